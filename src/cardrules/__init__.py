@@ -1,0 +1,65 @@
+"""What knows no game: chance, errors, tables, records, search and tournaments."""
+
+from typing import TYPE_CHECKING
+
+from cardrules._core.chance import Chance, Rng, Scripted, pick
+from cardrules._core.errors import (
+    ChanceError,
+    FormatError,
+    IllegalAction,
+    InvalidRules,
+    InvalidState,
+    TooManyOutcomes,
+)
+from cardrules._core.lazy import lazy_names as _lazy_names
+from cardrules._core.result import Result
+from cardrules._core.rule_table import RuleTable
+
+if TYPE_CHECKING:
+    from cardrules import testing as testing
+    from cardrules._agent import Agent, AgentError
+    from cardrules._game import Game
+    from cardrules._moves import Move
+    from cardrules._play import play
+    from cardrules._record import Forfeit, Record, Step
+    from cardrules._rewind import Rewind
+    from cardrules._table import Table
+else:
+    __getattr__, __dir__ = _lazy_names(
+        __name__,
+        {
+            "_agent": ("Agent", "AgentError"),
+            "_game": ("Game",),
+            "_play": ("play",),
+            "_moves": ("Move",),
+            "_record": ("Forfeit", "Record", "Step"),
+            "_rewind": ("Rewind",),
+            "_table": ("Table",),
+        },
+        submodules=("testing",),
+    )
+
+__all__ = [
+    "Agent",
+    "AgentError",
+    "Chance",
+    "ChanceError",
+    "Forfeit",
+    "FormatError",
+    "Game",
+    "IllegalAction",
+    "InvalidRules",
+    "InvalidState",
+    "Move",
+    "Record",
+    "Result",
+    "Rewind",
+    "Rng",
+    "RuleTable",
+    "Scripted",
+    "Step",
+    "Table",
+    "TooManyOutcomes",
+    "pick",
+    "play",
+]

@@ -1,0 +1,86 @@
+"""Checks of values that come from callers."""
+
+import operator
+from collections.abc import Iterable
+from typing import SupportsIndex, TypeVar
+
+from cardrules._core.errors import FieldError, IllegalAction, InvalidRules
+
+T = TypeVar("T")
+
+_LONGEST_SHOWN = 60
+
+
+def shown(value: object) -> str:
+    """A caller's value for a message: short, and with no control characters."""
+    try:
+        text = repr(value)
+    except ValueError:  # Python refuses to print integers of thousands of digits.
+        return "a huge number"
+    text = text if text.isprintable() else ascii(text)[1:-1]
+    return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 3] + "..."
+
+
+def integer(name: str, value: object) -> int:
+    """`value` as a plain int. NumPy's integers pass; booleans and floats are a `TypeError`."""
+    if type(value) is int:
+        return value
+    # NumPy 1 gives its booleans an __index__, so they are told apart by name.
+    if isinstance(value, SupportsIndex) and not type(value).__name__.startswith("bool"):
+        return int(operator.index(value))
+    raise TypeError(f"{name} must be an integer, not {shown(value)}")
+
+
+def within(
+    field: str, value: object, low: int, high: int, error: type[FieldError] = InvalidRules
+) -> int:
+    """`value` as a plain int from `low` to `high`."""
+    try:
+        number = integer(field, value)
+    except TypeError:
+        raise error(field, f"must be an integer, not {shown(value)}") from None
+    if not low <= number <= high:
+        allowed = f"{low}" if low == high else f"from {low} to {high}"
+        raise error(field, f"must be {allowed}, not {shown(number)}")
+    return number
+
+
+def instance(field: str, value: object, kind: type[T], error: type[FieldError] = InvalidRules) -> T:
+    if not isinstance(value, kind):
+        raise error(field, f"must be a {kind.__name__}, not {shown(value)}")
+    return value
+
+
+def sized(
+    field: str, values: Iterable[T], length: int, error: type[FieldError] = InvalidRules
+) -> tuple[T, ...]:
+    """`values` as a tuple of exactly `length` items."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise error(field, f"must be a sequence of {length}, not {shown(values)}")
+    items = tuple(values)
+    if len(items) != length:
+        raise error(field, f"must have {length} entries, not {len(items)}")
+    return items
+
+
+def settle(frozen: object, **limits: tuple[int, int]) -> None:
+    """Check integer options of a frozen object that is being built, and store plain ints."""
+    for field, (low, high) in limits.items():
+        object.__setattr__(frozen, field, within(field, getattr(frozen, field), low, high))
+
+
+def seat_or_spectator(seat: object, players: int) -> int | None:
+    if seat is None:
+        return None
+    number = integer("seat", seat)
+    if not 0 <= number < players:
+        raise ValueError(f"there is no seat {shown(number)}; seats are 0 to {players - 1}")
+    return number
+
+
+def game_over(action: object) -> IllegalAction:
+    return IllegalAction(action, "game_over", "The game is over")
+
+
+def not_an_action(action: object, title: str) -> IllegalAction:
+    return IllegalAction(action, "not_an_action", f"{shown(action)} is not an action of {title}")

@@ -1,0 +1,55 @@
+"""The errors of the rules and of stored data. Each keeps its parts in `args`, so it pickles."""
+
+
+class IllegalAction(ValueError):
+    """A move that the rules refuse. `reason` is a stable code, and `str()` a plain sentence."""
+
+    def __init__(self, action: object, reason: str, sentence: str) -> None:
+        super().__init__(action, reason, sentence)
+        self.action = action
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return str(self.args[2])
+
+
+class FieldError(ValueError):
+    """A problem with one named field."""
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(field, problem)
+        self.field = field
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.problem}"
+
+
+class InvalidRules(FieldError):
+    """A rule set that cannot be played. `field` names the option."""
+
+
+class InvalidState(FieldError):
+    """A position or view that breaks an invariant. `field` names the part."""
+
+
+class FormatError(ValueError):
+    """JSON, a save, a record or a rules file that cannot be read. The message says where."""
+
+
+class ChanceError(ValueError):
+    """A source of chance gave no answer, or one that was not on offer."""
+
+
+class TooManyOutcomes(ValueError):
+    """Chance can fall in more ways than `limit`."""
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(limit)
+        self.limit = limit
+
+    def __str__(self) -> str:
+        return (
+            f"chance can fall in more than {self.limit:,} ways here; "
+            "pass a higher limit, or sample with apply"
+        )

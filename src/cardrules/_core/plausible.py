@@ -1,0 +1,25 @@
+"""What each game's checks of states and views have in common."""
+
+from typing import Any
+
+import attrs
+
+from cardrules._core.errors import InvalidState
+
+
+def require(holds: object, field: str, problem: str) -> None:
+    if not holds:
+        raise InvalidState(field, problem)
+
+
+class FirstOption:
+    """An rng for when any deal will do: a view is sound if some state gives it."""
+
+    def random(self) -> float:
+        return 0.0
+
+
+def require_same_view(given: Any, derived: Any) -> None:
+    for field in attrs.fields(type(given)):
+        same = getattr(given, field.name) == getattr(derived, field.name)
+        require(same, field.name, "does not agree with the rest of the view")

@@ -1,0 +1,28 @@
+"""How a game came out."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import Self
+
+import attrs
+
+
+@attrs.frozen
+class Result:
+    """The k seats that share the win, a payoff per seat (1/k or 0), and why the game ended."""
+
+    winners: tuple[int, ...]
+    payoffs: tuple[float, ...]
+    reason: Enum
+
+    @property
+    def winner(self) -> int | None:
+        """The one winner, or `None` in a tie."""
+        return self.winners[0] if len(self.winners) == 1 else None
+
+    @classmethod
+    def shared_by(cls, winners: Iterable[int], players: int, reason: Enum) -> Self:
+        """The result in which `winners` split a payoff of 1."""
+        seats = tuple(sorted(winners))
+        share = 1 / len(seats)
+        return cls(seats, tuple([share if s in seats else 0.0 for s in range(players)]), reason)

@@ -1,0 +1,66 @@
+"""A table of a rule set: one entry for every member of an enum."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+import attrs
+
+from cardrules._core.checks import shown
+from cardrules._core.errors import InvalidRules
+from cardrules._core.named import Named
+
+K = TypeVar("K", bound=Named)
+V = TypeVar("V")
+
+
+@attrs.frozen(eq=False, repr=False)
+class RuleTable(Mapping[K, V]):
+    """A frozen, hashable mapping that is always whole."""
+
+    _keys: tuple[K, ...]
+    _rows: tuple[V, ...]
+
+    def replace(self, key: K, entry: V | None = None, /, **fields: object) -> "RuleTable[K, V]":
+        """A copy with one entry changed: give the new entry, or some of its fields by name."""
+        if key not in self:
+            raise KeyError(f"{shown(key)} is not a {type(self._keys[0]).__name__}")
+        if (entry is None) == (not fields):
+            raise TypeError("give either a new entry or some of its fields")
+        old: Any = self[key]
+        if fields and not attrs.has(type(old)):
+            raise TypeError(f"this table's entries have no fields; use replace({key!r}, number)")
+        new = attrs.evolve(old, **fields) if entry is None else entry
+        return RuleTable(self._keys, tuple(new if k is key else self[k] for k in self._keys))
+
+    def __getitem__(self, key: K) -> V:
+        if type(key) is not type(self._keys[0]):
+            raise KeyError(key)
+        return self._rows[key._value_]
+
+    def __iter__(self) -> Iterator[K]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __hash__(self) -> int:
+        return hash(self._rows)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+def whole_table(field: str, keys: type[K], entries: Mapping[K, V]) -> RuleTable[K, V]:
+    """`entries` as a table, which must have exactly the members of `keys`."""
+    if not isinstance(entries, Mapping):
+        raise InvalidRules(field, f"must map each {keys.__name__} to its entry")
+    for key in entries:
+        if not isinstance(key, keys):
+            raise InvalidRules(field, f"{shown(key)} is not a {keys.__name__}")
+    if missing := [key.name for key in keys if key not in entries]:
+        raise InvalidRules(
+            field,
+            f"has no entry for {', '.join(missing)}; "
+            f"to change part of the table, use Rules().{field}.replace(...)",
+        )
+    return RuleTable(tuple(keys), tuple(entries[key] for key in keys))

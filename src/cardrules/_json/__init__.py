@@ -1,0 +1,1 @@
+"""Strict JSON for everything that is stored or sent."""

@@ -1,0 +1,143 @@
+"""Plain data to and from attrs classes. Nothing is coerced, and every error says where."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum
+from functools import cache
+from typing import Any, TypeVar, get_args, get_origin
+
+import attrs
+import cattrs
+from cattrs.gen import make_dict_structure_fn
+
+from cardrules._core.checks import shown
+from cardrules._core.errors import FieldError, FormatError
+from cardrules._core.rule_table import RuleTable
+
+T = TypeVar("T")
+_Hook = Callable[[Any, Any], Any]
+
+_WORDS = {
+    int: "an integer",
+    bool: "true or false",
+    str: "text",
+    list: "a list",
+    dict: "an object",
+}
+
+
+def unstructure(value: object) -> Any:
+    return _converter().unstructure(value)
+
+
+def structure(data: object, cls: type[T], where: str = "") -> T:
+    """`data` as a `cls`. `where` is its path in the document. Raises `FormatError`."""
+    try:
+        return _converter().structure(data, cls)
+    except (cattrs.BaseValidationError, ValueError, TypeError) as error:
+        path, problem = next(_problems(error, where))
+        raise FormatError(f"{path.lstrip('.')}: {problem}" if path else problem) from None
+
+
+def expect(value: Any, kind: type[T]) -> T:
+    if type(value) is not kind:
+        raise ValueError(f"must be {_WORDS[kind]}, not {shown(value)}")
+    return value
+
+
+def _problems(error: BaseException, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(error, cattrs.ClassValidationError):
+        in_fields, others = error.group_exceptions()
+        for other in others:
+            yield from _problems(other, path)
+        for inner, note in in_fields:
+            yield from _problems(inner, f"{path}.{note.name}")
+    elif isinstance(error, FieldError):
+        yield f"{path}.{error.field}".replace(".[", "["), error.problem
+    elif isinstance(error, _InItem):
+        yield from _problems(error.args[1], path + error.args[0])
+    elif isinstance(error, cattrs.ForbiddenExtraKeysError):
+        yield path, f"unknown field {shown(min(error.extra_fields))}"
+    elif isinstance(error, KeyError):
+        yield path, "is missing"
+    else:
+        yield path, str(error)
+
+
+class _InItem(ValueError):
+    """The first error in a list or table, as (path, error). A long bad list then fails at once."""
+
+
+def _item(data: Any, kind: Any, step: str) -> Any:
+    try:
+        return _converter().structure(data, kind)
+    except (cattrs.BaseValidationError, ValueError, TypeError) as error:
+        raise _InItem(step, error) from None
+
+
+def _tuple(data: Any, kind: Any) -> tuple[Any, ...]:
+    items, kinds = expect(data, list), get_args(kind)
+    if kinds[-1] is Ellipsis:
+        kinds = kinds[:1] * len(items)
+    if len(items) != len(kinds):
+        raise ValueError(f"must have {len(kinds)} entries, not {len(items)}")
+    return tuple([_item(item, kinds[i], f"[{i}]") for i, item in enumerate(items)])
+
+
+def _table(data: Any, kind: Any) -> RuleTable[Any, Any]:
+    keys, row = get_args(kind)
+    rows = {_member(name, keys): entry for name, entry in expect(data, dict).items()}
+    if missing := [key.name.lower() for key in keys if key not in rows]:
+        raise ValueError(f"has no entry for {', '.join(missing)}")
+    return RuleTable(tuple(keys), tuple(_item(rows[k], row, f".{k.name.lower()}") for k in keys))
+
+
+@cache
+def _members(kind: type[Enum]) -> dict[str, Enum]:
+    return {member.name.lower(): member for member in kind}
+
+
+def _member(name: Any, kind: type[Enum]) -> Enum:
+    if not isinstance(name, str) or name not in _members(kind):
+        raise ValueError(f"{shown(name)} is not one of {', '.join(_members(kind))}")
+    return _members(kind)[name]
+
+
+def _number(value: Any, _: type) -> float:
+    if type(value) not in (int, float):
+        raise ValueError(f"must be a number, not {shown(value)}")
+    return float(value)
+
+
+def _is_tuple(kind: Any) -> bool:
+    return (get_origin(kind) or kind) is tuple
+
+
+def _is_table(kind: Any) -> bool:
+    return (get_origin(kind) or kind) is RuleTable
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter()
+
+    def class_hook(cls: type) -> _Hook:
+        build: _Hook = make_dict_structure_fn(cls, converter, _cattrs_forbid_extra_keys=True)
+        return lambda data, _: build(expect(data, dict), cls)
+
+    for scalar in (int, bool, str):
+        converter.register_structure_hook(scalar, expect)
+    converter.register_structure_hook(float, _number)
+    converter.register_structure_hook_factory(attrs.has, class_hook)
+    converter.register_structure_hook_func(_is_tuple, _tuple)
+    converter.register_structure_hook_func(_is_table, _table)
+    converter.register_structure_hook(Enum, _member)
+    converter.register_unstructure_hook(Enum, lambda member: member.name.lower())
+    converter.register_unstructure_hook_func(
+        _is_tuple,
+        lambda items: [converter.unstructure(item) for item in items],
+    )
+    converter.register_unstructure_hook_func(
+        _is_table,
+        lambda table: {key.name.lower(): converter.unstructure(row) for key, row in table.items()},
+    )
+    return converter

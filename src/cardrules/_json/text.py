@@ -1,0 +1,68 @@
+"""JSON text to plain data, within limits on size and nesting."""
+
+import json
+import re
+from itertools import accumulate
+from typing import Any, NoReturn
+
+from cardrules._core.checks import shown
+from cardrules._core.errors import FormatError
+
+MAX_BYTES = 32 * 2**20
+MAX_DEPTH = 32
+_MAX_DIGITS = 100
+
+# Possessive, and the closing quote optional, so that a cut-off string is scanned only once.
+_NOT_A_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++', re.DOTALL)
+
+
+def parse_object(text: str | bytes) -> dict[str, Any]:
+    """The JSON object in `text`. Raises `FormatError`."""
+    if not isinstance(text, str | bytes):
+        raise TypeError(f"JSON text must be str or bytes, not {shown(text)}")
+    if len(text) > MAX_BYTES:
+        raise FormatError(f"the text is larger than the limit of {MAX_BYTES // 2**20} MiB")
+    text = (decode(text) if isinstance(text, bytes) else text).removeprefix("\ufeff")
+    if not text.strip():
+        raise FormatError("the text is empty")
+    brackets = _NOT_A_BRACKET.sub("", text)
+    if any(d > MAX_DEPTH for d in accumulate(1 if b in "[{" else -1 for b in brackets)):
+        raise FormatError(f"the JSON is nested deeper than the limit of {MAX_DEPTH} levels")
+    try:
+        data = json.loads(
+            text, object_pairs_hook=_without_repeats, parse_constant=_refuse, parse_int=_short_int
+        )
+    except json.JSONDecodeError as error:
+        unclosed = brackets.count("{") > brackets.count("}")
+        cause = "the JSON is cut off or malformed" if unclosed else "the text is not valid JSON"
+        raise FormatError(f"{cause}: {error}") from None
+    if not isinstance(data, dict):
+        raise FormatError(f"expected a JSON object, not {shown(data)}")
+    return data
+
+
+def decode(raw: bytes) -> str:
+    """Text from UTF-8, -16 or -32, with or without a byte order mark."""
+    try:
+        return raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError as error:
+        raise FormatError(f"byte {error.start} is not {error.encoding} text") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in data:
+            raise FormatError(f"the field {shown(key)} is given twice")
+        data[key] = value
+    return data
+
+
+def _refuse(constant: str) -> NoReturn:
+    raise FormatError(f"{constant} is not a JSON number")
+
+
+def _short_int(digits: str) -> int:
+    if len(digits) > _MAX_DIGITS:
+        raise FormatError(f"a number has more than the limit of {_MAX_DIGITS} digits")
+    return int(digits)

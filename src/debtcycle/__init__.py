@@ -1,0 +1,104 @@
+"""The Debt Cycle, designed by pranavcl, jrrom and VJ3: get rid of your Debt cards."""
+
+from typing import TYPE_CHECKING
+
+from cardrules._core.errors import IllegalAction, TooManyOutcomes
+from cardrules._core.lazy import lazy_names as _lazy_names
+from debtcycle._engine.actions import Action, Draw, Pass, Play
+from debtcycle._engine.cards import Card
+from debtcycle._engine.events import (
+    CardDrawn,
+    CardPlayed,
+    DebtDiscarded,
+    DebtsGiven,
+    Event,
+    GambleRolled,
+    GameEnded,
+    Passed,
+    PhaseStarted,
+    Reversed,
+    TargetRolled,
+    TurnStarted,
+    redact,
+)
+from debtcycle._engine.legality import legal_actions
+from debtcycle._engine.rules import Rules
+from debtcycle._engine.sampling import sample_state
+from debtcycle._engine.state import Ending, Phase, Result, State
+from debtcycle._engine.step import apply, new_game
+from debtcycle._engine.views import View, view
+
+if TYPE_CHECKING:
+    from debtcycle import agents as agents
+    from debtcycle import envs as envs
+    from debtcycle import fast as fast
+    from debtcycle import strategies as strategies
+    from debtcycle._engine.positions import position
+    from debtcycle._game import (
+        GAME,
+        action_from_json,
+        event_from_json,
+        from_json,
+        outcomes,
+        to_json,
+    )
+    from debtcycle._text import describe
+else:
+    __getattr__, __dir__ = _lazy_names(
+        __name__,
+        {
+            "_engine.positions": ("position",),
+            "_game": (
+                "GAME",
+                "action_from_json",
+                "event_from_json",
+                "from_json",
+                "outcomes",
+                "to_json",
+            ),
+            "_text": ("describe",),
+        },
+        submodules=("agents", "envs", "fast", "strategies"),
+    )
+
+__all__ = [
+    "GAME",
+    "Action",
+    "Card",
+    "CardDrawn",
+    "CardPlayed",
+    "DebtDiscarded",
+    "DebtsGiven",
+    "Draw",
+    "Ending",
+    "Event",
+    "GambleRolled",
+    "GameEnded",
+    "IllegalAction",
+    "Pass",
+    "Passed",
+    "Phase",
+    "PhaseStarted",
+    "Play",
+    "Result",
+    "Reversed",
+    "Rules",
+    "State",
+    "TargetRolled",
+    "TooManyOutcomes",
+    "TurnStarted",
+    "View",
+    "action_from_json",
+    "apply",
+    "describe",
+    "event_from_json",
+    "from_json",
+    "legal_actions",
+    "new_game",
+    "outcomes",
+    "position",
+    "redact",
+    "sample_state",
+    "to_json",
+    "view",
+]

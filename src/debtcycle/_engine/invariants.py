@@ -1,0 +1,112 @@
+"""Checks that a state or view which came from outside is one that the rules can play."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from cardrules._core.checks import sized, within
+from cardrules._core.errors import InvalidState
+from cardrules._core.plausible import FirstOption, require, require_same_view
+from debtcycle._engine.cards import CARDS, DEBT, pile_of
+from debtcycle._engine.endings import least_debt_wins, sudden_ending
+from debtcycle._engine.rules import MAX_ROUNDS, Rules
+from debtcycle._engine.sampling import sample_state
+from debtcycle._engine.state import Ending, Phase, State
+from debtcycle._engine.views import View, view
+
+
+def check(value: State | View) -> None:
+    """Raise `InvalidState` if `value` breaks an invariant."""
+    if isinstance(value, State):
+        check_state(value)
+        return
+    players = value.rules.players
+    if value.seat is not None:
+        within("seat", value.seat, 0, players - 1, InvalidState)
+    waiting_bits(value.waiting, players)
+    for size in sized("hand_sizes", value.hand_sizes, players, InvalidState):
+        within("hand_sizes", size, 0, sum(value.rules.deck.values()), InvalidState)
+    state = sample_state(value, FirstOption())
+    check_state(state)
+    require_same_view(value, view(state, value.seat))
+
+
+def check_state(state: State) -> None:
+    rules = state.rules
+    _check_cards(state)
+    # With no limit the deck ends the game, and each round takes a card from it.
+    last_round = rules.max_rounds or 2 * MAX_ROUNDS - sum(state._deck)
+    within("round", state._round, 1, last_round, InvalidState)
+    require(state._direction in (1, -1), "direction", "must be 1 or -1")
+    last_leader = rules.players - 1 if rules.reverse_restarts else 0
+    within("leader", state._leader, 0, last_leader, InvalidState)
+    if state.result is None:
+        _check_open(state)
+    else:
+        _check_over(state)
+
+
+def waiting_bits(seats: Iterable[int], players: int) -> int:
+    listed = [within("waiting", seat, 0, players - 1, InvalidState) for seat in seats]
+    require(len(set(listed)) == len(listed), "waiting", "names a seat twice")
+    return sum(1 << seat for seat in listed)
+
+
+def seats_after(seat: int, leader: int, direction: int, players: int) -> list[int]:
+    """The seats that follow `seat` in a phase that keeps its direction."""
+    order = [(leader + step * direction) % players for step in range(players)]
+    return order[order.index(seat) + 1 :]
+
+
+def all_cards(rules: Rules) -> list[int]:
+    """DC3: the starting debts do not come from the deck."""
+    counts = list(rules.deck.values())
+    counts[DEBT.value] += rules.starting_debt * rules.players
+    return counts
+
+
+def _check_cards(state: State) -> None:
+    rules = state.rules
+    totals = all_cards(rules)
+    for debt in sized("debts", state._debts, rules.players, InvalidState):
+        within("debts", debt, 0, totals[DEBT.value], InvalidState)
+    for hand in sized("hands", state._hands, rules.players, InvalidState):
+        require(DEBT not in hand, "hands", "hold action cards only; debts are counted apart")
+        require(list(hand) == sorted(hand), "hands", "must be in Card order")
+    held = list(pile_of(chain.from_iterable(state._hands)))
+    held[DEBT.value] = sum(state._debts)
+    for kind, card in enumerate(CARDS):
+        name = card.name.lower()
+        found = held[kind]
+        found += within(f"deck.{name}", state._deck[kind], 0, rules.deck[card], InvalidState)
+        found += within(f"discard.{name}", state._discard[kind], 0, totals[kind], InvalidState)
+        problem = f"the game has {totals[kind]} {card} cards, but {found} are accounted for"
+        require(found == totals[kind], "cards", problem)
+
+
+def _check_open(state: State) -> None:
+    players = state.rules.players
+    seat = within("to_move", state.to_move, 0, players - 1, InvalidState)
+    ending = sudden_ending(state._debts, state._deck)
+    require(ending is None, "result", f"is missing, though the game has ended ({ending})")
+    require(not state._waiting >> seat & 1, "waiting", "cannot hold the seat to move")
+    if state._phase is Phase.DRAW:
+        later = seats_after(seat, state._leader, state._direction, players)
+        problem = f"must be {sorted(later)} at this point of the draw phase"
+        require(state._waiting == waiting_bits(later, players), "waiting", problem)
+        within("plays_left", state._plays_left, 0, 0, InvalidState)
+        require(not state._doubled, "doubled", "cannot be true in the draw phase")
+    else:
+        within("plays_left", state._plays_left, 1, 2 if state._doubled else 1, InvalidState)
+
+
+def _check_over(state: State) -> None:
+    require(state.to_move is None, "to_move", "must be empty once the game is over")
+    turn_goes_on = state._waiting or state._plays_left or state._doubled
+    require(not turn_goes_on, "result", "is given, but a turn or a play is still to come")
+    ending = sudden_ending(state._debts, state._deck)
+    if ending is None:
+        at_limit = state._round == state.rules.max_rounds and state._phase is Phase.PLAY
+        require(at_limit, "result", "is given, but nothing has ended the game")
+        ending = Ending.ROUND_LIMIT
+    expected = least_debt_wins(state._debts, ending)
+    require(state.result == expected, "result", f"must be {expected}")

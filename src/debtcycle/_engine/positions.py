@@ -1,0 +1,92 @@
+"""Mid-game states, for puzzles and tests."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from cardrules._core.checks import instance, sized, within
+from cardrules._core.errors import InvalidState
+from cardrules._core.plausible import require
+from debtcycle._engine.cards import CARDS, DEBT, Card, Hand, Pile, pile_of
+from debtcycle._engine.endings import finish, sudden_ending
+from debtcycle._engine.invariants import all_cards, check_state, seats_after, waiting_bits
+from debtcycle._engine.rules import DEFAULT_RULES, MAX_ROUNDS, Rules
+from debtcycle._engine.state import Draft, Phase, State
+from debtcycle._engine.step import new_game
+
+
+def position(
+    rules: Rules = DEFAULT_RULES,
+    *,
+    debts: Sequence[int] | None = None,
+    hands: Sequence[Iterable[Card]] | None = None,
+    deck: Iterable[Card] | None = None,
+    discard: Iterable[Card] | None = None,
+    round: int = 1,
+    phase: Phase = Phase.PLAY,
+    to_move: int = 0,
+    direction: int = 1,
+    leader: int = 0,
+    waiting: Iterable[int] | None = None,
+    plays_left: int | None = None,
+    doubled: bool = False,
+) -> State:
+    """A checked state. The keywords mean what `View`'s fields do. Raises `InvalidState`.
+
+    Cards that are placed nowhere go to the deck, or to the discard pile if `deck` is given.
+    `waiting` defaults to the seats after `to_move`. A position that has ended has its result.
+    """
+    game = Draft(new_game(rules))
+    players = rules.players
+    if debts is not None:
+        most = all_cards(rules)[DEBT.value]
+        listed = sized("debts", debts, players, InvalidState)
+        game._debts = tuple(within("debts", debt, 0, most, InvalidState) for debt in listed)
+    if hands is not None:
+        game._hands = tuple(
+            _cards("hands", h) for h in sized("hands", hands, players, InvalidState)
+        )
+    game._deck, game._discard = _piles(game, deck, discard)
+
+    game._round = within("round", round, 1, 2 * MAX_ROUNDS, InvalidState)
+    game._phase = instance("phase", phase, Phase, InvalidState)
+    game.to_move = within("to_move", to_move, 0, players - 1, InvalidState)
+    require(direction in (1, -1), "direction", "must be 1 or -1")
+    game._direction = within("direction", direction, -1, 1, InvalidState)
+    game._leader = within("leader", leader, 0, players - 1, InvalidState)
+    if waiting is None:
+        waiting = seats_after(game.to_move, game._leader, game._direction, players)
+    game._waiting = waiting_bits(waiting, players)
+    game._doubled = instance("doubled", doubled, bool, InvalidState)
+    if plays_left is None:
+        plays_left = 0 if phase is Phase.DRAW else 2 if doubled else 1
+    game._plays_left = within("plays_left", plays_left, 0, 2, InvalidState)
+
+    if (ending := sudden_ending(game._debts, game._deck)) is not None:
+        finish(game, ending, None)
+    state = game.freeze()
+    check_state(state)
+    return state
+
+
+def _cards(field: str, cards: Iterable[Card]) -> Hand:
+    require(isinstance(cards, Iterable), field, "must list cards")
+    return tuple(sorted(instance(field, card, Card, InvalidState) for card in cards))
+
+
+def _piles(
+    game: Draft, deck: Iterable[Card] | None, discard: Iterable[Card] | None
+) -> tuple[Pile, Pile]:
+    in_deck = list(pile_of(_cards("deck", () if deck is None else deck)))
+    in_discard = list(pile_of(_cards("discard", () if discard is None else discard)))
+    held = list(pile_of(chain.from_iterable(game._hands)))
+    held[DEBT.value] += sum(game._debts)
+    for kind, total in enumerate(all_cards(game.rules)):
+        spare = total - held[kind] - in_deck[kind] - in_discard[kind]
+        problem = f"the game has only {total} {CARDS[kind]} cards, not {total - spare}"
+        require(spare >= 0, "cards", problem)
+        if deck is None:  # The starting debts were never in the deck, so they cannot go back.
+            in_deck[kind] = min(spare, game.rules.deck[CARDS[kind]])
+            in_discard[kind] += spare - in_deck[kind]
+        elif discard is None:
+            in_discard[kind] = spare
+    return tuple(in_deck), tuple(in_discard)

@@ -1,0 +1,104 @@
+"""A position, secrets included.
+
+Invariants, which `invariants.check_state` tests:
+
+- For each kind, the deck, hands, debts and discard pile add up to the rules' count.
+- A hand holds action cards only, in `Card` order. The deck has no order at all.
+- `waiting` has a bit for each seat whose turn in this phase is still to come.
+- While the game is open, everyone has a debt and the deck has a card.
+- Once it is over, nobody is to move or waiting, and no play is left.
+"""
+
+from typing import final
+
+import attrs
+
+from cardrules._core import result as shared
+from cardrules._core.named import Named
+from debtcycle._engine.cards import Hand, Pile
+from debtcycle._engine.rules import Rules
+
+
+class Phase(Named):
+    """The two halves of a round."""
+
+    DRAW = 0
+    PLAY = 1
+
+
+DRAW_PHASE, PLAY_PHASE = Phase.DRAW, Phase.PLAY
+
+
+class Ending(Named):
+    """Why a game ended."""
+
+    DEBT_FREE = 0
+    DECK_EMPTY = 1
+    ROUND_LIMIT = 2
+
+
+@final
+@attrs.frozen
+class Result(shared.Result):
+    """Who won, each seat's payoff, and why the game ended."""
+
+    reason: Ending
+
+
+@final
+@attrs.frozen(repr=False, weakref_slot=False)
+class State:
+    """The whole game. Only `rules`, `to_move` and `result` are public: read the rest by `view`."""
+
+    rules: Rules
+    to_move: int | None
+    result: Result | None
+    _round: int
+    _phase: Phase
+    _direction: int
+    _leader: int
+    _waiting: int
+    _plays_left: int
+    _doubled: bool
+    _debts: tuple[int, ...]
+    _hands: tuple[Hand, ...]
+    _deck: Pile
+    _discard: Pile
+
+    def __repr__(self) -> str:
+        # No hidden card, since reprs end up in logs.
+        status = f"seat {self.to_move} to move" if self.result is None else repr(self.result)
+        return (
+            f"<debtcycle.State round {self._round}, {self._phase.name.lower()} phase, "
+            f"debts {self._debts}, {status}>"
+        )
+
+
+class Draft:
+    """A private copy of a state that one step edits and then freezes.
+
+    It has `State`'s slots, so freezing only changes its class. That is several times quicker
+    than building a frozen instance, and lets each rule set just the fields that it is about.
+    """
+
+    __slots__ = vars(State)["__slots__"]
+
+    def __init__(self, state: State) -> None:
+        self.rules = state.rules
+        self.to_move = state.to_move
+        self.result = state.result
+        self._round = state._round
+        self._phase = state._phase
+        self._direction = state._direction
+        self._leader = state._leader
+        self._waiting = state._waiting
+        self._plays_left = state._plays_left
+        self._doubled = state._doubled
+        self._debts = state._debts
+        self._hands = state._hands
+        self._deck = state._deck
+        self._discard = state._discard
+
+    def freeze(self) -> State:
+        self.__class__ = State  # type: ignore[assignment]
+        return self  # type: ignore[return-value]

@@ -1,0 +1,72 @@
+"""The first state of a game, and the step from each state to the next."""
+
+from collections.abc import Callable
+
+from cardrules._core.chance import Source
+from cardrules._core.checks import game_over, shown
+from debtcycle._engine.actions import Action, Draw, Play
+from debtcycle._engine.cards import EMPTY_PILE
+from debtcycle._engine.effects import draw_card, play_card
+from debtcycle._engine.endings import finish, sudden_ending
+from debtcycle._engine.events import Event, Log, Passed
+from debtcycle._engine.legality import check_action
+from debtcycle._engine.rules import DEFAULT_RULES, Rules
+from debtcycle._engine.state import DRAW_PHASE, Draft, State
+from debtcycle._engine.turns import end_turn, everyone_but
+
+
+def new_game(rules: Rules = DEFAULT_RULES) -> State:
+    """The state before the first draw (DC3)."""
+    if not isinstance(rules, Rules):
+        raise TypeError(f"rules must be debtcycle.Rules, not {shown(rules)}")
+    return State(
+        rules=rules,
+        to_move=0,
+        result=None,
+        round=1,
+        phase=DRAW_PHASE,
+        direction=1,
+        leader=0,
+        waiting=everyone_but(0, rules.players),
+        plays_left=0,
+        doubled=False,
+        debts=(rules.starting_debt,) * rules.players,
+        hands=((),) * rules.players,
+        deck=rules.deck._rows,
+        discard=EMPTY_PILE,
+    )
+
+
+def apply(
+    state: State, action: Action, rng: Source, *, on_event: Callable[[Event], object] | None = None
+) -> State:
+    """The state after `action`. An illegal one raises `IllegalAction` before `rng` is touched.
+
+    `on_event` is told what happened, secrets included, once the step has succeeded.
+    """
+    seat = state.to_move
+    if seat is None:
+        raise game_over(action)
+    check_action(state, seat, action)
+    game = Draft(state)
+    log: Log = None if on_event is None else []
+
+    if type(action) is Draw:
+        draw_card(game, seat, rng, log)
+    elif type(action) is Play:
+        play_card(game, seat, action.card, rng, log)
+    else:
+        game._plays_left = 0
+        if log is not None:
+            log.append(Passed(seat))
+
+    ending = sudden_ending(game._debts, game._deck)
+    if ending is not None:
+        finish(game, ending, log)
+    elif not game._plays_left:
+        end_turn(game, seat, log)
+
+    if on_event is not None:
+        for event in log or ():
+            on_event(event)
+    return game.freeze()

@@ -1,0 +1,45 @@
+"""Whose turn comes next (DC4, DC9)."""
+
+from debtcycle._engine.endings import finish
+from debtcycle._engine.events import Log, PhaseStarted, TurnStarted
+from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Draft, Ending
+
+
+def everyone_but(seat: int, players: int) -> int:
+    return (1 << players) - 1 - (1 << seat)
+
+
+def seats_in(waiting: int, players: int) -> tuple[int, ...]:
+    return tuple([seat for seat in range(players) if waiting >> seat & 1])
+
+
+def end_turn(game: Draft, seat: int, log: Log) -> None:
+    """Play passes to the next seat, in the current direction, that has not had its turn."""
+    waiting = game._waiting
+    if waiting:
+        while not waiting >> seat & 1:
+            seat = (seat + game._direction) % game.rules.players
+        game._waiting = waiting - (1 << seat)
+    elif game._phase is PLAY_PHASE and game._round == game.rules.max_rounds:
+        finish(game, Ending.ROUND_LIMIT, log)
+        return
+    else:
+        seat = _start_next_phase(game, log)
+    game.to_move = seat
+    game._plays_left = 1 if game._phase is PLAY_PHASE else 0
+    game._doubled = False
+    if log is not None:
+        log.append(TurnStarted(seat))
+
+
+def _start_next_phase(game: Draft, log: Log) -> int:
+    """DC4: a draw phase, then a play phase. Returns the seat that starts it."""
+    if game._phase is DRAW_PHASE:
+        game._phase = PLAY_PHASE
+    else:
+        game._phase = DRAW_PHASE
+        game._round += 1
+    game._waiting = everyone_but(game._leader, game.rules.players)
+    if log is not None:
+        log.append(PhaseStarted(game._round, game._phase))
+    return game._leader

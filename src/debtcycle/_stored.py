@@ -1,0 +1,65 @@
+"""A state as it is stored. This shape is promised for good; `State`'s layout is not."""
+
+import attrs
+
+from cardrules._core.rule_table import RuleTable
+from debtcycle._engine.cards import CARDS, Card
+from debtcycle._engine.invariants import waiting_bits
+from debtcycle._engine.rules import Rules
+from debtcycle._engine.state import Phase, Result, State
+from debtcycle._engine.turns import seats_in
+
+
+@attrs.frozen
+class StoredState:
+    rules: Rules
+    round: int
+    phase: Phase
+    to_move: int | None
+    direction: int
+    leader: int
+    waiting: tuple[int, ...]
+    plays_left: int
+    doubled: bool
+    debts: tuple[int, ...]
+    hands: tuple[tuple[Card, ...], ...]
+    deck: RuleTable[Card, int]
+    discard: RuleTable[Card, int]
+    result: Result | None
+
+    @classmethod
+    def of(cls, state: State) -> "StoredState":
+        return cls(
+            state.rules,
+            state._round,
+            state._phase,
+            state.to_move,
+            state._direction,
+            state._leader,
+            seats_in(state._waiting, state.rules.players),
+            state._plays_left,
+            state._doubled,
+            state._debts,
+            state._hands,
+            RuleTable(CARDS, state._deck),
+            RuleTable(CARDS, state._discard),
+            state.result,
+        )
+
+    def restore(self) -> State:
+        return State(
+            self.rules,
+            self.to_move,
+            self.result,
+            self.round,
+            self.phase,
+            self.direction,
+            self.leader,
+            waiting_bits(self.waiting, self.rules.players),
+            self.plays_left,
+            self.doubled,
+            self.debts,
+            tuple(tuple(sorted(hand)) for hand in self.hands),
+            tuple(self.deck.values()),
+            tuple(self.discard.values()),
+        )

@@ -1,0 +1,115 @@
+"""The Duel of Creatures, designed by the author of The Code Note: defeat the enemy hero."""
+
+from typing import TYPE_CHECKING
+
+from cardrules._core.errors import IllegalAction, TooManyOutcomes
+from cardrules._core.lazy import lazy_names as _lazy_names
+from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
+from duelcreatures._engine.cards import Creature, Hero, HeroClass, Tier
+from duelcreatures._engine.events import (
+    CardDrawn,
+    ClassChosen,
+    CreatureDied,
+    CreatureHit,
+    Event,
+    Fatigued,
+    GameEnded,
+    HeroAttacked,
+    HeroHit,
+    PhaseStarted,
+    Summoned,
+    TurnEnded,
+    TurnStarted,
+    redact,
+)
+from duelcreatures._engine.legality import legal_actions
+from duelcreatures._engine.rules import Rules
+from duelcreatures._engine.sampling import sample_state
+from duelcreatures._engine.state import Ending, Phase, Result, State
+from duelcreatures._engine.step import apply, new_game
+from duelcreatures._engine.tables import ClassBonus, HeroStats, TierStats
+from duelcreatures._engine.views import Side, View, view
+
+if TYPE_CHECKING:
+    from duelcreatures import agents as agents
+    from duelcreatures import envs as envs
+    from duelcreatures import fast as fast
+    from duelcreatures import strategies as strategies
+    from duelcreatures._engine.positions import position
+    from duelcreatures._game import (
+        GAME,
+        action_from_json,
+        event_from_json,
+        from_json,
+        outcomes,
+        to_json,
+    )
+    from duelcreatures._text import describe
+else:
+    __getattr__, __dir__ = _lazy_names(
+        __name__,
+        {
+            "_engine.positions": ("position",),
+            "_game": (
+                "GAME",
+                "action_from_json",
+                "event_from_json",
+                "from_json",
+                "outcomes",
+                "to_json",
+            ),
+            "_text": ("describe",),
+        },
+        submodules=("agents", "envs", "fast", "strategies"),
+    )
+
+__all__ = [
+    "GAME",
+    "Action",
+    "CardDrawn",
+    "ChooseClass",
+    "ClassBonus",
+    "ClassChosen",
+    "Creature",
+    "CreatureDied",
+    "CreatureHit",
+    "EndTurn",
+    "Ending",
+    "Event",
+    "Fatigued",
+    "GameEnded",
+    "Hero",
+    "HeroAttack",
+    "HeroAttacked",
+    "HeroClass",
+    "HeroHit",
+    "HeroStats",
+    "IllegalAction",
+    "Phase",
+    "PhaseStarted",
+    "Result",
+    "Rules",
+    "Side",
+    "State",
+    "Summon",
+    "Summoned",
+    "Tier",
+    "TierStats",
+    "TooManyOutcomes",
+    "TurnEnded",
+    "TurnStarted",
+    "View",
+    "action_from_json",
+    "apply",
+    "describe",
+    "event_from_json",
+    "from_json",
+    "legal_actions",
+    "new_game",
+    "outcomes",
+    "position",
+    "redact",
+    "sample_state",
+    "to_json",
+    "view",
+]

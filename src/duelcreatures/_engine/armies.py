@@ -1,0 +1,81 @@
+"""Rolling an army (DU1, DU2)."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from cardrules._core.chance import Source, pick_index
+from duelcreatures._engine.cards import (
+    Creature,
+    Hero,
+    HeroClass,
+    Tier,
+    shared_creature,
+    shared_hero,
+)
+from duelcreatures._engine.rules import Rules
+
+
+class Design(NamedTuple):
+    """One creature before it is rolled. The ranges include the class bonus."""
+
+    id: int
+    tier: Tier
+    cost: int
+    attack: range
+    defence: range
+    health: range
+
+
+def _faces(ends: tuple[int, int], bonus: int) -> range:
+    return range(ends[0] + bonus, ends[1] + bonus + 1)
+
+
+@lru_cache(maxsize=64)
+def army_designs(rules: Rules, seat: int, hero_class: HeroClass) -> tuple[Design, ...]:
+    """A seat's creatures in id order: Bronze, then Silver, then Gold."""
+    bonus = rules.class_bonuses[hero_class]
+    tiers = [(tier, row) for tier, row in rules.tiers.items() for _ in range(row.count)]
+    return tuple(
+        Design(
+            card_id,
+            tier,
+            row.cost,
+            _faces(row.attack, bonus.creature_attack),
+            _faces(row.defence, bonus.creature_defence),
+            _faces(row.health, bonus.creature_health),
+        )
+        for card_id, (tier, row) in enumerate(tiers, seat * rules.army_size)
+    )
+
+
+def hero_ranges(rules: Rules, hero_class: HeroClass) -> tuple[range, range, range]:
+    """DU2: no bonus to every creature reaches the hero."""
+    bonus = rules.class_bonuses[hero_class]
+    return (
+        _faces(rules.hero.attack, bonus.hero_attack),
+        _faces(rules.hero.defence, bonus.hero_defence),
+        _faces(rules.hero.health, bonus.hero_health),
+    )
+
+
+def roll_hero(rules: Rules, hero_class: HeroClass, rng: Source) -> Hero:
+    attack, defence, health = hero_ranges(rules, hero_class)
+    return shared_hero(
+        attack[pick_index(rng, "hero attack", attack)],
+        defence[pick_index(rng, "hero defence", defence)],
+        health[pick_index(rng, "hero health", health)],
+    )
+
+
+def roll_creature(design: Design, rng: Source) -> Creature:
+    """DU1: each stat is rolled on its own."""
+    card_id, tier, cost, attack, defence, health = design
+    return shared_creature(
+        card_id,
+        tier,
+        cost,
+        attack[pick_index(rng, "creature attack", attack)],
+        defence[pick_index(rng, "creature defence", defence)],
+        health[pick_index(rng, "creature health", health)],
+        False,
+    )

@@ -1,0 +1,120 @@
+"""Checks that a state or view which came from outside is one that the rules can play."""
+
+from cardrules._core.checks import sized, within
+from cardrules._core.errors import InvalidState
+from cardrules._core.plausible import FirstOption, require, require_same_view
+from duelcreatures._engine.armies import Design, army_designs, hero_ranges
+from duelcreatures._engine.cards import NO_HERO, Creature, HeroClass
+from duelcreatures._engine.endings import survivor_wins
+from duelcreatures._engine.sampling import sample_state
+from duelcreatures._engine.state import Ending, Phase, Result, State
+from duelcreatures._engine.views import View, view
+
+
+def check(value: State | View) -> None:
+    """Raise `InvalidState` if `value` breaks an invariant."""
+    if isinstance(value, State):
+        check_state(value)
+        return
+    if value.seat is not None:
+        within("seat", value.seat, 0, 1, InvalidState)
+    state = sample_state(value, FirstOption())
+    check_state(state)
+    require_same_view(value, view(state, value.seat))
+
+
+def check_state(state: State) -> None:
+    choosing = state._phase is Phase.CHOOSE
+    within("round", state._round, 1, 1 if choosing else state.rules.max_rounds, InvalidState)
+    if state.result is None:
+        mover = within("to_move", state.to_move, 0, 1, InvalidState)
+        hero_class = state._classes[mover]
+        most = 0 if hero_class is None else state.rules.mana(state._round, mover, hero_class)
+        within("mana", state._mana, 0, most, InvalidState)
+    else:
+        require(not choosing, "result", "is given before the battle")
+        _check_over(state, state.result)
+    for seat, hero_class in enumerate(state._classes):
+        where = f"sides[{seat}]"
+        sized(f"{where}.lanes", state._lanes[seat], state.rules.lanes, InvalidState)
+        has_chosen = not choosing or seat < (state.to_move or 0)
+        problem = "is missing" if has_chosen else "is given before the seat has chosen"
+        require(has_chosen == (hero_class is not None), f"{where}.hero_class", problem)
+        if choosing:
+            _check_untouched(state, seat, where)
+        if hero_class is not None:
+            _check_hero(state, seat, hero_class, where)
+            _check_army(state, seat, hero_class, where)
+
+
+def _check_untouched(state: State, seat: int, where: str) -> None:
+    fought = any(state._lanes[seat]) or state._graveyards[seat] or state._hero_mana[seat]
+    require(not fought, where, "has fought before the battle")
+    if state._classes[seat] is None:
+        has_army = state._hands[seat] or state._decks[seat] or state._heroes[seat] != NO_HERO
+        require(not has_army, where, "has an army but no class")
+
+
+def _check_hero(state: State, seat: int, hero_class: HeroClass, where: str) -> None:
+    rules, hero = state.rules, state._heroes[seat]
+    fixed = rules.classes[seat]
+    require(fixed in (None, hero_class), f"{where}.hero_class", f"must be {fixed} in these rules")
+    attack, defence, health = hero_ranges(rules, hero_class)
+    _check_roll(f"{where}.hero.attack", hero.attack, attack)
+    _check_roll(f"{where}.hero.defence", hero.defence, defence)
+    least = 1 if state.result is None else 0
+    _check_roll(f"{where}.hero.health", hero.health, range(least, health.stop))
+    turns = state._round - 1 if seat == 1 and state.to_move == 0 else state._round
+    earned = turns * rules.class_bonuses[hero_class].hero_mana
+    problem = f"must be from 0 to {earned}, which is all that it has earned by round {state._round}"
+    require(0 <= state._hero_mana[seat] <= earned, f"{where}.hero_mana", problem)
+
+
+def _check_army(state: State, seat: int, hero_class: HeroClass, where: str) -> None:
+    unplaced = {design.id: design for design in army_designs(state.rules, seat, hero_class)}
+    zones = {
+        "hand": state._hands[seat],
+        "lanes": state._lanes[seat],
+        "graveyard": state._graveyards[seat],
+        "deck": state._decks[seat],
+    }
+    for zone, cards in zones.items():
+        ids = [card.id for card in cards if card is not None]
+        require(zone == "lanes" or ids == sorted(ids), f"{where}.{zone}", "must be in id order")
+        for place, card in enumerate(cards):
+            if card is not None:
+                field = f"{where}.{zone}[{place}]"
+                problem = f"creature {card.id} is not in this army, or is in two places"
+                require(card.id in unplaced, f"{field}.id", problem)
+                _check_creature(card, unplaced.pop(card.id), zone, field)
+    require(not unplaced, where, f"creatures {list(unplaced)} are nowhere")
+    most = state.rules.hand_size
+    require(len(zones["hand"]) <= most, f"{where}.hand", f"holds more than {most} cards")
+
+
+def _check_creature(card: Creature, design: Design, zone: str, field: str) -> None:
+    require(card.tier is design.tier, f"{field}.tier", f"must be {design.tier} for this id")
+    within(f"{field}.cost", card.cost, design.cost, design.cost, InvalidState)
+    _check_roll(f"{field}.attack", card.attack, design.attack)
+    _check_roll(f"{field}.defence", card.defence, design.defence)
+    healths = {"lanes": range(1, design.health.stop), "graveyard": range(1)}
+    _check_roll(f"{field}.health", card.health, healths.get(zone, design.health))
+    require(zone == "lanes" or not card.ready, f"{field}.ready", "can be true only in a lane")
+
+
+def _check_roll(field: str, value: int, faces: range) -> None:
+    within(field, value, faces[0], faces[-1], InvalidState)
+
+
+def _check_over(state: State, result: Result) -> None:
+    require(state.to_move is None, "to_move", "must be empty once the game is over")
+    within("mana", state._mana, 0, 0, InvalidState)
+    fallen = [seat for seat, hero in enumerate(state._heroes) if not hero.health]
+    happened = {
+        Ending.HERO_DEFEATED: len(fallen) == 1,
+        Ending.OUT_OF_CARDS: fallen and not any(state._decks[seat] for seat in fallen),
+        Ending.ROUND_LIMIT: not fallen and state._round == state.rules.max_rounds,
+    }
+    require(happened[result.reason], "result", f"the position does not show {result.reason.name}")
+    expected = survivor_wins(state._heroes, result.reason)
+    require(result == expected, "result", f"must be {expected}")

@@ -1,0 +1,105 @@
+"""Which actions are legal (DU3, DU5, DU7, DU10), and why the others are not."""
+
+from functools import lru_cache
+
+from cardrules._core.checks import not_an_action, shown
+from cardrules._core.errors import IllegalAction
+from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
+from duelcreatures._engine.cards import HeroClass
+from duelcreatures._engine.rules import MAX_LANES
+from duelcreatures._engine.state import CHOOSE_PHASE, State
+
+_CHOICES = tuple(ChooseClass(hero_class) for hero_class in HeroClass)
+_LANE_ATTACKS = tuple(HeroAttack(lane) for lane in range(MAX_LANES))
+_ATTACK_HERO = HeroAttack(None)
+_ONLY_END_TURN: tuple[Action, ...] = (EndTurn(),)
+
+
+def legal_actions(state: State) -> tuple[Action, ...]:
+    """The moves open to `state.to_move`. None once the game is over.
+
+    The order is summons by id and lane, hero attacks by lane, the hero as target, `EndTurn`.
+    """
+    seat = state.to_move
+    if seat is None:
+        return ()
+    if state._phase is CHOOSE_PHASE:
+        fixed = state.rules.classes[seat]
+        return _CHOICES if fixed is None else (_CHOICES[fixed._value_],)
+    actions = _summons(state, seat)
+    if state._hero_mana[seat] >= state.rules.hero_attack_cost:
+        enemies = state._lanes[1 - seat]
+        actions += (*[_LANE_ATTACKS[n] for n, foe in enumerate(enemies) if foe], _ATTACK_HERO)
+    return actions + _ONLY_END_TURN
+
+
+def _summons(state: State, seat: int) -> tuple[Action, ...]:
+    summons: tuple[Action, ...] = ()
+    empty = None
+    for card in state._hands[seat]:
+        if card.cost <= state._mana:
+            if empty is None:
+                empty = tuple([n for n, own in enumerate(state._lanes[seat]) if own is None])
+            summons += _summons_of(card.id, empty)
+    return summons
+
+
+@lru_cache(maxsize=4096)
+def _summons_of(card_id: int, lanes: tuple[int, ...]) -> tuple[Action, ...]:
+    return tuple([Summon(card_id, lane) for lane in lanes])
+
+
+def check_action(state: State, seat: int, action: object) -> None:
+    """Raise `IllegalAction` unless `seat`, which is to move, may take `action`."""
+    if state._phase is CHOOSE_PHASE:
+        _check_choice(state, seat, action)
+    elif type(action) is Summon:
+        _check_summon(state, seat, action)
+    elif type(action) is HeroAttack:
+        _check_hero_attack(state, seat, action)
+    elif type(action) is ChooseClass:
+        raise IllegalAction(action, "wrong_phase", "The classes have been chosen")
+    elif type(action) is not EndTurn:
+        raise not_an_action(action, "The Duel of Creatures")
+
+
+def _check_choice(state: State, seat: int, action: object) -> None:
+    if type(action) in (Summon, HeroAttack, EndTurn):
+        raise IllegalAction(action, "wrong_phase", "You must choose a class first")
+    if type(action) is not ChooseClass:
+        raise not_an_action(action, "The Duel of Creatures")
+    fixed = state.rules.classes[seat]
+    if fixed is not None and action.hero_class is not fixed:
+        raise IllegalAction(action, "class_not_allowed", f"These rules make you the {fixed}")
+
+
+def _check_summon(state: State, seat: int, action: Summon) -> None:
+    for card in state._hands[seat]:
+        if card.id == action.card_id:
+            break
+    else:  # The same words wherever the card is, since that may be a secret.
+        sentence = f"Creature {shown(action.card_id)} is not in your hand"
+        raise IllegalAction(action, "not_in_hand", sentence)
+    _check_lane(state, action, action.lane)
+    if state._lanes[seat][action.lane] is not None:
+        raise IllegalAction(action, "lane_occupied", f"Your lane {action.lane} is occupied")
+    if card.cost > state._mana:
+        sentence = f"{card.tier} creature {card.id} costs {card.cost} mana; you have {state._mana}"
+        raise IllegalAction(action, "not_enough_mana", sentence)
+
+
+def _check_hero_attack(state: State, seat: int, action: HeroAttack) -> None:
+    if action.lane is not None:
+        _check_lane(state, action, action.lane)
+        if state._lanes[1 - seat][action.lane] is None:
+            raise IllegalAction(action, "lane_empty", f"Lane {action.lane} has no enemy creature")
+    cost, held = state.rules.hero_attack_cost, state._hero_mana[seat]
+    if cost > held:
+        sentence = f"A hero attack costs {cost} hero mana; you have {held}"
+        raise IllegalAction(action, "not_enough_hero_mana", sentence)
+
+
+def _check_lane(state: State, action: Action, lane: int) -> None:
+    if not 0 <= lane < state.rules.lanes:
+        sentence = f"There is no lane {shown(lane)}; lanes are 0 to {state.rules.lanes - 1}"
+        raise IllegalAction(action, "no_such_lane", sentence)

@@ -1,0 +1,151 @@
+"""Mid-game states, for puzzles and tests."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias, TypeVar
+
+from cardrules._core.checks import instance, integer, sized, within
+from cardrules._core.errors import InvalidState
+from cardrules._core.plausible import FirstOption, require
+from duelcreatures._engine.armies import army_designs, roll_creature, roll_hero
+from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, Tier, changed
+from duelcreatures._engine.effects import BY_ID
+from duelcreatures._engine.invariants import check_state
+from duelcreatures._engine.rules import DEFAULT_RULES, Rules
+from duelcreatures._engine.state import Draft, Phase, State, put
+from duelcreatures._engine.step import new_game
+
+T = TypeVar("T")
+
+CardSpec: TypeAlias = Creature | Tier | tuple[Tier, int, int, int]
+
+
+def position(
+    rules: Rules = DEFAULT_RULES,
+    *,
+    classes: Sequence[HeroClass] | None = None,
+    heroes: Sequence[Hero | None] = (None, None),
+    hero_mana: Sequence[int] = (0, 0),
+    hands: Sequence[Iterable[CardSpec]] = ((), ()),
+    lanes: Sequence[Mapping[int, CardSpec]] = ({}, {}),
+    decks: Sequence[Iterable[CardSpec] | None] = (None, None),
+    graveyards: Sequence[Iterable[CardSpec]] = ((), ()),
+    round: int = 1,
+    to_move: int = 0,
+    mana: int | None = None,
+) -> State:
+    """A checked state of an open battle. Each sequence is by seat. Raises `InvalidState`.
+
+    A card is a `Creature`, a `(tier, attack, defence, health)`, or a `Tier` for its lowest rolls;
+    the last two get their tier's lowest free id, and are ready in a lane. Cards that are placed
+    nowhere go to the deck, or to the graveyard if that seat's deck is given. By default a seat
+    is a Wizard, whose stats have no bonus, its hero has the lowest rolls, and mana is full.
+    """
+    game = Draft(new_game(rules))
+    game._phase = Phase.BATTLE
+    game._round = within("round", round, 1, rules.max_rounds, InvalidState)
+    game.to_move = within("to_move", to_move, 0, 1, InvalidState)
+    if classes is None:
+        classes = [fixed or HeroClass.WIZARD for fixed in rules.classes]
+    for seat in (0, 1):
+        hero_class = instance("classes", _of(seat, "classes", classes), HeroClass, InvalidState)
+        hero = _hero(_of(seat, "heroes", heroes), rules, hero_class)
+        held = _number("hero_mana", _of(seat, "hero_mana", hero_mana))
+        game._classes = put(game._classes, seat, hero_class)
+        game._heroes = put(game._heroes, seat, hero)
+        game._hero_mana = put(game._hero_mana, seat, held)
+        _place_army(
+            game,
+            _Army(rules, seat, hero_class),
+            _listed("hands", _of(seat, "hands", hands)),
+            _of(seat, "lanes", lanes),
+            None if (deck := _of(seat, "decks", decks)) is None else _listed("decks", deck),
+            _listed("graveyards", _of(seat, "graveyards", graveyards)),
+        )
+        if seat == game.to_move:
+            full = rules.mana(game._round, seat, hero_class)
+            game._mana = full if mana is None else _number("mana", mana)
+    state = game.freeze()
+    check_state(state)
+    return state
+
+
+def _of(seat: int, field: str, pair: Sequence[T]) -> T:
+    return sized(field, pair, 2, InvalidState)[seat]
+
+
+def _listed(field: str, cards: Iterable[CardSpec]) -> list[CardSpec]:
+    require(isinstance(cards, Iterable), field, "must list cards for each seat")
+    return list(cards)
+
+
+def _number(field: str, value: object) -> int:
+    try:
+        return integer("it", value)
+    except TypeError as error:
+        raise InvalidState(field, str(error)) from None
+
+
+def _hero(given: Hero | None, rules: Rules, hero_class: HeroClass) -> Hero:
+    if given is None:
+        return roll_hero(rules, hero_class, FirstOption())
+    instance("heroes", given, Hero, InvalidState)
+    return Hero(*(_number("heroes", n) for n in (given.attack, given.defence, given.health)))
+
+
+class _Army:
+    """Hands out one seat's cards, each once."""
+
+    def __init__(self, rules: Rules, seat: int, hero_class: HeroClass) -> None:
+        self.seat = seat
+        designs = army_designs(rules, seat, hero_class)
+        self.spare = {design.id: roll_creature(design, FirstOption()) for design in designs}
+
+    def reserve(self, specs: Iterable[CardSpec]) -> None:
+        for spec in specs:
+            if isinstance(spec, Creature):
+                self.spare.pop(_number("id", spec.id), None)
+
+    def take(self, field: str, spec: CardSpec, ready: bool = False) -> Creature:
+        if isinstance(spec, Creature):
+            numbers = (spec.id, spec.cost, spec.attack, spec.defence, spec.health)
+            card_id, cost, attack, defence, health = (_number(field, n) for n in numbers)
+            ready = instance(field, spec.ready, bool, InvalidState)
+            return Creature(card_id, spec.tier, cost, attack, defence, health, ready)
+        tier, *stats = (spec,) if isinstance(spec, Tier) else sized(field, spec, 4, InvalidState)
+        instance(field, tier, Tier, InvalidState)
+        card = next((card for card in self.spare.values() if card.tier is tier), None)
+        if card is None:
+            raise InvalidState(field, f"seat {self.seat} has no {tier} creature left to place")
+        del self.spare[card.id]
+        rolls = [_number(field, n) for n in stats] or [card.attack, card.defence, card.health]
+        return Creature(card.id, card.tier, card.cost, rolls[0], rolls[1], rolls[2], ready)
+
+
+def _in_order(cards: Iterable[Creature]) -> Cards:
+    return tuple(sorted(cards, key=BY_ID))
+
+
+def _place_army(
+    game: Draft,
+    army: _Army,
+    hand: list[CardSpec],
+    lanes: Mapping[int, CardSpec],
+    deck: list[CardSpec] | None,
+    graveyard: list[CardSpec],
+) -> None:
+    require(isinstance(lanes, Mapping), "lanes", "must map lanes to cards for each seat")
+    army.reserve([*hand, *lanes.values(), *(deck or ()), *graveyard])
+    in_hand = [army.take("hands", spec) for spec in hand]
+    in_lanes = list(game._lanes[army.seat])
+    for lane, spec in lanes.items():
+        index = within("lanes", lane, 0, len(in_lanes) - 1, InvalidState)
+        in_lanes[index] = army.take("lanes", spec, ready=True)
+    in_deck = [army.take("decks", spec) for spec in deck or ()]
+    dead = [army.take("graveyards", spec) for spec in graveyard]
+    (in_deck if deck is None else dead).extend(army.spare.values())
+
+    game._hands = put(game._hands, army.seat, _in_order(in_hand))
+    game._lanes = put(game._lanes, army.seat, tuple(in_lanes))
+    game._decks = put(game._decks, army.seat, _in_order(in_deck))
+    buried = _in_order(changed(card, 0, False) for card in dead)
+    game._graveyards = put(game._graveyards, army.seat, buried)

@@ -1,0 +1,65 @@
+"""The first state of a game, and the step from each state to the next."""
+
+from collections.abc import Callable
+
+from cardrules._core.chance import Source
+from cardrules._core.checks import game_over, shown
+from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
+from duelcreatures._engine.cards import NO_HERO
+from duelcreatures._engine.effects import hero_attack, summon
+from duelcreatures._engine.events import Event, Log
+from duelcreatures._engine.legality import check_action
+from duelcreatures._engine.rules import DEFAULT_RULES, Rules
+from duelcreatures._engine.state import CHOOSE_PHASE, Draft, State
+from duelcreatures._engine.turns import choose_class, end_turn
+
+
+def new_game(rules: Rules = DEFAULT_RULES) -> State:
+    """The state before seat 0 chooses its class (DU3)."""
+    if not isinstance(rules, Rules):
+        raise TypeError(f"rules must be duelcreatures.Rules, not {shown(rules)}")
+    empty_lanes = (None,) * rules.lanes
+    return State(
+        rules=rules,
+        to_move=0,
+        result=None,
+        round=1,
+        phase=CHOOSE_PHASE,
+        mana=0,
+        classes=(None, None),
+        heroes=(NO_HERO, NO_HERO),
+        hero_mana=(0, 0),
+        lanes=(empty_lanes, empty_lanes),
+        hands=((), ()),
+        decks=((), ()),
+        graveyards=((), ()),
+    )
+
+
+def apply(
+    state: State, action: Action, rng: Source, *, on_event: Callable[[Event], object] | None = None
+) -> State:
+    """The state after `action`. An illegal one raises `IllegalAction` before `rng` is touched.
+
+    `on_event` is told what happened, secrets included, once the step has succeeded.
+    """
+    seat = state.to_move
+    if seat is None:
+        raise game_over(action)
+    check_action(state, seat, action)
+    game = Draft(state)
+    log: Log = None if on_event is None else []
+
+    if type(action) is EndTurn:
+        end_turn(game, seat, rng, log)
+    elif type(action) is Summon:
+        summon(game, seat, action.card_id, action.lane, log)
+    elif type(action) is HeroAttack:
+        hero_attack(game, seat, action.lane, log)
+    elif type(action) is ChooseClass:
+        choose_class(game, seat, action.hero_class, rng, log)
+
+    if on_event is not None:
+        for event in log or ():
+            on_event(event)
+    return game.freeze()

@@ -1,0 +1,81 @@
+"""What a seat may know (DU13)."""
+
+from typing import final
+
+import attrs
+
+from cardrules._core.checks import seat_or_spectator
+from duelcreatures._engine.cards import Creature, Hero, HeroClass
+from duelcreatures._engine.rules import Rules
+from duelcreatures._engine.state import Phase, Result, State
+
+
+@final
+@attrs.frozen
+class Side:
+    """What everyone sees of one seat. Until it has chosen, its class is `None` and numbers 0."""
+
+    hero_class: HeroClass | None
+    hero: Hero
+    hero_mana: int
+    lanes: tuple[Creature | None, ...]
+    graveyard: tuple[Creature, ...]
+    """In id order."""
+    hand_size: int
+    deck_size: int
+
+
+@final
+@attrs.frozen
+class View:
+    """The table as `seat` sees it. `sides` is in seat order."""
+
+    rules: Rules
+    seat: int | None
+    to_move: int | None
+    result: Result | None
+    round: int
+    phase: Phase
+    mana: int
+    """What the seat to move has left; 0 before and after the battle."""
+    hand: tuple[Creature, ...]
+    """The seat's own cards, in id order."""
+    sides: tuple[Side, Side]
+
+    @property
+    def own(self) -> Side:
+        """The viewer's side. A spectator looks from seat 0."""
+        return self.sides[self.seat or 0]
+
+    @property
+    def enemy(self) -> Side:
+        """The other side."""
+        return self.sides[1 - (self.seat or 0)]
+
+
+def view(state: State, seat: int | None) -> View:
+    """What `seat` may know of `state`. `None` is a spectator."""
+    seat = seat_or_spectator(seat, 2)
+    return View(
+        rules=state.rules,
+        seat=seat,
+        to_move=state.to_move,
+        result=state.result,
+        round=state._round,
+        phase=state._phase,
+        mana=state._mana,
+        hand=() if seat is None else state._hands[seat],
+        sides=(_side(state, 0), _side(state, 1)),
+    )
+
+
+def _side(state: State, seat: int) -> Side:
+    return Side(
+        hero_class=state._classes[seat],
+        hero=state._heroes[seat],
+        hero_mana=state._hero_mana[seat],
+        lanes=state._lanes[seat],
+        graveyard=state._graveyards[seat],
+        hand_size=len(state._hands[seat]),
+        deck_size=len(state._decks[seat]),
+    )

@@ -1,0 +1,74 @@
+"""A state as it is stored. This shape is promised for good; `State`'s layout is not."""
+
+import attrs
+
+from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass
+from duelcreatures._engine.effects import BY_ID
+from duelcreatures._engine.rules import Rules
+from duelcreatures._engine.state import Phase, Result, State
+
+
+def _in_id_order(cards: Cards) -> Cards:
+    return tuple(sorted(cards, key=BY_ID))
+
+
+@attrs.frozen
+class _StoredSide:
+    hero_class: HeroClass | None
+    hero: Hero
+    hero_mana: int
+    lanes: tuple[Creature | None, ...]
+    hand: tuple[Creature, ...] = attrs.field(converter=_in_id_order)
+    deck: tuple[Creature, ...] = attrs.field(converter=_in_id_order)
+    graveyard: tuple[Creature, ...] = attrs.field(converter=_in_id_order)
+
+
+@attrs.frozen
+class StoredState:
+    rules: Rules
+    round: int
+    phase: Phase
+    to_move: int | None
+    mana: int
+    sides: tuple[_StoredSide, _StoredSide]
+    result: Result | None
+
+    @classmethod
+    def of(cls, state: State) -> "StoredState":
+        first, second = map(
+            _StoredSide,
+            state._classes,
+            state._heroes,
+            state._hero_mana,
+            state._lanes,
+            state._hands,
+            state._decks,
+            state._graveyards,
+        )
+        return cls(
+            state.rules,
+            state._round,
+            state._phase,
+            state.to_move,
+            state._mana,
+            (first, second),
+            state.result,
+        )
+
+    def restore(self) -> State:
+        first, second = self.sides
+        return State(
+            self.rules,
+            self.to_move,
+            self.result,
+            self.round,
+            self.phase,
+            self.mana,
+            (first.hero_class, second.hero_class),
+            (first.hero, second.hero),
+            (first.hero_mana, second.hero_mana),
+            (first.lanes, second.lanes),
+            (first.hand, second.hand),
+            (first.deck, second.deck),
+            (first.graveyard, second.graveyard),
+        )
