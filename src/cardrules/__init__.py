@@ -23,18 +23,20 @@ if TYPE_CHECKING:
     from cardrules._play import play
     from cardrules._record import Forfeit, Record, Step
     from cardrules._rewind import Rewind
+    from cardrules._search.agent import Search
     from cardrules._table import Table
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
-            "_agent": ("Agent", "AgentError"),
-            "_game": ("Game",),
-            "_play": ("play",),
-            "_moves": ("Move",),
-            "_record": ("Forfeit", "Record", "Step"),
-            "_rewind": ("Rewind",),
-            "_table": ("Table",),
+            "cardrules._agent": ("Agent", "AgentError"),
+            "cardrules._game": ("Game",),
+            "cardrules._play": ("play",),
+            "cardrules._moves": ("Move",),
+            "cardrules._record": ("Forfeit", "Record", "Step"),
+            "cardrules._rewind": ("Rewind",),
+            "cardrules._search.agent": ("Search",),
+            "cardrules._table": ("Table",),
         },
         submodules=("testing",),
     )
@@ -57,6 +59,7 @@ __all__ = [
     "Rng",
     "RuleTable",
     "Scripted",
+    "Search",
     "Step",
     "Table",
     "TooManyOutcomes",

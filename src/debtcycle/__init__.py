@@ -47,8 +47,8 @@ else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
-            "_engine.positions": ("position",),
-            "_game": (
+            "debtcycle._engine.positions": ("position",),
+            "debtcycle._game": (
                 "GAME",
                 "action_from_json",
                 "event_from_json",
@@ -56,7 +56,7 @@ else:
                 "outcomes",
                 "to_json",
             ),
-            "_text": ("describe",),
+            "debtcycle._text": ("describe",),
         },
         submodules=("agents", "envs", "fast", "strategies"),
     )

@@ -49,8 +49,8 @@ else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
-            "_engine.positions": ("position",),
-            "_game": (
+            "duelcreatures._engine.positions": ("position",),
+            "duelcreatures._game": (
                 "GAME",
                 "action_from_json",
                 "event_from_json",
@@ -58,7 +58,7 @@ else:
                 "outcomes",
                 "to_json",
             ),
-            "_text": ("describe",),
+            "duelcreatures._text": ("describe",),
         },
         submodules=("agents", "envs", "fast", "strategies"),
     )

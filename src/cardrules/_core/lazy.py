@@ -5,22 +5,22 @@ from collections.abc import Callable, Mapping
 
 
 def lazy_names(
-    package: str, contents: Mapping[str, tuple[str, ...]], submodules: tuple[str, ...] = ()
+    module: str, contents: Mapping[str, tuple[str, ...]], submodules: tuple[str, ...] = ()
 ) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
-    """A module's `__getattr__` and `__dir__`. `contents` lists the names in each private module."""
-    homes = {name: module for module, names in contents.items() for name in names}
+    """A module's `__getattr__` and `__dir__`. `contents` lists the names in each other module."""
+    homes = {name: home for home, names in contents.items() for name in names}
 
     def load(name: str) -> object:
         if name not in homes and name not in submodules:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        home = f"{package}.{homes.get(name, name)}"
+            raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        home = homes.get(name, f"{module}.{name}")
         __import__(home)
         value = getattr(sys.modules[home], name) if name in homes else sys.modules[home]
-        setattr(sys.modules[package], name, value)
+        setattr(sys.modules[module], name, value)
         return value
 
     def listing() -> list[str]:
         # Submodules are left out: tools that walk dir() would trip over a missing extra.
-        return sorted({*vars(sys.modules[package]), *homes})
+        return sorted({*vars(sys.modules[module]), *homes})
 
     return load, listing

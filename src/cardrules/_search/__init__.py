@@ -1,0 +1,1 @@
+"""Search under hidden information, written once over `sample_state` and `apply`."""

@@ -1,0 +1,68 @@
+"""The searching agent."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Generic, Literal
+
+import attrs
+
+from cardrules._agent import Agent, random_move
+from cardrules._core.checks import integer, shown
+from cardrules._game import A, E, Game, R, S, V, rules_or_default
+from cardrules._search.budget import Budget, check_budget
+from cardrules._search.playouts import Playouts
+from cardrules._search.tree import search_tree
+from cardrules._search.worlds import search_worlds
+
+_DEFAULT_ITERATIONS = 200
+
+
+@attrs.frozen(repr=False)
+class Search(Generic[R, S, V, A, E]):
+    """An agent that samples states from its view and plays them out. It keeps nothing between moves.
+
+    `iterations` counts playouts, and makes it repeatable; `seconds` is a limit for each move.
+    The first to run out stops it; with neither, it plays 200. `rollout` is the agent that plays
+    every seat in a playout. After `depth` turns, `evaluate(state, seat)` estimates the payoff
+    in place of playing on. `method` is `"worlds"` (every action meets the same worlds and rolls)
+    or `"tree"` (information-set MCTS).
+    """
+
+    game: Game[R, S, V, A, E]
+    iterations: int | None = attrs.field(default=None, kw_only=True)
+    seconds: float | None = attrs.field(default=None, kw_only=True)
+    rollout: Agent[V, A] = attrs.field(default=random_move, kw_only=True)
+    evaluate: Callable[[S, int], float] | None = attrs.field(default=None, kw_only=True)
+    depth: int | None = attrs.field(default=None, kw_only=True)
+    method: Literal["worlds", "tree"] = attrs.field(default="worlds", kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        rules_or_default(self.game, None)
+        check_budget(self.iterations, self.seconds)
+        if self.depth is not None and integer("depth", self.depth) < 1:
+            raise ValueError(f"depth must be at least 1, not {self.depth}")
+        if self.depth is not None and self.evaluate is None:
+            raise ValueError("depth needs an evaluate function; pass depth=None to play to the end")
+        if self.method not in ("worlds", "tree"):
+            raise ValueError(f'method must be "worlds" or "tree", not {shown(self.method)}')
+
+    def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
+        return actions[0] if len(actions) == 1 else next(iter(self.estimate(view, actions, rng)))
+
+    def estimate(self, view: V, actions: Sequence[A], rng: random.Random) -> dict[A, float]:
+        """Each action's expected payoff. The first is the one that it would play."""
+        if not actions:
+            raise ValueError("there is no action to choose from")
+        unlimited = self.iterations is None and self.seconds is None
+        budget = Budget(_DEFAULT_ITERATIONS if unlimited else self.iterations, self.seconds)
+        playouts = Playouts(self.game, self.rollout, self.evaluate, self._depth_for(view))
+        if self.method == "tree":
+            return search_tree(playouts, view, actions, budget, rng)
+        return search_worlds(playouts, view, actions, budget, rng)
+
+    def _depth_for(self, view: V) -> int | None:
+        return self.depth
+
+    def __repr__(self) -> str:
+        limits = {"iterations": self.iterations, "seconds": self.seconds}
+        return f"Search({', '.join(f'{k}={v}' for k, v in limits.items() if v is not None)})"

@@ -1,0 +1,143 @@
+"""What must be true of any game, one check for each promise."""
+
+import copy
+import math
+import pickle
+import random
+from collections.abc import Iterable
+from enum import Enum
+from typing import Any
+
+import attrs
+
+from cardrules._core.errors import IllegalAction, TooManyOutcomes
+from cardrules._game import AnyGame
+
+_QUICK_OUTCOMES = 300
+
+
+def expect(holds: object, promise: str) -> None:
+    # Not `assert`, which `python -O` removes.
+    if not holds:
+        raise AssertionError(f"broken promise: {promise}")
+
+
+def viewers(players: int) -> list[int | None]:
+    return [None, *range(players)]
+
+
+def check_turn_and_result(game: AnyGame, state: Any, players: int) -> None:
+    legal = game.legal_actions(state)
+    over = state.result is not None
+    expect(isinstance(legal, tuple), "legal_actions returns a tuple")
+    expect(len(set(legal)) == len(legal), "legal_actions has no duplicates")
+    expect(legal == game.legal_actions(state), "legal_actions has a stable order")
+    expect(bool(legal) != over, "there is a legal action exactly while the game is open")
+    expect(state.to_move is None if over else state.to_move in range(players), "to_move is a seat")
+    if over:
+        winners = state.result.winners
+        expect(winners, "someone wins")
+        shares = tuple(1 / len(winners) if seat in winners else 0 for seat in range(players))
+        expect(state.result.payoffs == shares, "the winners get 1/k each, and the rest 0")
+        expect(math.isclose(sum(shares), 1), "the winners are distinct seats")
+    if game.check is not None:
+        game.check(state)
+
+
+def check_frozen(value: object) -> None:
+    if isinstance(value, tuple | frozenset):
+        for item in value:
+            check_frozen(item)
+    elif attrs.has(type(value)):
+        for field in attrs.fields(type(value)):
+            part = getattr(value, field.name)
+            check_frozen(part)
+            try:
+                setattr(value, field.name, part)
+            except attrs.exceptions.FrozenError:
+                continue
+            expect(False, f"{type(value).__name__} is frozen")
+    else:
+        plain = isinstance(value, int | float | str | bytes | Enum | None)
+        expect(plain, f"nothing mutable is reachable (found a {type(value).__name__})")
+
+
+def check_copies(game: AnyGame, state: Any) -> None:
+    copies = {
+        "pickle": pickle.loads(pickle.dumps(state)),
+        "deepcopy": copy.deepcopy(state),
+        "JSON": game.from_json(game.to_json(state), game.state_type),
+    }
+    for way, twin in copies.items():
+        expect(twin == state and hash(twin) == hash(state), f"a state survives {way}")
+        expect(game.legal_actions(twin) == game.legal_actions(state), f"{way} keeps the actions")
+
+
+def check_views(game: AnyGame, state: Any, players: int, rng: random.Random) -> None:
+    for seat in viewers(players):
+        view = game.view(state, seat)
+        sample = game.sample_state(view, rng)
+        expect(game.view(sample, seat) == view, "a sampled state gives the view that it came from")
+        check_turn_and_result(game, sample, players)
+        if seat == state.to_move:
+            same = game.legal_actions(sample) == game.legal_actions(state)
+            expect(same, "the mover's view settles the legal actions")
+    view = game.view(state, rng.choice(viewers(players)))
+    check_frozen(view)
+    expect(game.from_json(game.to_json(view), game.view_type) == view, "a view survives JSON")
+    expect(game.describe(view), "a view can be described")
+
+
+def check_refusals(game: AnyGame, state: Any, actions: Iterable[object]) -> None:
+    legal = game.legal_actions(state)
+    rng = random.Random(0)
+    untouched = rng.getstate()
+    twin = game.sample_state(game.view(state, state.to_move), random.Random(0))
+    for action in actions:
+        if action not in legal:
+            error = _refusal(game, state, action, rng)
+            expect(error.action == action, "a refusal carries the action")
+            same = _refusal(game, twin, action, rng).args == error.args
+            expect(same, "a refusal does not depend on hidden cards")
+    expect(rng.getstate() == untouched, "a refusal leaves the rng untouched")
+
+
+def _refusal(game: AnyGame, state: Any, action: object, rng: random.Random) -> IllegalAction:
+    events: list[object] = []
+    try:
+        game.apply(state, action, rng, on_event=events.append)
+    except IllegalAction as error:
+        expect(not events, "a refusal gives no event")
+        return error
+    raise AssertionError(f"broken promise: apply refuses {action!r}, which is not legal")
+
+
+def checked_step(game: AnyGame, state: Any, action: Any, seed: int) -> tuple[Any, list[Any]]:
+    before = pickle.dumps(state)
+    events: list[Any] = []
+    after = game.apply(state, action, random.Random(seed), on_event=events.append)
+    unheard = game.apply(state, action, random.Random(seed))
+    expect(after == unheard, "a step depends on the rng alone, whoever listens")
+    expect(pickle.loads(before) == state, "the old state never changes")
+    expect(game.action_from_json(game.to_json(action)) == action, "an action survives JSON")
+    expect(game.describe(action), "an action can be described")
+    return after, events
+
+
+def check_events(game: AnyGame, events: Iterable[Any], players: int) -> None:
+    for event in events:
+        for seat in viewers(players):
+            seen = game.redact(event, seat)
+            expect(game.redact(seen, seat) == seen, "redacting twice is redacting once")
+        for form in {event, game.redact(event, None)}:
+            expect(game.event_from_json(game.to_json(form)) == form, "an event survives JSON")
+            expect(game.describe(form), "an event can be described")
+
+
+def check_outcomes(game: AnyGame, state: Any, action: Any, after: Any) -> None:
+    try:
+        odds = game.outcomes(state, action, limit=_QUICK_OUTCOMES)
+    except TooManyOutcomes:
+        return
+    expect(sum(odds.values()) == 1 and min(odds.values()) > 0, "the odds of outcomes sum to 1")
+    expect(after in odds, "outcomes holds what apply returns")

@@ -1,0 +1,95 @@
+"""A Hypothesis state machine that plays a game and checks every contract on the way."""
+
+import random
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from cardrules._agent import random_move
+from cardrules._game import AnyGame
+from cardrules.testing import _contracts as contracts
+from cardrules.testing._strategies import rule_sets, seeds
+
+_LONGEST_GAME = 1_000_000
+
+
+class GameMachine(RuleBasedStateMachine):
+    """Subclass it and set `game`, and `rule_sets` to try more than the default rules.
+
+    Add your own `@invariant()` methods over `self.state`, or override the three hooks.
+    """
+
+    game: ClassVar[AnyGame]
+    rule_sets: ClassVar[st.SearchStrategy[Any] | None] = None
+
+    state: Any
+    game_rules: Any
+
+    def on_start(self) -> None:
+        """Hook: `self.state` is a new game."""
+
+    def on_step(self, action: Any, events: list[Any]) -> None:
+        """Hook: `action` has led to `self.state`, with these unredacted events."""
+
+    def candidate_actions(self) -> Iterable[object]:
+        """Hook: more actions for `apply` to refuse when they are not legal."""
+        return ()
+
+    @initialize(data=st.data())
+    def start(self, data: st.DataObject) -> None:
+        self.game_rules = data.draw(rule_sets(self.game, self.rule_sets), label="rules")
+        self.state = self.game.new_game(self.game_rules)
+        self._once_legal: dict[object, None] = dict.fromkeys(("pass", 0, None))
+        self.on_start()
+
+    @rule(choice=st.integers(0, 255), seed=seeds)
+    def move(self, choice: int, seed: int) -> None:
+        if legal := self.game.legal_actions(self.state):
+            before, action = self.state, legal[choice % len(legal)]
+            self.state, events = contracts.checked_step(self.game, before, action, seed)
+            contracts.check_outcomes(self.game, before, action, self.state)
+            contracts.check_events(self.game, events, self.game_rules.players)
+            self.on_step(action, events)
+
+    @rule(moves=st.integers(1, 30), seed=seeds)
+    def play_on(self, moves: int, seed: int) -> None:
+        self._play(moves, random.Random(seed))
+
+    @rule(seed=seeds)
+    def inspect(self, seed: int) -> None:
+        rng = random.Random(seed)
+        contracts.check_frozen(self.state)
+        contracts.check_copies(self.game, self.state)
+        contracts.check_views(self.game, self.state, self.game_rules.players, rng)
+        contracts.check_refusals(self.game, self.state, self._all_candidates())
+        for action in self.game.legal_actions(self.state):
+            self.game.apply(self.state, action, rng)
+        ahead = self.state
+        for _ in range(_LONGEST_GAME):
+            if ahead.result is not None:
+                break
+            ahead = self.game.apply(
+                ahead, random_move(None, self.game.legal_actions(ahead), rng), rng
+            )
+        contracts.expect(ahead.result is not None, "every game ends")
+        contracts.check_turn_and_result(self.game, ahead, self.game_rules.players)
+        contracts.check_refusals(self.game, ahead, self._once_legal)
+
+    @invariant()
+    def turn_and_result_agree(self) -> None:
+        contracts.check_turn_and_result(self.game, self.state, self.game_rules.players)
+        self._once_legal.update(dict.fromkeys(self.game.legal_actions(self.state)))
+
+    def _all_candidates(self) -> list[object]:
+        return [*self._once_legal, *self.candidate_actions()]
+
+    def _play(self, moves: int, rng: random.Random) -> None:
+        for _ in range(moves):
+            if legal := self.game.legal_actions(self.state):
+                events: list[Any] = []
+                action = random_move(None, legal, rng)
+                self.state = self.game.apply(self.state, action, rng, on_event=events.append)
+                self.turn_and_result_agree()
+                self.on_step(action, events)
