@@ -101,11 +101,14 @@ class Encoding(ABC, Generic[R, V, A]):
     def action(self, view: V, index: SupportsIndex) -> A:
         """The action, legal or not, at `index`. Raises `ValueError` if there is none."""
         self._check(view)
+        return self._action(view, self._checked_index(index))
+
+    def _checked_index(self, index: object) -> int:
         number = integer("an action index", index)
         if not 0 <= number < self.action_count:
             last = self.action_count - 1
             raise ValueError(f"an action index must be from 0 to {last}, not {shown(number)}")
-        return self._action(view, number)
+        return number
 
     def _check(self, view: Any) -> None:
         if not isinstance(view, self._game.view_type):
