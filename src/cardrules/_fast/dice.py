@@ -1,0 +1,45 @@
+"""The kernels' random numbers: SplitMix64, whose whole state is one word."""
+
+from typing import Annotated
+
+import numpy as np
+
+from cardrules._fast.compiling import kernel
+from cardrules._fast.structs import Struct
+from cardrules._seeds import derive
+
+_STRIDE = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND_MIX = np.uint64(0x94D049BB133111EB)
+_UNIT = 2.0**-53
+
+
+class Dice(Struct):
+    word: Annotated[np.uint64, np.uint64]
+
+
+def key_for(seed: int, purpose: str) -> int:
+    """A key for `set_stream`, from a caller's seed."""
+    return derive(seed, "fast", purpose) % 2**63
+
+
+@kernel
+def next_word(dice: Dice) -> np.uint64:
+    word = dice.word + _STRIDE
+    dice.word = word
+    word = (word ^ word >> np.uint64(30)) * _FIRST_MIX
+    word = (word ^ word >> np.uint64(27)) * _SECOND_MIX
+    return word ^ word >> np.uint64(31)
+
+
+@kernel
+def set_stream(dice: Dice, key: int, number: int) -> None:
+    """Start stream `number` of `key`, which no other stream's use affects."""
+    dice.word = np.uint64(key) + np.uint64(number) * _STRIDE
+    dice.word = next_word(dice)
+
+
+@kernel
+def below(dice: Dice, total: int) -> int:
+    """`int(random() * total)`, exactly as the rules pick."""
+    return int(np.int64(next_word(dice) >> np.uint64(11)) * _UNIT * total)

@@ -1,0 +1,68 @@
+"""What the shared drivers need of a game's `_kernels` package."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardrules._fast.dice import Dice
+from cardrules._fast.structs import Cells, Struct
+
+NOBODY = -1
+
+
+class AnyBoard(Protocol):
+    dice: Dice
+    to_move: int
+    ending: int
+    round: int
+
+
+class AnyOptions(Protocol):
+    players: int
+
+
+class Kernels(Protocol):
+    """The methods are compiled, and take a board and its options. A move is the game's number."""
+
+    NAME: str
+    NOTES: tuple[int, ...]
+    """The shape of what `note` keeps of one game."""
+
+    @property
+    def Board(self) -> type[Struct]: ...
+
+    @property
+    def pack_rules(self) -> Callable[[Any], NDArray[np.void]]: ...
+    @property
+    def pack_state(self) -> Callable[[Any], NDArray[np.void]]: ...
+    @property
+    def pack_action(self) -> Callable[[Any, Any], int]: ...
+    @property
+    def unpack_state(self) -> Callable[[np.void, Any], Any]: ...
+
+    def start(self, board: Any, rules: Any, /) -> None: ...
+    def step(self, board: Any, rules: Any, move: int, /) -> None: ...
+    def payoff(self, board: Any, rules: Any, seat: int, /) -> float: ...
+    def list_moves(self, board: Any, rules: Any, moves: Cells[int], /) -> int: ...
+    def redeal(self, board: Any, rules: Any, viewer: int, /) -> None: ...
+    def random_move(self, board: Any, rules: Any, dice: Dice, /) -> int: ...
+    def heuristic_move(self, board: Any, rules: Any, /) -> int: ...
+
+    def rollout_move(self, board: Any, rules: Any, /) -> int:
+        """How every seat plays on in the expert's search."""
+
+    def stand_in(self, board: Any, rules: Any, move: int, /) -> int:
+        """The first legal move that is worth the same as `move`, so that only it is searched."""
+
+    def margin(self, board: Any, rules: Any, seat: int, /) -> float:
+        """A little that the search adds to a payoff, more for a clearer win."""
+
+    def note(self, board: Any, rules: Any, seat: int, move: int, sign: int, notes: Any, /) -> None:
+        """Keeps a balance report's details. `sign` is -1 before the move, and 1 after it."""
+
+    def observe(self, board: Any, rules: Any, numbers: Cells[float], /) -> None:
+        """The mover's observation before scaling, written over zeros."""
+
+    def action_index(self, board: Any, rules: Any, move: int, /) -> int: ...

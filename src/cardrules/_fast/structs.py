@@ -1,0 +1,53 @@
+"""Flat records that Python and the kernels both read, declared as annotated classes."""
+
+from functools import cache
+from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+
+
+class Cells(Protocol[T]):
+    """An array as the kernels use it: by the element."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int | tuple[int, ...], /) -> T: ...
+    def __setitem__(self, index: int | tuple[int, ...], value: T, /) -> None: ...
+
+
+class Struct:
+    """Describes a NumPy record, and is never instantiated.
+
+    A field is an `int`, another struct, or `Annotated[type, dtype, *shape]`.
+    """
+
+
+@cache
+def dtype_of(struct: type[Struct]) -> np.dtype[np.void]:
+    fields: list[tuple[Any, ...]] = []
+    for name, hint in get_type_hints(struct, include_extras=True).items():
+        if get_origin(hint) is Annotated:
+            _, dtype, *shape = get_args(hint)
+            fields.append((name, dtype, tuple(shape)))
+        else:
+            fields.append((name, np.int64 if hint is int else dtype_of(hint)))
+    return np.dtype(fields, align=True)
+
+
+def zeros(struct: type[Struct], count: int) -> NDArray[np.void]:
+    return np.zeros(count, dtype_of(struct))
+
+
+def filled(struct: type[Struct], **fields: Any) -> NDArray[np.void]:
+    """An array of one record. An array field takes what it is given from its start."""
+    records = zeros(struct, 1)
+    for name, value in fields.items():
+        records[name][(0, *map(slice, np.shape(value)))] = value
+    return records
+
+
+def unpacked(record: np.void) -> dict[str, Any]:
+    """A record's fields as Python numbers and lists."""
+    return {name: record[name].tolist() for name in record.dtype.names or ()}

@@ -1,0 +1,37 @@
+"""The Debt Cycle on flat records, for Numba: a `cardrules._fast.kernels.Kernels`."""
+
+import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
+from debtcycle._kernels.board import Board
+from debtcycle._kernels.encoding import action_index, observe
+from debtcycle._kernels.legality import list_moves, random_move
+from debtcycle._kernels.notes import NOTES, note
+from debtcycle._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
+from debtcycle._kernels.policies import heuristic_move, margin, stand_in
+from debtcycle._kernels.sampling import redeal
+from debtcycle._kernels.step import payoff, start, step
+
+NAME = "debtcycle"
+rollout_move = heuristic_move
+
+__all__ = [
+    "NAME",
+    "NOTES",
+    "Board",
+    "action_index",
+    "heuristic_move",
+    "list_moves",
+    "margin",
+    "note",
+    "observe",
+    "pack_action",
+    "pack_rules",
+    "pack_state",
+    "payoff",
+    "random_move",
+    "redeal",
+    "rollout_move",
+    "stand_in",
+    "start",
+    "step",
+    "unpack_state",
+]

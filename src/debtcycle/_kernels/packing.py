@@ -1,0 +1,76 @@
+"""Between the rules' objects and the kernels' records."""
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from cardrules._fast.bits import bits_of
+from cardrules._fast.kernels import NOBODY
+from cardrules._fast.structs import filled, unpacked
+from debtcycle._engine.actions import Action, Draw, Play
+from debtcycle._engine.cards import CARDS, cards_in, pile_of
+from debtcycle._engine.effects import EFFECTS
+from debtcycle._engine.endings import least_debt_wins
+from debtcycle._engine.rules import Rules
+from debtcycle._engine.state import Ending, Phase, State
+from debtcycle._kernels.board import DRAW, PASS, Board, Options
+
+
+def pack_rules(rules: Rules) -> NDArray[np.void]:
+    # Every field is passed on, so one that `Options` lacks is an error and never ignored.
+    fields = attrs.asdict(rules, recurse=False) | {
+        "max_rounds": rules.max_rounds or 0,
+        "deck": list(rules.deck.values()),
+        "amounts": [EFFECTS[card][1] if card in EFFECTS else 0 for card in CARDS],
+    }
+    return filled(Options, **fields)
+
+
+def pack_action(rules: Rules, action: Action) -> int:
+    if isinstance(action, Play):
+        return action.card.value
+    return DRAW if isinstance(action, Draw) else PASS
+
+
+def pack_state(state: State) -> NDArray[np.void]:
+    return filled(
+        Board,
+        to_move=NOBODY if state.to_move is None else state.to_move,
+        ending=0 if state.result is None else state.result.reason.value,
+        round=state._round,
+        phase=state._phase.value,
+        direction=state._direction,
+        leader=state._leader,
+        waiting=state._waiting,
+        plays_left=state._plays_left,
+        doubled=state._doubled,
+        deck_size=sum(state._deck),
+        deck=state._deck,
+        discard=state._discard,
+        debts=state._debts,
+        held=[bits_of(card.value for card in hand) for hand in state._hands],
+        hand_sizes=[len(hand) for hand in state._hands],
+        hands=[pile_of(hand) for hand in state._hands],
+    )
+
+
+def unpack_state(record: np.void, rules: Rules) -> State:
+    board = unpacked(record)
+    over = board["to_move"] == NOBODY
+    debts = tuple(board["debts"][: rules.players])
+    return State(
+        rules=rules,
+        to_move=None if over else board["to_move"],
+        result=least_debt_wins(debts, Ending(board["ending"])) if over else None,
+        round=board["round"],
+        phase=Phase(board["phase"]),
+        direction=board["direction"],
+        leader=board["leader"],
+        waiting=board["waiting"],
+        plays_left=board["plays_left"],
+        doubled=bool(board["doubled"]),
+        debts=debts,
+        hands=tuple([cards_in(tuple(hand)) for hand in board["hands"][: rules.players]]),
+        deck=tuple(board["deck"]),
+        discard=tuple(board["discard"]),
+    )

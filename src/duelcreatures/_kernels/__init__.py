@@ -1,0 +1,37 @@
+"""The Duel of Creatures on flat records, for Numba: a `cardrules._fast.kernels.Kernels`."""
+
+import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
+from duelcreatures._kernels.board import Board
+from duelcreatures._kernels.encoding import action_index, observe
+from duelcreatures._kernels.legality import list_moves, random_move
+from duelcreatures._kernels.notes import NOTES, note
+from duelcreatures._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
+from duelcreatures._kernels.policies import heuristic_move, margin, stand_in
+from duelcreatures._kernels.sampling import redeal
+from duelcreatures._kernels.step import payoff, start, step
+
+NAME = "duelcreatures"
+rollout_move = heuristic_move
+
+__all__ = [
+    "NAME",
+    "NOTES",
+    "Board",
+    "action_index",
+    "heuristic_move",
+    "list_moves",
+    "margin",
+    "note",
+    "observe",
+    "pack_action",
+    "pack_rules",
+    "pack_state",
+    "payoff",
+    "random_move",
+    "redeal",
+    "rollout_move",
+    "stand_in",
+    "start",
+    "step",
+    "unpack_state",
+]

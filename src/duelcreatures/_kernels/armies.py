@@ -1,0 +1,46 @@
+"""Rolling an army, and drawing from it (DU1 to DU3, DU11)."""
+
+from cardrules._fast.bits import bit_count, lowest_bit, nth_bit
+from cardrules._fast.compiling import kernel
+from cardrules._fast.dice import Dice, below
+from cardrules._fast.structs import Cells
+from duelcreatures._kernels.board import HIGH, LOW, Options, Side
+
+
+@kernel
+def _roll(dice: Dice, ends: Cells[int]) -> int:
+    return ends[LOW] + below(dice, ends[HIGH] - ends[LOW] + 1)
+
+
+@kernel
+def roll_hero(side: Side, rules: Options, dice: Dice) -> None:
+    bonus = rules.class_bonuses[side.hero_class]
+    side.hero.attack = _roll(dice, rules.hero.attack) + bonus.hero_attack
+    side.hero.defence = _roll(dice, rules.hero.defence) + bonus.hero_defence
+    side.hero.health = _roll(dice, rules.hero.health) + bonus.hero_health
+
+
+@kernel
+def roll_deck(side: Side, rules: Options, dice: Dice) -> None:
+    """Roll every creature that is in the deck."""
+    bonus = rules.class_bonuses[side.hero_class]
+    unrolled = side.deck
+    while unrolled:
+        number = lowest_bit(unrolled)
+        unrolled &= unrolled - 1
+        ranges, card = rules.tiers[rules.tier_of[number]].ranges, side.army[number]
+        card.attack = _roll(dice, ranges.attack) + bonus.creature_attack
+        card.defence = _roll(dice, ranges.defence) + bonus.creature_defence
+        card.health = _roll(dice, ranges.health) + bonus.creature_health
+        card.number = number
+
+
+@kernel
+def draw_cards(side: Side, count: int, dice: Dice) -> int:
+    """Draw up to `count` cards. Returns how many the deck could not give."""
+    while count and side.deck:
+        drawn = 1 << nth_bit(side.deck, below(dice, bit_count(side.deck)))
+        side.deck ^= drawn
+        side.hand |= drawn
+        count -= 1
+    return count

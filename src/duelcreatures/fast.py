@@ -1,0 +1,47 @@
+"""The compiled simulator (extra `fast`): whole games in bulk, and batches for training."""
+
+from collections.abc import Sequence
+
+from cardrules._extras import needs_extra
+from cardrules._game import rules_or_default
+from duelcreatures._engine.actions import Action
+from duelcreatures._engine.rules import Rules
+from duelcreatures._engine.state import State
+from duelcreatures._engine.views import View
+from duelcreatures._game import GAME
+
+with needs_extra("fast", "duelcreatures.fast"):
+    from cardrules._fast.bulk import PolicyName, Simulation, run_games
+    from cardrules._fast.vector import BaseVectorEnv, Batch
+    from duelcreatures import _kernels
+    from duelcreatures._encoding import encoding
+    from duelcreatures._expert import Expert
+
+__all__ = ["Batch", "Simulation", "VectorEnv", "simulate"]
+
+
+def simulate(
+    games: int,
+    *,
+    seed: int,
+    rules: Rules | None = None,
+    policies: PolicyName | Expert | Sequence[PolicyName | Expert] | None = None,
+    threads: int = 1,
+) -> Simulation:
+    """Play whole games. Game i depends on `seed` and i, and not on `games` or `threads`.
+
+    `policies` is one for every seat, or a list with one for each: "random" (the default),
+    "heuristic", "expert" (1,000 playouts a move) or an `Expert(iterations=...)`.
+    """
+    return run_games(_kernels, rules_or_default(GAME, rules), games, seed, policies, threads)[0]
+
+
+class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
+    """`games` games stepped together. A game that ends is replaced at once by a new one.
+
+    With `play_forced`, a seat that has one legal action is not asked, except for a game's first.
+    """
+
+    _game = GAME
+    _kernels = _kernels
+    _encoding_for = staticmethod(encoding)
