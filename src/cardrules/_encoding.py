@@ -1,5 +1,6 @@
 """Views as vectors and actions as indices, for learning programs."""
 
+import struct
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
 from cardrules._game import A, Game, R, V, rules_or_default
+
+_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
 
 
 @attrs.frozen
@@ -74,6 +77,7 @@ class Encoding(ABC, Generic[R, V, A]):
         self.size = len(entries)
         self.factors = _read_only(np.array([1 / entry.scale for entry in entries], np.float32))
         most = np.array([entry.most for entry in entries], np.float32)
+        self._pack = struct.Struct(f"{self.size}f").pack  # Quicker than np.array on a list.
         self.high = _read_only(most * self.factors)
 
         ranges: dict[str, range] = {}
@@ -104,7 +108,7 @@ class Encoding(ABC, Generic[R, V, A]):
         return self._action(view, self._checked_index(index))
 
     def _checked_index(self, index: object) -> int:
-        number = integer("an action index", index)
+        number = int(index) if type(index) is np.int64 else integer("an action index", index)
         if not 0 <= number < self.action_count:
             last = self.action_count - 1
             raise ValueError(f"an action index must be from 0 to {last}, not {shown(number)}")
@@ -120,13 +124,13 @@ class Encoding(ABC, Generic[R, V, A]):
             raise ValueError(f"this encoding is for {self.rules!r}, not {seen.rules!r}")
 
     def _vector(self, view: V) -> NDArray[np.float32]:
-        return np.array(self._numbers(view), np.float32) * self.factors
+        return np.frombuffer(self._pack(*self._numbers(view)), _FLOAT32) * self.factors
 
     def _mask_of(self, indices: Iterable[int]) -> NDArray[np.int8]:
         flags = bytearray(self.action_count)
         for index in indices:
             flags[index] = 1
-        return np.frombuffer(flags, np.int8)
+        return np.frombuffer(flags, _INT8)
 
     def _no_index(self, action: object) -> ValueError:
         return ValueError(f"{shown(action)} has no index in this view")

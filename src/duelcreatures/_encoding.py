@@ -12,6 +12,7 @@ from duelcreatures._engine.views import View
 from duelcreatures._game import GAME
 
 _FIRST_SUMMON = len(HeroClass)
+_TIERS = len(Tier)
 _CLASS_FLAGS = {held: [held is each for each in HeroClass] for held in (*HeroClass, None)}
 _NO_CARD = (0, 0, 0, 0, 0)
 
@@ -77,7 +78,7 @@ class _DuelEncoding(Encoding[Rules, View, Action]):
         own, enemy = view.sides[seat], view.sides[1 - seat]
         for side in (own, enemy):
             hero = side.hero
-            dead = [0] * len(Tier)
+            dead = [0] * _TIERS
             for buried in side.graveyard:
                 dead[buried.tier._value_] += 1
             numbers += _CLASS_FLAGS[side.hero_class]

@@ -1,0 +1,196 @@
+import copy
+import pickle
+
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+import cardrules
+import debtcycle
+import duelcreatures
+
+both_games = pytest.mark.parametrize("game", [debtcycle, duelcreatures], ids=lambda g: g.__name__)
+IDS = {debtcycle: "DebtCycle-v0", duelcreatures: "DuelCreatures-v0"}
+ILLEGAL_AT_FIRST = 7
+
+
+class Witness:
+    """Plays its last legal action, and keeps what it is shown."""
+
+    def __init__(self):
+        self.views, self.events = [], []
+
+    def __call__(self, view, actions, rng):
+        self.views.append(view)
+        return actions[-1]
+
+    def observe(self, event):
+        self.events.append(event)
+
+
+def play_out(env):
+    """Each step as (legal indices, next observation, reward)."""
+    steps, terminated = [], False
+    while not terminated:
+        legal = env.action_masks().nonzero()[0].tolist()
+        observation, reward, terminated, truncated, info = env.step(legal[0])
+        assert not truncated
+        assert not info["illegal_action"]
+        assert info["action_mask"].tolist() == env.action_masks().tolist()
+        steps.append((legal, observation.tolist(), reward))
+    return steps
+
+
+def started(game, *args, seed=0, **options):
+    env = game.envs.gymnasium_env(*args, **options)
+    env.reset(seed=seed)
+    return env
+
+
+@both_games
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seat", [None, 1])
+def test_gymnasiums_own_checks_pass_without_a_warning(game, seat):
+    check_env(game.envs.gymnasium_env(opponent=game.agents.heuristic, seat=seat))
+
+
+@both_games
+def test_the_registered_id_takes_the_same_options(game):
+    env = gymnasium.make(
+        f"{game.__name__}.envs:{IDS[game]}", rules=game.Rules(max_rounds=2), seat=1
+    )
+    env.reset(seed=4)
+    assert play_out(env) == play_out(started(game, game.Rules(max_rounds=2), seat=1, seed=4))
+
+
+@both_games
+def test_gymnasium_can_batch_the_environment(game):
+    batch = gymnasium.make_vec(f"{game.__name__}.envs:{IDS[game]}", 3)
+    _, info = batch.reset(seed=0)
+    ended = 0
+    for _ in range(120):
+        _, rewards, terminated, _, info = batch.step(info["action_mask"].argmax(axis=1))
+        ended += terminated.sum()
+        assert rewards.min() >= 0
+    assert ended >= 3
+
+
+@both_games
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_learner_is_paid_its_payoff_whoever_ends_the_game(game, seat):
+    paid = set()
+    for seed in range(8):
+        witness = Witness()
+        rules = game.Rules(max_rounds=2 + 3 * seed)
+        *earlier, last = play_out(started(game, rules, witness, seat=seat, seed=seed))
+        assert not any(reward for _, _, reward in earlier)
+        assert last[2] == witness.events[-1].result.payoffs[seat]
+        paid.add(last[2])
+    assert len(paid) > 1
+
+
+@both_games
+def test_seats_are_drawn_at_random_unless_one_is_given(game):
+    env = started(game)
+    assert {env.reset()[1]["seat"] for _ in range(40)} == set(range(game.Rules().players))
+    assert {env.reset(options={"seat": 1, "other": 0})[1]["seat"] for _ in range(9)} == {1}
+
+
+def test_the_first_move_is_presented_even_if_the_learner_never_has_a_choice():
+    env = started(debtcycle, debtcycle.Rules.digital(4), seat=2)
+    lengths = []
+    for _ in range(60):
+        env.reset()
+        first, *later = play_out(env)
+        assert first[0] == [0]
+        assert all(len(legal) > 1 for legal, _, _ in later)
+        lengths.append(len(later))
+    assert min(lengths) == 0 < max(lengths)
+
+
+def test_a_game_that_ends_before_the_learner_moves_is_paid_and_not_redealt():
+    deck = {card: int(card is debtcycle.Card.DEBT) for card in debtcycle.Card}
+    # Seat 0 draws the only card, a debt, so the other three share the win.
+    [(_, _, reward)] = play_out(started(debtcycle, debtcycle.Rules(deck=deck), seat=2))
+    assert reward == 1 / 3
+
+
+def test_each_opponent_gets_its_own_seats_views_and_events():
+    witnesses = {0: Witness(), 2: Witness()}
+    play_out(started(debtcycle, debtcycle.Rules(players=3), [*witnesses.values()], seat=1))
+    for seat, witness in witnesses.items():
+        assert {view.seat for view in witness.views} == {seat}
+        draws = [event for event in witness.events if isinstance(event, debtcycle.CardDrawn)]
+        assert {d.seat for d in draws if d.card not in (None, debtcycle.Card.DEBT)} == {seat}
+
+
+@both_games
+def test_an_opponent_that_burns_random_numbers_changes_no_roll(game):
+    def burner(view, actions, rng):
+        rng.random()
+        return actions[-1]
+
+    assert play_out(started(game, None, burner)) == play_out(started(game, None, Witness()))
+
+
+@both_games
+def test_an_illegal_action_ends_the_episode_with_a_penalty_and_a_flag(game):
+    env = started(game)
+    _, reward, terminated, _, info = env.step(ILLEGAL_AT_FIRST)
+    assert (reward, terminated, info["illegal_action"]) == (-1, True, True)
+    assert not info["action_mask"].any()
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)
+
+
+@both_games
+def test_an_illegal_action_can_raise_instead_and_then_changes_nothing(game):
+    env = started(game, on_illegal="raise")
+    with pytest.raises(cardrules.IllegalAction, match="Action 7 is not legal"):
+        env.step(ILLEGAL_AT_FIRST)
+    with pytest.raises(ValueError, match="from 0 to"):
+        env.step(99)
+    assert play_out(env) == play_out(started(game))
+
+
+def test_an_opponents_illegal_move_is_an_error_and_not_the_learners_penalty():
+    env = started(duelcreatures, None, lambda view, actions, rng: duelcreatures.EndTurn(), seat=0)
+    with pytest.raises(RuntimeError, match=r"seat 1 returned the illegal action EndTurn\(\)"):
+        env.step(0)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)
+
+
+@both_games
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("observing", [False, True])
+def test_a_copy_made_mid_game_plays_on_as_the_original_does(game, duplicate, observing):
+    env = started(game, None, Witness() if observing else game.agents.random_move)
+    for _ in range(2):
+        env.step(env.action_masks().argmax())
+    twin = duplicate(env)
+    assert play_out(twin) == play_out(env)
+    assert duplicate(env).reset()[0].tolist() == env.reset()[0].tolist()
+
+
+@both_games
+def test_rendering_describes_the_learners_view(game):
+    env = started(game, seat=0, render_mode="ansi")
+    assert env.render() == game.describe(game.view(game.new_game(), 0))
+
+
+@both_games
+@pytest.mark.parametrize(
+    ("options", "error", "words"),
+    [
+        ({"seat": 9}, ValueError, "no seat 9"),
+        ({"on_illegal": "ignore"}, ValueError, "on_illegal"),
+        ({"opponent": "heuristic"}, TypeError, "callable"),
+        ({"opponent": Witness}, TypeError, "is a class"),
+        ({"opponent": [Witness()] * 5}, ValueError, "but got 5"),
+        ({"rules": 4}, TypeError, "Rules"),
+    ],
+)
+def test_a_bad_option_is_refused_by_name(game, options, error, words):
+    with pytest.raises(error, match=words):
+        game.envs.gymnasium_env(**options)

@@ -1,0 +1,295 @@
+import copy
+import pickle
+import random
+import subprocess
+import sys
+from collections import Counter, defaultdict
+
+import numpy as np
+import pyspiel
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from open_spiel.python import observation, rl_environment
+from open_spiel.python.algorithms import ismcts, mcts
+from open_spiel.python.bots.uniform_random import UniformRandomBot
+
+import cardrules
+import debtcycle
+import duelcreatures
+from debtcycle import Card
+
+both_games = pytest.mark.parametrize("game", [debtcycle, duelcreatures], ids=lambda g: g.__name__)
+seeded = settings(max_examples=12, derandomize=True, deadline=None, database=None)
+WIDE_DIE = duelcreatures.Rules(hero=duelcreatures.HeroStats(health=(1, 300)), max_rounds=2)
+
+
+def deck(**counts):
+    return {card: counts.get(card.name.lower(), 0) for card in Card}
+
+
+def walk(state, rng):
+    """Play at random, yielding the one state before each step and at the end."""
+    while not state.is_terminal():
+        yield state
+        state.apply_action(rng.choice(state.legal_actions()))
+    yield state
+
+
+def decision(spiel, number, seed=0):
+    states = walk(spiel.new_initial_state(), random.Random(seed))
+    return [s.clone() for s in states if s.is_player_node()][number]
+
+
+def after(spiel, *names):
+    """The state after the actions and chance outcomes with these names."""
+    state = spiel.new_initial_state()
+    for name in names:
+        [action] = [a for a in state.legal_actions() if state.action_to_string(a).endswith(name)]
+        state.apply_action(action)
+    return state
+
+
+def ismcts_bot(spiel, seat, rng):
+    evaluator = mcts.RandomRolloutEvaluator(random_state=rng)
+    bot = ismcts.ISMCTSBot(spiel, evaluator, 1.0, 4, random_state=rng)
+    bot.set_resampler(lambda state, player: state.resample_from_infostate(player, rng.random))
+    return bot
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        (debtcycle, debtcycle.Rules()),
+        (debtcycle, debtcycle.Rules.digital(3)),
+        (debtcycle, debtcycle.Rules(players=2, max_rounds=None, deck=deck(debt=9, draw_4=5))),
+        (duelcreatures, duelcreatures.Rules()),
+        (duelcreatures, WIDE_DIE),
+    ],
+)
+def test_openspiels_own_checks_pass_with_serialization(game, rules):
+    spiel = game.envs.openspiel_game(rules)
+    pyspiel.random_sim_test(spiel, num_sims=2, serialize=True, verbose=False)
+    assert pyspiel.load_game(str(spiel)).encoding.rules == rules
+
+
+def test_plain_options_are_parameters_of_the_registered_game():
+    debtcycle.envs.openspiel_game()
+    spiel = pyspiel.load_game("python_debtcycle(players=3,must_play=True)")
+    assert spiel.num_players() == 3
+    assert spiel.encoding.rules == debtcycle.Rules(players=3, must_play=True)
+    with pytest.raises(cardrules.InvalidRules, match="players"):
+        pyspiel.load_game("python_debtcycle(players=9)")
+
+
+@both_games
+@seeded
+@given(data=st.data(), seed=st.integers(0, 2**32))
+def test_a_game_keeps_within_the_sizes_that_it_declares(game, data, seed):
+    spiel = game.envs.openspiel_game(data.draw(game.strategies.rules()))
+    picks = 0
+    for state in walk(spiel.new_initial_state(), random.Random(seed)):
+        if state.is_chance_node():
+            picks += 1
+            assert len(state.chance_outcomes()) <= spiel.max_chance_outcomes()
+    assert picks <= spiel.max_chance_nodes_in_history()
+    assert len(state.history()) - picks <= spiel.max_game_length()
+    assert tuple(state.returns()) == state.view(None).result.payoffs
+
+
+def test_a_draw_is_a_chance_node_with_the_decks_odds():
+    state = after(debtcycle.envs.openspiel_game(), "Draw()")
+    odds = {state.action_to_string(action): p for action, p in state.chance_outcomes()}
+    assert odds == {f"card: {card}": n / 120 for card, n in debtcycle.Rules().deck.items()}
+
+
+@both_games
+def test_chance_nodes_multiply_out_to_the_exact_outcomes(game):
+    def leaves(state, chance, odds):
+        if not state.is_chance_node():
+            odds[game.from_json(str(state), game.State)] += chance
+        else:
+            for outcome, p in state.chance_outcomes():
+                leaves(state.child(outcome), chance * p, odds)
+        return odds
+
+    spiel, widest = game.envs.openspiel_game(), 0
+    for number in range(4, 12):
+        state = decision(spiel, number)
+        plain = game.from_json(str(state), game.State)
+        exact = game.outcomes(plain, game.legal_actions(plain)[-1])
+        found = leaves(state.child(state.legal_actions()[-1]), 1.0, defaultdict(float))
+        assert found == pytest.approx({key: float(p) for key, p in exact.items()})
+        widest = max(widest, len(exact))
+    assert widest > 5
+
+
+@both_games
+def test_an_information_state_only_grows_and_the_tensor_is_the_encoding(game):
+    spiel, known = game.envs.openspiel_game(), ""
+    for state in walk(spiel.new_initial_state(), random.Random(2)):
+        if not state.is_chance_node():
+            now = state.information_state_string(1)
+            assert now.startswith(known)
+            assert len(now) > len(known)
+            known = now
+            assert state.observation_tensor(1) == spiel.encoding.observe(state.view(1)).tolist()
+
+
+def test_a_drawn_action_card_is_known_only_to_its_holder():
+    spiel = debtcycle.envs.openspiel_game()
+    one, other = (after(spiel, "Draw()", card) for card in ("Reverse", "Discard"))
+    for read in ("information_state_string", "observation_string", "observation_tensor"):
+        assert getattr(one, read)(1) == getattr(other, read)(1)
+        assert getattr(one, read)(0) != getattr(other, read)(0)
+
+
+@both_games
+@seeded
+@given(data=st.data(), seed=st.integers(0, 2**32))
+def test_a_resampled_state_is_a_real_history_that_the_seat_cannot_tell_apart(game, data, seed):
+    spiel, rng = game.envs.openspiel_game(data.draw(game.strategies.rules())), random.Random(seed)
+    states = [s.clone() for s in walk(spiel.new_initial_state(), rng) if not s.is_chance_node()]
+    for state in (rng.choice(states), states[-1]):
+        seat = rng.randrange(spiel.num_players())
+        twin = state.resample_from_infostate(seat, rng.random)
+        assert twin.information_state_string(seat) == state.information_state_string(seat)
+        assert twin.view(seat) == state.view(seat)
+        replayed = spiel.new_initial_state()
+        for step in twin.full_history():
+            assert replayed.current_player() == step.player
+            replayed.apply_action(step.action)
+        assert str(replayed) == str(twin)
+
+
+@both_games
+def test_resampling_varies_and_owes_nothing_to_the_true_hidden_cards(game):
+    state = decision(game.envs.openspiel_game(), 12)
+    twins = [state.resample_from_infostate(0, random.Random(n).random) for n in range(8)]
+    assert len({str(twin) for twin in twins}) > 4
+    again = [twin.resample_from_infostate(0, random.Random(0).random) for twin in twins]
+    assert {tuple(twin.history()) for twin in again} == {tuple(twins[0].history())}
+
+
+def test_a_hidden_card_is_resampled_at_its_odds_in_the_deck():
+    rules = debtcycle.Rules(players=2, deck=deck(debt=5, reverse=2, discard=3))
+    state = after(debtcycle.envs.openspiel_game(rules), "Draw()", "Reverse", "Draw()", "Reverse")
+    sampler = random.Random(0).random
+    hands = Counter(state.resample_from_infostate(0, sampler).view(1).hand for _ in range(800))
+    assert hands == pytest.approx({(Card.REVERSE,): 200, (Card.DISCARD,): 600}, abs=45)
+
+
+def test_resampling_remembers_what_a_forced_pass_gave_away():
+    cards = deck(debt=9, double_turns=3, draw_2=1, reverse=20)
+    spiel = debtcycle.envs.openspiel_game(debtcycle.Rules(players=2, must_play=True, deck=cards))
+    first_round = ["Draw()", "Draw x2", "Draw()", "Debt", "Play(Card.DRAW_2)", "roll: 1"]
+    # Seat 1 is made to draw two Double Turns. It plays one, and may not play the other.
+    doubles = ["Double Turns", "Double Turns", "Play(Card.DOUBLE_TURNS)", "Pass()"]
+    state, sampler = after(spiel, *first_round, *doubles), random.Random(0).random
+    hands = {state.resample_from_infostate(0, sampler).view(1).hand for _ in range(20)}
+    assert hands == {(Card.DOUBLE_TURNS,)}
+
+
+@both_games
+def test_a_state_from_a_view_keeps_a_seats_memory_when_it_is_resampled(game):
+    spiel, rng = game.envs.openspiel_game(), random.Random(0)
+    view = decision(spiel, 8).view(0)
+    state = spiel.state_from_view(view, rng)
+    assert (state.view(0), state.history()) == (view, [])
+    for later in walk(state, rng):
+        if later.is_player_node():
+            twin = later.resample_from_infostate(0, rng.random)
+            assert twin.information_state_string(0) == later.information_state_string(0)
+            assert twin.view(0) == later.view(0)
+
+
+@both_games
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda s: pickle.loads(pickle.dumps(s))])
+def test_a_copy_of_any_node_is_equal_and_apart(game, duplicate):
+    spiel = duplicate(game.envs.openspiel_game(game.Rules(max_rounds=2)))
+    for number, state in enumerate(walk(spiel.new_initial_state(), random.Random(1))):
+        if number % 9 == 0 or state.is_terminal():
+            twin, before = duplicate(state), str(state)
+            assert (str(twin), twin.history()) == (before, state.history())
+            assert twin.information_state_string(0) == state.information_state_string(0)
+            assert list(walk(twin, random.Random(0)))[-1].is_terminal()
+            assert str(state) == before
+
+
+@both_games
+def test_a_pickled_state_loads_in_a_new_process_which_then_exits_cleanly(game):
+    state = decision(game.envs.openspiel_game(game.Rules(max_rounds=7)), 6)
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).information_state_string(0))"
+    done = subprocess.run(
+        [sys.executable, "-c", code], input=pickle.dumps(state), capture_output=True, check=True
+    )
+    assert done.stdout.decode().splitlines() == state.information_state_string(0).splitlines()
+
+
+@both_games
+def test_what_the_tree_does_not_offer_is_refused_and_changes_nothing(game):
+    spiel = game.envs.openspiel_game()
+    state = spiel.new_initial_state()
+    with pytest.raises(cardrules.IllegalAction, match="Action 7"):
+        state.apply_action(7)
+    state.apply_action(0)
+    with pytest.raises(cardrules.ChanceError, match="not 99"):
+        state.apply_action(99)
+    with pytest.raises(ValueError, match="chance node"):
+        state.resample_from_infostate(0, random.Random(0).random)
+    assert state.history() == [0]
+    public = pyspiel.IIGObservationType(True, False, pyspiel.PrivateInfoType.NONE)
+    with pytest.raises(ValueError, match="one seat"):
+        observation.make_observation(spiel, public)
+
+
+@both_games
+def test_openspiels_ismcts_plays_a_whole_game(game):
+    spiel, rng = game.envs.openspiel_game(game.Rules(max_rounds=4)), np.random.RandomState(0)
+    evaluator = mcts.RandomRolloutEvaluator(random_state=rng)
+    bots = [UniformRandomBot(seat, rng) for seat in range(spiel.num_players())]
+    bots[1] = ismcts.ISMCTSBot(spiel, evaluator, 1.0, 4, random_state=rng)
+    state = spiel.new_initial_state()
+    while not state.is_terminal():
+        actor = None if state.is_chance_node() else bots[state.current_player()]
+        state.apply_action(actor.step(state) if actor else rng.choice(state.legal_actions()))
+    assert sum(state.returns()) == pytest.approx(1)
+
+
+@both_games
+def test_openspiels_rl_environment_plays_a_whole_game(game):
+    env = rl_environment.Environment(game.envs.openspiel_game())
+    env.seed(0)
+    step = env.reset()
+    while not step.last():
+        step = env.step([step.observations["legal_actions"][step.current_player()][0]])
+    assert sum(step.rewards) == pytest.approx(1)
+
+
+@both_games
+def test_a_wrapped_bot_pickles_and_plays_the_same_game_from_a_seed(game):
+    rules, agent = game.Rules(max_rounds=3), game.envs.openspiel_agent(ismcts_bot)
+    others = [game.agents.random_move] * (rules.players - 1)
+    first, second = (
+        cardrules.play(game.GAME, [*others, each], seed=5, rules=rules)
+        for each in (agent, pickle.loads(pickle.dumps(agent)))
+    )
+    assert first.moves == second.moves
+
+
+@both_games
+def test_a_wrapped_bot_is_shown_a_sample_of_its_view(game):
+    class Peeker:
+        def step(self, state):
+            shown.append(state)
+            return state.legal_actions()[-1]
+
+    shown, agent = [], game.envs.openspiel_agent(Peeker())
+    true = game.from_json(str(decision(game.envs.openspiel_game(), 12)), game.State)
+    view, legal = game.view(true, true.to_move), game.legal_actions(true)
+    assert {agent(view, legal, random.Random(seed)) for seed in range(8)} == {legal[-1]}
+    assert {state.view(true.to_move) for state in shown} == {view}
+    assert len({str(state) for state in shown}) > 4
+    for wrong in (Peeker, "ismcts"):
+        with pytest.raises(TypeError, match="OpenSpiel bot"):
+            game.envs.openspiel_agent(wrong)
