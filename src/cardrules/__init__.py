@@ -19,10 +19,15 @@ if TYPE_CHECKING:
     from cardrules import testing as testing
     from cardrules._agent import Agent, AgentError
     from cardrules._game import Game
+    from cardrules._lab.balance_report import BalanceReport
+    from cardrules._lab.report import Report, Standing
+    from cardrules._lab.statistics import Estimate
+    from cardrules._lab.tournament import tournament
     from cardrules._moves import Move
     from cardrules._play import play
     from cardrules._record import Forfeit, Record, Step
     from cardrules._rewind import Rewind
+    from cardrules._rules_file import load_rules, rules_to_toml
     from cardrules._search.agent import Search
     from cardrules._table import Table
 else:
@@ -37,6 +42,11 @@ else:
             "cardrules._rewind": ("Rewind",),
             "cardrules._search.agent": ("Search",),
             "cardrules._table": ("Table",),
+            "cardrules._lab.tournament": ("tournament",),
+            "cardrules._lab.report": ("Report", "Standing"),
+            "cardrules._lab.statistics": ("Estimate",),
+            "cardrules._lab.balance_report": ("BalanceReport",),
+            "cardrules._rules_file": ("load_rules", "rules_to_toml"),
         },
         submodules=("testing",),
     )
@@ -44,8 +54,10 @@ else:
 __all__ = [
     "Agent",
     "AgentError",
+    "BalanceReport",
     "Chance",
     "ChanceError",
+    "Estimate",
     "Forfeit",
     "FormatError",
     "Game",
@@ -54,15 +66,20 @@ __all__ = [
     "InvalidState",
     "Move",
     "Record",
+    "Report",
     "Result",
     "Rewind",
     "Rng",
     "RuleTable",
     "Scripted",
     "Search",
+    "Standing",
     "Step",
     "Table",
     "TooManyOutcomes",
+    "load_rules",
     "pick",
     "play",
+    "rules_to_toml",
+    "tournament",
 ]

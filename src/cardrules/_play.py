@@ -1,7 +1,7 @@
 """One game between agents."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from time import perf_counter
 from typing import Any, Generic, Literal
 
@@ -48,8 +48,8 @@ def play(
         check_agent(seat, agent)
     match = Match(game, rules, checked_seed(seed), agents, move_seconds)
     match.run()
-    if on_error == "raise":
-        match.raise_failure([agent_name(agent) for agent in agents])
+    if on_error == "raise" and (error := match.failure([agent_name(a) for a in agents])):
+        raise error
     return match.record()
 
 
@@ -135,11 +135,22 @@ class Match(Generic[R, S, V, A, E]):
     def _fail(self, seat: int, cause: str, error: Exception | None = None) -> None:
         self.forfeit, self._failed, self._error = Forfeit(seat, cause), True, error
 
-    def raise_failure(self, names: Sequence[str]) -> None:
-        """Raise `AgentError` if an agent raised or moved illegally."""
-        if self._failed and self.forfeit is not None:
-            seat, cause = self.forfeit.seat, self.forfeit.cause
-            raise AgentError(names[seat], seat, cause, self.record()) from self._error
+    def failure(self, names: Sequence[str]) -> AgentError | None:
+        """The error, if an agent raised or moved illegally."""
+        if not self._failed or self.forfeit is None:
+            return None
+        seat = self.forfeit.seat
+        error = AgentError(names[seat], seat, self.forfeit.cause, self.record())
+        error.__cause__ = self._error
+        return error
+
+    def steps(self) -> Iterator[tuple[S, A, S]]:
+        """Each action with the states before and after it."""
+        chance = stream(self._seed, "chance")
+        state = self._game.new_game(self._rules)
+        for action in self.actions:
+            before, state = state, self._game.apply(state, action, chance)
+            yield before, action, state
 
     def record(self) -> Record[R, S, V, A, E]:
         chance = stream(self._seed, "chance")

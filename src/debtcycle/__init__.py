@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from debtcycle import envs as envs
     from debtcycle import fast as fast
     from debtcycle import strategies as strategies
+    from debtcycle._balance import balance
     from debtcycle._engine.positions import position
     from debtcycle._game import (
         GAME,
@@ -57,6 +58,7 @@ else:
                 "to_json",
             ),
             "debtcycle._text": ("describe",),
+            "debtcycle._balance": ("balance",),
         },
         submodules=("agents", "envs", "fast", "strategies"),
     )
@@ -90,6 +92,7 @@ __all__ = [
     "View",
     "action_from_json",
     "apply",
+    "balance",
     "describe",
     "event_from_json",
     "from_json",

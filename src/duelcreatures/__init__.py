@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from duelcreatures import envs as envs
     from duelcreatures import fast as fast
     from duelcreatures import strategies as strategies
+    from duelcreatures._balance import balance
     from duelcreatures._engine.positions import position
     from duelcreatures._game import (
         GAME,
@@ -59,6 +60,7 @@ else:
                 "to_json",
             ),
             "duelcreatures._text": ("describe",),
+            "duelcreatures._balance": ("balance",),
         },
         submodules=("agents", "envs", "fast", "strategies"),
     )
@@ -101,6 +103,7 @@ __all__ = [
     "View",
     "action_from_json",
     "apply",
+    "balance",
     "describe",
     "event_from_json",
     "from_json",

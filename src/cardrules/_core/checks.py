@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from typing import SupportsIndex, TypeVar
+from typing import TypeVar
 
 from cardrules._core.errors import FieldError, IllegalAction, InvalidRules
 
@@ -26,7 +26,7 @@ def integer(name: str, value: object) -> int:
     if type(value) is int:
         return value
     # NumPy 1 gives its booleans an __index__, so they are told apart by name.
-    if isinstance(value, SupportsIndex) and not type(value).__name__.startswith("bool"):
+    if hasattr(value, "__index__") and not type(value).__name__.startswith("bool"):
         return int(operator.index(value))
     raise TypeError(f"{name} must be an integer, not {shown(value)}")
 

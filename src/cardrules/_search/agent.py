@@ -19,7 +19,7 @@ _DEFAULT_ITERATIONS = 200
 
 @attrs.frozen(repr=False)
 class Search(Generic[R, S, V, A, E]):
-    """An agent that samples states from its view and plays them out. It keeps nothing between moves.
+    """An agent that samples states from its view and plays them out.
 
     `iterations` counts playouts, and makes it repeatable; `seconds` is a limit for each move.
     The first to run out stops it; with neither, it plays 200. `rollout` is the agent that plays

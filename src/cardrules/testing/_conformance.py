@@ -39,7 +39,7 @@ def check_game(
         suppress_health_check=list(HealthCheck),
     )
     machine = type("Machine", (GameMachine,), {"game": game, "rule_sets": strategy})
-    run_state_machine_as_test(machine, settings=seeded)  # type: ignore[no-untyped-call]
+    run_state_machine_as_test(machine, settings=seeded)
 
     @settings(seeded, max_examples=max(1, examples // 3))
     @given(strategy, seeds)

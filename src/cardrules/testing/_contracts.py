@@ -44,7 +44,7 @@ def check_turn_and_result(game: AnyGame, state: Any, players: int) -> None:
         game.check(state)
 
 
-def check_frozen(value: object) -> None:
+def check_frozen(value: Any) -> None:
     if isinstance(value, tuple | frozenset):
         for item in value:
             check_frozen(item)

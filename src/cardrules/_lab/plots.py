@@ -1,0 +1,77 @@
+"""A balance report as a picture."""
+
+import math
+
+from cardrules._extras import needs_extra
+from cardrules._lab.balance_report import VERSUS, BalanceReport, Section
+from cardrules._lab.sheets import printable
+
+with needs_extra("lab", "Plotting"):
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
+
+_MARKERS = "osD^vP"
+
+
+def _literal(text: str) -> str:
+    """Between two dollar signs, matplotlib would read a name as mathematics."""
+    return printable(text).replace("$", r"\$")
+
+
+def draw(report: BalanceReport) -> Figure:
+    sections = [section for section in report._sections if report._labels(section)]
+    charts = [section for section in sections if not section.is_grid]
+    grids = [(s, name) for s in sections if s.is_grid for name in report.figures]
+    panels = len(charts) + len(grids)
+    columns = 2 if panels <= 4 else 3
+    rows = max(1, math.ceil(panels / columns))
+    figure = Figure(figsize=(4.8 * columns, 3.5 * rows + 0.8), layout="constrained")
+    figure.suptitle(_literal(report._heading()))
+    axes = (figure.add_subplot(rows, columns, place + 1) for place in range(panels))
+    for section in charts:
+        _chart(next(axes), report, section)
+    for section, name in grids:
+        _grid(next(axes), report, section, name)
+    keys = [
+        Line2D([], [], color=f"C{n}", marker=_MARKERS[n % len(_MARKERS)], linestyle="")
+        for n in range(len(report.figures))
+    ]
+    names = [f"{_literal(name)} ({report.games[name]:,} games)" for name in report.figures]
+    figure.legend(keys, names, loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def _chart(axes: Axes, report: BalanceReport, section: Section) -> None:
+    labels = report._labels(section)
+    for number, sections in enumerate(report.figures.values()):
+        shift = 0.6 * ((number + 0.5) / len(report.figures) - 0.5)
+        for label, found in sections[section.key].items():
+            row = labels.index(label) + shift
+            colour, marker = f"C{number}", _MARKERS[number % len(_MARKERS)]
+            if math.isfinite(found.interval[0]):
+                axes.plot(found.interval, [row, row], color=colour)
+            axes.plot(found.mean, row, marker, color=colour, markersize=4)
+    if section.key == "seats":
+        for players in {rules.players for rules in report.rules.values()}:
+            axes.axvline(1 / players, color="0.5", linestyle=":")
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.set_title(section.title, fontsize=11)
+    axes.grid(axis="x", color="0.9")
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def _grid(axes: Axes, report: BalanceReport, section: Section, name: str) -> None:
+    sides = report._grid_names(section)
+    means = [[math.nan] * len(sides) for _ in sides]
+    for label, found in report.figures[name][section.key].items():
+        row, column = map(sides.index, label.split(VERSUS))
+        means[row][column] = found.mean
+        text = "{:.2f}\n{:.2f}-{:.2f}".format(found.mean, *found.interval)
+        colour = "white" if abs(found.mean - 0.5) > 0.3 else "black"
+        axes.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
+    axes.imshow(means, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
+    axes.set_xticks(range(len(sides)), sides)
+    axes.set_yticks(range(len(sides)), sides)
+    axes.set_title(f"{section.title}: {_literal(name)}", fontsize=11)

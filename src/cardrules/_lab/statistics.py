@@ -1,0 +1,74 @@
+"""Means with 95% intervals, folded one deal at a time."""
+
+import math
+
+import attrs
+
+_Z = 1.96
+# The sequential interval is tightest near 200 deals, and holds at any number.
+_SEQUENTIAL_TUNING = 0.04
+
+
+@attrs.frozen
+class Estimate:
+    """A mean, its 95% interval, and the number of values behind it."""
+
+    mean: float
+    interval: tuple[float, float]
+    count: int
+
+
+class Tally:
+    """Values that come in clusters, such as a deal's games. Only clusters are independent."""
+
+    def __init__(self) -> None:
+        self._clusters = self._count = self._count_squares = 0
+        self._total = self._total_squares = self._products = 0.0
+
+    def add(self, total: float, count: int = 1) -> None:
+        """One cluster: `count` values that sum to `total`."""
+        self._clusters += 1
+        self._count += count
+        self._count_squares += count * count
+        self._total += total
+        self._total_squares += total * total
+        self._products += total * count
+
+    def share(self, *, sequential: bool = False) -> Estimate:
+        """For values from 0 to 1. A `sequential` interval holds wherever the run is stopped.
+
+        As in the Agresti-Coull interval, about two clusters of losses and two of wins are added,
+        so that a short or one-sided run does not look certain.
+        """
+        if not self._count:
+            return Estimate(math.nan, (0.0, 1.0), 0)
+        z = _sequential_z(self._clusters) if sequential else _Z
+        extra, size = z * z / 2, self._count / self._clusters
+        count = self._count + 2 * extra * size
+        centre = (self._total + extra * size) / count
+        scatter = self._scatter(centre) + extra * size**2 * (centre**2 + (1 - centre) ** 2)
+        margin = z * math.sqrt(scatter) / count
+        mean = self._total / self._count
+        interval = max(0.0, min(mean, centre - margin)), min(1.0, max(mean, centre + margin))
+        return Estimate(mean, interval, self._count)
+
+    def quantity(self) -> Estimate:
+        """For values of any size, by Student's t."""
+        mean = self._total / self._count if self._count else math.nan
+        freedom = self._clusters - 1
+        if freedom < 1:
+            return Estimate(mean, (-math.inf, math.inf), self._count)
+        # Within 1% of the t quantile from 2 degrees of freedom up.
+        t = 12.71 if freedom == 1 else _Z + 2.37 / freedom + 2.8 / freedom**2 + 3.6 / freedom**3
+        margin = t * math.sqrt(self._scatter(mean) * self._clusters / freedom) / self._count
+        return Estimate(mean, (mean - margin, mean + margin), self._count)
+
+    def _scatter(self, mean: float) -> float:
+        squares = self._total_squares - 2 * mean * self._products + mean**2 * self._count_squares
+        return max(0.0, squares)
+
+
+def _sequential_z(clusters: int) -> float:
+    """The normal-mixture boundary, which a random walk ever crosses with probability 5%."""
+    weight = clusters * _SEQUENTIAL_TUNING
+    return math.sqrt((1 + 1 / weight) * math.log((weight + 1) / 0.05**2))
