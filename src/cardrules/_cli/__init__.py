@@ -1,0 +1,1 @@
+"""The `debtcycle` and `duelcreatures` commands. A game hands in a `Frontend`."""

@@ -1,0 +1,106 @@
+"""What a game hands to the shared command."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
+
+import attrs
+
+from cardrules import Agent, Game
+from cardrules._core.checks import shown
+from cardrules._game import A, E, R, S, V
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+    from cardrules import BalanceReport
+
+V_contra = TypeVar("V_contra", contravariant=True)
+
+
+class CommandError(Exception):
+    """What a person asked for cannot be done. The message is all that they need to see."""
+
+
+def mistyped(text: str, expected: str) -> CommandError:
+    return CommandError(f"{shown(text)} is not a move. Type {expected}, or ? for help")
+
+
+class Beat(Enum):
+    """Where an event's sentence goes in the narration."""
+
+    SILENT = auto()
+    HEADING = auto()
+    NEW_LINE = auto()
+    SAME_LINE = auto()
+
+
+@attrs.frozen
+class Seat:
+    """Who sits in a seat. `level` is `None` for a person."""
+
+    name: str
+    level: str | None
+    colour: str
+
+
+@attrs.frozen
+class Scene(Generic[V, A]):
+    """All that a board is drawn from. `legal` is empty unless the viewer is to move."""
+
+    view: V
+    seats: tuple[Seat, ...]
+    legal: tuple[A, ...] = ()
+
+
+class Searcher(Protocol[V_contra, A]):
+    def __call__(self, view: V_contra, actions: tuple[A, ...], rng: random.Random, /) -> A: ...
+    def estimate(
+        self, view: V_contra, actions: Sequence[A], rng: random.Random, /
+    ) -> dict[A, float]: ...
+
+
+@attrs.frozen(kw_only=True)
+class Controls(Generic[V, A]):
+    """How moves are typed."""
+
+    read: Callable[[str, V], A]
+    """The move that lower-case text stands for, legal or not. Raises `CommandError`."""
+    typed: Callable[[A, V], str]
+    """What to type for a legal move."""
+    prompt: Callable[[V, tuple[A, ...]], str]
+    """One line on what can be typed now."""
+    help: str
+
+
+@attrs.frozen(kw_only=True)
+class Frontend(Generic[R, S, V, A, E]):
+    """One game's part of the command. What needs an extra is a function, called when wanted."""
+
+    game: Game[R, S, V, A, E]
+    title: str
+    presets: Mapping[str, Callable[[], R]]
+    options: Mapping[str, str]
+    """A comment for each option in a printed rules file."""
+    how_to_play: Callable[[R], str]
+    beat: Callable[[E], Beat]
+    asides: Mapping[type, str] = attrs.Factory(dict)
+    """Shorter words for the events whose own sentence would repeat the one before."""
+    controls: Controls[V, A]
+    board: Callable[[Scene[V, A], int, bool], "RenderableType"]
+    """Draws a scene, given the width and whether only ASCII can be shown."""
+    agents: Mapping[str, Agent[V, A]]
+    search: Callable[..., Searcher[V, A]]
+    expert: Callable[..., Agent[V, A]]
+    iterations: Mapping[str, int]
+    """The default budgets of `search` and `expert`."""
+    balance: Callable[..., "BalanceReport"]
+
+    @property
+    def seats_vary(self) -> bool:
+        rules_type: Any = self.game.rules_type
+        return "players" in attrs.fields_dict(rules_type)
+
+
+AnyFrontend: TypeAlias = Frontend[Any, Any, Any, Any, Any]

@@ -1,0 +1,89 @@
+"""Parsing the command line, and turning every expected failure into one line."""
+
+import contextlib
+import os
+import re
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cardrules import AgentError, FormatError, InvalidRules
+from cardrules._cli import balance, play, replay, rules, tournament, watch
+from cardrules._cli.bots import fault_line
+from cardrules._cli.frontend import AnyFrontend, CommandError
+from cardrules._cli.streams import explain, prepare_streams, printable, warn
+from cardrules._extras import MissingExtra
+
+_SUBCOMMANDS = {
+    "play": play,
+    "watch": watch,
+    "replay": replay,
+    "rules": rules,
+    "tournament": tournament,
+    "balance": balance,
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, printable(f"{self.prog}: {message}\nSee {self.prog} --help\n"))
+
+
+def run_command(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
+    """Run one command line, and return its exit status."""
+    prepare_streams()
+    name = frontend.game.name
+    try:
+        return _dispatch(frontend, argv)
+    except KeyboardInterrupt:
+        warn("")
+        return 130
+    except BrokenPipeError:
+        _discard_output()
+        return 0
+    except AgentError as error:
+        warn(f"{name}: {error}{_place(error)}")
+    except (CommandError, FormatError, InvalidRules, MissingExtra, OSError) as error:
+        warn(f"{name}: {explain(error)}")
+        try:
+            print(end="", flush=True)
+        except OSError:  # It was the output that failed.
+            _discard_output()
+    return 1
+
+
+def _place(error: AgentError) -> str:
+    """The line at which a bot raised. From a worker, it arrives only as a note."""
+    if error.__cause__ is not None:
+        place = fault_line(error.__cause__)
+    else:
+        found = re.search(r'File "(.*)"(, line \d+)', "".join(getattr(error, "__notes__", ())))
+        place = "".join(found.groups()) if found else ""
+    return f" ({place})" if place else ""
+
+
+def _discard_output() -> None:
+    """Python flushes stdout as it exits, and would report the failure once more."""
+    with contextlib.suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _dispatch(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
+    parser = _Parser(prog=frontend.game.name, description=f"{frontend.title}, in a terminal.")
+    subparsers = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    for name, module in _SUBCOMMANDS.items():
+        description = f"{module.SUMMARY[0].upper()}{module.SUMMARY[1:]}."
+        subparser = subparsers.add_parser(name, help=module.SUMMARY, description=description)
+        module.configure(subparser, frontend)
+    try:
+        args = parser.parse_args(argv)
+        if args.command is None:
+            parser.print_help()
+            return 0
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    finally:
+        print(end="", flush=True)  # A closed pipe shows now, and not as Python exits.
+    status: int = _SUBCOMMANDS[args.command].run(frontend, args)
+    return status

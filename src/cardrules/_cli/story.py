@@ -1,0 +1,78 @@
+"""A feed of events as lines of narration."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, Generic
+
+import attrs
+
+from cardrules import Rewind
+from cardrules._cli.frontend import Beat, Frontend, Seat
+from cardrules._game import E
+
+
+@attrs.frozen
+class Line:
+    text: str
+    heading: bool
+    start: int
+    """Where in the feed its first event is."""
+
+
+@attrs.frozen
+class _Sentence:
+    index: int
+    text: str
+    beat: Beat
+
+
+class Story(Generic[E]):
+    """The events that stand, in English. `cursor` counts the feed's entries read so far."""
+
+    def __init__(self, frontend: Frontend[Any, Any, Any, Any, E], seats: Sequence[Seat]) -> None:
+        self._frontend = frontend
+        self._names = [seat.name for seat in seats]
+        self._sentences: list[_Sentence] = []
+        self.cursor = 0
+
+    def read(self, events: Iterable[E | Rewind]) -> None:
+        for event in events:
+            if isinstance(event, Rewind):
+                while self._sentences and self._sentences[-1].index >= event.to:
+                    self._sentences.pop()
+            elif (beat := self._frontend.beat(event)) is not Beat.SILENT:
+                aside = self._frontend.asides.get(type(event))
+                text = aside or self._frontend.game.describe(event, names=self._names)
+                self._sentences.append(_Sentence(self.cursor, text, beat))
+            self.cursor += 1
+
+    def lines(self, since: int = 0, most: int | None = None) -> list[Line]:
+        """The narration from the feed's entry `since`, or only its last `most` lines."""
+        lines: list[Line] = []
+        words: list[str] = []
+        for place in reversed(range(len(self._sentences))):
+            sentence = self._sentences[place]
+            if sentence.index < since or len(lines) == most:
+                break
+            words.append(sentence.text)
+            is_first = place == 0 or self._sentences[place - 1].index < since
+            if is_first or sentence.beat is not Beat.SAME_LINE:
+                text = self._joined(words[::-1])
+                lines.append(Line(text, sentence.beat is Beat.HEADING, sentence.index))
+                words.clear()
+        return lines[::-1]
+
+    def _joined(self, sentences: list[str]) -> str:
+        """Sentences about one player run on, with the name said once."""
+        text = sentences[0]
+        for before, sentence in pairwise(sentences):
+            subject = self._subject(sentence)
+            if subject and self._subject(before) == subject:
+                text = f"{text.removesuffix('.')}; {sentence.removeprefix(subject)}"
+            else:
+                text = f"{text} {sentence}"
+        return text
+
+    def _subject(self, sentence: str) -> str:
+        found = (f"{name} " for name in self._names if sentence.startswith(f"{name} "))
+        return max(found, key=len, default="")

@@ -1,0 +1,6 @@
+"""`python -m debtcycle`."""
+
+from debtcycle._command import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())
