@@ -3,6 +3,7 @@
 from rich import box
 from rich.console import Group, RenderableType
 from rich.panel import Panel
+from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
@@ -28,6 +29,8 @@ def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> Renderable
         owner = scene.seats[view.seat].name
         title = Text("Your hand" if owner == "You" else f"{owner}'s hand")
         parts.append(Panel(_hand(scene), title=title, title_align="left", box=box.ROUNDED))
+    else:
+        parts.append(Rule(style="dim"))
     return Group(*parts)
 
 

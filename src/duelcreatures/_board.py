@@ -16,6 +16,7 @@ _COLOURS = {Tier.BRONZE: "orange3", Tier.SILVER: "bright_cyan", Tier.GOLD: "brig
 _CARD_WIDTH = 13
 _LANE_WIDTH = 11
 _METER_CELLS = 10
+_ASCII_DOUBLE = box.Box("#==#\n" + "#  #\n" * 6 + "#==#\n", ascii=True)
 
 
 def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> RenderableType:
@@ -30,7 +31,10 @@ def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> Renderable
         _hero(scene, near, ascii_only),
     ]
     if view.result is None:
-        parts += [_hand(scene, part) for part in _rows(len(view.hand), width // _CARD_WIDTH)]
+        rows = _rows(len(view.hand), width // _CARD_WIDTH)
+        parts += [_hand(scene, places, ascii_only) for places in rows]
+    if view.result is not None or not view.hand:
+        parts.append(Rule(style="dim"))
     return Group(*parts)
 
 
@@ -109,23 +113,33 @@ def _slot(card: Creature | None) -> Text:
     )
 
 
-def _hand(scene: Scene[View, Action], places: range) -> Table:
+def _hand(scene: Scene[View, Action], places: range, ascii_only: bool) -> Table:
+    """A card that can be summoned now has a double border."""
     playable = {action.card_id for action in scene.legal if isinstance(action, Summon)}
-    panels = []
+    lit, unlit = (_ASCII_DOUBLE, box.ASCII) if ascii_only else (box.DOUBLE, box.ROUNDED)
+    faces = []
     for card in (scene.view.hand[place] for place in places):
-        lit = card.id in playable
-        panels.append(
-            Panel(
-                Text.assemble(_stats(card), justify="center"),
-                title=Text.assemble((str(card.id), "bold"), f" {card.tier}"[:7]),
-                subtitle=Text(f"{card.cost} mana"),
-                box=box.DOUBLE if lit else box.ROUNDED,
-                width=_CARD_WIDTH,
-                padding=0,
-                border_style=_COLOURS[card.tier],
-                style="" if lit or not scene.legal else "dim",
-            )
-        )
+        face = _face(card, lit if card.id in playable else unlit)
+        if scene.legal and card.id not in playable:
+            face.stylize("dim")
+        faces.append(face)
     row = Table.grid()
-    row.add_row(*panels)
+    row.add_row(*faces)
     return row
+
+
+def _face(card: Creature, edge: box.Box) -> Text:
+    # Not a Panel, whose title would need two more columns than six cards have between them.
+    def line(left: str, words: Text, fill: str, right: str) -> Text:
+        spare = _CARD_WIDTH - 2 - len(words)
+        before, after = left + fill * (spare // 2), fill * (spare - spare // 2) + right
+        return Text.assemble((before, _COLOURS[card.tier]), words, (after, _COLOURS[card.tier]))
+
+    name = Text.assemble((f" {card.id}", "bold"), f" {card.tier} ")
+    return Text("\n").join(
+        [
+            line(edge.top_left, name, edge.top, edge.top_right),
+            line(edge.mid_left, _stats(card), " ", edge.mid_right),
+            line(edge.bottom_left, Text(f" {card.cost} mana "), edge.bottom, edge.bottom_right),
+        ]
+    )

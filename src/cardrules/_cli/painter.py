@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from rich.console import Console, RenderableType
-from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
@@ -44,9 +43,6 @@ class Painter:
 
     def text(self, text: str, style: str = "") -> list[str]:
         return self._render(Text(printable(text), style=style))
-
-    def divider(self) -> list[str]:
-        return self._render(Rule(style="dim"))
 
     @property
     def _width(self) -> int:

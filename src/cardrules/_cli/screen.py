@@ -42,9 +42,6 @@ class _BarePainter:
         lines = printable(text).split("\n")
         return [part for line in lines for part in textwrap.wrap(line, width) or [""]]
 
-    def divider(self) -> list[str]:
-        return [""]
-
 
 class Screen:
     def __init__(
@@ -111,7 +108,7 @@ class Screen:
         if self._entered:
             self._leave()
             rows = max(_height() - len(board) - _FOOTER_ROWS - 1, _LEAST_NARRATION)
-            self._print([*board, *self._painter.divider(), *self._recent(story, rows)])
+            self._print([*board, *self._recent(story, rows)])
         else:
             self._scroll(story, finished=True)
             self._print(["", *board])
@@ -139,7 +136,7 @@ class Screen:
         """Draw the board in place. False if this screen scrolls, as it does once one is too big."""
         if not self._live:
             return False
-        board = [*self._painter.board(scene), *self._painter.divider()]
+        board = self._painter.board(scene)
         if len(board) + _LEAST_NARRATION + _FOOTER_ROWS > _height():
             self._live, self._told = False, self.fresh
             self._leave()
