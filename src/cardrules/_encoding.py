@@ -3,6 +3,7 @@
 import struct
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from types import MappingProxyType
 from typing import Any, Generic, SupportsIndex
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from cardrules._core.checks import integer, shown
 from cardrules._game import A, Game, R, V, rules_or_default
 
-_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
+_FLOAT32, _INT32, _INT8 = np.dtype(np.float32), np.dtype(np.int32), np.dtype(np.int8)
 
 
 @attrs.frozen
@@ -77,7 +78,7 @@ class Encoding(ABC, Generic[R, V, A]):
         self.size = len(entries)
         self.factors = _read_only(np.array([1 / entry.scale for entry in entries], np.float32))
         most = np.array([entry.most for entry in entries], np.float32)
-        self._pack = struct.Struct(f"{self.size}f").pack  # Quicker than np.array on a list.
+        self._pack = struct.Struct(f"{self.size}i").pack  # Quicker than np.array on a list.
         self.high = _read_only(most * self.factors)
 
         ranges: dict[str, range] = {}
@@ -95,12 +96,12 @@ class Encoding(ABC, Generic[R, V, A]):
     def mask(self, view: V, actions: Iterable[A]) -> NDArray[np.int8]:
         """A new vector with 1 at the index of each of `actions`, and 0 elsewhere."""
         self._check(view)
-        return self._mask_of(self._indices(view, actions))
+        return self._mask_of([self._index_of(view, action) for action in actions])
 
     def index(self, view: V, action: A) -> int:
         """The index of `action`. Raises `ValueError` if it has none in this view."""
         self._check(view)
-        return self._indices(view, (action,))[0]
+        return self._index_of(view, action)
 
     def action(self, view: V, index: SupportsIndex) -> A:
         """The action, legal or not, at `index`. Raises `ValueError` if there is none."""
@@ -124,7 +125,9 @@ class Encoding(ABC, Generic[R, V, A]):
             raise ValueError(f"this encoding is for {self.rules!r}, not {seen.rules!r}")
 
     def _vector(self, view: V) -> NDArray[np.float32]:
-        return np.frombuffer(self._pack(*self._numbers(view)), _FLOAT32) * self.factors
+        vector = np.frombuffer(self._pack(*self._numbers(view)), _INT32).astype(_FLOAT32)
+        vector *= self.factors
+        return vector
 
     def _mask_of(self, indices: Iterable[int]) -> NDArray[np.int8]:
         flags = bytearray(self.action_count)
@@ -132,8 +135,13 @@ class Encoding(ABC, Generic[R, V, A]):
             flags[index] = 1
         return np.frombuffer(flags, _INT8)
 
-    def _no_index(self, action: object) -> ValueError:
-        return ValueError(f"{shown(action)} has no index in this view")
+    def _index_of(self, view: V, action: A) -> int:
+        with suppress(LookupError, ValueError):
+            if type(action) in self._game.action_types:
+                [index] = self._indices(view, (action,))
+                if 0 <= index < self.action_count and self._action(view, index) == action:
+                    return index
+        raise ValueError(f"{shown(action)} has no index in this view")
 
     @abstractmethod
     def _layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
@@ -148,7 +156,8 @@ class Encoding(ABC, Generic[R, V, A]):
         """The observation before scaling."""
 
     @abstractmethod
-    def _indices(self, view: V, actions: Iterable[A]) -> list[int]: ...
+    def _indices(self, view: V, actions: Iterable[A]) -> list[int]:
+        """Unchecked: `actions` must be legal ones, in the order of `legal_actions`."""
 
     @abstractmethod
     def _action(self, view: V, index: int) -> A: ...

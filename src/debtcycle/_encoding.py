@@ -79,17 +79,10 @@ class _DebtEncoding(Encoding[Rules, View, Action]):
         return numbers + hand[1:] + discard
 
     def _indices(self, view: View, actions: Iterable[Action]) -> list[int]:
-        indices = []
-        for action in actions:
-            if type(action) is Play and action.card is not DEBT:
-                indices.append(action.card._value_)
-            elif type(action) is Pass:
-                indices.append(_PASS)
-            elif type(action) is Draw:
-                indices.append(0)
-            else:
-                raise self._no_index(action)
-        return indices
+        return [
+            action.card._value_ if type(action) is Play else _PASS if type(action) is Pass else 0
+            for action in actions
+        ]
 
     def _action(self, view: View, index: int) -> Action:
         return _ACTIONS[index]

@@ -6,7 +6,7 @@ from cardrules._core.chance import Rng, pick_index
 from cardrules._envs.adapters import Adapters
 from cardrules._envs.tree import TreeSize
 from duelcreatures._encoding import encoding
-from duelcreatures._engine.armies import army_designs, roll_creature
+from duelcreatures._engine.armies import army_designs, roll_creatures
 from duelcreatures._engine.cards import Creature
 from duelcreatures._engine.events import CardDrawn, ClassChosen, Event, Summoned
 from duelcreatures._engine.rules import Rules
@@ -38,11 +38,13 @@ def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[int
         match event:
             case ClassChosen(seat, hero_class, hero):
                 answers += (hero.attack, hero.defence, hero.health)
-                for design in army_designs(rules, seat, hero_class):
-                    card = seen.get(design.id) or roll_creature(design, rng)
-                    answers += (card.attack, card.defence, card.health)
-                    if design.id not in seen:
-                        unseen[seat].append(design.id)
+                designs = army_designs(rules, seat, hero_class)
+                rolled = roll_creatures(
+                    [design for design in designs if design.id not in seen], rng
+                )
+                unseen[seat].extend(card.id for card in rolled)
+                cards = seen | {card.id: card for card in rolled}
+                answers += [getattr(cards[design.id], stat) for design in designs for stat in STATS]
             case CardDrawn(seat, creature):
                 if creature is None:
                     hidden[seat].append(len(answers))

@@ -83,7 +83,8 @@ class _DuelEncoding(Encoding[Rules, View, Action]):
                 dead[buried.tier._value_] += 1
             numbers += _CLASS_FLAGS[side.hero_class]
             numbers += (hero.attack, hero.defence, hero.health)
-            numbers += (side.hero_mana, side.hand_size, side.deck_size, *dead)
+            numbers += (side.hero_mana, side.hand_size, side.deck_size)
+            numbers += dead
         for card in own.lanes + enemy.lanes:
             numbers += (1, card.ready, card.attack, card.defence, card.health) if card else _NO_CARD
         for card in view.hand:
@@ -93,22 +94,19 @@ class _DuelEncoding(Encoding[Rules, View, Action]):
 
     def _indices(self, view: View, actions: Iterable[Action]) -> list[int]:
         lanes, end_turn = self.rules.lanes, self.action_count - 1
-        attack_hero = end_turn - 1
-        slots = {card.id: slot for slot, card in enumerate(view.hand)}
         indices = []
+        hand, slot = view.hand, 0
         for action in actions:
-            if type(action) is Summon and action.card_id in slots and 0 <= action.lane < lanes:
-                indices.append(_FIRST_SUMMON + slots[action.card_id] * lanes + action.lane)
-            elif type(action) is EndTurn:
-                indices.append(end_turn)
-            elif type(action) is HeroAttack and action.lane is None:
-                indices.append(attack_hero)
-            elif type(action) is HeroAttack and action.lane in range(lanes):
-                indices.append(attack_hero - lanes + (action.lane or 0))
+            if type(action) is Summon:
+                while hand[slot].id != action.card_id:  # Summons come in the order of the hand.
+                    slot += 1
+                indices.append(_FIRST_SUMMON + slot * lanes + action.lane)
+            elif type(action) is HeroAttack:
+                indices.append(end_turn - 1 - (0 if action.lane is None else lanes - action.lane))
             elif type(action) is ChooseClass:
                 indices.append(action.hero_class._value_)
             else:
-                raise self._no_index(action)
+                indices.append(end_turn)
         return indices
 
     def _action(self, view: View, index: int) -> Action:

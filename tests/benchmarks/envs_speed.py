@@ -12,7 +12,7 @@ import statistics
 import time
 
 import numpy as np
-from pettingzoo.classic import texas_holdem_v4
+import pettingzoo
 
 import debtcycle
 import duelcreatures
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=5)
     args = parser.parse_args()
     envs = {
-        PEER: texas_holdem_v4.env(),
+        PEER: pettingzoo.make("aec", f"classic/{PEER}"),
         "debtcycle": debtcycle.envs.pettingzoo_env(),
         "duelcreatures": duelcreatures.envs.pettingzoo_env(),
     }

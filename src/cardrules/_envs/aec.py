@@ -16,7 +16,7 @@ from cardrules._seeds import checked_seed, secret_seed, stream
 Observation = dict[str, NDArray[Any]]
 
 
-class _Indices(spaces.Discrete):  # type: ignore[type-arg]  # Not generic in older releases.
+class _Indices(spaces.Discrete):
     """`Discrete`, whose own masked `sample` takes as long as a whole step of a game."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
@@ -41,6 +41,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         }
         self.possible_agents = [f"player_{seat}" for seat in range(encoding.rules.players)]
         self.agents: list[str] = []
+        self.agent_selection = self.possible_agents[0]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.action_spaces = {a: _Indices(encoding.action_count) for a in self._seats}
         self.observation_spaces = {
@@ -102,12 +103,6 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
             raise ValueError(f"there is no agent {shown(agent)}; they are {self.possible_agents}")
         episode = self._current
         return {"observation": episode.observation(seat), "action_mask": episode.mask(seat)}
-
-    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        """The selected agent's observation, reward, termination, truncation and info."""
-        if not self.agents:
-            raise RuntimeError(NOT_STARTED)
-        return super().last(observe)  # type: ignore[no-any-return]
 
     def render(self) -> str | None:
         """The table as the selected agent sees it."""

@@ -59,9 +59,10 @@ class Episode(Generic[R, V, A]):
     def action_at(self, index: object) -> A:
         """The legal action at `index`. One that the mask rules out is an `IllegalAction`."""
         number = self._encoding._checked_index(index)
-        if number not in self._indices:
-            raise masked_out(number, self._indices)
-        return self.legal[self._indices.index(number)]
+        try:
+            return self.legal[self._indices.index(number)]
+        except ValueError:
+            raise masked_out(number, self._indices) from None
 
     def render(self, seat: int, mode: str | None) -> str | None:
         if mode is None:
