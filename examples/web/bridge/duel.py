@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import duelcreatures
 from duelcreatures import Action, Event, Rules, View, agents
 
-from .session import Data, Frontend
+from .session import Data, Frontend, chosen
+
+_PRESETS = {"half": Rules(), "full": Rules(defence_percent=100)}
 
 
 def _classes(rules: Rules) -> Data:
@@ -70,7 +72,7 @@ FRONTEND: Frontend[View, Action, Event] = Frontend(
         "normal": agents.heuristic,
         "hard": agents.Search(iterations=1_000, seconds=1.0),
     },
-    rules=lambda options: Rules(),
+    rules=lambda options: chosen(options, "defence", _PRESETS),
     details=_details,
     help=_help,
     unlogged=(duelcreatures.TurnStarted, duelcreatures.CardDrawn),

@@ -3,6 +3,7 @@
 import { sound } from "./audio/effects.js";
 import { $, el, fill } from "./dom.js";
 import { SHARED_KEYS, restoreFocus } from "./keyboard.js";
+import { showLog } from "./log.js";
 import { ask } from "./python.js";
 import { saveKey, write } from "./storage.js";
 import { clearToast, toast } from "./toast.js";
@@ -120,8 +121,7 @@ export class Match {
     this.#snapshot = snapshot;
     this.#board.render(snapshot);
     $("#undo").setAttribute("aria-disabled", !snapshot.can_undo);
-    const line = (text) => el(text.startsWith("Round ") ? "li.heading" : "li", {}, text);
-    fill($("#log"), snapshot.log.map(line)).scrollTop = $("#log").scrollHeight;
+    showLog(snapshot.log);
   }
 
   #showEnding() {

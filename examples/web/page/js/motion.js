@@ -34,7 +34,7 @@ function offset(from, to, share = 1) {
 
 /** Show `content` over `anchor` while it runs through `frames`. */
 export async function overlay(content, anchor, frames, ms, easing) {
-  if (!pace) return;
+  if (!pace || !anchor.isConnected) return;
   const { x, y } = centre(anchor);
   const holder = el(".floating", {}, content);
   Object.assign(holder.style, { left: `${x}px`, top: `${y}px` });
