@@ -293,3 +293,14 @@ def test_a_wrapped_bot_is_shown_a_sample_of_its_view(game):
     for wrong in (Peeker, "ismcts"):
         with pytest.raises(TypeError, match="OpenSpiel bot"):
             game.envs.openspiel_agent(wrong)
+
+
+@both_games
+def test_a_ready_made_bot_plays_in_a_tournament(game):
+    rules = game.Rules(max_rounds=2)
+    bot = ismcts_bot(game.envs.openspiel_game(rules), 0, np.random.RandomState(0))
+    agents = {"bot": game.envs.openspiel_agent(bot), "random": game.agents.random_move}
+    standing = cardrules.tournament(game.GAME, agents, games=2, seed=0, rules=rules).standings[
+        "bot"
+    ]
+    assert (standing.forfeits, standing.games >= 2) == (0, True)

@@ -52,3 +52,6 @@ class BotAgent(Generic[V, A]):
             bot = bot(game, seen.seat, np.random.RandomState(int(rng.random() * 2**32)))
         action: A = game.encoding.action(view, bot.step(game.state_from_view(view, rng)))
         return action
+
+    def __deepcopy__(self, memo: object) -> "BotAgent[V, A]":
+        return self  # Tournaments copy their agents, and an OpenSpiel bot cannot be copied.
