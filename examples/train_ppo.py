@@ -79,6 +79,8 @@ def best_action(
 
 @cache
 def saved_model() -> MaskablePPO:
+    if not MODEL.exists():
+        raise FileNotFoundError(f"no {MODEL} here; train one first")
     return MaskablePPO.load(MODEL, device="cpu")
 
 
