@@ -54,7 +54,7 @@ _STUDY = Study(
     game=GAME,
     sections=(
         Section("card_swings", "Debt lead gained by a play", is_share=False),
-        Section("card_scores", "Score of those who played it"),
+        Section("card_scores", "Score of those who played it", is_score=True),
     ),
     label_order=_NAMES,
     variants=_variants,

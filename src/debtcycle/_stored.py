@@ -3,7 +3,7 @@
 import attrs
 
 from cardrules._core.rule_table import RuleTable
-from debtcycle._engine.cards import CARDS, Card
+from debtcycle._engine.cards import CARDS, Card, cards_in, pile_of
 from debtcycle._engine.invariants import waiting_bits
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Phase, Result, State
@@ -40,7 +40,7 @@ class StoredState:
             state._plays_left,
             state._doubled,
             state._debts,
-            state._hands,
+            tuple(map(cards_in, state._hands)),
             RuleTable(CARDS, state._deck),
             RuleTable(CARDS, state._discard),
             state.result,
@@ -59,7 +59,7 @@ class StoredState:
             self.plays_left,
             self.doubled,
             self.debts,
-            tuple(tuple(sorted(hand)) for hand in self.hands),
+            tuple(map(pile_of, self.hands)),
             tuple(self.deck.values()),
             tuple(self.discard.values()),
         )

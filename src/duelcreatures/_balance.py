@@ -36,7 +36,7 @@ def _variants(rules: Rules) -> list[Rules]:
 _STUDY = Study(
     game=GAME,
     sections=(
-        Section("classes", "Score against other classes"),
+        Section("classes", "Score against other classes", is_score=True),
         Section("matchups", "Row against column", is_grid=True),
     ),
     label_order=(*map(str, HeroClass), *(f"{a}{VERSUS}{b}" for a, b in permutations(HeroClass, 2))),

@@ -2,14 +2,9 @@
 
 import attrs
 
-from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass
-from duelcreatures._engine.effects import BY_ID
+from duelcreatures._engine.cards import Creature, Hero, HeroClass, in_id_order
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Phase, Result, State
-
-
-def _in_id_order(cards: Cards) -> Cards:
-    return tuple(sorted(cards, key=BY_ID))
 
 
 @attrs.frozen
@@ -18,9 +13,9 @@ class _StoredSide:
     hero: Hero
     hero_mana: int
     lanes: tuple[Creature | None, ...]
-    hand: tuple[Creature, ...] = attrs.field(converter=_in_id_order)
-    deck: tuple[Creature, ...] = attrs.field(converter=_in_id_order)
-    graveyard: tuple[Creature, ...] = attrs.field(converter=_in_id_order)
+    hand: tuple[Creature, ...] = attrs.field(converter=in_id_order)
+    deck: tuple[Creature, ...] = attrs.field(converter=in_id_order)
+    graveyard: tuple[Creature, ...] = attrs.field(converter=in_id_order)
 
 
 @attrs.frozen

@@ -1,6 +1,8 @@
 """The one primitive through which the rules meet chance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import floor
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from cardrules._core.checks import shown
@@ -36,16 +38,16 @@ def pick_index(
     if hasattr(source, "pick"):
         return _ask(source, what, options, weights)
     try:
-        fraction = source.random()
+        fraction: float = source.random()
     except AttributeError:
         if hasattr(source, "random"):
             raise
         raise TypeError(f"rng needs a random() or pick() method; got {shown(source)}") from None
     if not 0.0 <= fraction < 1.0:
-        raise ChanceError(f"random() must be at least 0 and below 1, not {shown(fraction)}")
+        raise _out_of_range(fraction)
     if weights is None:
-        return int(fraction * len(options))
-    ticket = int(fraction * sum(weights))
+        return floor(fraction * len(options))
+    ticket = floor(fraction * sum(weights))
     index = 0
     for weight in weights:
         if ticket < weight:
@@ -58,6 +60,21 @@ def pick_index(
 def pick(rng: Source, what: str, options: Sequence[T], weights: Sequence[int] | None = None) -> T:
     """The option that chance picks, at equal odds unless `weights` are given."""
     return options[pick_index(rng, what, options, weights)]
+
+
+def roller(source: Any) -> Callable[[str, range], int]:
+    """`pick` for a long run of dice: it finds out only once what kind of source it has."""
+    if hasattr(source, "pick") or not hasattr(source, "random"):
+        return partial(pick, source)
+    random = source.random
+
+    def roll(what: str, faces: range) -> int:
+        fraction: float = random()
+        if not 0.0 <= fraction < 1.0:
+            raise _out_of_range(fraction)
+        return faces.start + floor(fraction * len(faces))
+
+    return roll
 
 
 def draw(
@@ -74,6 +91,26 @@ def draw(
         left[index] -= 1
         drawn.append(index)
     return drawn
+
+
+def take(
+    source: Any, what: str, cards: list[T], label: Callable[[T], object], how_many: int
+) -> list[T]:
+    """`draw` for cards that are all different: removes them from `cards`, and returns them."""
+    taken: list[T] = []
+    if not hasattr(source, "pick"):  # An rng never looks at the labels.
+        while len(taken) < how_many:
+            taken.append(cards.pop(pick_index(source, what, cards)))
+        return taken
+    places = draw(source, what, [*map(label, cards)], [1] * len(cards), how_many)
+    taken += [cards[place] for place in places]
+    for place in sorted(places, reverse=True):
+        del cards[place]
+    return taken
+
+
+def _out_of_range(fraction: float) -> ChanceError:
+    return ChanceError(f"random() must be at least 0 and below 1, not {shown(fraction)}")
 
 
 def _ask(

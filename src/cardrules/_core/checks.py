@@ -70,8 +70,8 @@ def settle(frozen: object, **limits: tuple[int, int]) -> None:
 
 
 def seat_or_spectator(seat: object, players: int) -> int | None:
-    if seat is None:
-        return None
+    if seat is None or (type(seat) is int and 0 <= seat < players):
+        return seat
     number = integer("seat", seat)
     if not 0 <= number < players:
         raise ValueError(f"there is no seat {shown(number)}; seats are 0 to {players - 1}")

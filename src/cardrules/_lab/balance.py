@@ -24,9 +24,8 @@ Engine = Literal["python", "fast"]
 _FAST_BATCH = 2_000
 
 _COMMON_SECTIONS = (
-    Section("seats", "Score by seat"),
-    Section("rounds", "Length in rounds", is_share=False),
-    Section("moves", "Length in moves", is_share=False),
+    Section("seats", "Score by seat", is_score=True),
+    Section("length", "Length of a game", is_share=False),
     Section("endings", "How games end"),
 )
 
@@ -172,8 +171,8 @@ class _Sheet:
 def _common(facts: Facts) -> Iterator[Reading]:
     for seat, payoff in enumerate(facts.payoffs):
         yield "seats", f"Seat {seat}", payoff, 1
-    yield "rounds", "Rounds", facts.rounds, 1
-    yield "moves", "Moves", facts.steps, 1
+    yield "length", "Rounds", facts.rounds, 1
+    yield "length", "Moves", facts.steps, 1
     for ending in type(facts.ending):
         yield "endings", str(ending), ending is facts.ending, 1
     yield "endings", "Win shared", max(facts.payoffs) < 1, 1

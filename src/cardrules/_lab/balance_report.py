@@ -24,6 +24,7 @@ class Section:
     key: str
     title: str
     is_share: bool = True
+    is_score: bool = False
     is_grid: bool = False
 
 

@@ -52,7 +52,7 @@ def _chart(axes: Axes, report: BalanceReport, section: Section) -> None:
             if math.isfinite(found.interval[0]):
                 axes.plot(found.interval, [row, row], color=colour)
             axes.plot(found.mean, row, marker, color=colour, markersize=4)
-    if section.key == "seats":
+    if section.is_score:
         for players in {rules.players for rules in report.rules.values()}:
             axes.axvline(1 / players, color="0.5", linestyle=":")
     axes.set_yticks(range(len(labels)), labels)

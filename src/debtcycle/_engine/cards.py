@@ -34,7 +34,6 @@ CARDS = tuple(Card)
 DEBT, DOUBLE_TURNS = Card.DEBT, Card.DOUBLE_TURNS
 
 Pile: TypeAlias = tuple[int, ...]  # a count for each kind, in Card order
-Hand: TypeAlias = tuple[Card, ...]  # in Card order
 
 EMPTY_PILE: Pile = (0,) * len(CARDS)
 
@@ -46,24 +45,13 @@ def pile_of(cards: Iterable[Card]) -> Pile:
     return tuple(counts)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def cards_in(pile: Pile) -> tuple[Card, ...]:
     cards: tuple[Card, ...] = ()
     for card, count in zip(CARDS, pile, strict=True):
         if count:
             cards += (card,) * count
     return cards
-
-
-@lru_cache(maxsize=4096)
-def hand_with(hand: Hand, card: Card) -> Hand:
-    return tuple(sorted((*hand, card), key=CARDS.index))
-
-
-@lru_cache(maxsize=4096)
-def hand_without(hand: Hand, card: Card) -> Hand:
-    index = hand.index(card)
-    return hand[:index] + hand[index + 1 :]
 
 
 def plus(counts: tuple[int, ...], index: int, amount: int) -> tuple[int, ...]:

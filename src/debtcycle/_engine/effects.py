@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from cardrules._core.chance import Source, draw, pick_index
-from debtcycle._engine.cards import CARDS, DEBT, Card, hand_with, hand_without, plus
+from debtcycle._engine.cards import CARDS, DEBT, Card, plus
 from debtcycle._engine.events import (
     CardDrawn,
     CardPlayed,
@@ -38,7 +38,7 @@ def _take_from_deck(game: Draft, seat: int, kind: int, log: Log) -> None:
         game._debts = plus(game._debts, seat, 1)
     else:
         hands = [*game._hands]
-        hands[seat] = hand_with(hands[seat], card)
+        hands[seat] = plus(hands[seat], kind, 1)
         game._hands = tuple(hands)
     if log is not None:
         log.append(CardDrawn(seat, card))
@@ -47,7 +47,7 @@ def _take_from_deck(game: Draft, seat: int, kind: int, log: Log) -> None:
 def play_card(game: Draft, seat: int, card: Card, rng: Source, log: Log) -> None:
     """DC5: the card goes to the discard pile, and takes effect."""
     hands = [*game._hands]
-    hands[seat] = hand_without(hands[seat], card)
+    hands[seat] = plus(hands[seat], card._value_, -1)
     game._hands = tuple(hands)
     game._discard = plus(game._discard, card._value_, 1)
     game._plays_left -= 1

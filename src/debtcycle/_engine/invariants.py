@@ -1,12 +1,11 @@
 """Checks that a state or view which came from outside is one that the rules can play."""
 
 from collections.abc import Iterable
-from itertools import chain
 
 from cardrules._core.checks import sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.plausible import FirstOption, require, require_same_view
-from debtcycle._engine.cards import CARDS, DEBT, pile_of
+from debtcycle._engine.cards import CARDS, DEBT
 from debtcycle._engine.endings import least_debt_wins, sudden_ending
 from debtcycle._engine.rules import MAX_ROUNDS, Rules
 from debtcycle._engine.sampling import sample_state
@@ -70,9 +69,9 @@ def _check_cards(state: State) -> None:
     for debt in sized("debts", state._debts, rules.players, InvalidState):
         within("debts", debt, 0, totals[DEBT.value], InvalidState)
     for hand in sized("hands", state._hands, rules.players, InvalidState):
-        require(DEBT not in hand, "hands", "hold action cards only; debts are counted apart")
-        require(list(hand) == sorted(hand), "hands", "must be in Card order")
-    held = list(pile_of(chain.from_iterable(state._hands)))
+        require(not hand[DEBT.value], "hands", "hold action cards only; debts are counted apart")
+        require(min(hand) >= 0, "hands", "cannot hold fewer than none of a card")
+    held = [sum(counts) for counts in zip(*state._hands, strict=True)]
     held[DEBT.value] = sum(state._debts)
     for kind, card in enumerate(CARDS):
         name = card.name.lower()

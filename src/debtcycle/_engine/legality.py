@@ -1,11 +1,12 @@
 """Which actions are legal (DC4, DC5, DC10), and why the others are not."""
 
 from functools import lru_cache
+from itertools import compress
 
 from cardrules._core.checks import not_an_action
 from cardrules._core.errors import IllegalAction
 from debtcycle._engine.actions import Action, Draw, Pass, Play
-from debtcycle._engine.cards import CARDS, DEBT, DOUBLE_TURNS, Hand
+from debtcycle._engine.cards import CARDS, DEBT, DOUBLE_TURNS, Pile
 from debtcycle._engine.state import DRAW_PHASE, State
 
 _ONLY_DRAW = (Draw(),)
@@ -24,8 +25,10 @@ def legal_actions(state: State) -> tuple[Action, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _play_phase_actions(hand: Hand, doubled: bool, must_play: bool) -> tuple[Action, ...]:
-    plays = [_PLAYS[card] for card in dict.fromkeys(hand) if not (doubled and card is DOUBLE_TURNS)]
+def _play_phase_actions(hand: Pile, doubled: bool, must_play: bool) -> tuple[Action, ...]:
+    plays = [
+        _PLAYS[card] for card in compress(CARDS, hand) if not (doubled and card is DOUBLE_TURNS)
+    ]
     return tuple(plays) if plays and must_play else (*plays, _PASS)
 
 
@@ -48,7 +51,7 @@ def _check_play(state: State, seat: int, action: Play) -> None:
     card = action.card
     if card is DEBT:
         raise IllegalAction(action, "unplayable_card", "A Debt cannot be played")
-    if card not in state._hands[seat]:
+    if not state._hands[seat][card._value_]:
         raise IllegalAction(action, "not_in_hand", f"You have no {card} card")
     if card is DOUBLE_TURNS and state._doubled:
         raise IllegalAction(

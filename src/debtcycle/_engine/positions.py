@@ -1,12 +1,11 @@
 """Mid-game states, for puzzles and tests."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 
 from cardrules._core.checks import instance, sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.plausible import require
-from debtcycle._engine.cards import CARDS, DEBT, Card, Hand, Pile, pile_of
+from debtcycle._engine.cards import CARDS, DEBT, Card, Pile, pile_of
 from debtcycle._engine.endings import finish, sudden_ending
 from debtcycle._engine.invariants import all_cards, check_state, seats_after, waiting_bits
 from debtcycle._engine.rules import DEFAULT_RULES, MAX_ROUNDS, Rules
@@ -68,17 +67,17 @@ def position(
     return state
 
 
-def _cards(field: str, cards: Iterable[Card]) -> Hand:
+def _cards(field: str, cards: Iterable[Card]) -> Pile:
     require(isinstance(cards, Iterable), field, "must list cards")
-    return tuple(sorted(instance(field, card, Card, InvalidState) for card in cards))
+    return pile_of(instance(field, card, Card, InvalidState) for card in cards)
 
 
 def _piles(
     game: Draft, deck: Iterable[Card] | None, discard: Iterable[Card] | None
 ) -> tuple[Pile, Pile]:
-    in_deck = list(pile_of(_cards("deck", () if deck is None else deck)))
-    in_discard = list(pile_of(_cards("discard", () if discard is None else discard)))
-    held = list(pile_of(chain.from_iterable(game._hands)))
+    in_deck = list(_cards("deck", () if deck is None else deck))
+    in_discard = list(_cards("discard", () if discard is None else discard))
+    held = [sum(counts) for counts in zip(*game._hands, strict=True)]
     held[DEBT.value] += sum(game._debts)
     for kind, total in enumerate(all_cards(game.rules)):
         spare = total - held[kind] - in_deck[kind] - in_discard[kind]

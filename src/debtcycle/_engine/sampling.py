@@ -25,12 +25,12 @@ def sample_state(view: View, rng: Source) -> State:
     hands = []
     for seat, size in enumerate(view.hand_sizes):
         if seat == view.seat:
-            hands.append(tuple(view.hand))
+            hands.append(pile_of(view.hand))
             continue
-        kinds = sorted(draw(rng, "card", CARDS, unseen, size))
+        kinds = draw(rng, "card", CARDS, unseen, size)
         for kind in kinds:
             unseen[kind] -= 1
-        hands.append(tuple([CARDS[kind] for kind in kinds]))
+        hands.append(pile_of([CARDS[kind] for kind in kinds]))
     unseen[DEBT._value_] = deck_debts
 
     return State(

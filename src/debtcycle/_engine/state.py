@@ -3,7 +3,7 @@
 Invariants, which `invariants.check_state` tests:
 
 - For each kind, the deck, hands, debts and discard pile add up to the rules' count.
-- A hand holds action cards only, in `Card` order. The deck has no order at all.
+- Every pile is a count for each kind, so the deck has no order. A hand has no debts.
 - `waiting` has a bit for each seat whose turn in this phase is still to come.
 - While the game is open, everyone has a debt and the deck has a card.
 - Once it is over, nobody is to move or waiting, and no play is left.
@@ -15,7 +15,7 @@ import attrs
 
 from cardrules._core import result as shared
 from cardrules._core.named import Named
-from debtcycle._engine.cards import Hand, Pile
+from debtcycle._engine.cards import Pile
 from debtcycle._engine.rules import Rules
 
 
@@ -61,7 +61,7 @@ class State:
     _plays_left: int
     _doubled: bool
     _debts: tuple[int, ...]
-    _hands: tuple[Hand, ...]
+    _hands: tuple[Pile, ...]
     _deck: Pile
     _discard: Pile
 

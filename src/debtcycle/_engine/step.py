@@ -31,7 +31,7 @@ def new_game(rules: Rules = DEFAULT_RULES) -> State:
         plays_left=0,
         doubled=False,
         debts=(rules.starting_debt,) * rules.players,
-        hands=((),) * rules.players,
+        hands=(EMPTY_PILE,) * rules.players,
         deck=rules.deck._rows,
         discard=EMPTY_PILE,
     )

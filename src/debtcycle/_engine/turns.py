@@ -1,5 +1,7 @@
 """Whose turn comes next (DC4, DC9)."""
 
+from functools import lru_cache
+
 from debtcycle._engine.endings import finish
 from debtcycle._engine.events import Log, PhaseStarted, TurnStarted
 from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Draft, Ending
@@ -9,6 +11,7 @@ def everyone_but(seat: int, players: int) -> int:
     return (1 << players) - 1 - (1 << seat)
 
 
+@lru_cache(maxsize=512)
 def seats_in(waiting: int, players: int) -> tuple[int, ...]:
     return tuple([seat for seat in range(players) if waiting >> seat & 1])
 

@@ -5,6 +5,7 @@ from typing import final
 import attrs
 
 from cardrules._core.checks import seat_or_spectator
+from cardrules._core.quick import quick_constructor
 from debtcycle._engine.cards import Card, cards_in
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Phase, Result, State
@@ -12,7 +13,7 @@ from debtcycle._engine.turns import seats_in
 
 
 @final
-@attrs.frozen
+@attrs.frozen(weakref_slot=False)
 class View:
     """The table as `seat` sees it. `debts` and `hand_sizes` have an entry for each seat."""
 
@@ -41,11 +42,14 @@ class View:
     """Played cards and discarded debts, in `Card` order."""
 
 
+_new_view = quick_constructor(View)
+
+
 def view(state: State, seat: int | None) -> View:
     """What `seat` may know of `state`. `None` is a spectator."""
     players = state.rules.players
     seat = seat_or_spectator(seat, players)
-    return View(
+    return _new_view(
         rules=state.rules,
         seat=seat,
         to_move=state.to_move,
@@ -58,8 +62,8 @@ def view(state: State, seat: int | None) -> View:
         plays_left=state._plays_left,
         doubled=state._doubled,
         debts=state._debts,
-        hand=() if seat is None else state._hands[seat],
-        hand_sizes=tuple(map(len, state._hands)),
+        hand=() if seat is None else cards_in(state._hands[seat]),
+        hand_sizes=tuple(map(sum, state._hands)),
         deck_size=sum(state._deck),
         discard=cards_in(state._discard),
     )

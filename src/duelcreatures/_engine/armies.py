@@ -1,16 +1,17 @@
 """Rolling an army (DU1, DU2)."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardrules._core.chance import Source, pick_index
+from cardrules._core.chance import Source, roller
 from duelcreatures._engine.cards import (
     Creature,
     Hero,
     HeroClass,
     Tier,
-    shared_creature,
-    shared_hero,
+    new_creature,
+    new_hero,
 )
 from duelcreatures._engine.rules import Rules
 
@@ -60,22 +61,24 @@ def hero_ranges(rules: Rules, hero_class: HeroClass) -> tuple[range, range, rang
 
 def roll_hero(rules: Rules, hero_class: HeroClass, rng: Source) -> Hero:
     attack, defence, health = hero_ranges(rules, hero_class)
-    return shared_hero(
-        attack[pick_index(rng, "hero attack", attack)],
-        defence[pick_index(rng, "hero defence", defence)],
-        health[pick_index(rng, "hero health", health)],
+    roll = roller(rng)
+    return new_hero(
+        roll("hero attack", attack), roll("hero defence", defence), roll("hero health", health)
     )
 
 
-def roll_creature(design: Design, rng: Source) -> Creature:
-    """DU1: each stat is rolled on its own."""
-    card_id, tier, cost, attack, defence, health = design
-    return shared_creature(
-        card_id,
-        tier,
-        cost,
-        attack[pick_index(rng, "creature attack", attack)],
-        defence[pick_index(rng, "creature defence", defence)],
-        health[pick_index(rng, "creature health", health)],
-        False,
-    )
+def roll_creatures(designs: Iterable[Design], rng: Source) -> list[Creature]:
+    """DU1: each stat of each card is rolled on its own."""
+    roll = roller(rng)
+    return [
+        new_creature(
+            card_id,
+            tier,
+            cost,
+            roll("creature attack", attack),
+            roll("creature defence", defence),
+            roll("creature health", health),
+            False,
+        )
+        for card_id, tier, cost, attack, defence, health in designs
+    ]

@@ -1,11 +1,14 @@
 """Heroes and creatures (DU1, DU2)."""
 
-from functools import lru_cache
+from bisect import insort
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import TypeAlias, final
 
 import attrs
 
 from cardrules._core.named import Named
+from cardrules._core.quick import quick_constructor
 
 
 class Tier(Named):
@@ -26,7 +29,7 @@ class HeroClass(Named):
 
 
 @final
-@attrs.frozen
+@attrs.frozen(weakref_slot=False)
 class Hero:
     """A hero's stats, class bonus included. `health` stops at 0."""
 
@@ -36,7 +39,7 @@ class Hero:
 
 
 @final
-@attrs.frozen
+@attrs.frozen(weakref_slot=False)
 class Creature:
     """One card, class bonus included. `id` is unique in the game; `health` stops at 0."""
 
@@ -55,10 +58,22 @@ Lanes: TypeAlias = tuple[Creature | None, ...]
 
 NO_HERO = Hero(0, 0, 0)
 
-# Finding a frozen instance is quicker than building it, and states then share their cards.
-shared_creature = lru_cache(maxsize=1 << 15)(Creature)
-shared_hero = lru_cache(maxsize=1 << 12)(Hero)
+new_creature = quick_constructor(Creature)
+new_hero = quick_constructor(Hero)
+
+
+BY_ID = attrgetter("id")
+
+
+def in_id_order(cards: Iterable[Creature]) -> Cards:
+    return tuple(sorted(cards, key=BY_ID))
+
+
+def with_card(cards: Cards, card: Creature) -> Cards:
+    more = [*cards]
+    insort(more, card, key=BY_ID)
+    return tuple(more)
 
 
 def changed(card: Creature, health: int, ready: bool) -> Creature:
-    return shared_creature(card.id, card.tier, card.cost, card.attack, card.defence, health, ready)
+    return new_creature(card.id, card.tier, card.cost, card.attack, card.defence, health, ready)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from cardrules._core.checks import not_an_action, shown
 from cardrules._core.errors import IllegalAction
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
-from duelcreatures._engine.cards import HeroClass
+from duelcreatures._engine.cards import HeroClass, Lanes
 from duelcreatures._engine.rules import MAX_LANES
 from duelcreatures._engine.state import CHOOSE_PHASE, State
 
@@ -35,18 +35,28 @@ def legal_actions(state: State) -> tuple[Action, ...]:
 
 def _summons(state: State, seat: int) -> tuple[Action, ...]:
     summons: tuple[Action, ...] = ()
-    empty = None
+    mana, empty = state._mana, None
     for card in state._hands[seat]:
-        if card.cost <= state._mana:
-            if empty is None:
-                empty = tuple([n for n, own in enumerate(state._lanes[seat]) if own is None])
+        if card.cost <= mana:
+            if empty is None and not (empty := _empty_lanes(state._lanes[seat])):
+                break
             summons += _summons_of(card.id, empty)
     return summons
 
 
+def _empty_lanes(lanes: Lanes) -> int:
+    """A bit for each, which makes a quick cache key."""
+    empty, bit = 0, 1
+    for card in lanes:
+        if card is None:
+            empty += bit
+        bit += bit
+    return empty
+
+
 @lru_cache(maxsize=4096)
-def _summons_of(card_id: int, lanes: tuple[int, ...]) -> tuple[Action, ...]:
-    return tuple([Summon(card_id, lane) for lane in lanes])
+def _summons_of(card_id: int, empty: int) -> tuple[Action, ...]:
+    return tuple([Summon(card_id, lane) for lane in range(MAX_LANES) if empty >> lane & 1])
 
 
 def check_action(state: State, seat: int, action: object) -> None:

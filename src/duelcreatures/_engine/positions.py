@@ -6,9 +6,8 @@ from typing import TypeAlias, TypeVar
 from cardrules._core.checks import instance, integer, sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.plausible import FirstOption, require
-from duelcreatures._engine.armies import army_designs, roll_creature, roll_hero
-from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, Tier, changed
-from duelcreatures._engine.effects import BY_ID
+from duelcreatures._engine.armies import army_designs, roll_creatures, roll_hero
+from duelcreatures._engine.cards import Creature, Hero, HeroClass, Tier, changed, in_id_order
 from duelcreatures._engine.invariants import check_state
 from duelcreatures._engine.rules import DEFAULT_RULES, Rules
 from duelcreatures._engine.state import Draft, Phase, State, put
@@ -98,7 +97,7 @@ class _Army:
     def __init__(self, rules: Rules, seat: int, hero_class: HeroClass) -> None:
         self.seat = seat
         designs = army_designs(rules, seat, hero_class)
-        self.spare = {design.id: roll_creature(design, FirstOption()) for design in designs}
+        self.spare = {card.id: card for card in roll_creatures(designs, FirstOption())}
 
     def reserve(self, specs: Iterable[CardSpec]) -> None:
         for spec in specs:
@@ -121,10 +120,6 @@ class _Army:
         return Creature(card.id, card.tier, card.cost, rolls[0], rolls[1], rolls[2], ready)
 
 
-def _in_order(cards: Iterable[Creature]) -> Cards:
-    return tuple(sorted(cards, key=BY_ID))
-
-
 def _place_army(
     game: Draft,
     army: _Army,
@@ -144,8 +139,8 @@ def _place_army(
     dead = [army.take("graveyards", spec) for spec in graveyard]
     (in_deck if deck is None else dead).extend(army.spare.values())
 
-    game._hands = put(game._hands, army.seat, _in_order(in_hand))
+    game._hands = put(game._hands, army.seat, in_id_order(in_hand))
     game._lanes = put(game._lanes, army.seat, tuple(in_lanes))
-    game._decks = put(game._decks, army.seat, _in_order(in_deck))
-    buried = _in_order(changed(card, 0, False) for card in dead)
+    game._decks = put(game._decks, army.seat, in_id_order(in_deck))
+    buried = in_id_order(changed(card, 0, False) for card in dead)
     game._graveyards = put(game._graveyards, army.seat, buried)

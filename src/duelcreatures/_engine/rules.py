@@ -122,14 +122,16 @@ class Rules:
 
     def mana(self, round: int, seat: int, hero_class: HeroClass) -> int:
         """DU6: the mana with which `seat` starts its turn in `round`."""
-        bonus = self.class_bonuses[hero_class]
-        mana = min(self.max_mana, self.starting_mana + (round - 1) // self.mana_growth_rounds)
+        bonus = self.class_bonuses._rows[hero_class._value_]
+        grown = self.starting_mana + (round - 1) // self.mana_growth_rounds
+        mana = grown if grown < self.max_mana else self.max_mana
         mana += round // bonus.extra_mana_rounds * bonus.extra_mana
         return mana + self.second_seat_bonus if seat == 1 and round == 1 else mana
 
     def damage(self, attack: int, defence: int) -> int:
         """DU9: what one hit takes from a creature or a hero."""
-        return max(self.min_damage, attack - defence * self.defence_percent // 100)
+        damage = attack - defence * self.defence_percent // 100
+        return damage if damage > self.min_damage else self.min_damage
 
     def __repr__(self) -> str:
         return changed_fields_repr(self)

@@ -1,9 +1,9 @@
 """From a view back to a state that it could have come from."""
 
-from cardrules._core.chance import Source, draw
+from cardrules._core.chance import Source, take
 from cardrules._core.errors import InvalidState
-from duelcreatures._engine.armies import army_designs, roll_creature
-from duelcreatures._engine.cards import Cards
+from duelcreatures._engine.armies import army_designs, roll_creatures
+from duelcreatures._engine.cards import BY_ID, Cards, in_id_order
 from duelcreatures._engine.state import State
 from duelcreatures._engine.views import View
 
@@ -36,13 +36,10 @@ def _hand_and_deck(view: View, seat: int, rng: Source) -> tuple[Cards, Cards]:
     known = tuple(view.hand) if seat == view.seat else ()
     seen = {card.id for card in (*known, *side.lanes, *side.graveyard) if card is not None}
     designs = army_designs(view.rules, seat, side.hero_class)
-    unseen = [roll_creature(design, rng) for design in designs if design.id not in seen]
+    unseen = roll_creatures([design for design in designs if design.id not in seen], rng)
     if seat == view.seat:
         return known, tuple(unseen)
     if not 0 <= side.hand_size <= len(unseen):
         raise InvalidState(f"sides[{seat}].hand_size", f"must be from 0 to {len(unseen)}")
-    held = set(draw(rng, "card", [card.id for card in unseen], [1] * len(unseen), side.hand_size))
-    return (
-        tuple([card for place, card in enumerate(unseen) if place in held]),
-        tuple([card for place, card in enumerate(unseen) if place not in held]),
-    )
+    hand = take(rng, "card", unseen, BY_ID, side.hand_size)
+    return in_id_order(hand), tuple(unseen)

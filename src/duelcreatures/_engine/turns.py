@@ -1,9 +1,9 @@
 """Set-up, turns and rounds (DU3, DU5, DU6, DU11)."""
 
-from cardrules._core.chance import Source, draw
-from duelcreatures._engine.armies import army_designs, roll_creature, roll_hero
-from duelcreatures._engine.cards import HeroClass, changed
-from duelcreatures._engine.effects import BY_ID, creatures_attack, wound_hero
+from cardrules._core.chance import Source, take
+from duelcreatures._engine.armies import army_designs, roll_creatures, roll_hero
+from duelcreatures._engine.cards import BY_ID, HeroClass, changed, with_card
+from duelcreatures._engine.effects import creatures_attack, set_lane, wound_hero
 from duelcreatures._engine.endings import finish
 from duelcreatures._engine.events import (
     CardDrawn,
@@ -20,7 +20,7 @@ from duelcreatures._engine.state import BATTLE_PHASE, Draft, Ending, put
 def choose_class(game: Draft, seat: int, hero_class: HeroClass, rng: Source, log: Log) -> None:
     """DU3: roll the army and deal its hand. The battle starts once seat 1 has chosen."""
     hero = roll_hero(game.rules, hero_class, rng)
-    army = [roll_creature(design, rng) for design in army_designs(game.rules, seat, hero_class)]
+    army = roll_creatures(army_designs(game.rules, seat, hero_class), rng)
     game._classes = put(game._classes, seat, hero_class)
     game._heroes = put(game._heroes, seat, hero)
     game._decks = put(game._decks, seat, tuple(army))
@@ -65,7 +65,7 @@ def _end_round(game: Draft, rng: Source, log: Log) -> None:
 def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
     """DU11: fill the hand. Each card that cannot be drawn hurts the hero."""
     wanted = game.rules.hand_size - len(game._hands[seat])
-    drawn = min(wanted, len(game._decks[seat]))
+    drawn = wanted if wanted <= len(game._decks[seat]) else len(game._decks[seat])
     if drawn:
         _draw_cards(game, seat, drawn, rng, log)
     if missing := wanted - drawn:
@@ -76,15 +76,13 @@ def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
 
 
 def _draw_cards(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
-    deck = [*game._decks[seat]]
-    places = draw(rng, "card", [*map(BY_ID, deck)], [1] * len(deck), count)
-    cards = [deck[place] for place in places]
-    for place in sorted(places, reverse=True):
-        del deck[place]
+    deck, hand = [*game._decks[seat]], game._hands[seat]
+    for card in take(rng, "card", deck, BY_ID, count):
+        hand = with_card(hand, card)
+        if log is not None:
+            log.append(CardDrawn(seat, card))
     game._decks = put(game._decks, seat, tuple(deck))
-    game._hands = put(game._hands, seat, tuple(sorted((*game._hands[seat], *cards), key=BY_ID)))
-    if log is not None:
-        log.extend(CardDrawn(seat, card) for card in cards)
+    game._hands = put(game._hands, seat, hand)
 
 
 def _start_round(game: Draft, log: Log) -> None:
@@ -97,14 +95,12 @@ def _start_turn(game: Draft, seat: int, log: Log) -> None:
     """Mana is set (DU6), hero mana arrives (DU10), and the seat's creatures are ready (DU7)."""
     hero_class = game._classes[seat]
     assert hero_class is not None
-    hero_mana = game._hero_mana[seat] + game.rules.class_bonuses[hero_class].hero_mana
+    hero_mana = game._hero_mana[seat] + game.rules.class_bonuses._rows[hero_class._value_].hero_mana
     game.to_move = seat
     game._mana = game.rules.mana(game._round, seat, hero_class)
     game._hero_mana = put(game._hero_mana, seat, hero_mana)
-    lanes = [
-        card if card is None or card.ready else changed(card, card.health, True)
-        for card in game._lanes[seat]
-    ]
-    game._lanes = put(game._lanes, seat, tuple(lanes))
+    for lane, card in enumerate(game._lanes[seat]):
+        if card is not None and not card.ready:
+            set_lane(game, seat, lane, changed(card, card.health, True))
     if log is not None:
         log.append(TurnStarted(seat, game._mana, hero_mana))

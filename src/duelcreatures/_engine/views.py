@@ -5,13 +5,14 @@ from typing import final
 import attrs
 
 from cardrules._core.checks import seat_or_spectator
+from cardrules._core.quick import quick_constructor
 from duelcreatures._engine.cards import Creature, Hero, HeroClass
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Phase, Result, State
 
 
 @final
-@attrs.frozen
+@attrs.frozen(weakref_slot=False)
 class Side:
     """What everyone sees of one seat. Until it has chosen, its class is `None` and numbers 0."""
 
@@ -26,7 +27,7 @@ class Side:
 
 
 @final
-@attrs.frozen
+@attrs.frozen(weakref_slot=False)
 class View:
     """The table as `seat` sees it. `sides` is in seat order."""
 
@@ -53,10 +54,13 @@ class View:
         return self.sides[1 - (self.seat or 0)]
 
 
+_new_view, _new_side = quick_constructor(View), quick_constructor(Side)
+
+
 def view(state: State, seat: int | None) -> View:
     """What `seat` may know of `state`. `None` is a spectator."""
     seat = seat_or_spectator(seat, 2)
-    return View(
+    return _new_view(
         rules=state.rules,
         seat=seat,
         to_move=state.to_move,
@@ -70,7 +74,7 @@ def view(state: State, seat: int | None) -> View:
 
 
 def _side(state: State, seat: int) -> Side:
-    return Side(
+    return _new_side(
         hero_class=state._classes[seat],
         hero=state._heroes[seat],
         hero_mana=state._hero_mana[seat],

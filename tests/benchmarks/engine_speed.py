@@ -1,0 +1,140 @@
+"""The Python engines beside RLCard and OpenSpiel, on one core. Needs the `peers` group.
+
+A step is the legal actions, a random choice and the move; set-up and forced moves count.
+Contestants take turns in short bursts of CPU time, and each figure is a median over the bursts.
+"""
+
+import gc
+import os
+import random
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+
+import pyspiel
+import rlcard
+
+import debtcycle
+import duelcreatures
+
+BURSTS, SECONDS = 11, 0.4
+GAMES = (debtcycle, duelcreatures)
+rng = random.Random(1)
+
+
+def ours(game):
+    legal_actions, apply, choice = game.legal_actions, game.apply, rng.choice
+
+    def play():
+        state, steps = game.new_game(), 0
+        while state.result is None:
+            state = apply(state, choice(legal_actions(state)), rng)
+            steps += 1
+        return steps
+
+    return play
+
+
+def uno():
+    env = rlcard.make("uno", config={"seed": 1})
+
+    def play():
+        (state, _), steps = env.reset(), 0
+        while not env.is_over():
+            state, _ = env.step(rng.choice(list(state["legal_actions"])))
+            steps += 1
+        return steps
+
+    return play
+
+
+def crazy_eights():
+    game, choice = pyspiel.load_game("crazy_eights"), rng.choice
+
+    def play():  # Chance nodes count as steps, which favours the peer.
+        state, steps = game.new_initial_state(), 0
+        while not state.is_terminal():
+            state = state.child(choice(state.legal_actions()))
+            steps += 1
+        return steps
+
+    return play
+
+
+def burst(play):
+    steps, started = 0, time.process_time()
+    while (took := time.process_time() - started) < SECONDS:
+        steps += play()
+    return steps / took
+
+
+def speeds():
+    players = {game.__name__: ours(game) for game in GAMES}
+    players |= {"RLCard UNO": uno(), "crazy_eights": crazy_eights()}
+    runs = [{name: burst(play) for name, play in players.items()} for _ in range(BURSTS)]
+    for name in players:
+        ratios = (
+            f"{statistics.median(run[name] / run[peer] for run in runs):.2f}x {peer}"
+            for peer in ("RLCard UNO", "crazy_eights")
+        )
+        rate = statistics.median(run[name] for run in runs)
+        print(f"{name:14} {rate:9,.0f} steps/s ", *ratios, sep="  ")
+
+
+def whole_game(game, rules):
+    states = [game.new_game(rules)]
+    while states[-1].result is None:
+        states.append(game.apply(states[-1], rng.choice(game.legal_actions(states[-1])), rng))
+    return states
+
+
+def memory(game):
+    gc.collect()
+    tracemalloc.start()
+    kept = [whole_game(game, game.Rules()) for _ in range(300)]
+    size = tracemalloc.get_traced_memory()[0] / sum(map(len, kept))
+    tracemalloc.stop()
+    print(f"{game.__name__:14} {size:.0f} bytes per retained state")
+
+
+def import_times():
+    env = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    times = {name: [] for name in ("attrs", "debtcycle", "duelcreatures")}
+    for _ in range(21):
+        for name, found in times.items():
+            code = f"from time import process_time as t; s = t(); import {name}; print(t() - s)"
+            found.append(float(subprocess.check_output([sys.executable, "-c", code], env=env)))
+    medians = {name: statistics.median(found) for name, found in times.items()}
+    for name, seconds in medians.items():
+        print(f"import {name:14} {seconds * 1000:.0f} ms  {seconds / medians['attrs']:.2f}x attrs")
+
+
+def long_game(game, rules):
+    """Step time over the second and the last tenth of one very long game."""
+    states = whole_game(game, rules)[:-1]
+    tenth = len(states) // 10
+    costs = []
+    for part in (states[tenth : 2 * tenth], states[-tenth:]):
+        passes = []
+        for _ in range(9):
+            started = time.process_time()
+            for state in part:
+                game.apply(state, rng.choice(game.legal_actions(state)), rng)
+            passes.append((time.process_time() - started) / tenth * 1e6)
+        costs.append(min(passes))
+    print(f"{game.__name__:14} {len(states):,} steps: {costs[0]:.1f} us early, {costs[1]:.1f} late")
+
+
+if __name__ == "__main__":
+    speeds()
+    for game in GAMES:
+        memory(game)
+    import_times()
+    deck = dict.fromkeys(debtcycle.Card, 1000)
+    long_game(debtcycle, debtcycle.Rules(deck=deck, starting_debt=1000, max_rounds=None))
+    long_game(
+        duelcreatures,
+        duelcreatures.Rules(defence_percent=1000, min_damage=0, fatigue_damage=0, max_rounds=5000),
+    )
