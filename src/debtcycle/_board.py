@@ -75,7 +75,7 @@ def _hand(scene: Scene[View, Action]) -> RenderableType:
 def _label(scene: Scene[View, Action], number: int, card: Card) -> Text:
     held = scene.view.hand.count(card)
     colour = _COLOURS.get(card.name.partition("_")[0], "cyan")
-    barred = bool(scene.legal) and Play(card) not in scene.legal
+    barred = scene.view.doubled and bool(scene.legal) and Play(card) not in scene.legal
     return Text.assemble(
         (f"{'-' if barred else number:>2} ", "bold"),
         (str(card), "dim" if barred else colour),

@@ -2,14 +2,15 @@
 
 from cardrules._cli.frontend import CommandError, Controls, mistyped
 from cardrules._rules_file.spelling import folded, member_spellings
-from debtcycle import Action, Card, Draw, Pass, Play, View
+from debtcycle import Action, Card, Draw, Pass, Phase, Play, View
 
 _HELP = """\
 On your turn:
+  Enter           draw your card
   2               play the card with that number
   gamble 30       play a card by its name, or by the start of it
   p, pass         end your turn
-Draws, and turns with nothing to choose, are played for you."""
+A turn with nothing to choose is played for you."""
 
 
 def numbered(view: View) -> dict[int, Card]:
@@ -18,6 +19,10 @@ def numbered(view: View) -> dict[int, Card]:
 
 
 def _read(text: str, view: View) -> Action:
+    if view.phase is Phase.DRAW:
+        if text not in ("d", "draw"):
+            raise CommandError("Draw first")
+        return Draw()
     if text in ("p", "pass"):
         return Pass()
     name = folded(text.removeprefix("play"))
@@ -32,17 +37,15 @@ def _read(text: str, view: View) -> Action:
     meant = sorted({c for key, c in spelled.items() if key.startswith(name) and c in view.hand})
     if len(meant) > 1:
         raise CommandError(f"That could be {' or '.join(map(str, meant))}")
-    if meant and len(name) > 1:  # One letter is too easy to hit by mistake.
+    if meant and len(name) > 1 and name != "draw":  # Those are too easy to type by mistake.
         return Play(meant[0])
-    if name == "draw":
-        return Draw()
     raise mistyped(text, "a card's number or name")
 
 
 def _typed(action: Action, view: View) -> str:
     if isinstance(action, Play):
         return next(str(n) for n, card in numbered(view).items() if card is action.card)
-    return "p"
+    return "p" if isinstance(action, Pass) else "d"
 
 
 def _numbers(view: View) -> str:
@@ -51,9 +54,13 @@ def _numbers(view: View) -> str:
 
 
 def _prompt(view: View, legal: tuple[Action, ...]) -> str:
+    if Draw() in legal:
+        return "Press Enter to draw a card."
     left = f" ({view.plays_left} left this turn)" if view.doubled else ""
     passing = ", or p to pass" if Pass() in legal else ""
     return f"Type {_numbers(view)} to play a card{left}{passing}."
 
 
-CONTROLS = Controls(read=_read, typed=_typed, prompt=_prompt, help=_HELP)
+CONTROLS: Controls[View, Action] = Controls(
+    read=_read, typed=_typed, prompt=_prompt, help=_HELP, rituals=(Draw(),)
+)

@@ -14,7 +14,7 @@ from duelcreatures._controls import CLASSES
 
 _COLOURS = {Tier.BRONZE: "orange3", Tier.SILVER: "bright_cyan", Tier.GOLD: "bright_yellow"}
 _CARD_WIDTH = 13
-_LANE_WIDTH = 11
+_LANE_WIDTH = 13
 _METER_CELLS = 10
 _ASCII_DOUBLE = box.Box("#==#\n" + "#  #\n" * 6 + "#==#\n", ascii=True)
 

@@ -72,6 +72,8 @@ class Controls(Generic[V, A]):
     prompt: Callable[[V, tuple[A, ...]], str]
     """One line on what can be typed now."""
     help: str
+    rituals: tuple[A, ...] = ()
+    """Forced moves that a lone player at a terminal makes with Enter, to set the game's pace."""
 
 
 @attrs.frozen(kw_only=True)

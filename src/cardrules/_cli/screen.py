@@ -69,6 +69,7 @@ class Screen:
         self._entered = False
         self._told = 0  # The feed's entries before this one have scrolled by.
         self._last_board: list[str] = []
+        self.interactive = on_terminal and is_terminal(sys.stdin)
         self.fresh = 0
         """Narration from before this entry of the feed is dimmed."""
 

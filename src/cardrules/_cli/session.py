@@ -56,13 +56,11 @@ class Session(Generic[R, S, V, A, E]):
     def run(self) -> None:
         """Play to the end. Raises `Quit`, `EOFError` or `KeyboardInterrupt` before that."""
         while (seat := self._table.state.to_move) is not None:
-            forced = len(self._table.legal_actions(seat)) == 1
             if self._shared and self._viewer not in (None, seat):
                 self._viewer = None
                 self._screen.conceal()
-            if self._table.advance(1, forced=True):
-                self._catch_up()
-                self._screen.tell(self._story, self._scene(), forced=forced)
+            if not self._waits_for(seat):
+                self._advance(seat)
             elif self._viewer != seat:
                 self._hand_over(seat)
             else:
@@ -73,6 +71,20 @@ class Session(Generic[R, S, V, A, E]):
     def save(self) -> Path:
         # From the snapshot, since an interrupt can land in the middle of a move.
         return self._slot.save(Table.from_json(self._frontend.game, self._snapshot))
+
+    def _waits_for(self, seat: int) -> bool:
+        if self._seats[seat].level is not None:
+            return False
+        first, *others = self._table.legal_actions(seat)
+        paced = self._screen.interactive and not self._shared
+        return bool(others) or (paced and first in self._frontend.controls.rituals)
+
+    def _advance(self, seat: int) -> None:
+        """A computer's move or a forced one. Undo passes over both."""
+        forced = len(self._table.legal_actions(seat)) == 1
+        self._table.advance(1, forced=True)
+        self._catch_up()
+        self._screen.tell(self._story, self._scene(), forced=forced)
 
     def _catch_up(self) -> None:
         self._snapshot = self._table.to_json()
@@ -118,8 +130,14 @@ class Session(Generic[R, S, V, A, E]):
                 return
         if word.lower() == "save" or line.lower() == "s":
             self._save(rest.strip().strip("\"'"))
+            return
+        read, view = self._frontend.controls.read, self._table.view(seat)
+        legal = self._table.legal_actions(seat)
+        if len(legal) == 1 and (not line or read(line.lower(), view) in legal):
+            self._screen.fresh = self._story.cursor
+            self._advance(seat)
         elif line:
-            self._move(seat, self._frontend.controls.read(line.lower(), self._table.view(seat)))
+            self._move(seat, read(line.lower(), view))
 
     def _move(self, seat: int, action: A) -> None:
         self._table.submit(seat, action)

@@ -32,7 +32,8 @@ def parse(raw: bytes) -> dict[str, Any]:
     text = re.sub(r"\r+\n|\r", "\n", text)
     if not text.strip():
         raise FormatError("the file is empty")
-    return parse_object(text) if text.lstrip().startswith("{") else _parse_toml(text)
+    is_json = any(line.lstrip().startswith("{") for line in text.split("\n"))
+    return parse_object(text) if is_json else _parse_toml(text)
 
 
 def _decode(raw: bytes) -> str:

@@ -1,0 +1,150 @@
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import debtcycle
+import duelcreatures
+from cardrules import FormatError, load_rules, rules_to_toml
+from debtcycle import Card
+from duelcreatures import HeroClass, Tier
+from tests.rules_file_fuzz import fuzz
+
+HOUSE = (
+    'max_rounds = "none"  # r\u00e8gle\nmust_play = true\n\n[deck]\ngamble_30 = 2\nsteal_1 = 9\n'
+)
+HOUSE_JSON = '{"max_rounds": null,\n"must_play": true, "deck": {"gamble_30": 2, "steal_1": 9}}'
+HOUSE_RULES = debtcycle.Rules(
+    max_rounds=None,
+    must_play=True,
+    deck=debtcycle.Rules().deck.replace(Card.GAMBLE_30, 2).replace(Card.STEAL_1, 9),
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(game, content, **options):
+        path = tmp_path / "house.toml"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return load_rules(game.GAME, path, **options)
+
+    return read
+
+
+def test_any_rule_set_reads_back_equal_from_toml_and_from_json(game, read):
+    @given(st.data())
+    def check(data):
+        rules = data.draw(game.strategies.rules())
+        assert read(game, rules_to_toml(game.GAME, rules)) == rules
+        assert read(game, game.to_json(rules)) == rules
+
+    check()
+
+
+def test_a_printed_file_is_strict_toml_that_names_its_game_and_format(game):
+    data = tomllib.loads(rules_to_toml(game.GAME, game.Rules()))
+    assert (data["game"], data["format"]) == (game.__name__, 1)
+
+
+@pytest.mark.parametrize("text", [HOUSE, HOUSE_JSON])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_a_file_reads_the_same_however_it_was_saved(read, text, newline, encoding):
+    assert read(debtcycle, text.replace("\n", newline).encode(encoding)) == HOUSE_RULES
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        ("gamble_30", '"Gamble 30%"'),
+        ("gamble_30", "Gamble 30%"),
+        ("gamble_30", "GAMBLE-30"),
+        ("steal_1", "Steal x1"),
+        ("[deck]", "[ Deck ]"),
+        ("max_rounds", "Max rounds"),
+        ("max_rounds", "maxRounds"),
+        ('"none"', "None"),
+        ('"none"', "\u201cnone\u201d"),
+        ("true", "True"),
+        ("true", "yes"),
+        ("= 2", '= "2"'),
+        ("= 2", "= 2.0"),
+        ("= 2", "=\u00a02"),
+    ],
+)
+def test_a_file_reads_the_same_however_it_was_spelled(read, clean, typed):
+    assert read(debtcycle, HOUSE.replace(clean, typed)) == HOUSE_RULES
+
+
+def test_part_of_a_table_changes_only_that_part(read):
+    rules = read(
+        duelcreatures,
+        """
+        classes = [Elf, any]
+        defense_percent = 100
+        tiers.Gold.attack = 10-14
+        [class_bonuses.GOLLUM]
+        creature_defense = 2
+        """,
+    )
+    usual = duelcreatures.Rules()
+    assert rules == duelcreatures.Rules(
+        classes=(HeroClass.ELF, None),
+        defence_percent=100,
+        tiers=usual.tiers.replace(Tier.GOLD, attack=(10, 14)),
+        class_bonuses=usual.class_bonuses.replace(HeroClass.GOLLUM, creature_defence=2),
+    )
+
+
+def test_what_a_file_leaves_out_comes_from_the_base(read):
+    rules = read(debtcycle, "deck.debt = 1", base=HOUSE_RULES)
+    assert (rules.deck[Card.DEBT], rules.deck[Card.STEAL_1], rules.max_rounds) == (1, 9, None)
+
+
+@pytest.mark.parametrize(
+    ("package", "text", "cause"),
+    [
+        (debtcycle, "max_round = 3", "unknown key 'max_round'; did you mean 'max_rounds'"),
+        (
+            debtcycle,
+            "deck.gambel_50 = 3",
+            "deck: unknown key 'gambel_50'; did you mean 'gamble_50'",
+        ),
+        (debtcycle, "zzz = 3", "choose from players, deck"),
+        (debtcycle, "[deck]\nplayers = 3", "above the first"),
+        (debtcycle, "[deck]\nsteal_1 = 1\nSteal x1 = 2", "are the same key"),
+        (debtcycle, "players = 3\nplayers = 4", "line 2, 'players = 4'.*given twice"),
+        (debtcycle, "\nplayers: 3", "line 2, 'players: 3', is not valid TOML"),
+        (debtcycle, "players = 9", "players: must be from 2 to 8, not 9"),
+        (debtcycle, "players = 2.5", "players: must be an integer"),
+        (debtcycle, "players = true", "players: must be an integer"),
+        (debtcycle, "must_play = 1", "must_play: must be true or false"),
+        (debtcycle, "max_rounds = never", 'must be an integer or "none"'),
+        (debtcycle, "max_rounds = 0", "max_rounds: must be from 1"),
+        (debtcycle, "deck = 3", "deck: must be a table"),
+        (debtcycle, 'game = "duelcreatures"', "this is for 'duelcreatures'"),
+        (debtcycle, "format = 2", "version 2 is newer"),
+        (debtcycle, '{"type": "Save"}', "must be Rules, not 'Save'"),
+        (debtcycle, '{"players": 3', "cut off"),
+        (debtcycle, "// mine\n{}", "not valid JSON"),
+        (debtcycle, " \n", "the file is empty"),
+        (debtcycle, "#" * 70_000, "at most 64 KiB"),
+        (debtcycle, "a = " + "[" * 5000, "nested deeper"),
+        (debtcycle, "a." * 20_000 + "a = 1", "nested deeper"),
+        (debtcycle, "players = " + "9" * 5000, "too many digits"),
+        (duelcreatures, "classes = [Elv, any]", r"classes\[0\]: .*did you mean 'elf'"),
+        (duelcreatures, "classes = [Elf]", "must have 2 entries"),
+        (duelcreatures, "max_rounds = none", "max_rounds: must be an integer"),
+        (duelcreatures, "hero.attack = [9, 1]", "hero.attack: the range 9-1 is reversed"),
+        (duelcreatures, "class_bonuses.elf.creature_health = -6", "must be at least 1"),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else value.__name__,
+)
+def test_a_file_that_cannot_be_used_names_itself_and_the_cause(read, package, text, cause):
+    with pytest.raises(FormatError, match=f"house.toml: .*{cause}"):
+        read(package, text)
+
+
+def test_a_damaged_file_is_refused_or_can_be_played(game, tmp_path):
+    assert 20 < fuzz(game, tmp_path / "rules", rounds=300, seed=1) < 280

@@ -1,0 +1,97 @@
+"""Running a game's command in this process, as a person would from a shell."""
+
+import contextlib
+import importlib
+import io
+import re
+import sys
+from typing import NamedTuple
+from unittest import mock
+
+import pytest
+from rich.console import Console
+
+from cardrules._cli.frontend import Scene
+from cardrules._cli.seats import seated
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def words(self):
+        """The output with its wrapping undone."""
+        return " ".join(self.out.split())
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def run(game, *argv, typed=(), terminal=False):
+    """`typed` has lines, exceptions to raise, or functions of the output that give a line."""
+    out, err = Terminal() if terminal else io.StringIO(), io.StringIO()
+    lines = iter(typed)
+
+    def answer(prompt):
+        out.write(prompt)
+        line = next(lines, EOFError)
+        if isinstance(line, type):
+            raise line
+        line = line(out.getvalue()) if callable(line) else line
+        out.write(f"{line}\n" if terminal else "")
+        return line
+
+    main = importlib.import_module(f"{game.__name__}._command").main
+    with (
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        mock.patch("builtins.input", answer),
+        mock.patch("sys.stdin", Terminal() if terminal else io.StringIO()),
+    ):
+        status = main([str(word) for word in argv])
+    return Ran(status, out.getvalue(), err.getvalue())
+
+
+def any_move(output):
+    """A legal move, read off the last prompt as a newcomer would."""
+    guide = "\n".join(output.splitlines()[-3:])
+    if "when ready" in guide or "Enter to draw" in guide:
+        return ""
+    if example := re.search(r'as in "(.*)"', guide):
+        return example[1]
+    if "Attack:" in guide:
+        return "a hero"
+    if "cannot play Double Turns twice" in "\n".join(output.splitlines()[-4:]):
+        return "p"
+    return "1"
+
+
+def frames(output):
+    """Each screenful that was drawn in place, as plain lines."""
+    drawn = output.split("\x1b[?1049l")[0].split("\x1b[H")[1:]
+    return [re.sub(r"\x1b\[[0-9;?]*[A-Za-z]", "", frame).split("\n") for frame in drawn]
+
+
+@pytest.fixture
+def console(tmp_path, monkeypatch):
+    """An empty folder and an ordinary 80x24 console."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.path", list(sys.path))
+    for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in {"COLUMNS": "80", "LINES": "24", "TERM": "xterm"}.items():
+        monkeypatch.setenv(name, value)
+
+
+def board_of(game, state, viewer, names=("You", "Red", "Blue", "Yellow"), level=None):
+    """The lines of the board as `viewer` sees it on an 80-column console with no colour."""
+    frontend = importlib.import_module(f"{game.__name__}._command").FRONTEND
+    seats = seated(names[: state.rules.players], [level] * state.rules.players)
+    legal = game.legal_actions(state) if viewer == state.to_move else ()
+    screen = Console(file=io.StringIO(), width=80, color_system=None, legacy_windows=False)
+    screen.print(frontend.board(Scene(game.view(state, viewer), seats, legal), 80, False))
+    return screen.file.getvalue().splitlines()
