@@ -7,7 +7,7 @@ from debtcycle._game import GAME
 
 with needs_extra("fast", "debtcycle.agents.Expert"):
     from cardrules._fast.expert import BaseExpert
-    from debtcycle import _kernels
+    from debtcycle import _kernels as kernels
 
 
 class Expert(BaseExpert[View, Action]):
@@ -19,4 +19,4 @@ class Expert(BaseExpert[View, Action]):
 
     __slots__ = ()
     _game = GAME
-    _kernels = _kernels
+    _kernels = kernels

@@ -13,7 +13,7 @@ from debtcycle._game import GAME
 with needs_extra("fast", "debtcycle.fast"):
     from cardrules._fast.bulk import PolicyName, Simulation, run_games
     from cardrules._fast.vector import BaseVectorEnv, Batch
-    from debtcycle import _kernels
+    from debtcycle import _kernels as kernels
     from debtcycle._encoding import encoding
     from debtcycle._expert import Expert
 
@@ -33,7 +33,7 @@ def simulate(
     `policies` is one for every seat, or a list with one for each: "random" (the default),
     "heuristic", "expert" (1,000 playouts a move) or an `Expert(iterations=...)`.
     """
-    return run_games(_kernels, rules_or_default(GAME, rules), games, seed, policies, threads)[0]
+    return run_games(kernels, rules_or_default(GAME, rules), games, seed, policies, threads)[0]
 
 
 class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
@@ -43,5 +43,5 @@ class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
     """
 
     _game = GAME
-    _kernels = _kernels
+    _kernels = kernels
     _encoding_for = staticmethod(encoding)

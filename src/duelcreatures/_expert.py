@@ -7,7 +7,7 @@ from duelcreatures._game import GAME
 
 with needs_extra("fast", "duelcreatures.agents.Expert"):
     from cardrules._fast.expert import BaseExpert
-    from duelcreatures import _kernels
+    from duelcreatures import _kernels as kernels
 
 
 class Expert(BaseExpert[View, Action]):
@@ -19,4 +19,4 @@ class Expert(BaseExpert[View, Action]):
 
     __slots__ = ()
     _game = GAME
-    _kernels = _kernels
+    _kernels = kernels

@@ -14,12 +14,10 @@ from cardrules._core.checks import integer, shown
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import key_for, set_stream
 from cardrules._fast.expert import DEFAULT_ITERATIONS, BaseExpert, options_for
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels
+from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels, game
 from cardrules._fast.search import BOARDS, ROOT, Search, search_on
 from cardrules._fast.structs import Cells, zeros
 from cardrules._seeds import checked_seed
-
-game: Kernels
 
 PolicyName: TypeAlias = Literal["random", "heuristic", "expert"]
 

@@ -25,7 +25,7 @@ _SLICES = 40
 _LONGEST_SLICE = 0.05
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def options_for(kernels: Kernels, rules: object) -> np.void:
     options: np.void = kernels.pack_rules(rules)[0]
     return options

@@ -1,7 +1,7 @@
 """What the shared drivers need of a game's `_kernels` package."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,8 @@ class Kernels(Protocol):
     @property
     def unpack_state(self) -> Callable[[np.void, Any], Any]: ...
 
+    def __hash__(self) -> int: ...
+
     def start(self, board: Any, rules: Any, /) -> None: ...
     def step(self, board: Any, rules: Any, move: int, /) -> None: ...
     def payoff(self, board: Any, rules: Any, seat: int, /) -> float: ...
@@ -66,3 +68,7 @@ class Kernels(Protocol):
         """The mover's observation before scaling, written over zeros."""
 
     def action_index(self, board: Any, rules: Any, move: int, /) -> int: ...
+
+
+game = cast(Kernels, None)
+"""In each game's copy of a `@template`, this name stands for that game's kernels."""

@@ -1,4 +1,4 @@
-"""The expert's search: every move is played out in the same sampled worlds, and the worst drop out."""
+"""The expert's search: all moves are played out in the same worlds, and the worst drop out."""
 
 from typing import Annotated
 
@@ -6,10 +6,8 @@ import numpy as np
 
 from cardrules._fast.compiling import kernel, template
 from cardrules._fast.dice import Dice, next_word, set_stream
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels
-from cardrules._fast.structs import Cells, Struct, dtype_of
-
-game: Kernels
+from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, game
+from cardrules._fast.structs import Cells, Struct
 
 MOST_MOVES = 2100  # The Duel at its largest has 63 x 32 summons, and 34 other moves.
 # A search works on an array of three boards.
@@ -33,7 +31,7 @@ class Search(Struct):
     live: int  # The first `live` arms are still searched; the rest are in order of merit.
     moves: Annotated[Cells[int], np.int64, MOST_MOVES]
     stand_ins: Annotated[Cells[int], np.int64, MOST_MOVES]
-    arms: Annotated[Cells[Arm], dtype_of(Arm), MOST_MOVES + 1]  # The last is room for a swap.
+    arms: Annotated[Cells[Arm], Arm.dtype, MOST_MOVES + 1]  # The last is room for a swap.
 
 
 @template
@@ -60,6 +58,7 @@ def search_on(
         world.dice.word = next_word(search.dice)
         game.redeal(world, rules, seat)
         luck = int(next_word(world.dice) >> np.uint64(1))
+        keen_rivals = luck & 1  # Rivals may play well or plainly, so the worlds have both.
         for place in range(search.live):
             arm = search.arms[place]
             boards[_TRIAL] = world
@@ -72,7 +71,10 @@ def search_on(
                     # Moves use up different amounts of luck, so each round brings it back in step.
                     current = trial.round
                     set_stream(trial.dice, luck, current)
-                move = game.rollout_move(trial, rules)
+                if trial.to_move == seat or keen_rivals:
+                    move = game.rollout_move(trial, rules)
+                else:
+                    move = game.heuristic_move(trial, rules)
             payoff = game.payoff(trial, rules, seat)
             arm.playouts += 1
             arm.payoff += payoff

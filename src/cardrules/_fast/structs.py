@@ -1,7 +1,7 @@
 """Flat records that Python and the kernels both read, declared as annotated classes."""
 
-from functools import cache
-from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
+import inspect
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,28 +23,33 @@ class Struct:
     A field is an `int`, another struct, or `Annotated[type, dtype, *shape]`.
     """
 
+    dtype: ClassVar[np.dtype[np.void]]
 
-@cache
-def dtype_of(struct: type[Struct]) -> np.dtype[np.void]:
+    def __init_subclass__(cls) -> None:
+        cls.dtype = _dtype_of(cls)
+
+
+def _dtype_of(struct: type[Struct]) -> np.dtype[np.void]:
     fields: list[tuple[Any, ...]] = []
-    for name, hint in get_type_hints(struct, include_extras=True).items():
+    for name, hint in inspect.get_annotations(struct).items():
         if get_origin(hint) is Annotated:
             _, dtype, *shape = get_args(hint)
             fields.append((name, dtype, tuple(shape)))
         else:
-            fields.append((name, np.int64 if hint is int else dtype_of(hint)))
+            fields.append((name, np.int64 if hint is int else hint.dtype))
     return np.dtype(fields, align=True)
 
 
 def zeros(struct: type[Struct], count: int) -> NDArray[np.void]:
-    return np.zeros(count, dtype_of(struct))
+    return np.zeros(count, struct.dtype)
 
 
 def filled(struct: type[Struct], **fields: Any) -> NDArray[np.void]:
     """An array of one record. An array field takes what it is given from its start."""
     records = zeros(struct, 1)
     for name, value in fields.items():
-        records[name][(0, *map(slice, np.shape(value)))] = value
+        start: Any = (0, *map(slice, np.shape(value)))
+        records[name][start] = value
     return records
 
 

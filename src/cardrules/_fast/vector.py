@@ -13,13 +13,11 @@ from cardrules._fast.bulk import at_least
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import key_for
 from cardrules._fast.expert import options_for
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels
+from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels, game
 from cardrules._fast.search import MOST_MOVES
 from cardrules._fast.structs import Cells, zeros
 from cardrules._game import A, AnyGame, R, S, V, rules_or_default
 from cardrules._seeds import checked_seed
-
-game: Kernels
 
 _ALL_LEGAL = -1
 
@@ -138,9 +136,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         batch, row = self._run(given.astype(np.int64))
         if row != _ALL_LEGAL:
             legal = np.flatnonzero(self.observe().masks[row]).tolist()
-            sentence = (
-                f"Action {given[row]} is illegal in game {row}; its legal actions are {legal}"
-            )
+            sentence = f"Action {given[row]} is illegal in game {row}, which allows {legal}"
             raise IllegalAction(int(given[row]), "masked", sentence)
         return batch
 
@@ -150,16 +146,16 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         return state
 
     def set_state(self, row: int, state: S) -> None:
-        """Put an open game of the same rules in a row. Its next move is presented, forced or not."""
-        row, game = self._row(row), self._game
-        if not isinstance(state, game.state_type):
-            raise TypeError(f"state must be {game.name}'s State, not {shown(state)}")
+        """Put an open game of the same rules in a row. Even a forced next move is presented."""
+        row = self._row(row)
+        if not isinstance(state, self._game.state_type):
+            raise TypeError(f"state must be {self._game.name}'s State, not {shown(state)}")
         if state.rules != self._rules:
             raise ValueError(f"this batch plays {self._rules!r}, not {state.rules!r}")
         if state.result is not None:
             raise ValueError("the game is over, so it has no move to present")
-        if game.check is not None:
-            game.check(state)
+        if self._game.check is not None:
+            self._game.check(state)
         board = self._kernels.pack_state(state)[0]
         board["dice"] = self._boards[row]["dice"]
         self._boards[row] = board

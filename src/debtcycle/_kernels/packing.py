@@ -8,7 +8,7 @@ from cardrules._fast.bits import bits_of
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import filled, unpacked
 from debtcycle._engine.actions import Action, Draw, Play
-from debtcycle._engine.cards import CARDS, cards_in, pile_of
+from debtcycle._engine.cards import CARDS
 from debtcycle._engine.effects import EFFECTS
 from debtcycle._engine.endings import least_debt_wins
 from debtcycle._engine.rules import Rules
@@ -48,9 +48,9 @@ def pack_state(state: State) -> NDArray[np.void]:
         deck=state._deck,
         discard=state._discard,
         debts=state._debts,
-        held=[bits_of(card.value for card in hand) for hand in state._hands],
-        hand_sizes=[len(hand) for hand in state._hands],
-        hands=[pile_of(hand) for hand in state._hands],
+        held=[bits_of(kind for kind, n in enumerate(hand) if n) for hand in state._hands],
+        hand_sizes=[sum(hand) for hand in state._hands],
+        hands=list(state._hands),
     )
 
 
@@ -70,7 +70,7 @@ def unpack_state(record: np.void, rules: Rules) -> State:
         plays_left=board["plays_left"],
         doubled=bool(board["doubled"]),
         debts=debts,
-        hands=tuple([cards_in(tuple(hand)) for hand in board["hands"][: rules.players]]),
+        hands=tuple([tuple(hand) for hand in board["hands"][: rules.players]]),
         deck=tuple(board["deck"]),
         discard=tuple(board["discard"]),
     )

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from cardrules._fast.dice import Dice
-from cardrules._fast.structs import Cells, Struct, dtype_of
+from cardrules._fast.structs import Cells, Struct
 from duelcreatures._engine.cards import HeroClass, Tier
 from duelcreatures._engine.rules import MAX_LANES
 
@@ -60,9 +60,9 @@ class Bonus(Struct):
 class Options(Struct):
     """`Rules`, field for field."""
 
-    tiers: Annotated[Cells[TierRow], dtype_of(TierRow), TIERS]
+    tiers: Annotated[Cells[TierRow], TierRow.dtype, TIERS]
     hero: Ranges
-    class_bonuses: Annotated[Cells[Bonus], dtype_of(Bonus), CLASSES]
+    class_bonuses: Annotated[Cells[Bonus], Bonus.dtype, CLASSES]
     classes: Annotated[Cells[int], np.int64, 2]
     hand_size: int
     lanes: int
@@ -99,8 +99,8 @@ class Side(Struct):
     occupied: int  # the lanes that hold a creature; the others hold leftovers
     ready: int  # the lanes whose creature attacks
     hero: Card
-    lanes: Annotated[Cells[Card], dtype_of(Card), MAX_LANES]
-    army: Annotated[Cells[Card], dtype_of(Card), MAX_ARMY]  # wounds are kept in `lanes`
+    lanes: Annotated[Cells[Card], Card.dtype, MAX_LANES]
+    army: Annotated[Cells[Card], Card.dtype, MAX_ARMY]  # wounds are kept in `lanes`
 
 
 class Board(Struct):
@@ -112,4 +112,4 @@ class Board(Struct):
     round: int
     choosing: int
     mana: int
-    sides: Annotated[Cells[Side], dtype_of(Side), 2]
+    sides: Annotated[Cells[Side], Side.dtype, 2]

@@ -13,7 +13,7 @@ from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import filled, unpacked
 from duelcreatures._engine.actions import Action, ChooseClass, HeroAttack, Summon
 from duelcreatures._engine.armies import army_designs
-from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, shared_creature
+from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, new_creature
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Ending, Phase, State
@@ -142,7 +142,7 @@ def _unpack_side(record: np.void, rules: Rules, seat: int) -> dict[str, object]:
 
     def creature(stats: list[int], ready: bool = False, dead: bool = False) -> Creature:
         attack, defence, health, number = stats
-        return shared_creature(*designs[number][:3], attack, defence, 0 if dead else health, ready)
+        return new_creature(*designs[number][:3], attack, defence, 0 if dead else health, ready)
 
     def cards(zone: str) -> Cards:
         dead = zone == "graveyard"

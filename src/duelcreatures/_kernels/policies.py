@@ -25,7 +25,7 @@ _MARGIN = 0.3
 def heuristic_move(board: Board, rules: Options) -> int:
     """The move of `agents.heuristic`."""
     if board.choosing:
-        return CHOOSE + _best_class(rules, open_classes(board, rules))
+        return CHOOSE + best_class(rules, open_classes(board, rules))
     own, enemy = board.sides[board.to_move], board.sides[1 - board.to_move]
     creatures, empty, targets = choices(board, rules)
     if targets:
@@ -78,7 +78,7 @@ def _best_target(own: Side, enemy: Side, rules: Options) -> int:
 
 
 @kernel
-def _best_class(rules: Options, classes: int) -> int:
+def best_class(rules: Options, classes: int) -> int:
     best, best_score = 0, _WORST
     while classes:
         hero_class = lowest_bit(classes)

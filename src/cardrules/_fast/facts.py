@@ -1,0 +1,40 @@
+"""The kernels as the engine of a balance report."""
+
+import os
+from collections.abc import Iterator
+from enum import Enum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardrules._agent import agent_name, random_move
+from cardrules._fast.bulk import run_games
+from cardrules._fast.expert import BaseExpert
+from cardrules._fast.kernels import Kernels
+from cardrules._lab.balance import Facts
+
+
+def noted_games(
+    kernels: Kernels,
+    heuristic: object,
+    ending: type[Enum],
+    rules: object,
+    games: int,
+    seed: int,
+    agent: object,
+    n_jobs: int,
+) -> Iterator[tuple[Facts, NDArray[np.int64]]]:
+    """Each game's facts without details, and the notes that the kernels kept of it."""
+    policy = "random" if agent is random_move else "heuristic" if agent is heuristic else agent
+    if policy is agent and not isinstance(agent, BaseExpert):
+        raise ValueError(
+            f'engine="fast" plays random_move, heuristic or an Expert, not {agent_name(agent)}; '
+            'use engine="python"'
+        )
+    # As in joblib, -1 is every core and -2 all but one.
+    threads = n_jobs if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + n_jobs)
+    played, notes = run_games(kernels, rules, games, seed, policy, threads, noting=True)
+    columns = played.payoffs, played.steps, played.rounds, played.endings
+    rows = zip(*[column.tolist() for column in columns], notes, strict=True)
+    for payoffs, steps, rounds, reason, noted in rows:
+        yield Facts(payoffs, steps, rounds, ending(reason)), noted

@@ -1,0 +1,89 @@
+"""Compiling and caching, in fresh interpreters."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import cardrules
+import duelcreatures
+from tests.helpers import run_python
+
+TOY_RULES = """
+from cardrules._fast.compiling import kernel
+
+@kernel
+def score():
+    return {score}
+"""
+TOY_RUN = """
+from cardrules._fast.compiling import entry, template
+from toy import _kernels
+
+@template
+def doubled():
+    return 2 * game.score()
+
+print(entry(doubled, _kernels)())
+"""
+FIRST_TURN = """
+import duelcreatures.fast
+env = duelcreatures.fast.VectorEnv(4, seed=1)
+env.step([0, 1, 2, 3])
+seen = env.step([3, 2, 1, 0]).observations.tolist()
+"""
+
+
+def test_a_cold_compile_says_so_and_its_cache_lasts_until_any_kernel_is_edited(tmp_path):
+    kernels = tmp_path / "toy" / "_kernels"
+    kernels.mkdir(parents=True)
+    (kernels / "__init__.py").write_text("from toy._kernels.rules import score\nNAME = 'toy'")
+    (tmp_path / "run.py").write_text(TOY_RUN)
+
+    def run(score):
+        (kernels / "rules.py").write_text(TOY_RULES.format(score=score))
+        done = run_python("-B", "run.py", cwd=tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        return int(done.stdout), done.stderr
+
+    notice = "toy.fast: compiling doubled, which takes some seconds; later runs use a cache\n"
+    assert [run(1), run(1), run(4)] == [(2, notice), (2, ""), (8, notice)]
+
+
+def test_it_works_with_nowhere_to_write_and_on_a_plain_processor(tmp_path):
+    for package in (cardrules, duelcreatures):
+        source = Path(package.__file__).parent
+        shutil.copytree(
+            source, tmp_path / source.name, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    # Permissions do not bind root, but nobody can make a folder where a file is.
+    blocked = tmp_path / "cardrules" / "_fast" / "__pycache__"
+    blocked.touch()
+    places = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))
+    code = FIRST_TURN + "print(duelcreatures.__file__, seen)"
+    done = run_python("-c", code, cwd=tmp_path, NUMBA_CPU_NAME="generic", **places)
+    here = {}
+    exec(FIRST_TURN, here)
+    assert done.stdout == f"{tmp_path / 'duelcreatures' / '__init__.py'} {here['seen']}\n"
+    assert "set NUMBA_CACHE_DIR to keep it" in done.stderr
+
+
+@pytest.mark.parametrize("missing", ["numba", "numpy"])
+def test_without_the_extra_each_feature_says_what_to_install(game, missing):
+    code = f"""
+import sys
+sys.modules["numba"] = sys.modules[{missing!r}] = None
+import {game.__name__} as game
+for use in (
+    lambda: game.fast,
+    lambda: game.agents.Expert,
+    lambda: game.balance(games=1, seed=0, engine="fast"),
+):
+    try:
+        use()
+    except ImportError as error:
+        print(error)
+"""
+    features = (f"{game.__name__}.fast", f"{game.__name__}.agents.Expert", 'engine="fast"')
+    assert run_python("-c", code).stdout.splitlines() == [
+        f'{feature} needs the "fast" extra: pip install "cardrules[fast]"' for feature in features
+    ]
