@@ -312,6 +312,15 @@ def test_an_unreadable_save_is_kept_aside_and_shown_as_text(player):
     assert not player.sees("#notices .notice")
 
 
+def test_a_tab_leaves_a_game_that_another_tab_has_moved_on(player, address):
+    player.start(debtcycle, seed=1)
+    with player.page.context.new_page() as other:
+        other.goto(address)
+        other.evaluate("localStorage['cardrules:save:debtcycle'] += ' '")
+        player.page.wait_for_selector("#menu")
+    assert "another tab" in player.page.inner_text("#toast")
+
+
 def test_play_goes_on_with_a_warning_when_storage_is_full(player):
     player.start(debtcycle, seed=1)
     player.page.evaluate("""() => {

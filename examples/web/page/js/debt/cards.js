@@ -6,7 +6,7 @@ export function cardFace(card, cards = null) {
   const [family] = card.split("_");
   const { title, text } = cards?.[card] ?? { title: family, text: "" };
   return el(
-    `span.card.debt-card.${family}`,
+    `span.card.debt-card.${family}.${card}`,
     {},
     el("span.name", {}, title),
     el("span.picture", {}, art("debt", family)),
