@@ -22,6 +22,11 @@ class Names:
         name = self.object(seat)
         return "your" if name == "you" else f"{name}'s"
 
+    def owner(self, seat: int) -> str:
+        """`possessive` for the start of a sentence."""
+        name = self.subject(seat)
+        return "Your" if name == "You" else f"{name}'s"
+
     def winners(self, result: Result) -> str:
         first, *others = result.winners
         if not others:
@@ -32,8 +37,3 @@ class Names:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def sentence(text: str) -> str:
-    """`text` with a capital and a full stop."""
-    return f"{text[:1].upper()}{text[1:]}."

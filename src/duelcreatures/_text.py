@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardrules._core.checks import shown
-from cardrules._wording import Names, counted, sentence
+from cardrules._wording import Names, counted
 from duelcreatures._engine import events
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import Creature, Hero
@@ -64,7 +64,7 @@ def _bonus(bonus: ClassBonus) -> str:
     parts.append(f"{bonus.hero_mana} hero mana a round")
     if bonus.extra_mana:
         parts.append(f"+{bonus.extra_mana} mana every {counted(bonus.extra_mana_rounds, 'round')}")
-    return sentence("; ".join(parts))
+    return "; ".join(parts).capitalize() + "."
 
 
 def _result(result: Result, who: Names) -> str:
@@ -93,18 +93,18 @@ def _event(event: Event, who: Names) -> str:
         case events.Summoned(seat, card, lane):
             return f"{who.subject(seat)} summoned {_creature(card)} to lane {lane}."
         case events.HeroAttacked(seat, lane):
-            return sentence(f"{who.possessive(seat)} hero attacked {_target(lane)}")
+            return f"{who.owner(seat)} hero attacked {_target(lane)}."
         case events.TurnEnded(seat):
             return f"{who.subject(seat)} ended the turn."
         case events.CreatureHit(seat, lane, _, damage, health):
-            victim = f"{who.possessive(seat)} creature in lane {lane}"
-            return sentence(f"{victim} took {damage} damage ({health} left)")
+            victim = f"{who.owner(seat)} creature in lane {lane}"
+            return f"{victim} took {damage} damage ({health} left)."
         case events.HeroHit(seat, from_lane, damage, health):
             source = "" if from_lane is None else f" from lane {from_lane}"
-            victim = f"{who.possessive(seat)} hero"
-            return sentence(f"{victim} took {damage} damage{source} ({health} left)")
+            victim = f"{who.owner(seat)} hero"
+            return f"{victim} took {damage} damage{source} ({health} left)."
         case events.CreatureDied(seat, card, lane):
-            return sentence(f"{who.possessive(seat)} {card.tier} creature in lane {lane} died")
+            return f"{who.owner(seat)} {card.tier} creature in lane {lane} died."
         case events.Fatigued(seat, cards, damage, health):
             return (
                 f"{who.subject(seat)} could not draw {counted(cards, 'card')} "

@@ -1,0 +1,162 @@
+import json
+
+import pytest
+
+import debtcycle as dc
+import duelcreatures as du
+from cardrules import FormatError, Rewind
+from tests.helpers import FIXTURES, states_of
+
+MISSING = object()
+
+
+def edited(text, path, value):
+    data = json.loads(text)
+    *parents, last = [int(key) if key.isdigit() else key for key in path.split(".")]
+    holder = data
+    for key in parents:
+        holder = holder[key]
+    if value is MISSING:
+        del holder[last]
+    else:
+        holder[last] = value
+    return json.dumps(data)
+
+
+def test_json_names_the_game_the_version_and_the_type():
+    assert json.loads(dc.to_json(dc.Play(dc.Card.GAMBLE_30))) == {
+        "game": "debtcycle",
+        "format": 1,
+        "type": "Play",
+        "card": "gamble_30",
+    }
+    assert json.loads(du.to_json(du.Rules()))["tiers"]["gold"]["attack"] == [9, 12]
+
+
+def test_a_client_may_leave_out_an_actions_header():
+    assert du.action_from_json('{"type": "HeroAttack", "lane": null}') == du.HeroAttack(None)
+
+
+def test_a_rewind_can_be_sent(game):
+    assert game.from_json(game.to_json(Rewind(3)), Rewind) == Rewind(3)
+
+
+def test_stored_values_of_format_1_still_open(game):
+    lines = (FIXTURES / f"{game.__name__}-values-1.jsonl").read_text().splitlines()
+    types = {kind.__name__: kind for kind in (game.Rules, game.State, game.View)}
+    types |= {kind.__name__: kind for kind in game.GAME.action_types + game.GAME.event_types}
+    assert {json.loads(line)["type"] for line in lines} == set(types)
+    for line in lines:
+        value = game.from_json(line, types[json.loads(line)["type"]])
+        assert json.loads(game.to_json(value)) == json.loads(line)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_bytes_are_read_in_any_unicode_encoding(game, encoding):
+    assert game.from_json(game.to_json(game.Rules()).encode(encoding), game.Rules) == game.Rules()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "empty"),
+        ('{"game": "de', "cut off"),
+        ("game", "not valid JSON.*line 1"),
+        ("[]", "expected a JSON object"),
+        ("{}", "game: is missing"),
+        ("[" * 100_000, "nested deeper than the limit of 32"),
+        ('{"a": 1, "a": 2}', "'a' is given twice"),
+        ('{"a": NaN}', "NaN is not"),
+        ('{"a": ' + "9" * 5000 + "}", "100 digits"),
+        (b"\xff\xff\xff", "not utf-8 text"),
+        (" " * (32 * 2**20 + 1), "larger than the limit of 32 MiB"),
+    ],
+    ids=range(11),
+)
+def test_malformed_text_is_refused(text, message):
+    with pytest.raises(FormatError, match=message):
+        dc.from_json(text, dc.State)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        ("game", "chess", "game: this is for 'chess'"),
+        ("format", 2, "format: version 2 is newer"),
+        ("format", 0, "format: there is no version 0"),
+        ("format", True, "format: must be an integer"),
+        ("type", "Rules", "type: must be (State|View), not 'Rules'"),
+        ("seed", 1, "unknown field 'seed'"),
+        ("round", MISSING, "round: is missing"),
+        ("round", "1", "round: must be an integer, not '1'"),
+        ("round", 1.0, "round: must be an integer"),
+        ("round", 0, "round: must be"),
+        ("phase", "lunch", "phase: 'lunch' is not one of"),
+        ("to_move", 9, "to_move: must be from 0"),
+        ("to_move", None, "to_move: must be an integer"),
+        ("rules", [], "rules: must be an object"),
+        ("rules.max_rounds", -1, "rules.max_rounds: must be from 1"),
+        ("rules.colour", 1, "rules: unknown field 'colour'"),
+    ],
+)
+def test_a_bad_field_is_named(game, path, value, message):
+    state = states_of(game, 1)[10]
+    for good in (state, game.view(state, 0)):
+        with pytest.raises(FormatError, match=f"^{message}"):
+            game.from_json(edited(game.to_json(good), path, value), type(good))
+
+
+DEBT, DUEL = dc.position(), du.position(hands=([du.Tier.GOLD], []))
+DEBT_END, DUEL_END = states_of(dc, 1)[-1], states_of(du, 1)[-1]
+WON = {"winners": [0], "payoffs": [1, 0, 0, 0], "reason": "round_limit"}
+
+
+@pytest.mark.parametrize(
+    ("good", "path", "value", "message"),
+    [
+        (DEBT, "deck.reverse", 5, "cards: the game has 6 Reverse cards, but 5"),
+        (DEBT, "deck.reverse", -1, "deck.reverse: must be from 0 to 6"),
+        (DEBT, "deck.reverse", MISSING, "deck: has no entry for reverse"),
+        (DEBT, "discard.debt", -1, "discard.debt: must be from 0"),
+        (DEBT, "hands.1", ["joker"], r"hands\[1\]\[0\]: 'joker' is not one of"),
+        (DEBT, "hands", "abcd", "hands: must be a list"),
+        (DEBT, "waiting", [10**50], "waiting: must be from 0 to 3"),
+        (DEBT, "direction", 2, "direction: must be 1 or -1"),
+        (DEBT, "result", WON, "to_move: must be empty"),
+        (DEBT_END, "result.payoffs", [1, 1, 1, 1], "result: must be Result"),
+        (DEBT_END, "plays_left", 1, "result: is given, but a turn"),
+        (dc.view(DEBT, 0), "deck_size", 7, "deck_size: does not agree"),
+        (dc.view(DEBT, 0), "hand", ["reverse"], "cards: the view shows more cards"),
+        (dc.view(DEBT, 0), "hand_sizes.1", 10**9, "hand_sizes: must be from 0 to 120"),
+        (dc.view(DEBT, 0), "seat", 4, "seat: must be from 0 to 3"),
+        (DUEL, "sides.0.deck", [], r"sides\[0\]: creatures \[0, 1, .* are nowhere"),
+        (DUEL, "sides.0.hand.0.attack", 99, r"sides\[0\].hand\[0\].attack: must be from 9 to 12"),
+        (DUEL, "sides.0.hand.0.ready", 0, r"sides\[0\].hand\[0\].ready: must be true or false"),
+        (DUEL, "sides.1.lanes", [None], r"sides\[1\].lanes: must have 5 entries"),
+        (DUEL, "sides.1.hero_class", None, r"sides\[1\].hero_class: is missing"),
+        (DUEL, "sides", [], "sides: must have 2 entries"),
+        (DUEL, "phase", "choose", r"sides\[0\].hero_class: is given before"),
+        (DUEL, "rules.tiers.gold.attack", [5, 2], "rules.tiers.gold.attack: the range 5-2"),
+        (du.new_game(), "sides.1.hero.health", 5, r"sides\[1\]: has an army but no class"),
+        (du.new_game(), "sides.0.hero_mana", 5, r"sides\[0\]: has fought before"),
+        (DUEL_END, "result.reason", "round_limit", "result: the position does not show"),
+        (DUEL_END, "result.winners", [0, 1], "result: must be Result"),
+        (DUEL_END, "mana", 1, "mana: must be 0"),
+        (du.view(DUEL, 0), "sides.1.hand_size", 99, r"sides\[1\].hand_size: must be from 0 to 20"),
+        (du.view(DUEL, 0), "sides.1.deck_size", 3, "sides: does not agree"),
+        (du.view(DUEL, 0), "seat", 2, "seat: must be from 0 to 1"),
+    ],
+)
+def test_a_value_that_breaks_an_invariant_is_refused(good, path, value, message):
+    game = dc if isinstance(good, dc.State | dc.View) else du
+    with pytest.raises(FormatError, match=f"^{message}"):
+        game.from_json(edited(game.to_json(good), path, value), type(good))
+
+
+def test_only_a_games_own_values_have_json(game):
+    with pytest.raises(TypeError, match="no JSON form"):
+        game.to_json({"round": 1})
+    with pytest.raises(TypeError, match="use action_from_json"):
+        game.from_json("{}", game.Action)
+    with pytest.raises(FormatError, match="type: must be"):
+        game.action_from_json(game.to_json(game.Rules()))
