@@ -34,7 +34,6 @@ FRONTEND = Frontend(
     agents={"random": agents.random_move, "heuristic": agents.heuristic},
     search=agents.Search,
     expert=lambda **budget: agents.Expert(**budget),
-    iterations={"search": 400, "expert": 20_000},
     balance=lambda *rules, **how: debtcycle.balance(*rules, **how),
 )
 

@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 from itertools import repeat
 from pathlib import Path
 
@@ -67,6 +68,17 @@ def test_an_interrupt_in_the_middle_of_a_move_leaves_a_save_that_opens(game, mon
     assert not Table.load(game.GAME, save_of(game)).can_undo
 
 
+def test_a_second_ctrl_c_does_not_stop_the_save(game, monkeypatch):
+    save = Table.save
+
+    def ctrl_c(*_):
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(Table, "save", lambda table, path: ctrl_c() or save(table, path))
+    assert run(game, "play", "--seed", 5, typed=[any_move, ctrl_c]).status == 130
+    assert Table.load(game.GAME, save_of(game)).can_undo
+
+
 def test_another_games_save_is_never_written_over(game):
     run(game, "play", "--seed", 1)
     first = save_of(game).read_bytes()
@@ -128,6 +140,16 @@ def test_at_a_terminal_enter_draws_and_undo_passes_over_the_draw():
     assert ran.out.count("Press Enter to draw") == 3
     assert "Draw first." in ran.out
     assert [move.action for move in record_in(debtcycle, "s.json").moves] == [debtcycle.Draw()] * 4
+
+
+def test_narration_is_dimmed_only_once_it_is_older_than_the_players_last_move():
+    Path("race.toml").write_text(ONLY_DISCARDS)
+    options = ["--rules", "race.toml", "--delay", 0]
+    out = run(debtcycle, "play", *options, typed=["", "1", ""], terminal=True).out
+    lines = out.rpartition("\x1b[H")[2].splitlines()
+    dim = re.compile(r"\x1b\[2[;m]")
+    assert dim.search(next(line for line in lines if "played Discard" in line))
+    assert not dim.search(next(line for line in lines if "Round 2:" in line))
 
 
 def test_the_log_leaves_out_what_was_taken_back():

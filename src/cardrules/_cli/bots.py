@@ -25,6 +25,8 @@ BOT_HELP = (
     "Your own is module:name or file.py:name."
 )
 
+PLAYOUTS = {"search": 400, "expert": 20_000}  # Each is a fraction of a second a move.
+
 _SEARCHER = re.compile(r"(search|expert)(?::([0-9.+-].*))?", re.IGNORECASE)
 
 
@@ -40,13 +42,13 @@ def make_agent(frontend: AnyFrontend, spec: str) -> Agent[Any, Any]:
     if found := _SEARCHER.fullmatch(spec):
         level = found[1].lower()
         build = frontend.search if level == "search" else frontend.expert
-        return build(**_budget(found[2] or str(frontend.iterations[level])))
+        return build(**_budget(found[2] or str(PLAYOUTS[level])))
     source, _, name = spec.rpartition(":")
     if source and name:
         return UserBot(source, name, os.getcwd())
     if spec.endswith(".py"):
         raise CommandError(f"say which bot in {spec} to use, as in {spec}:my_bot")
-    known = spellings([*frontend.agents, *frontend.iterations])
+    known = spellings([*frontend.agents, *PLAYOUTS])
     raise CommandError(
         f"unknown bot {shown(spec)} (your own is module:name or file.py:name); "
         f"{suggestion(spec, known)}"

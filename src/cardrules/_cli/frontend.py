@@ -95,8 +95,6 @@ class Frontend(Generic[R, S, V, A, E]):
     agents: Mapping[str, Agent[V, A]]
     search: Callable[..., Searcher[V, A]]
     expert: Callable[..., Agent[V, A]]
-    iterations: Mapping[str, int]
-    """The default budgets of `search` and `expert`."""
     balance: Callable[..., "BalanceReport"]
 
     @property

@@ -1,10 +1,7 @@
 """The `play` subcommand: setting a table up, and saving it however the sitting ends."""
 
 import contextlib
-import signal
-import threading
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -17,6 +14,7 @@ from cardrules._cli.saves import SaveSlot
 from cardrules._cli.screen import Screen
 from cardrules._cli.seats import checked_names, from_notes, seated, to_notes
 from cardrules._cli.session import Quit, Session
+from cardrules._cli.signals import held_signals
 from cardrules._cli.streams import command_line, explain, say, warn
 from cardrules._core.checks import shown
 
@@ -57,20 +55,21 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
         if seat.level is not None:
             table.assign(number, make_agent(frontend, seat.level))
     session = Session(frontend, table, seats, screen, slot)
-    try:
-        with _signals_as_interrupts(), screen.opened():
-            session.run()
-    except (Quit, EOFError, KeyboardInterrupt) as stop:
-        report = _how_to_resume(frontend, session.save(), seats)
-        with contextlib.suppress(OSError):  # The terminal may be what went away.
-            say(f"\n{report}")
-        return 130 if isinstance(stop, KeyboardInterrupt) else 0
-    except Exception:
-        _rescue(frontend, session, seats)
-        raise
-    if args.save is not None:
-        again = command_line(frontend.game.name, "replay", _argument(session.save()))
-        say(f"Saved. To see the game again: {again}")
+    with held_signals() as interruptible:
+        try:
+            with screen.opened(), interruptible():
+                session.run()
+        except (Quit, EOFError, KeyboardInterrupt) as stop:
+            report = _how_to_resume(frontend, session.save(), seats)
+            with contextlib.suppress(OSError):  # The terminal may be what went away.
+                say(f"\n{report}")
+            return 130 if isinstance(stop, KeyboardInterrupt) else 0
+        except Exception:
+            _rescue(frontend, session, seats)
+            raise
+        if args.save is not None:
+            again = command_line(frontend.game.name, "replay", _argument(session.save()))
+            say(f"Saved. To see the game again: {again}")
     return 0
 
 
@@ -151,16 +150,3 @@ def _rescue(
             warn(_how_to_resume(frontend, session.save(), seats))
         except OSError as error:
             warn(f"Not saved: {explain(error)}")
-
-
-@contextlib.contextmanager
-def _signals_as_interrupts() -> Iterator[None]:
-    """Closing the window, or `kill`, saves the game as Ctrl-C does."""
-    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -153,7 +153,7 @@ class Screen:
     def _recent(self, story: Story[Any], rows: int) -> list[str]:
         shown: list[str] = []
         for line in reversed(story.lines(most=rows)):
-            painted = self._painter.narration(line, old=line.start < self.fresh)
+            painted = self._painter.narration(line, old=line.end < self.fresh)
             if len(shown) + len(painted) > rows:
                 return shown or painted[-rows:]
             shown[:0] = painted

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic
 
 from cardrules import IllegalAction, Table
+from cardrules._cli.bots import PLAYOUTS
 from cardrules._cli.frontend import CommandError, Frontend, Scene, Seat
 from cardrules._cli.saves import SaveSlot
 from cardrules._cli.screen import Screen
@@ -149,7 +150,7 @@ class Session(Generic[R, S, V, A, E]):
 
     def _hint(self, seat: int) -> None:
         frontend, view = self._frontend, self._table.view(seat)
-        search = frontend.search(iterations=frontend.iterations["search"])
+        search = frontend.search(iterations=PLAYOUTS["search"])
         rng = random.Random(self._story.cursor)  # Asking twice gives one answer.
         odds = search.estimate(view, self._table.legal_actions(seat), rng)
         self._notice = "\n".join(

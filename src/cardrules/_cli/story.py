@@ -16,7 +16,8 @@ class Line:
     text: str
     heading: bool
     start: int
-    """Where in the feed its first event is."""
+    end: int
+    """Where in the feed its first and last events are."""
 
 
 @attrs.frozen
@@ -49,17 +50,17 @@ class Story(Generic[E]):
     def lines(self, since: int = 0, most: int | None = None) -> list[Line]:
         """The narration from the feed's entry `since`, or only its last `most` lines."""
         lines: list[Line] = []
-        words: list[str] = []
+        run: list[_Sentence] = []
         for place in reversed(range(len(self._sentences))):
             sentence = self._sentences[place]
             if sentence.index < since or len(lines) == most:
                 break
-            words.append(sentence.text)
+            run.insert(0, sentence)
             is_first = place == 0 or self._sentences[place - 1].index < since
             if is_first or sentence.beat is not Beat.SAME_LINE:
-                text = self._joined(words[::-1])
-                lines.append(Line(text, sentence.beat is Beat.HEADING, sentence.index))
-                words.clear()
+                text = self._joined([each.text for each in run])
+                lines.append(Line(text, sentence.beat is Beat.HEADING, run[0].index, run[-1].index))
+                run.clear()
         return lines[::-1]
 
     def _joined(self, sentences: list[str]) -> str:

@@ -56,7 +56,6 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
                 screen.tell(story, Scene(table.view(args.seat), seats), forced=forced)
             screen.finish(story, Scene(table.view(args.seat), seats))
     finally:
-        path = None if args.save is None else slot.save(table)
-    if path is not None:
-        say(f"Saved to {path}.")
+        if args.save is not None:
+            say(f"Saved to {slot.save(table)}.")
     return 0
