@@ -1,5 +1,7 @@
 """The strongest player."""
 
+from typing import ClassVar
+
 from cardrules._extras import needs_extra
 from debtcycle._engine.actions import Action
 from debtcycle._engine.views import View
@@ -7,6 +9,7 @@ from debtcycle._game import GAME
 
 with needs_extra("fast", "debtcycle.agents.Expert"):
     from cardrules._fast.expert import BaseExpert
+    from cardrules._fast.kernels import Kernels
     from debtcycle import _kernels as kernels
 
 
@@ -19,4 +22,4 @@ class Expert(BaseExpert[View, Action]):
 
     __slots__ = ()
     _game = GAME
-    _kernels = kernels
+    _kernels: ClassVar[Kernels] = kernels

@@ -1,6 +1,7 @@
 """The compiled simulator (extra `fast`): whole games in bulk, and batches for training."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from cardrules._extras import needs_extra
 from cardrules._game import rules_or_default
@@ -12,6 +13,7 @@ from debtcycle._game import GAME
 
 with needs_extra("fast", "debtcycle.fast"):
     from cardrules._fast.bulk import PolicyName, Simulation, run_games
+    from cardrules._fast.kernels import Kernels
     from cardrules._fast.vector import BaseVectorEnv, Batch
     from debtcycle import _kernels as kernels
     from debtcycle._encoding import encoding
@@ -43,5 +45,5 @@ class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
     """
 
     _game = GAME
-    _kernels = kernels
+    _kernels: ClassVar[Kernels] = kernels
     _encoding_for = staticmethod(encoding)

@@ -1,5 +1,7 @@
 """The strongest player."""
 
+from typing import ClassVar
+
 from cardrules._extras import needs_extra
 from duelcreatures._engine.actions import Action
 from duelcreatures._engine.views import View
@@ -7,6 +9,7 @@ from duelcreatures._game import GAME
 
 with needs_extra("fast", "duelcreatures.agents.Expert"):
     from cardrules._fast.expert import BaseExpert
+    from cardrules._fast.kernels import Kernels
     from duelcreatures import _kernels as kernels
 
 
@@ -19,4 +22,4 @@ class Expert(BaseExpert[View, Action]):
 
     __slots__ = ()
     _game = GAME
-    _kernels = kernels
+    _kernels: ClassVar[Kernels] = kernels

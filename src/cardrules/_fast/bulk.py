@@ -25,6 +25,7 @@ PolicyName: TypeAlias = Literal["random", "heuristic", "expert"]
 _RANDOM, _HEURISTIC = -1, 0
 _POLICIES = {"random": _RANDOM, "heuristic": _HEURISTIC, "expert": DEFAULT_ITERATIONS}
 _SLICE_SECONDS = 0.01
+_MOST_THREADS = 512
 
 
 @attrs.frozen(eq=False)
@@ -117,7 +118,7 @@ def run_games(
         return lambda first, stop: play(first, stop, key, options, codes, *scratch, *outputs)
 
     new_worker()(0, 0)  # Compiles in this thread, where Ctrl-C can stop it.
-    _share_out(games, min(threads, games), new_worker)
+    _share_out(games, min(threads, games, _MOST_THREADS), new_worker)
     return results, notes
 
 

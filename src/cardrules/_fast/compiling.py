@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 from numba.core import event
@@ -23,6 +23,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Kernels allocate nothing, so they can do without reference counts; no divisor is ever 0.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+_config: Any = numba.config
 _log = logging.getLogger("cardrules.fast")
 _first_call = threading.Lock()
 _templates: set[object] = set()
@@ -41,6 +42,8 @@ def template(function: F) -> F:
 @cache
 def entry(function: Callable[..., Any], game: Any) -> Callable[..., Any]:
     """`function` for one game's kernels. It compiles on first use, and runs without the GIL."""
+    if _config.DISABLE_JIT:
+        raise RuntimeError(f"{game.NAME}.fast must compile its kernels: unset NUMBA_DISABLE_JIT")
     copy = _copy_for(function, game)
     # Numba checks only a function's own file for edits, but names its cache after the function.
     copy.__qualname__ += f"_{_fingerprint(game)}"
@@ -81,7 +84,7 @@ def _kernel_for(function: Callable[..., Any], game: Any) -> FunctionType:
 def _fingerprint(game: Any) -> str:
     """A digest of all that goes into a game's machine code."""
     kernels = Path(game.__file__).parent
-    digest = hashlib.sha256(repr(cast(Any, numba.config).BOUNDSCHECK).encode())
+    digest = hashlib.sha256(repr(_config.BOUNDSCHECK).encode())
     for folder in (Path(__file__).parent, kernels, kernels.parent / "_engine"):
         for source in sorted(folder.glob("*.py")):
             digest.update(source.read_bytes())

@@ -1,7 +1,7 @@
 """Flat records that Python and the kernels both read, declared as annotated classes."""
 
 import inspect
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar, get_args, get_origin
+from typing import Any, ClassVar, Protocol, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +32,7 @@ class Struct:
 def _dtype_of(struct: type[Struct]) -> np.dtype[np.void]:
     fields: list[tuple[Any, ...]] = []
     for name, hint in inspect.get_annotations(struct).items():
-        if get_origin(hint) is Annotated:
+        if get_args(hint):
             _, dtype, *shape = get_args(hint)
             fields.append((name, dtype, tuple(shape)))
         else:

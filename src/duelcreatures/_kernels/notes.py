@@ -1,12 +1,12 @@
-"""What a balance report wants to know of each game."""
+"""A balance report of the Duel fixes the classes in its rules, so it needs no notes of a game."""
 
 from cardrules._fast.compiling import kernel
 from cardrules._fast.structs import Cells
 from duelcreatures._kernels.board import Board, Options
 
-NOTES: tuple[int, ...] = (2,)  # each seat's class
+NOTES: tuple[int, ...] = (0,)
 
 
 @kernel
 def note(board: Board, rules: Options, seat: int, move: int, sign: int, notes: Cells[int]) -> None:
-    notes[seat] = board.sides[seat].hero_class
+    pass

@@ -8,6 +8,7 @@ from duelcreatures._kernels.board import (
     CREATURE,
     END_TURN,
     HERO_ATTACK,
+    HIGH,
     SUMMON,
     Board,
     Options,
@@ -18,7 +19,7 @@ from duelcreatures._kernels.step import damage
 
 _WORST = -(2**62)
 _LETHAL = 1_000_000
-_MARGIN = 0.3
+_MARGIN, _HASTE = 0.3, 0.02
 
 
 @kernel
@@ -105,6 +106,7 @@ def stand_in(board: Board, rules: Options, move: int) -> int:
 
 @kernel
 def margin(board: Board, rules: Options, seat: int) -> float:
-    """In proportion to the lead in hero health."""
+    """More for a lead in hero health, and a trace for winning sooner or losing later."""
     lead = board.sides[seat].hero.health - board.sides[1 - seat].hero.health
-    return _MARGIN * lead / (abs(lead) + rules.hero.health[1])
+    haste = (int(lead < 0) - int(lead > 0)) * board.round / (board.round + 20)
+    return _MARGIN * lead / (abs(lead) + rules.hero.health[HIGH]) + _HASTE * haste

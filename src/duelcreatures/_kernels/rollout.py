@@ -27,48 +27,48 @@ from duelcreatures._kernels.step import damage
 
 class Weights(NamedTuple):
     # The race
-    turns: float = 1.27
-    turns_per_life: float = 3.37
-    attack: float = 0.49
-    attack_when_close: float = 0.77
-    attack_when_ahead: float = -0.10
-    defence: float = 0.78
-    defence_when_close: float = 0.92
-    defence_when_ahead: float = -0.20
+    turns: float = 1.89
+    turns_per_life: float = 2.48
+    attack: float = 0.32
+    attack_when_close: float = 1.52
+    attack_when_ahead: float = -0.11
+    defence: float = 1.54
+    defence_when_close: float = 4.08
+    defence_when_ahead: float = -0.15
     # Any summon
-    summon: float = 0.55
-    mana_used: float = 0.72
-    mana_for_another: float = -0.65
-    health: float = -0.16
-    threat: float = -0.74
-    deck_empty: float = -0.25
+    summon: float = 0.77
+    mana_used: float = 0.50
+    mana_for_another: float = -0.19
+    health: float = -0.26
+    threat: float = -0.43
+    deck_empty: float = -2.10
     # Into an open lane
-    open_lane: float = -0.15
-    open_lane_turns: float = -0.02
-    open_lane_health: float = -0.24
-    finishing: float = 0.16
+    open_lane: float = -0.27
+    open_lane_turns: float = -0.04
+    open_lane_health: float = -0.01
+    finishing: float = -0.11
     # In front of a foe
-    block_turns: float = 0.53
-    wins_lane: float = 0.29
-    attacks_after_win: float = 0.57
-    saves_after_win: float = 1.13
-    wears_down: float = 0.94
-    block_in_danger: float = 5.68
-    hero_could_kill: float = -0.08
+    block_turns: float = 1.52
+    wins_lane: float = 1.93
+    attacks_after_win: float = 0.28
+    saves_after_win: float = 1.04
+    wears_down: float = 0.27
+    block_in_danger: float = 8.60
+    hero_could_kill: float = -0.15
     # The hero's attack
-    at_hero: float = 0.20
-    at_hero_damage: float = 5.81
-    at_hero_finishing: float = 0.91
-    at_creature: float = 1.12
-    wound: float = 0.56
-    foe_threat: float = 1.87
-    kill: float = -0.20
-    kill_unblocked: float = 0.18
-    kill_threat: float = 0.82
-    kill_health: float = 0.48
-    kill_opens_lane: float = 0.22
-    kill_opens_lane_now: float = 0.14
-    kill_in_danger: float = 1.50
+    at_hero: float = 0.55
+    at_hero_damage: float = 9.16
+    at_hero_finishing: float = 2.52
+    at_creature: float = 2.05
+    wound: float = 1.19
+    foe_threat: float = 9.97
+    kill: float = -0.28
+    kill_unblocked: float = -0.05
+    kill_threat: float = 0.83
+    kill_health: float = 1.07
+    kill_opens_lane: float = -0.02
+    kill_opens_lane_now: float = 0.12
+    kill_in_danger: float = 2.48
 
 
 FITTED = Weights()
