@@ -27,7 +27,8 @@ def describe(
         case Summon(card_id, lane):
             return f"Summon creature {card_id} to lane {lane}"
         case HeroAttack(lane):
-            return f"Hero attack on {_target(lane)}"
+            target = "enemy hero" if lane is None else f"creature in lane {lane}"
+            return f"Hero attack on the {target}"
         case EndTurn():
             return "End the turn"
         case Creature():
@@ -41,10 +42,6 @@ def describe(
     if not isinstance(value, Event):
         raise TypeError(f"The Duel of Creatures cannot describe {shown(value)}")
     return _event(value, who)
-
-
-def _target(lane: int | None) -> str:
-    return "the enemy hero" if lane is None else f"the creature in lane {lane}"
 
 
 def _stats(card: Creature | Hero) -> str:
@@ -93,7 +90,8 @@ def _event(event: Event, who: Names) -> str:
         case events.Summoned(seat, card, lane):
             return f"{who.subject(seat)} summoned {_creature(card)} to lane {lane}."
         case events.HeroAttacked(seat, lane):
-            return f"{who.owner(seat)} hero attacked {_target(lane)}."
+            target = "hero" if lane is None else f"creature in lane {lane}"
+            return f"{who.owner(seat)} hero attacked {who.possessive(1 - seat)} {target}."
         case events.TurnEnded(seat):
             return f"{who.subject(seat)} ended the turn."
         case events.CreatureHit(seat, lane, _, damage, health):

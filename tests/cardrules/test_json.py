@@ -6,6 +6,7 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules import FormatError, Rewind
 from tests.helpers import FIXTURES, states_of
+from tests.json_fuzz import fuzz
 
 MISSING = object()
 
@@ -160,3 +161,8 @@ def test_only_a_games_own_values_have_json(game):
         game.from_json("{}", game.Action)
     with pytest.raises(FormatError, match="type: must be"):
         game.action_from_json(game.to_json(game.Rules()))
+
+
+def test_damaged_json_is_refused_or_can_be_played(game):
+    verdicts = fuzz(game, 600, seed=1)
+    assert verdicts[True] > 20 < verdicts[False]

@@ -1,0 +1,66 @@
+"""The examples, run as a user would. The web page and the balance search have their own tests."""
+
+import subprocess
+import sys
+
+import attrs
+import pytest
+
+from cardrules.testing import check_game
+from examples import third_game
+from tests.helpers import ROOT, run_python
+
+EXAMPLES = ROOT / "examples"
+LAST_WORDS = {
+    "narrate.py": " won",
+    "custom_bot.py": "Row ahead of column",
+    "third_game.py": "SHOWDOWN",
+    "dask_cluster.py": "1,000 games",
+}
+
+
+def test_every_example_has_a_test_but_the_training_one():
+    others = {"tiny_frontend.py", "balance_search.py", "train_ppo.py"}
+    assert {path.name for path in EXAMPLES.glob("*.py")} == set(LAST_WORDS) | others
+
+
+@pytest.mark.parametrize(("script", "words"), LAST_WORDS.items())
+def test_an_example_runs_to_its_end(script, words, tmp_path):
+    assert words in run_python(EXAMPLES / script, cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("package", ["duelcreatures", "debtcycle"])
+def test_the_tiny_frontend_plays_either_game_to_its_end(package):
+    source = (EXAMPLES / "tiny_frontend.py").read_text().replace("duelcreatures", package)
+    typed = "oops\n" + "1\n" * 500
+    done = subprocess.run(
+        [sys.executable, "-c", source], input=typed, capture_output=True, text=True, check=True
+    )
+    assert any(word in done.stdout.splitlines()[-1] for word in (" won", "shared", "a draw"))
+
+
+def test_the_third_game_conforms():
+    check_game(third_game.GAME, examples=10)
+
+
+def accepts_anything(state, action, rng, *, on_event=None):
+    legal = third_game.legal_actions(state)
+    return third_game.apply(state, action, rng, on_event=on_event) if action in legal else state
+
+
+def forgets_the_rolls(view, rng):
+    state = third_game.sample_state(view, rng)
+    return attrs.evolve(state, rolls=tuple((1,) * len(own) for own in state.rolls))
+
+
+@pytest.mark.parametrize(
+    ("fault", "promise"),
+    [
+        ({"apply": accepts_anything}, "apply refuses"),
+        ({"legal_actions": lambda state: third_game.legal_actions(state) * 2}, "no duplicates"),
+        ({"sample_state": forgets_the_rolls}, "a sampled state gives"),
+    ],
+)
+def test_the_suite_catches_a_faulty_game(fault, promise):
+    with pytest.raises(AssertionError, match=f"broken promise: .*{promise}"):
+        check_game(attrs.evolve(third_game.GAME, **fault), examples=10)

@@ -1,0 +1,45 @@
+"""The manual is run: each page's Python blocks in order, as one program."""
+
+import re
+
+import pytest
+
+from tests.helpers import ROOT, run_python
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "examples/web/README.md"]
+BLOCK = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name)
+def test_the_python_on_a_page_runs(page, tmp_path):
+    script = tmp_path / "page.py"
+    script.write_text("\n".join(BLOCK.findall(page.read_text("utf-8"))), "utf-8")
+    assert "Traceback" not in run_python(script, cwd=tmp_path).stderr
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_every_link_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@pytest.mark.parametrize(
+    ("page", "package", "ids"),
+    [("debt-cycle.md", "debtcycle", 12), ("duel-of-creatures.md", "duelcreatures", 13)],
+)
+def test_every_rule_in_the_manual_has_a_test_named_after_it(page, package, ids):
+    rules = re.findall(r"^## (D[CU]\d+) ", (ROOT / "docs" / page).read_text("utf-8"), re.MULTILINE)
+    tests = (ROOT / "tests" / package / "test_rules.py").read_text("utf-8")
+    assert len(rules) == ids
+    assert [rule for rule in rules if f"def test_{rule.lower()}_" not in tests] == []

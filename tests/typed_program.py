@@ -1,0 +1,57 @@
+"""A user's program. `test_package` type-checks it against the installed wheel, and runs it."""
+
+import random
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import assert_never, assert_type
+
+import cardrules
+import debtcycle as dc
+import duelcreatures as du
+
+
+def words(action: du.Action) -> str:
+    match action:
+        case du.ChooseClass(hero_class):
+            return hero_class.name
+        case du.Summon(card_id, lane):
+            return f"{card_id + lane}"
+        case du.HeroAttack() | du.EndTurn():
+            return "other"
+        case _:
+            assert_never(action)
+
+
+def bot(view: dc.View, actions: Sequence[dc.Action], rng: random.Random) -> dc.Action:
+    return rng.choice(actions)
+
+
+rules = dc.Rules(players=2, deck=dc.Rules().deck.replace(dc.Card.DEBT, 30))
+whole = dc.Rules(deck=dict.fromkeys(dc.Card, 2))
+state = dc.apply(dc.new_game(rules), dc.Draw(), cardrules.Scripted(dc.Card.DEBT), on_event=print)
+assert_type(rules.deck[dc.Card.DEBT], int)
+assert_type(dc.outcomes(state, dc.Draw()), Mapping[dc.State, Fraction])
+assert_type(dc.from_json(dc.to_json(state), dc.State), dc.State)
+assert_type(dc.action_from_json(dc.to_json(dc.Pass())), dc.Action)
+
+record = cardrules.play(dc.GAME, [bot, dc.agents.Search(iterations=2)], seed=1, rules=rules)
+assert_type(record.state, dc.State)
+assert record.state.result is not None
+assert_type(record.state.result.reason, dc.Ending)
+report = cardrules.tournament(dc.GAME, {"mine": bot, "any": dc.agents.random_move}, games=2, seed=1)
+assert_type(report.standings["mine"].interval, tuple[float, float])
+
+table = cardrules.Table(du.GAME, seed=1, agents={1: du.agents.heuristic})
+assert_type(table.view(0).sides[0].lanes, tuple[du.Creature | None, ...])
+assert_type(table.events(0), tuple[du.Event | cardrules.Rewind, ...])
+assert_type(cardrules.Table.from_json(du.GAME, table.to_json()).state, du.State)
+assert_type(du.Summon(1, 2).lane, int)
+print(words(table.legal_actions(0)[0]))
+
+
+def mistakes() -> None:
+    """Strict mypy reports an ignore that is not needed, so each of these must be an error."""
+    dc.apply(state, du.EndTurn(), random.Random())  # type: ignore[arg-type]
+    table.submit(0, dc.Pass())  # type: ignore[arg-type]
+    dc.Rules(player=2)  # type: ignore[call-arg]
+    dc.no_such_name()  # type: ignore[attr-defined]
