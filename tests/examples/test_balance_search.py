@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from duelcreatures import HeroClass, Rules
+from duelcreatures.agents import Expert
 from tests.helpers import ROOT
 
 EXAMPLE = ROOT / "examples" / "balance_search.py"
@@ -31,3 +32,16 @@ def test_a_class_that_always_wins_scores_one_and_the_classes_average_a_half():
     *classes, _ = example["scores"](change, "heuristic", 20, seed=0)
     assert classes[HeroClass.ELF.value] == 1
     assert sum(classes) == pytest.approx(2)
+
+
+def test_the_balanced_preset_is_far_more_even_than_the_published_rules():
+    example = runpy.run_path(str(EXAMPLE))
+    edit, miss = example["Edit"], example["miss"]
+    change = [
+        edit(None, "second_seat_bonus", 3, 3),
+        edit(HeroClass.WIZARD, "extra_mana_rounds", 1, 4),
+    ]
+    assert example["edited"](change) == Rules.balanced()
+    # So few games cannot show a miss below 1. tests/benchmarks/fast_balance.py does.
+    before, after = (example["scores"](c, Expert(iterations=30), 40, 0) for c in ([], change))
+    assert miss(after) < 2 < miss(before)

@@ -13,6 +13,7 @@ MOST_MOVES = 2100  # The Duel at its largest has 63 x 32 summons, and 34 other m
 # A search works on an array of three boards.
 ROOT, _WORLD, _TRIAL = range(3)
 BOARDS = 3
+_SMALL_SAMPLE = 100
 
 
 class Arm(Struct):
@@ -78,7 +79,9 @@ def search_on(
             payoff = game.payoff(trial, rules, seat)
             arm.playouts += 1
             arm.payoff += payoff
-            arm.score += payoff + game.margin(trial, rules, seat)
+            # Margins steady a small sample. In a large one they would only bias it, so they fade.
+            fade = min(1.0, _SMALL_SAMPLE / arm.playouts)
+            arm.score += payoff + fade * game.margin(trial, rules, seat)
         search.playouts += search.live
         _rank_and_drop(search, max(time_used, search.playouts / budget))
 

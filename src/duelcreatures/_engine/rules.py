@@ -110,6 +110,15 @@ class Rules:
                     problem = f"can be {lowest} with {cause}, but must be at least {least}"
                     raise InvalidRules(f"{field}.{stat}", problem)
 
+    @classmethod
+    def balanced(cls) -> "Rules":
+        """The smallest change found that evens out classes and seats in expert play.
+
+        Seat 1 has 3 more mana in round 1, and a Wizard's extra mana grows every round.
+        """
+        bonuses = _BONUSES.replace(HeroClass.WIZARD, extra_mana_rounds=1)
+        return cls(class_bonuses=bonuses, second_seat_bonus=3)
+
     @property
     def players(self) -> int:
         """Always 2."""
