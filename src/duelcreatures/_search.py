@@ -13,12 +13,12 @@ from duelcreatures._heuristic import heuristic
 
 @attrs.frozen(repr=False)
 class Search(SharedSearch[Rules, State, View, Action, Event]):
-    """`cardrules.Search` with `heuristic` playouts, judged after a few turns."""
+    """`cardrules.Search` with `heuristic` playouts, judged after six rounds."""
 
     game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)
     rollout: Agent[View, Action] = attrs.field(default=heuristic, kw_only=True)
     evaluate: Callable[[State, int], float] | None = attrs.field(default=evaluate, kw_only=True)
-    depth: int | None = attrs.field(default=4, kw_only=True)
+    depth: int | None = attrs.field(default=12, kw_only=True)
 
     def _depth_for(self, view: View) -> int | None:
         # What a class is worth shows only over a whole game.
