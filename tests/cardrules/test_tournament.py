@@ -28,6 +28,7 @@ def run(agents=PAIR, **options):
 class Stateful:
     def __init__(self):
         self.calls = 0
+        self.game = dc  # A module cannot be copied, and need not be.
 
     def __call__(self, view, actions, rng):
         self.calls += 1

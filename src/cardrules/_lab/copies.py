@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import sys
 from types import CellType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
@@ -10,7 +11,10 @@ T = TypeVar("T")
 
 def fresh_copy(name: str, agent: T) -> T:
     try:
-        twin: T = _copy(agent, {})
+        try:
+            twin: T = _copy(agent, {})
+        except TypeError:  # `deepcopy` refuses modules, but listing them all is slow.
+            twin = _copy(agent, {id(module): module for module in list(sys.modules.values())})
     except Exception as error:
         raise TypeError(
             f"agent {name!r} cannot be copied for each game ({error}); make it an object whose "

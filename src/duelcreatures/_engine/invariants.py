@@ -60,10 +60,10 @@ def _check_hero(state: State, seat: int, hero_class: HeroClass, where: str) -> N
     fixed = rules.classes[seat]
     require(fixed in (None, hero_class), f"{where}.hero_class", f"must be {fixed} in these rules")
     attack, defence, health = hero_ranges(rules, hero_class)
-    _check_roll(f"{where}.hero.attack", hero.attack, attack)
-    _check_roll(f"{where}.hero.defence", hero.defence, defence)
+    _check_roll(f"{where}.hero", "attack", hero.attack, attack)
+    _check_roll(f"{where}.hero", "defence", hero.defence, defence)
     least = 1 if state.result is None else 0
-    _check_roll(f"{where}.hero.health", hero.health, range(least, health.stop))
+    _check_roll(f"{where}.hero", "health", hero.health, range(least, health.stop))
     turns = state._round - 1 if seat == 1 and state.to_move == 0 else state._round
     earned = turns * rules.class_bonuses[hero_class].hero_mana
     problem = f"must be from 0 to {earned}, which is all that it has earned by round {state._round}"
@@ -93,17 +93,23 @@ def _check_army(state: State, seat: int, hero_class: HeroClass, where: str) -> N
 
 
 def _check_creature(card: Creature, design: Design, zone: str, field: str) -> None:
-    require(card.tier is design.tier, f"{field}.tier", f"must be {design.tier} for this id")
-    within(f"{field}.cost", card.cost, design.cost, design.cost, InvalidState)
-    _check_roll(f"{field}.attack", card.attack, design.attack)
-    _check_roll(f"{field}.defence", card.defence, design.defence)
-    healths = {"lanes": range(1, design.health.stop), "graveyard": range(1)}
-    _check_roll(f"{field}.health", card.health, healths.get(zone, design.health))
-    require(zone == "lanes" or not card.ready, f"{field}.ready", "can be true only in a lane")
+    if card.tier is not design.tier:
+        raise InvalidState(f"{field}.tier", f"must be {design.tier} for this id")
+    _check_roll(field, "cost", card.cost, range(design.cost, design.cost + 1))
+    _check_roll(field, "attack", card.attack, design.attack)
+    _check_roll(field, "defence", card.defence, design.defence)
+    if zone == "lanes":
+        _check_roll(field, "health", card.health, range(1, design.health.stop))
+    else:
+        _check_roll(
+            field, "health", card.health, range(1) if zone == "graveyard" else design.health
+        )
+        require(not card.ready, f"{field}.ready", "can be true only in a lane")
 
 
-def _check_roll(field: str, value: int, faces: range) -> None:
-    within(field, value, faces[0], faces[-1], InvalidState)
+def _check_roll(card: str, stat: str, value: int, faces: range) -> None:
+    if value not in faces:
+        within(f"{card}.{stat}", value, faces[0], faces[-1], InvalidState)
 
 
 def _check_over(state: State, result: Result) -> None:
