@@ -5,7 +5,7 @@ import pytest
 import debtcycle as dc
 import duelcreatures as du
 from cardrules import FormatError, Rewind
-from tests.helpers import FIXTURES, states_of
+from tests.helpers import FIXTURES, states_of, step
 from tests.json_fuzz import fuzz
 
 MISSING = object()
@@ -108,7 +108,10 @@ def test_a_bad_field_is_named(game, path, value, message):
 
 
 DEBT, DUEL = dc.position(), du.position(hands=([du.Tier.GOLD], []))
-DEBT_END, DUEL_END = states_of(dc, 1)[-1], states_of(du, 1)[-1]
+DEBT_END, _ = step(dc, dc.position(debts=(4, 4, 4, 3), round=10, to_move=3), dc.Pass())
+DUEL_END = states_of(du, 1)[-1]
+RESTARTING = dc.position(dc.Rules(reverse_restarts=True), doubled=True)
+DRAWN = {"winners": [0, 1], "payoffs": [0.5, 0.5], "reason": DUEL_END.result.reason.name.lower()}
 WON = {"winners": [0], "payoffs": [1, 0, 0, 0], "reason": "round_limit"}
 
 
@@ -124,7 +127,22 @@ WON = {"winners": [0], "payoffs": [1, 0, 0, 0], "reason": "round_limit"}
         (DEBT, "waiting", [10**50], "waiting: must be from 0 to 3"),
         (DEBT, "direction", 2, "direction: must be 1 or -1"),
         (DEBT, "result", WON, "to_move: must be empty"),
-        (DEBT_END, "result.payoffs", [1, 1, 1, 1], "result: must be Result"),
+        (DEBT, "debts", [-1, 5, 6, 6], "debts: must be from 0 to 61"),
+        (DEBT, "leader", 1, "leader: must be 0"),
+        (DEBT, "plays_left", 0, "plays_left: must be 1"),
+        (DEBT, "debts", [0, 4, 4, 8], r"result: is missing, though the game has ended \(Debt free"),
+        (DEBT, "to_move", 2, "waiting: cannot hold the seat to move"),
+        (DEBT, "to_move", 4, "to_move: must be from 0 to 3"),
+        (RESTARTING, "leader", 4, "leader: must be from 0 to 3"),
+        (RESTARTING, "plays_left", 3, "plays_left: must be from 1 to 2"),
+        (dc.new_game(), "plays_left", 1, "plays_left: must be 0"),
+        (DEBT_END, "result", WON, "result: must be Result"),
+        (DEBT_END, "round", 9, "result: is given, but nothing has ended the game"),
+        (DEBT_END, "phase", "draw", "result: is given, but nothing has ended the game"),
+        (dc.GameEnded(DEBT_END.result), "result.winners", [], "result.winners: must be the seats"),
+        (dc.GameEnded(DEBT_END.result), "result.payoffs.3", 2, "result.payoffs: must be 1/1"),
+        (dc.view(DEBT, 0), "waiting", [-1], "waiting: must be from 0 to 3"),
+        (dc.view(DEBT, 0), "discard", ["draw_4"] * 4, "cards: the view shows more cards"),
         (DEBT_END, "plays_left", 1, "result: is given, but a turn"),
         (dc.view(DEBT, 0), "deck_size", 7, "deck_size: does not agree"),
         (dc.view(DEBT, 0), "hand", ["reverse"], "cards: the view shows more cards"),
@@ -141,7 +159,7 @@ WON = {"winners": [0], "payoffs": [1, 0, 0, 0], "reason": "round_limit"}
         (du.new_game(), "sides.1.hero.health", 5, r"sides\[1\]: has an army but no class"),
         (du.new_game(), "sides.0.hero_mana", 5, r"sides\[0\]: has fought before"),
         (DUEL_END, "result.reason", "round_limit", "result: the position does not show"),
-        (DUEL_END, "result.winners", [0, 1], "result: must be Result"),
+        (DUEL_END, "result", DRAWN, "result: must be Result"),
         (DUEL_END, "mana", 1, "mana: must be 0"),
         (du.view(DUEL, 0), "sides.1.hand_size", 99, r"sides\[1\].hand_size: must be from 0 to 20"),
         (du.view(DUEL, 0), "sides.1.deck_size", 3, "sides: does not agree"),
@@ -149,7 +167,7 @@ WON = {"winners": [0], "payoffs": [1, 0, 0, 0], "reason": "round_limit"}
     ],
 )
 def test_a_value_that_breaks_an_invariant_is_refused(good, path, value, message):
-    game = dc if isinstance(good, dc.State | dc.View) else du
+    game = dc if isinstance(good, dc.State | dc.View | dc.Event) else du
     with pytest.raises(FormatError, match=f"^{message}"):
         game.from_json(edited(game.to_json(good), path, value), type(good))
 

@@ -41,6 +41,20 @@ def test_a_name_keeps_its_own_case():
     assert du.describe(du.HeroHit(0, None, 1, 2), names=["eve"]).startswith("eve's hero")
 
 
+def test_a_state_shows_its_progress_and_no_card():
+    assert repr(dc.new_game(dc.Rules(players=2))) == (
+        "<debtcycle.State round 1, draw phase, debts (4, 4), seat 0 to move>"
+    )
+    assert repr(du.position(hands=([du.Tier.GOLD], []), to_move=1)) == (
+        "<duelcreatures.State round 1, battle phase, hero health (51, 51), seat 1 to move>"
+    )
+
+
+def test_enum_members_count_from_zero_in_order(game):
+    for kind in (game.Phase, game.Ending):
+        assert [member.value for member in kind.__members__.values()] == list(range(len(kind)))
+
+
 def test_every_card_says_what_it_does():
     assert len({dc.describe(card) for card in dc.Card}) == 11
 

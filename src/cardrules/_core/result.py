@@ -6,6 +6,8 @@ from typing import Self
 
 import attrs
 
+from cardrules._core.errors import InvalidState
+
 
 @attrs.frozen
 class Result:
@@ -14,6 +16,13 @@ class Result:
     winners: tuple[int, ...]
     payoffs: tuple[float, ...]
     reason: Enum
+
+    def __attrs_post_init__(self) -> None:
+        paid = tuple([seat for seat, payoff in enumerate(self.payoffs) if payoff])
+        if not paid or paid != self.winners:
+            raise InvalidState("winners", "must be the seats that are paid, and at least one")
+        if self.payoffs.count(1 / len(paid)) != len(paid):
+            raise InvalidState("payoffs", f"must be 1/{len(paid)} for each winner")
 
     @property
     def winner(self) -> int | None:

@@ -70,7 +70,6 @@ def _check_cards(state: State) -> None:
         within("debts", debt, 0, totals[DEBT.value], InvalidState)
     for hand in sized("hands", state._hands, rules.players, InvalidState):
         require(not hand[DEBT.value], "hands", "hold action cards only; debts are counted apart")
-        require(min(hand) >= 0, "hands", "cannot hold fewer than none of a card")
     held = [sum(counts) for counts in zip(*state._hands, strict=True)]
     held[DEBT.value] = sum(state._debts)
     for kind, card in enumerate(CARDS):
