@@ -84,8 +84,9 @@ def test_an_illegal_action_names_its_game_and_changes_nothing(game, wrong):
     actions[3] = batch.masks[3].argmin() if wrong == "masked" else wrong
     batch.masks[:] = 1  # The caller's copy has no say in what is legal.
     sent = actions.copy()
-    with pytest.raises(IllegalAction, match=f"Action {actions[3]} is illegal in game 3"):
+    with pytest.raises(IllegalAction, match=f"Action {actions[3]} is illegal in game 3") as caught:
         env.step(actions)
+    assert caught.value.reason == "masked_out"
     assert np.array_equal(actions, sent)
     assert same(play_on(env, 50), play_on(twin, 50))
 

@@ -137,7 +137,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         if row != _ALL_LEGAL:
             legal = np.flatnonzero(self.observe().masks[row]).tolist()
             sentence = f"Action {given[row]} is illegal in game {row}, which allows {legal}"
-            raise IllegalAction(int(given[row]), "masked", sentence)
+            raise IllegalAction(int(given[row]), "masked_out", sentence)
         return batch
 
     def get_state(self, row: int) -> S:
