@@ -8,11 +8,14 @@ from types import MappingProxyType
 from typing import Any, Generic, SupportsIndex
 
 import attrs
-import numpy as np
-from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
+from cardrules._extras import needs_extra
 from cardrules._game import A, Game, R, V, rules_or_default
+
+with needs_extra("rl", "The encoding"):
+    import numpy as np
+    from numpy.typing import NDArray
 
 _FLOAT32, _INT32, _INT8 = np.dtype(np.float32), np.dtype(np.int32), np.dtype(np.int8)
 

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from cardrules._core.chance import Rng, draw, pick_index
-from cardrules._envs.adapters import Adapters
-from cardrules._envs.tree import TreeSize
-from debtcycle._encoding import encoding
+from cardrules._envs.adapters import Adapters, TreeSize
 from debtcycle._engine.cards import CARDS, DEBT, DOUBLE_TURNS, Card, pile_of
 from debtcycle._engine.events import (
     CardDrawn,
@@ -64,7 +62,6 @@ ADAPTERS = Adapters(
     title="The Debt Cycle",
     gymnasium_id="DebtCycle-v0",
     most_players=MAX_PLAYERS,
-    encoding=encoding,
     tree_size=_tree_size,
     imagine_chance=_imagine_chance,
 )

@@ -1,12 +1,16 @@
 """The Debt Cycle for PettingZoo, Gymnasium and OpenSpiel."""
 
-from cardrules._extras import needs_extra as _needs_extra
+from typing import TYPE_CHECKING
 
-with _needs_extra("rl", "debtcycle.envs"):
+from cardrules._core.lazy import lazy_names as _lazy_names
+from debtcycle._adapters import ADAPTERS as _ADAPTERS
+
+if TYPE_CHECKING:
     from cardrules._encoding import Encoding
-    from debtcycle._adapters import ADAPTERS as _ADAPTERS
-    from debtcycle._encoding import encoding
+else:
+    __getattr__, _ = _lazy_names(__name__, {"cardrules._encoding": ("Encoding",)})
 
+encoding = _ADAPTERS.encoding
 pettingzoo_env = _ADAPTERS.pettingzoo_env
 gymnasium_env = _ADAPTERS.gymnasium_env
 openspiel_game = _ADAPTERS.openspiel_game

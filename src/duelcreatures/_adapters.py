@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from cardrules._core.chance import Rng, pick_index
-from cardrules._envs.adapters import Adapters
-from cardrules._envs.tree import TreeSize
-from duelcreatures._encoding import encoding
+from cardrules._envs.adapters import Adapters, TreeSize
 from duelcreatures._engine.armies import army_designs, roll_creatures
 from duelcreatures._engine.cards import Creature
 from duelcreatures._engine.events import CardDrawn, ClassChosen, Event, Summoned
@@ -63,7 +61,6 @@ ADAPTERS = Adapters(
     title="The Duel of Creatures",
     gymnasium_id="DuelCreatures-v0",
     most_players=2,
-    encoding=encoding,
     tree_size=_tree_size,
     imagine_chance=_imagine_chance,
 )

@@ -1,12 +1,16 @@
 """The Duel of Creatures for PettingZoo, Gymnasium and OpenSpiel."""
 
-from cardrules._extras import needs_extra as _needs_extra
+from typing import TYPE_CHECKING
 
-with _needs_extra("rl", "duelcreatures.envs"):
+from cardrules._core.lazy import lazy_names as _lazy_names
+from duelcreatures._adapters import ADAPTERS as _ADAPTERS
+
+if TYPE_CHECKING:
     from cardrules._encoding import Encoding
-    from duelcreatures._adapters import ADAPTERS as _ADAPTERS
-    from duelcreatures._encoding import encoding
+else:
+    __getattr__, _ = _lazy_names(__name__, {"cardrules._encoding": ("Encoding",)})
 
+encoding = _ADAPTERS.encoding
 pettingzoo_env = _ADAPTERS.pettingzoo_env
 gymnasium_env = _ADAPTERS.gymnasium_env
 openspiel_game = _ADAPTERS.openspiel_game

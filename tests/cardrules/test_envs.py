@@ -40,8 +40,17 @@ for use in envs.pettingzoo_env, envs.gymnasium_env, envs.openspiel_game:
 
 
 @both_games
-def test_without_numpy_the_import_names_the_extra(game):
-    assert "cardrules[rl]" in run_without(["numpy"], f"import {game.__name__}.envs").stderr
+def test_without_numpy_each_function_names_its_own_extra(game):
+    code = f"""
+from {game.__name__} import envs
+for use in envs.encoding, envs.policy_agent, envs.openspiel_game, envs.openspiel_agent:
+    try:
+        use(None)
+    except ImportError as error:
+        print(str(error).split()[-1])
+"""
+    printed = run_without(["numpy", "gymnasium", "pyspiel"], code).stdout.split()
+    assert printed == [f'"cardrules[{extra}]"' for extra in ("rl", "rl", "openspiel", "openspiel")]
 
 
 @both_games

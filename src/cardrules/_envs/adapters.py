@@ -1,29 +1,36 @@
-"""The functions of `<game>.envs`, written once."""
+"""The functions of `<game>.envs`, written once. Each imports its extra when it is called."""
 
 from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, Protocol
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol
 
 import attrs
 
 from cardrules._agent import Agent, random_move
 from cardrules._core.chance import Rng
 from cardrules._core.checks import shown
-from cardrules._encoding import Encoding
-from cardrules._envs.agents import BotAgent, Policy, PolicyAgent
-from cardrules._envs.tree import TreeSize
 from cardrules._extras import needs_extra
 from cardrules._game import A, E, Game, R, V, rules_or_default
 
 if TYPE_CHECKING:
     import numpy as np
 
+    from cardrules._encoding import Encoding
     from cardrules._envs.aec import PettingZooEnv
+    from cardrules._envs.agents import Policy
     from cardrules._envs.single_agent import GymnasiumEnv, OnIllegal
     from cardrules._envs.spiel import SpielGame
+
+
+class TreeSize(NamedTuple):
+    """Upper bounds on a game of one rule set, which OpenSpiel sizes its buffers by."""
+
+    decisions: int
+    picks: int
+    widest_pick: int
 
 
 class Bot(Protocol):
@@ -40,10 +47,14 @@ class Adapters(Generic[R, V, A, E]):
     title: str
     gymnasium_id: str
     most_players: int
-    encoding: Callable[[R | None], Encoding[R, V, A]]
     tree_size: Callable[[R], TreeSize]
     imagine_chance: Callable[[R, Sequence[E], Rng], Sequence[object]]
     """Every answer of chance, in order, in some game that shows a seat these events."""
+
+    def encoding(self, rules: R | None = None) -> Encoding[R, V, A]:
+        """How views become vectors, and actions indices, in every environment for `rules`."""
+        made: Encoding[R, V, A] = import_module(f"{self.game.name}._encoding").encoding(rules)
+        return made
 
     def pettingzoo_env(
         self, rules: R | None = None, *, render_mode: str | None = None
@@ -89,6 +100,8 @@ class Adapters(Generic[R, V, A, E]):
 
     def policy_agent(self, policy: Policy) -> Agent[V, A]:
         """An agent that plays the index returned by `policy(observation, mask)`."""
+        with needs_extra("rl", "policy_agent"):
+            from cardrules._envs.agents import PolicyAgent
         if not callable(policy):
             raise TypeError(f"policy must be a callable (observation, mask), not {shown(policy)}")
         return PolicyAgent(self, policy)
@@ -102,6 +115,8 @@ class Adapters(Generic[R, V, A, E]):
         """
         with needs_extra("openspiel", "openspiel_agent"):
             import pyspiel  # noqa: F401  # Fail now, and not in the middle of a tournament.
+
+            from cardrules._envs.agents import BotAgent
         if isinstance(bot, type) or not (hasattr(bot, "step") or callable(bot)):
             wanted = "an OpenSpiel bot, or a function (game, seat, random_state) that makes one"
             raise TypeError(f"bot must be {wanted}, not {shown(bot)}")

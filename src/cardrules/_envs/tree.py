@@ -13,14 +13,6 @@ T = TypeVar("T")
 CHANCE, TERMINAL = -1, -4  # OpenSpiel's player ids.
 
 
-class TreeSize(NamedTuple):
-    """Upper bounds for one rule set."""
-
-    decisions: int
-    picks: int
-    widest_pick: int
-
-
 class Question(NamedTuple):
     """A pick that has no answer yet."""
 
