@@ -110,6 +110,11 @@ def test_a_bad_field_is_named(game, path, value, message):
 DEBT, DUEL = dc.position(), du.position(hands=([du.Tier.GOLD], []))
 DEBT_END, _ = step(dc, dc.position(debts=(4, 4, 4, 3), round=10, to_move=3), dc.Pass())
 DUEL_END = states_of(du, 1)[-1]
+LAST_TURN = {"round": 100, "to_move": 1}
+TIMED_OUT, _ = step(du, du.position(hands=[[du.Tier.SILVER] * 6] * 2, **LAST_TURN), du.EndTurn())
+DYING = du.position(heroes=[du.Hero(15, 11, 1)] * 2, decks=([], []), **LAST_TURN)
+BOTH_FELL, _ = step(du, DYING, du.EndTurn())
+CARD = {"id": 0, "tier": "bronze", "cost": 3, "attack": 1, "defence": 1, "health": 6}
 RESTARTING = dc.position(dc.Rules(reverse_restarts=True), doubled=True)
 DRAWN = {"winners": [0, 1], "payoffs": [0.5, 0.5], "reason": DUEL_END.result.reason.name.lower()}
 WON = {"winners": [0], "payoffs": [1, 0, 0, 0], "reason": "round_limit"}
@@ -160,6 +165,18 @@ WON = {"winners": [0], "payoffs": [1, 0, 0, 0], "reason": "round_limit"}
         (du.new_game(), "sides.0.hero_mana", 5, r"sides\[0\]: has fought before"),
         (DUEL_END, "result.reason", "round_limit", "result: the position does not show"),
         (DUEL_END, "result", DRAWN, "result: must be Result"),
+        (DUEL_END, "to_move", 0, "to_move: must be empty"),
+        (DUEL_END, "sides.0.graveyard.0.health", 1, r".*graveyard\[0\].health: must be 0"),
+        (DUEL, "to_move", 2, "to_move: must be from 0 to 1"),
+        (du.new_game(), "result", DRAWN, "result: is given before the battle"),
+        (du.new_game(), "round", 2, "round: must be 1"),
+        (du.new_game(), "mana", 1, "mana: must be 0"),
+        (du.new_game(), "sides.0.lanes.0", CARD, r"sides\[0\]: has fought before"),
+        (TIMED_OUT, "round", 99, "result: the position does not show ROUND_LIMIT"),
+        (BOTH_FELL, "result.reason", "round_limit", "result: the position does not show"),
+        (TIMED_OUT, "result.reason", "out_of_cards", "result: the position does not show"),
+        (du.view(BOTH_FELL, 0), "sides.0.graveyard.0", MISSING, "result: the position does not"),
+        (du.view(TIMED_OUT, 0), "hand", [CARD | {"id": 1}, CARD], ".*must be in id order"),
         (DUEL_END, "mana", 1, "mana: must be 0"),
         (du.view(DUEL, 0), "sides.1.hand_size", 99, r"sides\[1\].hand_size: must be from 0 to 20"),
         (du.view(DUEL, 0), "sides.1.deck_size", 3, "sides: does not agree"),

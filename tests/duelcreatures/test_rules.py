@@ -274,6 +274,10 @@ def test_du9_defence_takes_its_share_rounded_down(options, attack, defence, dama
     assert side(after, 1).lanes[0].health == 30 - damage
 
 
+def test_du9_by_default_exactly_half_of_the_defence_counts():
+    assert Rules().damage(attack=200, defence=100) == 150
+
+
 def test_du10_the_first_hero_attack_comes_in_round_5_or_for_a_wizard_in_round_4():
     state, first = battle(classes=(ELF, WIZARD)), {}
     while len(first) < 2:
