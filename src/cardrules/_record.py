@@ -9,7 +9,7 @@ import attrs
 from cardrules._core.errors import FormatError
 from cardrules._core.result import Result
 from cardrules._files import FilePath, read_file, write_file
-from cardrules._game import A, E, Game, R, S, V, rules_or_default
+from cardrules._game import A2, E2, R2, S2, V2, A, E, Game, R, S, V, rules_or_default
 from cardrules._json.converter import structure, unstructure
 from cardrules._json.documents import read_document, seed_from_text, write_document
 from cardrules._moves import Move, move_from_data, move_to_data, repeat_move
@@ -91,7 +91,9 @@ class Record(Generic[R, S, V, A, E]):
         return write_document(self.game, "Record", fields)
 
     @staticmethod
-    def from_json(game: Game[R, S, V, A, E], text: str | bytes) -> "Record[R, S, V, A, E]":
+    def from_json(
+        game: Game[R2, S2, V2, A2, E2], text: str | bytes
+    ) -> "Record[R2, S2, V2, A2, E2]":
         """The record in `text`, every move checked. Raises `FormatError`."""
         rules_or_default(game, None)
         stored = read_document(game, text, "Record", _StoredRecord)
@@ -112,7 +114,7 @@ class Record(Generic[R, S, V, A, E]):
         write_file(path, self.to_json(), secret=True)
 
     @staticmethod
-    def load(game: Game[R, S, V, A, E], path: FilePath) -> "Record[R, S, V, A, E]":
+    def load(game: Game[R2, S2, V2, A2, E2], path: FilePath) -> "Record[R2, S2, V2, A2, E2]":
         return read_file(path, lambda raw: Record.from_json(game, raw))
 
     def __repr__(self) -> str:

@@ -17,7 +17,7 @@ from cardrules._agent import (
 from cardrules._core.checks import integer, seat_or_spectator, shown
 from cardrules._core.errors import FormatError, IllegalAction
 from cardrules._files import FilePath, read_file, write_file
-from cardrules._game import A, E, Game, R, S, V, rules_or_default
+from cardrules._game import A2, E2, R2, S2, V2, A, E, Game, R, S, V, rules_or_default
 from cardrules._history import History
 from cardrules._json.converter import structure, unstructure
 from cardrules._json.documents import read_document, seed_from_text, write_document
@@ -170,11 +170,11 @@ class Table(Generic[R, S, V, A, E]):
 
     @staticmethod
     def from_json(
-        game: Game[R, S, V, A, E],
+        game: Game[R2, S2, V2, A2, E2],
         text: str | bytes,
         *,
-        agents: Mapping[int, Agent[V, A]] | None = None,
-    ) -> "Table[R, S, V, A, E]":
+        agents: Mapping[int, Agent[V2, A2]] | None = None,
+    ) -> "Table[R2, S2, V2, A2, E2]":
         """The saved table. A save holds no code, so pass `agents` again. Raises `FormatError`."""
         rules_or_default(game, None)
         stored = read_document(game, text, "Save", _StoredSave)
@@ -199,11 +199,11 @@ class Table(Generic[R, S, V, A, E]):
 
     @staticmethod
     def load(
-        game: Game[R, S, V, A, E],
+        game: Game[R2, S2, V2, A2, E2],
         path: FilePath,
         *,
-        agents: Mapping[int, Agent[V, A]] | None = None,
-    ) -> "Table[R, S, V, A, E]":
+        agents: Mapping[int, Agent[V2, A2]] | None = None,
+    ) -> "Table[R2, S2, V2, A2, E2]":
         return read_file(path, lambda raw: Table.from_json(game, raw, agents=agents))
 
     def _rng_positions(self) -> _RngPositions:

@@ -109,14 +109,26 @@ def test_intervals_cover_the_truth_and_gain_from_pairing():
 
 @pytest.mark.parametrize(("truth", "deals"), [(0.5, 100), (0.97, 30), (0.2, 10)])
 def test_intervals_hold_when_a_deals_games_all_come_out_alike(truth, deals):
-    rng, covered = random.Random(0), 0
+    rng, covered, width = random.Random(0), 0, 0
     for _ in range(1000):
         tally = Tally()
         for _ in range(deals):
             tally.add(4 * (rng.random() < truth), 4)
         low, high = tally.share().interval
         covered += low <= truth <= high
-    assert 930 <= covered <= 995
+        width += (high - low) / 1000
+    assert covered >= 930
+    assert width < 1.5 * 2 * 1.96 * (truth * (1 - truth) / deals) ** 0.5
+
+
+def test_an_even_share_of_a_large_table_is_seldom_called_better():
+    rng, flattered = random.Random(0), 0
+    for _ in range(600):
+        tally = Tally()
+        for _ in range(400):
+            tally.add(rng.uniform(0.025, 0.225))
+        flattered += tally.share().interval[0] > 1 / 8
+    assert flattered <= 21  # 2.5% would be 15
 
 
 def test_a_quantity_has_students_interval():

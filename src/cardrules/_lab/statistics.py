@@ -38,7 +38,8 @@ class Tally:
         """For values from 0 to 1. A `sequential` interval holds wherever the run is stopped.
 
         As in the Agresti-Coull interval, about two clusters of losses and two of wins are added,
-        so that a short or one-sided run does not look certain.
+        so that a short or one-sided run does not look certain. That pulls toward 1/2, which
+        would flatter a small share, so the result also spans the plain normal interval.
         """
         if not self._count:
             return Estimate(math.nan, (0.0, 1.0), 0)
@@ -49,8 +50,9 @@ class Tally:
         scatter = self._scatter(centre) + extra * size**2 * (centre**2 + (1 - centre) ** 2)
         margin = z * math.sqrt(scatter) / count
         mean = self._total / self._count
-        interval = max(0.0, min(mean, centre - margin)), min(1.0, max(mean, centre + margin))
-        return Estimate(mean, interval, self._count)
+        plain = z * math.sqrt(self._scatter(mean)) / self._count
+        low, high = min(mean - plain, centre - margin), max(mean + plain, centre + margin)
+        return Estimate(mean, (max(0.0, low), min(1.0, high)), self._count)
 
     def quantity(self) -> Estimate:
         """For values of any size, by Student's t."""
