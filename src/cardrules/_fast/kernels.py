@@ -27,6 +27,8 @@ class Kernels(Protocol):
     """The methods are compiled, and take a board and its options. A move is the game's number."""
 
     NAME: str
+    TRUST: float
+    """How far, in noise, a move must outdo `rollout_move` before the search prefers it."""
     NOTES: tuple[int, ...]
     """The shape of what `note` keeps of one game."""
 

@@ -54,6 +54,7 @@ def search_on(
     seat = root.to_move
     if search.playouts == 0:
         _set_arms(search, root, rules, move_count)
+    usual = game.rollout_move(root, rules) if game.TRUST else -1
     while search.playouts < pause_at:
         boards[_WORLD] = root
         world.dice.word = next_word(search.dice)
@@ -82,6 +83,9 @@ def search_on(
             # Margins steady a small sample. In a large one they would only bias it, so they fade.
             fade = min(1.0, _SMALL_SAMPLE / arm.playouts)
             arm.score += payoff + fade * game.margin(trial, rules, seat)
+            if arm.move == usual:
+                # These add up to TRUST * sqrt(playouts), which grows as the noise does.
+                arm.score += game.TRUST / (2 * arm.playouts**0.5)
         search.playouts += search.live
         _rank_and_drop(search, max(time_used, search.playouts / budget))
 

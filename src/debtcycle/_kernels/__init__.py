@@ -11,11 +11,13 @@ from debtcycle._kernels.sampling import redeal
 from debtcycle._kernels.step import payoff, start, step
 
 NAME = "debtcycle"
+TRUST = 0.5  # The heuristic is seldom wrong, and the playouts are mostly luck.
 rollout_move = heuristic_move
 
 __all__ = [
     "NAME",
     "NOTES",
+    "TRUST",
     "Board",
     "action_index",
     "heuristic_move",

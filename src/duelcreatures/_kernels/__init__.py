@@ -12,10 +12,12 @@ from duelcreatures._kernels.sampling import redeal
 from duelcreatures._kernels.step import payoff, start, step
 
 NAME = "duelcreatures"
+TRUST = 0.0
 
 __all__ = [
     "NAME",
     "NOTES",
+    "TRUST",
     "Board",
     "action_index",
     "heuristic_move",
