@@ -1,6 +1,6 @@
 """Train sb3-contrib's MaskablePPO on the Duel, then score it against two bots.
 
-    pip install "cardrules[rl]" sb3-contrib
+    pip install '.[rl]' sb3-contrib
     python examples/train_ppo.py --minutes 5
 
 It saves duel_ppo.zip. From the same folder, `examples/train_ppo.py:agent` is then an agent.
