@@ -107,6 +107,17 @@ def test_the_heuristics_take_a_sure_win():
     assert du.agents.heuristic(*asked(du, state)) == du.HeroAttack(None)
 
 
+@pytest.mark.parametrize(
+    ("round", "debts", "risks_it"),
+    [(1, (7, 4), False), (1, (8, 4), True), (10, (4, 4), True), (10, (3, 4), False)],
+)
+def test_the_heuristic_risks_a_draw_card_only_if_time_is_short(round, debts, risks_it):
+    rules = dc.Rules(players=2)
+    state = dc.position(rules, debts=debts, hands=[[dc.Card.DRAW_4], []], round=round)
+    wanted = dc.Play(dc.Card.DRAW_4) if risks_it else dc.Pass()
+    assert dc.agents.heuristic(*asked(dc, state)) == wanted
+
+
 def test_the_heuristic_beats_random_play(game):
     agents = {"heuristic": game.agents.heuristic, "random": game.agents.random_move}
     rules, games = (dc.Rules(players=2), 1000) if game is dc else (None, 60)

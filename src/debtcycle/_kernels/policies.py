@@ -15,7 +15,8 @@ _BEST_FIRST = tuple(
         *(Card.DRAW_4, Card.DRAW_2),
     )
 )
-_ALWAYS_WORTH_PLAYING = 6  # The rest are for a player who is behind.
+_ALWAYS_WORTH_PLAYING = 6  # The rest are for a player who needs luck.
+_PLENTY = 8
 _MARGIN = 0.01
 
 
@@ -25,16 +26,16 @@ def heuristic_move(board: Board, rules: Options) -> int:
     if board.phase == DRAW_PHASE:
         return DRAW
     seat, legal = board.to_move, legal_bits(board, rules)
-    debt, behind = board.debts[seat], False
+    debt = board.debts[seat]
     if debt == 1 and legal >> _DISCARD & 1:
         return _DISCARD
-    for other in range(rules.players):
-        behind |= board.debts[other] < debt
+    rounds_left = rules.max_rounds - board.round if rules.max_rounds else _PLENTY
+    in_need = debt - _least_rival_debt(board, rules, seat) >= min(rounds_left, _PLENTY) // 2
     move = PASS if legal >> PASS & 1 else lowest_bit(legal)
     useful = 0
     for rank in range(len(_BEST_FIRST) - 1, -1, -1):
         kind = _BEST_FIRST[rank]
-        held = board.hands[seat, kind] * int(behind | (rank < _ALWAYS_WORTH_PLAYING))
+        held = board.hands[seat, kind] * int(in_need | (rank < _ALWAYS_WORTH_PLAYING))
         useful += held
         move = kind if held else move
     return DOUBLE_TURNS if useful >= 2 and legal >> DOUBLE_TURNS & 1 else move
@@ -48,8 +49,13 @@ def stand_in(board: Board, rules: Options, move: int) -> int:
 @kernel
 def margin(board: Board, rules: Options, seat: int) -> float:
     """In proportion to the lead over the nearest rival."""
-    nearest = 1 << 30
+    return _MARGIN * max(-5, min(5, _least_rival_debt(board, rules, seat) - board.debts[seat]))
+
+
+@kernel
+def _least_rival_debt(board: Board, rules: Options, seat: int) -> int:
+    least = 1 << 30
     for other in range(rules.players):
         if other != seat:
-            nearest = min(nearest, board.debts[other])
-    return _MARGIN * max(-5, min(5, nearest - board.debts[seat]))
+            least = min(least, board.debts[other])
+    return least
