@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from cardrules._fast.dice import Dice
 from cardrules._fast.structs import Cells, Struct
 
-NOBODY = -1
+NOBODY = NO_LUCK = -1
+LUCK_SLOTS = 96
 
 
 class AnyBoard(Protocol):
@@ -59,6 +60,9 @@ class Kernels(Protocol):
 
     def stand_in(self, board: Any, rules: Any, move: int, /) -> int:
         """The first legal move that is worth the same as `move`, so that only it is searched."""
+
+    def luck_slot(self, board: Any, move: int, /) -> int:
+        """A number below LUCK_SLOTS that like moves share, or NO_LUCK if `move` needs no dice."""
 
     def margin(self, board: Any, rules: Any, seat: int, /) -> float:
         """A little that the search adds to a payoff, more for a clearer win."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardrules._fast.compiling import kernel, template
 from cardrules._fast.dice import Dice, next_word, set_stream
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, game
+from cardrules._fast.kernels import LUCK_SLOTS, NO_LUCK, NOBODY, AnyBoard, AnyOptions, game
 from cardrules._fast.structs import Cells, Struct
 
 MOST_MOVES = 2100  # The Duel at its largest has 63 x 32 summons, and 34 other moves.
@@ -30,6 +30,7 @@ class Search(Struct):
     playouts: int
     arm_count: int
     live: int  # The first `live` arms are still searched; the rest are in order of merit.
+    slot_uses: Annotated[Cells[int], np.int32, LUCK_SLOTS]
     moves: Annotated[Cells[int], np.int64, MOST_MOVES]
     stand_ins: Annotated[Cells[int], np.int64, MOST_MOVES]
     arms: Annotated[Cells[Arm], Arm.dtype, MOST_MOVES + 1]  # The last is room for a swap.
@@ -64,19 +65,7 @@ def search_on(
         for place in range(search.live):
             arm = search.arms[place]
             boards[_TRIAL] = world
-            move, current = arm.move, world.round
-            while True:
-                game.step(trial, rules, move)
-                if trial.to_move == NOBODY:
-                    break
-                if trial.round != current:
-                    # Moves use up different amounts of luck, so each round brings it back in step.
-                    current = trial.round
-                    set_stream(trial.dice, luck, current)
-                if trial.to_move == seat or keen_rivals:
-                    move = game.rollout_move(trial, rules)
-                else:
-                    move = game.heuristic_move(trial, rules)
+            play_out(search, trial, rules, arm.move, luck, keen_rivals)
             payoff = game.payoff(trial, rules, seat)
             arm.playouts += 1
             arm.payoff += payoff
@@ -88,6 +77,28 @@ def search_on(
                 arm.score += game.TRUST / (2 * arm.playouts**0.5)
         search.playouts += search.live
         _rank_and_drop(search, max(time_used, search.playouts / budget))
+
+
+@template
+def play_out(
+    search: Search, board: AnyBoard, rules: AnyOptions, move: int, luck: int, keen_rivals: int
+) -> None:
+    """Make `move` and finish the game. With one `luck`, like moves meet like rolls in any order."""
+    seat = board.to_move
+    for slot in range(LUCK_SLOTS):
+        search.slot_uses[slot] = 0
+    while True:
+        slot = game.luck_slot(board, move)
+        if slot != NO_LUCK:
+            set_stream(board.dice, luck, slot + LUCK_SLOTS * search.slot_uses[slot])
+            search.slot_uses[slot] += 1
+        game.step(board, rules, move)
+        if board.to_move == NOBODY:
+            return
+        if board.to_move == seat or keen_rivals:
+            move = game.rollout_move(board, rules)
+        else:
+            move = game.heuristic_move(board, rules)
 
 
 @template

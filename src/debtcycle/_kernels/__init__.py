@@ -6,7 +6,7 @@ from debtcycle._kernels.encoding import action_index, observe
 from debtcycle._kernels.legality import list_moves, random_move
 from debtcycle._kernels.notes import NOTES, note
 from debtcycle._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
-from debtcycle._kernels.policies import heuristic_move, margin, stand_in
+from debtcycle._kernels.policies import heuristic_move, luck_slot, margin, stand_in
 from debtcycle._kernels.sampling import redeal
 from debtcycle._kernels.step import payoff, start, step
 
@@ -22,6 +22,7 @@ __all__ = [
     "action_index",
     "heuristic_move",
     "list_moves",
+    "luck_slot",
     "margin",
     "note",
     "observe",

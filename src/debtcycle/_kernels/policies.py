@@ -2,8 +2,9 @@
 
 from cardrules._fast.bits import lowest_bit
 from cardrules._fast.compiling import kernel
+from cardrules._fast.kernels import NO_LUCK
 from debtcycle._engine.cards import Card
-from debtcycle._kernels.board import DOUBLE_TURNS, DRAW, DRAW_PHASE, PASS, Board, Options
+from debtcycle._kernels.board import DOUBLE_TURNS, DRAW, DRAW_PHASE, KINDS, PASS, Board, Options
 from debtcycle._kernels.legality import legal_bits
 
 _DISCARD = Card.DISCARD.value
@@ -44,6 +45,12 @@ def heuristic_move(board: Board, rules: Options) -> int:
 @kernel
 def stand_in(board: Board, rules: Options, move: int) -> int:
     return move
+
+
+@kernel
+def luck_slot(board: Board, move: int) -> int:
+    """So a seat's second Gamble 30% rolls the same, whenever it is played."""
+    return NO_LUCK if move == PASS else board.to_move * KINDS + move
 
 
 @kernel

@@ -6,7 +6,7 @@ from duelcreatures._kernels.encoding import action_index, observe
 from duelcreatures._kernels.legality import list_moves, random_move
 from duelcreatures._kernels.notes import NOTES, note
 from duelcreatures._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
-from duelcreatures._kernels.policies import heuristic_move, margin, stand_in
+from duelcreatures._kernels.policies import heuristic_move, luck_slot, margin, stand_in
 from duelcreatures._kernels.rollout import rollout_move
 from duelcreatures._kernels.sampling import redeal
 from duelcreatures._kernels.step import payoff, start, step
@@ -22,6 +22,7 @@ __all__ = [
     "action_index",
     "heuristic_move",
     "list_moves",
+    "luck_slot",
     "margin",
     "note",
     "observe",

@@ -2,6 +2,7 @@
 
 from cardrules._fast.bits import lowest_bit, quotient
 from cardrules._fast.compiling import kernel
+from cardrules._fast.kernels import NO_LUCK
 from duelcreatures._kernels.board import (
     AT_HERO,
     CHOOSE,
@@ -102,6 +103,14 @@ def stand_in(board: Board, rules: Options, move: int) -> int:
         return move
     unused, lane = ~(board.sides[0].occupied | board.sides[1].occupied), move % CREATURE
     return move - lane + lowest_bit(unused) if unused >> lane & 1 else move
+
+
+@kernel
+def luck_slot(board: Board, move: int) -> int:
+    """Chance rolls each seat's army, and refills the hands when seat 1 ends its turn."""
+    if board.choosing:
+        return board.to_move
+    return 2 if move == END_TURN and board.to_move == 1 else NO_LUCK
 
 
 @kernel
