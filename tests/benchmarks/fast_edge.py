@@ -2,7 +2,7 @@
 
     python tests/benchmarks/fast_edge.py --players 4 --iterations 1000 --games 8000
 
-A match would need millions of games to show so small a gain. By the performance difference lemma,
+A match would need a great many games to show so small a gain. By the performance difference lemma,
 it equals the sum, over the Expert's moves, of what each gains on the heuristic's move if the
 heuristic plays on. Fresh playouts from the true state measure that without bias, and with little
 of the game's luck.
