@@ -152,6 +152,9 @@ def player(tab):
 
 def test_a_game_is_clicked_to_its_end_and_equals_the_same_game_in_cpython(player, game):
     player.start(game, seed=3)
+    if game is debtcycle:  # A hand may never run out, so pass once by choice.
+        player.click(".deck")
+        player.click("button[data-legal]:has-text('Pass')")
     for _ in range(400):
         if player.sees("#ending"):
             break
