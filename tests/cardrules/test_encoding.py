@@ -10,39 +10,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import debtcycle
-import duelcreatures
-
-pytestmark = pytest.mark.parametrize("game", [debtcycle, duelcreatures], ids=lambda g: g.__name__)
-seeded = settings(max_examples=25, derandomize=True, deadline=None, database=None)
+from tests.helpers import states_of
 
 
-def random_game(game, rules, seed):
-    rng = random.Random(seed)
-    states = [game.new_game(rules)]
-    while states[-1].result is None:
-        states.append(game.apply(states[-1], rng.choice(game.legal_actions(states[-1])), rng))
-    return states
-
-
-@seeded
+@settings(max_examples=25)
 @given(data=st.data(), seed=st.integers(0, 2**32))
 def test_every_observation_is_a_float32_vector_within_its_bounds(game, data, seed):
     rules = data.draw(game.strategies.rules())
     encoding = game.envs.encoding(rules)
-    states = random_game(game, rules, seed)
+    states = states_of(game, seed, rules)
     seen = np.stack([encoding.observe(game.view(s, seat)) for s in states for seat in (0, 1)])
     assert seen.dtype == np.float32
     assert seen.shape[1] == encoding.size
     assert ((seen >= 0) & (seen <= encoding.high)).all()
 
 
-@seeded
+@settings(max_examples=25)
 @given(data=st.data(), seed=st.integers(0, 2**32))
 def test_the_mask_gives_back_the_legal_actions_in_order(game, data, seed):
     rules = data.draw(game.strategies.rules())
     encoding = game.envs.encoding(rules)
-    for state in random_game(game, rules, seed)[:-1]:
+    for state in states_of(game, seed, rules)[:-1]:
         view, legal = game.view(state, state.to_move), game.legal_actions(state)
         mask = encoding.mask(view, legal)
         indices = mask.nonzero()[0]
@@ -54,7 +42,7 @@ def test_the_mask_gives_back_the_legal_actions_in_order(game, data, seed):
 def test_states_that_differ_only_in_hidden_cards_look_the_same(game):
     encoding, rng = game.envs.encoding(), random.Random(1)
     told_apart_by_the_holder = 0
-    for state in random_game(game, game.Rules(), 1):
+    for state in states_of(game, 1, game.Rules()):
         twin = game.sample_state(game.view(state, 0), rng)
         mine, theirs = ([encoding.observe(game.view(s, n)) for s in (state, twin)] for n in (0, 1))
         assert np.array_equal(*mine)
