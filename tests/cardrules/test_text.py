@@ -3,13 +3,12 @@ import pytest
 import cardrules
 import debtcycle as dc
 import duelcreatures as du
-from tests.helpers import FIXTURES
-from tests.playthroughs import GAMES, narrate
+from tests.playthroughs import ENGLISH, GAMES, narrate
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_seed_plays_its_stored_game_on_every_python(name):
-    assert narrate(*GAMES[name]) == (FIXTURES / f"{name}.txt").read_text()
+def test_a_game_reads_as_its_stored_english(name):
+    assert narrate(*GAMES[name]) == (ENGLISH / f"{name}.txt").read_text()
 
 
 @pytest.mark.parametrize(
