@@ -16,15 +16,15 @@ _WORTH = {
 }
 # A Draw card helps about as often as it hurts, so it suits only a player who needs luck.
 _WORTH_IN_NEED = _WORTH | {Card.DRAW_4: 2, Card.DRAW_2: 1}
-_PLENTY = 8  # rounds, at about half a debt shed in each
+PLENTY = 8  # rounds, at about half a debt shed in each
 
 
 def heuristic(view: View, actions: Sequence[Action], rng: random.Random) -> Action:
     """Play the card that sheds most debt, and take risks only when time is short."""
     debt = view.debts[view.seat or 0]
     behind_by = debt - min(owed for seat, owed in enumerate(view.debts) if seat != view.seat)
-    rounds_left = view.rules.max_rounds - view.round if view.rules.max_rounds else _PLENTY
-    worth = _WORTH_IN_NEED if behind_by >= min(rounds_left, _PLENTY) // 2 else _WORTH
+    rounds_left = view.rules.max_rounds - view.round if view.rules.max_rounds else PLENTY
+    worth = _WORTH_IN_NEED if behind_by >= min(rounds_left, PLENTY) // 2 else _WORTH
 
     def score(action: Action) -> int:
         if not isinstance(action, Play):

@@ -11,10 +11,11 @@ from tests.helpers import run_python
 
 TOY_RULES = """
 from cardrules._fast.compiling import kernel
+from toy.elsewhere import WORTH
 
 @kernel
 def score():
-    return {score}
+    return {score} * WORTH
 """
 TOY_RUN = """
 from cardrules._fast.compiling import entry, template
@@ -34,19 +35,21 @@ seen = env.step([3, 2, 1, 0]).observations.tolist()
 """
 
 
-def test_a_cold_compile_says_so_and_its_cache_lasts_until_any_kernel_is_edited(tmp_path):
+def test_a_cold_compile_says_so_and_its_cache_lasts_until_what_it_compiled_is_edited(tmp_path):
     kernels = tmp_path / "toy" / "_kernels"
     kernels.mkdir(parents=True)
     (kernels / "__init__.py").write_text("from toy._kernels.rules import score\nNAME = 'toy'")
     (tmp_path / "run.py").write_text(TOY_RUN)
 
-    def run(score):
+    def run(score, worth=1):
+        (tmp_path / "toy" / "elsewhere.py").write_text(f"WORTH = {worth}")
         (kernels / "rules.py").write_text(TOY_RULES.format(score=score))
         done = run_python("-B", "run.py", cwd=tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
         return int(done.stdout), done.stderr
 
     notice = "toy.fast: compiling doubled, which takes some seconds; later runs use a cache\n"
     assert [run(1), run(1), run(4)] == [(2, notice), (2, ""), (8, notice)]
+    assert run(4, worth=3) == (24, notice)
 
 
 def test_it_works_with_nowhere_to_write_and_on_a_plain_processor(tmp_path):

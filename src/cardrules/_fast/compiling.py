@@ -5,18 +5,18 @@ knows no game: it reaches the rules through a global named `game`, and is copied
 `entry` turns a template into something that Python can call.
 """
 
-import hashlib
 import logging
 import threading
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
+
+from cardrules._fast.fingerprint import fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -45,8 +45,8 @@ def entry(function: Callable[..., Any], game: Any) -> Callable[..., Any]:
     if _config.DISABLE_JIT:
         raise RuntimeError(f"{game.NAME}.fast must compile its kernels: unset NUMBA_DISABLE_JIT")
     copy = _copy_for(function, game)
-    # Numba checks only a function's own file for edits, but names its cache after the function.
-    copy.__qualname__ += f"_{_fingerprint(game)}"
+    # Numba names its cache after the function.
+    copy.__qualname__ += f"_{fingerprint(copy, game, _OPTIONS, _config.BOUNDSCHECK)}"
     try:
         compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(copy)
     except RuntimeError:  # There is nowhere to write a cache.
@@ -78,17 +78,6 @@ def _copy_for(function: Callable[..., Any], game: Any) -> FunctionType:
 @cache
 def _kernel_for(function: Callable[..., Any], game: Any) -> FunctionType:
     return kernel(_copy_for(function, game))
-
-
-@cache
-def _fingerprint(game: Any) -> str:
-    """A digest of all that goes into a game's machine code."""
-    kernels = Path(game.__file__).parent
-    digest = hashlib.sha256(repr(_config.BOUNDSCHECK).encode())
-    for folder in (Path(__file__).parent, kernels, kernels.parent / "_engine"):
-        for source in sorted(folder.glob("*.py")):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()[:12]
 
 
 class _Notice(event.Listener):

@@ -4,6 +4,7 @@ from cardrules._fast.bits import lowest_bit
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NO_LUCK
 from debtcycle._engine.cards import Card
+from debtcycle._heuristic import PLENTY
 from debtcycle._kernels.board import DOUBLE_TURNS, DRAW, DRAW_PHASE, KINDS, PASS, Board, Options
 from debtcycle._kernels.legality import legal_bits
 
@@ -17,7 +18,6 @@ _BEST_FIRST = tuple(
     )
 )
 _ALWAYS_WORTH_PLAYING = 6  # The rest are for a player who needs luck.
-_PLENTY = 8
 _MARGIN = 0.01
 
 
@@ -30,8 +30,8 @@ def heuristic_move(board: Board, rules: Options) -> int:
     debt = board.debts[seat]
     if debt == 1 and legal >> _DISCARD & 1:
         return _DISCARD
-    rounds_left = rules.max_rounds - board.round if rules.max_rounds else _PLENTY
-    in_need = debt - _least_rival_debt(board, rules, seat) >= min(rounds_left, _PLENTY) // 2
+    rounds_left = rules.max_rounds - board.round if rules.max_rounds else PLENTY
+    in_need = debt - _least_rival_debt(board, rules, seat) >= min(rounds_left, PLENTY) // 2
     move = PASS if legal >> PASS & 1 else lowest_bit(legal)
     useful = 0
     for rank in range(len(_BEST_FIRST) - 1, -1, -1):
