@@ -40,6 +40,6 @@ def test_every_link_leads_somewhere(page):
 )
 def test_every_rule_in_the_manual_has_a_test_named_after_it(page, package, ids):
     rules = re.findall(r"^## (D[CU]\d+) ", (ROOT / "docs" / page).read_text("utf-8"), re.MULTILINE)
-    tests = (ROOT / "tests" / package / "test_rules.py").read_text("utf-8")
+    tests = (ROOT / "tests" / package / "_engine" / "test_rules.py").read_text("utf-8")
     assert len(rules) == ids
     assert [rule for rule in rules if f"def test_{rule.lower()}_" not in tests] == []

@@ -17,36 +17,36 @@ from cardrules._core.rule_table import RuleTable
 
 if TYPE_CHECKING:
     from cardrules import testing as testing
-    from cardrules._agent import Agent, AgentError
-    from cardrules._game import Game
+    from cardrules._core.rewind import Rewind
+    from cardrules._formats.game import Game
+    from cardrules._formats.rules_file import load_rules, rules_to_toml
     from cardrules._lab.balance_report import BalanceReport
     from cardrules._lab.report import Report, Standing
     from cardrules._lab.statistics import Estimate
     from cardrules._lab.tournament import tournament
-    from cardrules._moves import Move
-    from cardrules._play import play
-    from cardrules._record import Forfeit, Record, Step
-    from cardrules._rewind import Rewind
-    from cardrules._rules_file import load_rules, rules_to_toml
+    from cardrules._play.agent import Agent, AgentError
+    from cardrules._play.match import play
+    from cardrules._play.moves import Move
+    from cardrules._play.record import Forfeit, Record, Step
+    from cardrules._play.table import Table
     from cardrules._search.agent import Search
-    from cardrules._table import Table
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
-            "cardrules._agent": ("Agent", "AgentError"),
-            "cardrules._game": ("Game",),
-            "cardrules._play": ("play",),
-            "cardrules._moves": ("Move",),
-            "cardrules._record": ("Forfeit", "Record", "Step"),
-            "cardrules._rewind": ("Rewind",),
+            "cardrules._play.agent": ("Agent", "AgentError"),
+            "cardrules._formats.game": ("Game",),
+            "cardrules._play.match": ("play",),
+            "cardrules._play.moves": ("Move",),
+            "cardrules._play.record": ("Forfeit", "Record", "Step"),
+            "cardrules._core.rewind": ("Rewind",),
             "cardrules._search.agent": ("Search",),
-            "cardrules._table": ("Table",),
+            "cardrules._play.table": ("Table",),
             "cardrules._lab.tournament": ("tournament",),
             "cardrules._lab.report": ("Report", "Standing"),
             "cardrules._lab.statistics": ("Estimate",),
             "cardrules._lab.balance_report": ("BalanceReport",),
-            "cardrules._rules_file": ("load_rules", "rules_to_toml"),
+            "cardrules._formats.rules_file": ("load_rules", "rules_to_toml"),
         },
         submodules=("testing",),
     )

@@ -33,9 +33,10 @@ if TYPE_CHECKING:
     from debtcycle import envs as envs
     from debtcycle import fast as fast
     from debtcycle import strategies as strategies
-    from debtcycle._balance import balance
+    from debtcycle._balance.study import balance
     from debtcycle._engine.positions import position
-    from debtcycle._game import (
+    from debtcycle._game.english import describe
+    from debtcycle._game.game import (
         GAME,
         action_from_json,
         event_from_json,
@@ -43,13 +44,12 @@ if TYPE_CHECKING:
         outcomes,
         to_json,
     )
-    from debtcycle._text import describe
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
             "debtcycle._engine.positions": ("position",),
-            "debtcycle._game": (
+            "debtcycle._game.game": (
                 "GAME",
                 "action_from_json",
                 "event_from_json",
@@ -57,8 +57,8 @@ else:
                 "outcomes",
                 "to_json",
             ),
-            "debtcycle._text": ("describe",),
-            "debtcycle._balance": ("balance",),
+            "debtcycle._game.english": ("describe",),
+            "debtcycle._balance.study": ("balance",),
         },
         submodules=("agents", "envs", "fast", "strategies"),
     )

@@ -1,6 +1,6 @@
 """`python -m debtcycle`."""
 
-from debtcycle._command import main
+from debtcycle._terminal.command import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

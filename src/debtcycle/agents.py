@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from cardrules._agent import random_move
 from cardrules._core.lazy import lazy_names as _lazy_names
-from debtcycle._heuristic import heuristic
-from debtcycle._search import Search
+from cardrules._play.agent import random_move
+from debtcycle._players.heuristic import heuristic
+from debtcycle._players.search import Search
 
 if TYPE_CHECKING:
-    from debtcycle._expert import Expert as Expert
+    from debtcycle._fast.expert import Expert as Expert
 else:
-    __getattr__, _ = _lazy_names(__name__, {"debtcycle._expert": ("Expert",)})
+    __getattr__, _ = _lazy_names(__name__, {"debtcycle._fast.expert": ("Expert",)})
 
 # Without Expert, so that `import *` works when its extra is missing.
 __all__ = ["Search", "heuristic", "random_move"]

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from cardrules._core.lazy import lazy_names as _lazy_names
-from debtcycle._adapters import ADAPTERS as _ADAPTERS
+from debtcycle._rl.adapters import ADAPTERS as _ADAPTERS
 
 if TYPE_CHECKING:
-    from cardrules._encoding import Encoding
+    from cardrules._rl.encoding import Encoding
 else:
-    __getattr__, _ = _lazy_names(__name__, {"cardrules._encoding": ("Encoding",)})
+    __getattr__, _ = _lazy_names(__name__, {"cardrules._rl.encoding": ("Encoding",)})
 
 encoding = _ADAPTERS.encoding
 pettingzoo_env = _ADAPTERS.pettingzoo_env

@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardrules._extras import needs_extra
-from cardrules._game import rules_or_default
+from cardrules._core.extras import needs_extra
+from cardrules._formats.game import rules_or_default
 from debtcycle._engine.actions import Action
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import State
 from debtcycle._engine.views import View
-from debtcycle._game import GAME
+from debtcycle._game.game import GAME
 
 with needs_extra("fast", "debtcycle.fast"):
     from cardrules._fast.bulk import PolicyName, Simulation, run_games
     from cardrules._fast.kernels import Kernels
     from cardrules._fast.vector import BaseVectorEnv, Batch
     from debtcycle import _kernels as kernels
-    from debtcycle._encoding import encoding
-    from debtcycle._expert import Expert
+    from debtcycle._fast.expert import Expert
+    from debtcycle._rl.encoding import encoding
 
 __all__ = ["Batch", "Simulation", "VectorEnv", "simulate"]
 

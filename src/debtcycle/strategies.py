@@ -1,10 +1,10 @@
 """Hypothesis strategies for testing bots and frontends (extra `testing`)."""
 
-from cardrules._extras import needs_extra as _needs_extra
+from cardrules._core.extras import needs_extra as _needs_extra
 from debtcycle._engine.cards import Card
 from debtcycle._engine.rules import MAX_PLAYERS, Rules
 from debtcycle._engine.state import State
-from debtcycle._game import GAME
+from debtcycle._game.game import GAME
 
 with _needs_extra("testing", "debtcycle.strategies"):
     from hypothesis import strategies as st

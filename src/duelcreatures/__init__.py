@@ -35,9 +35,10 @@ if TYPE_CHECKING:
     from duelcreatures import envs as envs
     from duelcreatures import fast as fast
     from duelcreatures import strategies as strategies
-    from duelcreatures._balance import balance
+    from duelcreatures._balance.study import balance
     from duelcreatures._engine.positions import position
-    from duelcreatures._game import (
+    from duelcreatures._game.english import describe
+    from duelcreatures._game.game import (
         GAME,
         action_from_json,
         event_from_json,
@@ -45,13 +46,12 @@ if TYPE_CHECKING:
         outcomes,
         to_json,
     )
-    from duelcreatures._text import describe
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
             "duelcreatures._engine.positions": ("position",),
-            "duelcreatures._game": (
+            "duelcreatures._game.game": (
                 "GAME",
                 "action_from_json",
                 "event_from_json",
@@ -59,8 +59,8 @@ else:
                 "outcomes",
                 "to_json",
             ),
-            "duelcreatures._text": ("describe",),
-            "duelcreatures._balance": ("balance",),
+            "duelcreatures._game.english": ("describe",),
+            "duelcreatures._balance.study": ("balance",),
         },
         submodules=("agents", "envs", "fast", "strategies"),
     )

@@ -1,6 +1,6 @@
 """`python -m duelcreatures`."""
 
-from duelcreatures._command import main
+from duelcreatures._terminal.command import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

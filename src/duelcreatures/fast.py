@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from cardrules._extras import needs_extra
-from cardrules._game import rules_or_default
+from cardrules._core.extras import needs_extra
+from cardrules._formats.game import rules_or_default
 from duelcreatures._engine.actions import Action
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import State
 from duelcreatures._engine.views import View
-from duelcreatures._game import GAME
+from duelcreatures._game.game import GAME
 
 with needs_extra("fast", "duelcreatures.fast"):
     from cardrules._fast.bulk import PolicyName, Simulation, run_games
     from cardrules._fast.kernels import Kernels
     from cardrules._fast.vector import BaseVectorEnv, Batch
     from duelcreatures import _kernels as kernels
-    from duelcreatures._encoding import encoding
-    from duelcreatures._expert import Expert
+    from duelcreatures._fast.expert import Expert
+    from duelcreatures._rl.encoding import encoding
 
 __all__ = ["Batch", "Simulation", "VectorEnv", "simulate"]
 

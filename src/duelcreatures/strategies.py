@@ -1,11 +1,11 @@
 """Hypothesis strategies for testing bots and frontends (extra `testing`)."""
 
-from cardrules._extras import needs_extra as _needs_extra
+from cardrules._core.extras import needs_extra as _needs_extra
 from duelcreatures._engine.cards import HeroClass, Tier
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import State
 from duelcreatures._engine.tables import STATS, ClassBonus, HeroStats, TierStats
-from duelcreatures._game import GAME
+from duelcreatures._game.game import GAME
 
 with _needs_extra("testing", "duelcreatures.strategies"):
     from hypothesis import strategies as st

@@ -17,8 +17,8 @@ from typing import Any
 from cardrules import Agent
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._core.checks import shown
+from cardrules._formats.rules_file.spelling import spellings, suggestion
 from cardrules._lab.copies import fresh_copy
-from cardrules._rules_file.spelling import spellings, suggestion
 
 BOT_HELP = (
     "A bot is random, heuristic, search or expert; search:500 or search:0.1s sets the budget. "

@@ -9,7 +9,7 @@ import attrs
 
 from cardrules import Agent, Game
 from cardrules._core.checks import shown
-from cardrules._game import A, E, R, S, V
+from cardrules._core.game import A, E, R, S, V
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from cardrules import AgentError, FormatError, InvalidRules
-from cardrules._cli import balance, play, replay, rules, tournament, watch
 from cardrules._cli.bots import fault_line
+from cardrules._cli.commands import balance, play, replay, rules, tournament, watch
+from cardrules._cli.display.streams import explain, prepare_streams, printable, warn
 from cardrules._cli.frontend import AnyFrontend, CommandError
-from cardrules._cli.streams import explain, prepare_streams, printable, warn
-from cardrules._extras import MissingExtra
+from cardrules._core.extras import MissingExtra
 
 _SUBCOMMANDS = {
     "play": play,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from cardrules._cli.frontend import CommandError, Seat
 from cardrules._core.checks import shown
-from cardrules._lab.sheets import printable
+from cardrules._core.wording import printable
 
 LONGEST_NAME = 12
 

@@ -7,12 +7,12 @@ from typing import Generic
 
 from cardrules import IllegalAction, Table
 from cardrules._cli.bots import PLAYOUTS
+from cardrules._cli.display.screen import Screen
+from cardrules._cli.display.story import Story
+from cardrules._cli.display.streams import explain
 from cardrules._cli.frontend import CommandError, Frontend, Scene, Seat
 from cardrules._cli.saves import SaveSlot
-from cardrules._cli.screen import Screen
-from cardrules._cli.story import Story
-from cardrules._cli.streams import explain
-from cardrules._game import A, E, R, S, V
+from cardrules._core.game import A, E, R, S, V
 
 _COMMANDS = """\
 At any prompt:

@@ -1,1 +1,1 @@
-"""The small core that rule modules may import. It needs only attrs and the standard library."""
+"""What everything else stands on. It needs only attrs and the standard library."""

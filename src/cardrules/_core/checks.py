@@ -31,6 +31,13 @@ def integer(name: str, value: object) -> int:
     raise TypeError(f"{name} must be an integer, not {shown(value)}")
 
 
+def boolean(name: str, value: object) -> bool:
+    """`value` as a plain bool. NumPy's booleans pass; anything else is a `TypeError`."""
+    if type(value).__name__ in ("bool", "bool_"):
+        return bool(value)
+    raise TypeError(f"{name} must be True or False, not {shown(value)}")
+
+
 def within(
     field: str, value: object, low: int, high: int, error: type[FieldError] = InvalidRules
 ) -> int:

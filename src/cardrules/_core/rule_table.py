@@ -50,6 +50,11 @@ class RuleTable(Mapping[K, V]):
         return repr(dict(self))
 
 
+def rows(table: RuleTable[Any, V]) -> tuple[V, ...]:
+    """`tuple(table.values())`, without the work."""
+    return table._rows
+
+
 def whole_table(field: str, keys: type[K], entries: Mapping[K, V]) -> RuleTable[K, V]:
     """`entries` as a table, which must have exactly the members of `keys`."""
     if not isinstance(entries, Mapping):

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
+from cardrules._core.seeds import checked_seed
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import key_for, set_stream
 from cardrules._fast.expert import DEFAULT_ITERATIONS, BaseExpert, options_for
 from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels, game
 from cardrules._fast.search import BOARDS, ROOT, Search, search_on
 from cardrules._fast.structs import Cells, zeros
-from cardrules._seeds import checked_seed
 
 PolicyName: TypeAlias = Literal["random", "heuristic", "expert"]
 

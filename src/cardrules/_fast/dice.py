@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
+from cardrules._core.seeds import derive
 from cardrules._fast.compiling import kernel
 from cardrules._fast.structs import Struct
-from cardrules._seeds import derive
 
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)

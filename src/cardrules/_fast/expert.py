@@ -10,12 +10,13 @@ import attrs
 import numpy as np
 
 from cardrules._core.checks import shown
+from cardrules._core.game import A, V
 from cardrules._core.plausible import FirstOption
 from cardrules._fast.compiling import entry
 from cardrules._fast.kernels import Kernels
 from cardrules._fast.search import BOARDS, ROOT, Search, search_on
 from cardrules._fast.structs import zeros
-from cardrules._game import A, AnyGame, V
+from cardrules._formats.game import AnyGame
 from cardrules._search.budget import check_budget
 
 DEFAULT_ITERATIONS = 1_000

@@ -7,11 +7,11 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
-from cardrules._agent import agent_name, random_move
 from cardrules._fast.bulk import run_games
 from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import Kernels
 from cardrules._lab.balance import Facts
+from cardrules._play.agent import agent_name, random_move
 
 
 def noted_games(

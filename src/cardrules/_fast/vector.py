@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from cardrules._core.checks import integer, shown
 from cardrules._core.errors import IllegalAction
-from cardrules._encoding import Encoding
+from cardrules._core.game import A, R, S, V
+from cardrules._core.seeds import checked_seed
 from cardrules._fast.bulk import at_least
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import key_for
@@ -16,8 +17,8 @@ from cardrules._fast.expert import options_for
 from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels, game
 from cardrules._fast.search import MOST_MOVES
 from cardrules._fast.structs import Cells, zeros
-from cardrules._game import A, AnyGame, R, S, V, rules_or_default
-from cardrules._seeds import checked_seed
+from cardrules._formats.game import AnyGame, rules_or_default
+from cardrules._rl.encoding import Encoding
 
 _ALL_LEGAL = -1
 

@@ -8,16 +8,17 @@ from typing import Any, Generic, Literal, NamedTuple
 
 import attrs
 
-from cardrules._agent import Agent, AgentError, agent_name, check_agent
 from cardrules._core.checks import shown
-from cardrules._game import A, E, Game, R, S, V, rules_or_default
+from cardrules._core.game import A, E, R, S, V
+from cardrules._core.seeds import checked_seed
+from cardrules._formats.game import Game, rules_or_default
 from cardrules._lab.balance_report import BalanceReport, Section
 from cardrules._lab.copies import fresh_copy
 from cardrules._lab.running import Stopped, check_counts, fold, results_of
 from cardrules._lab.statistics import Estimate, Tally
 from cardrules._lab.tournament import deal_seed, portable
-from cardrules._play import Match
-from cardrules._seeds import checked_seed
+from cardrules._play.agent import Agent, AgentError, agent_name, check_agent
+from cardrules._play.match import Match
 
 Engine = Literal["python", "fast"]
 

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from cardrules._game import AnyGame
-from cardrules._json.converter import unstructure
+from cardrules._core.wording import printable
+from cardrules._formats.codec import codec_for
+from cardrules._formats.converter import unstructure
+from cardrules._formats.game import AnyGame
 from cardrules._lab.running import Stopped
-from cardrules._lab.sheets import csv_text, json_text, printable, text_table, with_interval
+from cardrules._lab.sheets import csv_text, json_text, text_table, with_interval
 from cardrules._lab.statistics import Estimate
 
 if TYPE_CHECKING:
@@ -47,7 +49,7 @@ class BalanceReport:
     def to_json(self) -> str:
         return json_text(
             {
-                **self._game._codec().header(),
+                **codec_for(self._game).header(),
                 "type": "BalanceReport",
                 "engine": self.engine,
                 "agent": self.agent,

@@ -2,9 +2,9 @@
 
 import math
 
-from cardrules._extras import needs_extra
+from cardrules._core.extras import needs_extra
+from cardrules._core.wording import printable
 from cardrules._lab.balance_report import VERSUS, BalanceReport, Section
-from cardrules._lab.sheets import printable
 
 with needs_extra("lab", "Plotting"):
     from matplotlib.axes import Axes

@@ -5,12 +5,15 @@ from typing import Generic
 
 import attrs
 
-from cardrules._game import A, E, Game, R, S, V
-from cardrules._json.converter import unstructure
+from cardrules._core.game import A, E, R, S, V
+from cardrules._core.wording import printable
+from cardrules._formats.codec import codec_for
+from cardrules._formats.converter import unstructure
+from cardrules._formats.game import Game
 from cardrules._lab.running import Stopped
-from cardrules._lab.sheets import csv_text, json_text, printable, text_table, with_interval
+from cardrules._lab.sheets import csv_text, json_text, text_table, with_interval
 from cardrules._lab.statistics import Estimate
-from cardrules._record import Record
+from cardrules._play.record import Record
 
 
 @attrs.frozen
@@ -50,7 +53,7 @@ class Report(Generic[R, S, V, A, E]):
         standings = {name: attrs.asdict(s, recurse=False) for name, s in self.standings.items()}
         return json_text(
             {
-                **self.game._codec().header(),
+                **codec_for(self.game).header(),
                 "type": "Report",
                 "rules": unstructure(self.rules),
                 "seed": str(self.seed),

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Literal, TypeVar
 
 from cardrules._core.checks import integer
-from cardrules._extras import needs_extra
+from cardrules._core.extras import needs_extra
 
 T = TypeVar("T")
 

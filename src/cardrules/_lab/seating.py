@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from cardrules._core.checks import shown
-from cardrules._seeds import derive
+from cardrules._core.seeds import derive
 
 Seating = tuple[str, ...]
 

@@ -8,11 +8,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from cardrules._core.wording import printable
 from cardrules._lab.statistics import Estimate
-
-
-def printable(text: str) -> str:
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def with_interval(estimate: Estimate, digits: int = 3) -> str:

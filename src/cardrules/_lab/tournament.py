@@ -6,17 +6,18 @@ from typing import Any, Generic, NamedTuple
 
 import attrs
 
-from cardrules._agent import Agent, AgentError, check_agent
 from cardrules._core.checks import shown
-from cardrules._game import A, E, Game, R, S, V, rules_or_default
+from cardrules._core.game import A, E, R, S, V
+from cardrules._core.seeds import checked_seed, derive
+from cardrules._formats.game import Game, rules_or_default
 from cardrules._lab.copies import fresh_copy
 from cardrules._lab.report import Report
 from cardrules._lab.running import check_counts, fold, results_of
 from cardrules._lab.seating import Schedule
 from cardrules._lab.standings import Ledger, Played
-from cardrules._play import Match, OnError, check_policy
-from cardrules._record import Record
-from cardrules._seeds import checked_seed, derive
+from cardrules._play.agent import Agent, AgentError, check_agent
+from cardrules._play.match import Match, OnError, check_policy
+from cardrules._play.record import Record
 
 
 def tournament(

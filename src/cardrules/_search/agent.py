@@ -6,9 +6,10 @@ from typing import Generic, Literal
 
 import attrs
 
-from cardrules._agent import Agent, random_move
 from cardrules._core.checks import integer, shown
-from cardrules._game import A, E, Game, R, S, V, rules_or_default
+from cardrules._core.game import A, E, R, S, V
+from cardrules._formats.game import Game, rules_or_default
+from cardrules._play.agent import Agent, random_move
 from cardrules._search.budget import Budget, check_budget
 from cardrules._search.playouts import Playouts
 from cardrules._search.tree import search_tree

@@ -6,8 +6,9 @@ from typing import Any, Generic
 
 import attrs
 
-from cardrules._agent import Agent
-from cardrules._game import A, Game, S, V
+from cardrules._core.game import A, S, V
+from cardrules._formats.game import Game
+from cardrules._play.agent import Agent
 
 
 class Dice:

@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from typing import Generic
 
-from cardrules._game import A, S, V
+from cardrules._core.game import A, S, V
 from cardrules._search.budget import Budget
 from cardrules._search.playouts import Dice, Playouts, seat_to_move
 

@@ -1,6 +1,6 @@
 """The conformance suite that a game must pass, and Hypothesis strategies (extra `testing`)."""
 
-from cardrules._extras import needs_extra as _needs_extra
+from cardrules._core.extras import needs_extra as _needs_extra
 
 with _needs_extra("testing", "cardrules.testing"):
     from cardrules.testing._conformance import check_game

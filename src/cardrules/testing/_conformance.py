@@ -7,11 +7,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import run_state_machine_as_test
 
-from cardrules._agent import random_move
-from cardrules._game import AnyGame, Game, R, rules_or_default
-from cardrules._play import play
-from cardrules._record import Record
-from cardrules._table import Table
+from cardrules._core.game import R
+from cardrules._formats.game import AnyGame, Game, rules_or_default
+from cardrules._play.agent import random_move
+from cardrules._play.match import play
+from cardrules._play.record import Record
+from cardrules._play.table import Table
 from cardrules.testing._contracts import expect
 from cardrules.testing._machine import GameMachine
 from cardrules.testing._strategies import rule_sets, seeds

@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from cardrules._core.errors import IllegalAction, TooManyOutcomes
-from cardrules._game import AnyGame
+from cardrules._formats.game import AnyGame
 
 _QUICK_OUTCOMES = 300
 

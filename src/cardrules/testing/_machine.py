@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from cardrules._agent import random_move
-from cardrules._game import AnyGame
+from cardrules._formats.game import AnyGame
+from cardrules._play.agent import random_move
 from cardrules.testing import _contracts as contracts
 from cardrules.testing._strategies import rule_sets, seeds
 

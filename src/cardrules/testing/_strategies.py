@@ -5,8 +5,9 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from cardrules._agent import random_move
-from cardrules._game import Game, R, S
+from cardrules._core.game import R, S
+from cardrules._formats.game import Game
+from cardrules._play.agent import random_move
 
 _LONGEST_GAME = 2_000
 

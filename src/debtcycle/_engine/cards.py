@@ -41,7 +41,7 @@ EMPTY_PILE: Pile = (0,) * len(CARDS)
 def pile_of(cards: Iterable[Card]) -> Pile:
     counts = list(EMPTY_PILE)
     for card in cards:
-        counts[card._value_] += 1
+        counts[card._value_] += 1  # `.value` is slower, and this runs for every card.
     return tuple(counts)
 
 

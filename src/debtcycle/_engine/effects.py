@@ -21,36 +21,36 @@ _D10 = range(1, 11)
 
 
 def draw_card(game: Draft, seat: int, rng: Source, log: Log) -> None:
-    _take_from_deck(game, seat, pick_index(rng, "card", CARDS, game._deck), log)
+    _take_from_deck(game, seat, pick_index(rng, "card", CARDS, game.deck), log)
 
 
 def _force_draw(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
     """DC11: a forced draw takes what is left."""
-    for kind in draw(rng, "card", CARDS, game._deck, min(count, sum(game._deck))):
+    for kind in draw(rng, "card", CARDS, game.deck, min(count, sum(game.deck))):
         _take_from_deck(game, seat, kind, log)
 
 
 def _take_from_deck(game: Draft, seat: int, kind: int, log: Log) -> None:
     """DC4: a debt joins the player's debts, and an action card their hand."""
     card = CARDS[kind]
-    game._deck = plus(game._deck, kind, -1)
+    game.deck = plus(game.deck, kind, -1)
     if card is DEBT:
-        game._debts = plus(game._debts, seat, 1)
+        game.debts = plus(game.debts, seat, 1)
     else:
-        hands = [*game._hands]
+        hands = [*game.hands]
         hands[seat] = plus(hands[seat], kind, 1)
-        game._hands = tuple(hands)
+        game.hands = tuple(hands)
     if log is not None:
         log.append(CardDrawn(seat, card))
 
 
 def play_card(game: Draft, seat: int, card: Card, rng: Source, log: Log) -> None:
     """DC5: the card goes to the discard pile, and takes effect."""
-    hands = [*game._hands]
-    hands[seat] = plus(hands[seat], card._value_, -1)
-    game._hands = tuple(hands)
-    game._discard = plus(game._discard, card._value_, 1)
-    game._plays_left -= 1
+    hands = [*game.hands]
+    hands[seat] = plus(hands[seat], card.value, -1)
+    game.hands = tuple(hands)
+    game.discard = plus(game.discard, card.value, 1)
+    game.plays_left -= 1
     if log is not None:
         log.append(CardPlayed(seat, card))
     effect, amount = EFFECTS[card]
@@ -62,7 +62,7 @@ def _roll_target(game: Draft, seat: int, rng: Source, log: Log) -> int:
     players = game.rules.players
     faces = range(1, players + 1 if game.rules.self_target else players)
     roll = faces[pick_index(rng, "target roll", faces)]
-    target = (seat + roll * game._direction) % players
+    target = (seat + roll * game.direction) % players
     if log is not None:
         log.append(TargetRolled(seat, roll, target))
     return target
@@ -72,8 +72,8 @@ def _steal(game: Draft, seat: int, most: int, rng: Source, log: Log) -> None:
     """DC7: a player gives no more debts than they hold."""
     target = _roll_target(game, seat, rng, log)
     if target != seat:
-        count = min(most, game._debts[seat])
-        game._debts = plus(plus(game._debts, seat, -count), target, count)
+        count = min(most, game.debts[seat])
+        game.debts = plus(plus(game.debts, seat, -count), target, count)
         if log is not None:
             log.append(DebtsGiven(seat, target, count))
 
@@ -95,26 +95,26 @@ def _gamble(game: Draft, seat: int, highest_win: int, rng: Source, log: Log) -> 
 
 
 def _discard_debt(game: Draft, seat: int, _amount: int, _rng: Source, log: Log) -> None:
-    game._debts = plus(game._debts, seat, -1)
-    game._discard = plus(game._discard, DEBT._value_, 1)
+    game.debts = plus(game.debts, seat, -1)
+    game.discard = plus(game.discard, DEBT.value, 1)
     if log is not None:
         log.append(DebtDiscarded(seat))
 
 
 def _reverse(game: Draft, seat: int, _amount: int, _rng: Source, log: Log) -> None:
     """DC9: the direction flips at once."""
-    game._direction = -game._direction
+    game.direction = -game.direction
     if game.rules.reverse_restarts:
-        game._leader = seat
-        game._waiting = everyone_but(seat, game.rules.players)
+        game.leader = seat
+        game.waiting = everyone_but(seat, game.rules.players)
     if log is not None:
-        log.append(Reversed(game._direction))
+        log.append(Reversed(game.direction))
 
 
 def _double_turns(game: Draft, _seat: int, plays: int, _rng: Source, _log: Log) -> None:
     """DC10: the card itself is not one of the plays."""
-    game._plays_left = plays
-    game._doubled = True
+    game.plays_left = plays
+    game.doubled = True
 
 
 # DC2: each card's effect, and the number that the effect is given.

@@ -21,9 +21,9 @@ def least_debt_wins(debts: tuple[int, ...], ending: Ending) -> Result:
 
 
 def finish(game: Draft, ending: Ending, log: Log) -> None:
-    game.result = least_debt_wins(game._debts, ending)
+    game.result = least_debt_wins(game.debts, ending)
     game.to_move = None
-    game._waiting = game._plays_left = 0
-    game._doubled = False
+    game.waiting = game.plays_left = 0
+    game.doubled = False
     if log is not None:
         log.append(GameEnded(game.result))

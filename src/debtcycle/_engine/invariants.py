@@ -9,7 +9,7 @@ from debtcycle._engine.cards import CARDS, DEBT
 from debtcycle._engine.endings import least_debt_wins, sudden_ending
 from debtcycle._engine.rules import MAX_ROUNDS, Rules
 from debtcycle._engine.sampling import sample_state
-from debtcycle._engine.state import Ending, Phase, State
+from debtcycle._engine.state import Draft, Ending, Phase, State
 from debtcycle._engine.views import View, view
 
 
@@ -30,18 +30,19 @@ def check(value: State | View) -> None:
 
 
 def check_state(state: State) -> None:
-    rules = state.rules
-    _check_cards(state)
+    game = Draft(state)
+    rules = game.rules
+    _check_cards(game)
     # With no limit the deck ends the game, and each round takes a card from it.
-    last_round = rules.max_rounds or 2 * MAX_ROUNDS - sum(state._deck)
-    within("round", state._round, 1, last_round, InvalidState)
-    require(state._direction in (1, -1), "direction", "must be 1 or -1")
+    last_round = rules.max_rounds or 2 * MAX_ROUNDS - sum(game.deck)
+    within("round", game.round, 1, last_round, InvalidState)
+    require(game.direction in (1, -1), "direction", "must be 1 or -1")
     last_leader = rules.players - 1 if rules.reverse_restarts else 0
-    within("leader", state._leader, 0, last_leader, InvalidState)
-    if state.result is None:
-        _check_open(state)
+    within("leader", game.leader, 0, last_leader, InvalidState)
+    if game.result is None:
+        _check_open(game)
     else:
-        _check_over(state)
+        _check_over(game)
 
 
 def waiting_bits(seats: Iterable[int], players: int) -> int:
@@ -63,48 +64,48 @@ def all_cards(rules: Rules) -> list[int]:
     return counts
 
 
-def _check_cards(state: State) -> None:
-    rules = state.rules
+def _check_cards(game: Draft) -> None:
+    rules = game.rules
     totals = all_cards(rules)
-    for debt in sized("debts", state._debts, rules.players, InvalidState):
+    for debt in sized("debts", game.debts, rules.players, InvalidState):
         within("debts", debt, 0, totals[DEBT.value], InvalidState)
-    for hand in sized("hands", state._hands, rules.players, InvalidState):
+    for hand in sized("hands", game.hands, rules.players, InvalidState):
         require(not hand[DEBT.value], "hands", "hold action cards only; debts are counted apart")
-    held = [sum(counts) for counts in zip(*state._hands, strict=True)]
-    held[DEBT.value] = sum(state._debts)
+    held = [sum(counts) for counts in zip(*game.hands, strict=True)]
+    held[DEBT.value] = sum(game.debts)
     for kind, card in enumerate(CARDS):
         name = card.name.lower()
         found = held[kind]
-        found += within(f"deck.{name}", state._deck[kind], 0, rules.deck[card], InvalidState)
-        found += within(f"discard.{name}", state._discard[kind], 0, totals[kind], InvalidState)
+        found += within(f"deck.{name}", game.deck[kind], 0, rules.deck[card], InvalidState)
+        found += within(f"discard.{name}", game.discard[kind], 0, totals[kind], InvalidState)
         problem = f"the game has {totals[kind]} {card} cards, but {found} are accounted for"
         require(found == totals[kind], "cards", problem)
 
 
-def _check_open(state: State) -> None:
-    players = state.rules.players
-    seat = within("to_move", state.to_move, 0, players - 1, InvalidState)
-    ending = sudden_ending(state._debts, state._deck)
+def _check_open(game: Draft) -> None:
+    players = game.rules.players
+    seat = within("to_move", game.to_move, 0, players - 1, InvalidState)
+    ending = sudden_ending(game.debts, game.deck)
     require(ending is None, "result", f"is missing, though the game has ended ({ending})")
-    require(not state._waiting >> seat & 1, "waiting", "cannot hold the seat to move")
-    if state._phase is Phase.DRAW:
-        later = seats_after(seat, state._leader, state._direction, players)
+    require(not game.waiting >> seat & 1, "waiting", "cannot hold the seat to move")
+    if game.phase is Phase.DRAW:
+        later = seats_after(seat, game.leader, game.direction, players)
         problem = f"must be {sorted(later)} at this point of the draw phase"
-        require(state._waiting == waiting_bits(later, players), "waiting", problem)
-        within("plays_left", state._plays_left, 0, 0, InvalidState)
-        require(not state._doubled, "doubled", "cannot be true in the draw phase")
+        require(game.waiting == waiting_bits(later, players), "waiting", problem)
+        within("plays_left", game.plays_left, 0, 0, InvalidState)
+        require(not game.doubled, "doubled", "cannot be true in the draw phase")
     else:
-        within("plays_left", state._plays_left, 1, 2 if state._doubled else 1, InvalidState)
+        within("plays_left", game.plays_left, 1, 2 if game.doubled else 1, InvalidState)
 
 
-def _check_over(state: State) -> None:
-    require(state.to_move is None, "to_move", "must be empty once the game is over")
-    turn_goes_on = state._waiting or state._plays_left or state._doubled
+def _check_over(game: Draft) -> None:
+    require(game.to_move is None, "to_move", "must be empty once the game is over")
+    turn_goes_on = game.waiting or game.plays_left or game.doubled
     require(not turn_goes_on, "result", "is given, but a turn or a play is still to come")
-    ending = sudden_ending(state._debts, state._deck)
+    ending = sudden_ending(game.debts, game.deck)
     if ending is None:
-        at_limit = state._round == state.rules.max_rounds and state._phase is Phase.PLAY
+        at_limit = game.round == game.rules.max_rounds and game.phase is Phase.PLAY
         require(at_limit, "result", "is given, but nothing has ended the game")
         ending = Ending.ROUND_LIMIT
-    expected = least_debt_wins(state._debts, ending)
-    require(state.result == expected, "result", f"must be {expected}")
+    expected = least_debt_wins(game.debts, ending)
+    require(game.result == expected, "result", f"must be {expected}")

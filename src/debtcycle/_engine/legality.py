@@ -7,7 +7,7 @@ from cardrules._core.checks import not_an_action
 from cardrules._core.errors import IllegalAction
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.cards import CARDS, DEBT, DOUBLE_TURNS, Pile
-from debtcycle._engine.state import DRAW_PHASE, State
+from debtcycle._engine.state import DRAW_PHASE, Draft, State
 
 _ONLY_DRAW = (Draw(),)
 _PASS = Pass()
@@ -32,28 +32,30 @@ def _play_phase_actions(hand: Pile, doubled: bool, must_play: bool) -> tuple[Act
     return tuple(plays) if plays and must_play else (*plays, _PASS)
 
 
-def check_action(state: State, seat: int, action: object) -> None:
+def check_action(game: Draft, seat: int, action: object) -> None:
     """Raise `IllegalAction` unless `seat`, which is to move, may take `action`."""
     if type(action) is Draw:
-        if state._phase is not DRAW_PHASE:
+        if game.phase is not DRAW_PHASE:
             raise IllegalAction(action, "wrong_phase", "You cannot draw in the play phase")
     elif type(action) is not Play and type(action) is not Pass:
         raise not_an_action(action, "The Debt Cycle")
-    elif state._phase is DRAW_PHASE:
+    elif game.phase is DRAW_PHASE:
         raise IllegalAction(action, "wrong_phase", "You must draw a card in the draw phase")
     elif type(action) is Play:
-        _check_play(state, seat, action)
-    elif state.rules.must_play and _PASS not in legal_actions(state):
+        _check_play(game, seat, action)
+    elif game.rules.must_play and _PASS not in _play_phase_actions(
+        game.hands[seat], game.doubled, True
+    ):
         raise IllegalAction(action, "must_play", "You must play a card when you can")
 
 
-def _check_play(state: State, seat: int, action: Play) -> None:
+def _check_play(game: Draft, seat: int, action: Play) -> None:
     card = action.card
     if card is DEBT:
         raise IllegalAction(action, "unplayable_card", "A Debt cannot be played")
-    if not state._hands[seat][card._value_]:
+    if not game.hands[seat][card.value]:
         raise IllegalAction(action, "not_in_hand", f"You have no {card} card")
-    if card is DOUBLE_TURNS and state._doubled:
+    if card is DOUBLE_TURNS and game.doubled:
         raise IllegalAction(
             action, "already_doubled", "You cannot play Double Turns twice in one turn"
         )

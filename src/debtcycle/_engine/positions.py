@@ -39,28 +39,26 @@ def position(
     if debts is not None:
         most = all_cards(rules)[DEBT.value]
         listed = sized("debts", debts, players, InvalidState)
-        game._debts = tuple(within("debts", debt, 0, most, InvalidState) for debt in listed)
+        game.debts = tuple(within("debts", debt, 0, most, InvalidState) for debt in listed)
     if hands is not None:
-        game._hands = tuple(
-            _cards("hands", h) for h in sized("hands", hands, players, InvalidState)
-        )
-    game._deck, game._discard = _piles(game, deck, discard)
+        game.hands = tuple(_cards("hands", h) for h in sized("hands", hands, players, InvalidState))
+    game.deck, game.discard = _piles(game, deck, discard)
 
-    game._round = within("round", round, 1, 2 * MAX_ROUNDS, InvalidState)
-    game._phase = instance("phase", phase, Phase, InvalidState)
+    game.round = within("round", round, 1, 2 * MAX_ROUNDS, InvalidState)
+    game.phase = instance("phase", phase, Phase, InvalidState)
     game.to_move = within("to_move", to_move, 0, players - 1, InvalidState)
     require(direction in (1, -1), "direction", "must be 1 or -1")
-    game._direction = within("direction", direction, -1, 1, InvalidState)
-    game._leader = within("leader", leader, 0, players - 1, InvalidState)
+    game.direction = within("direction", direction, -1, 1, InvalidState)
+    game.leader = within("leader", leader, 0, players - 1, InvalidState)
     if waiting is None:
-        waiting = seats_after(game.to_move, game._leader, game._direction, players)
-    game._waiting = waiting_bits(waiting, players)
-    game._doubled = instance("doubled", doubled, bool, InvalidState)
+        waiting = seats_after(game.to_move, game.leader, game.direction, players)
+    game.waiting = waiting_bits(waiting, players)
+    game.doubled = instance("doubled", doubled, bool, InvalidState)
     if plays_left is None:
         plays_left = 0 if phase is Phase.DRAW else 2 if doubled else 1
-    game._plays_left = within("plays_left", plays_left, 0, 2, InvalidState)
+    game.plays_left = within("plays_left", plays_left, 0, 2, InvalidState)
 
-    if (ending := sudden_ending(game._debts, game._deck)) is not None:
+    if (ending := sudden_ending(game.debts, game.deck)) is not None:
         finish(game, ending, None)
     state = game.freeze()
     check_state(state)
@@ -77,8 +75,8 @@ def _piles(
 ) -> tuple[Pile, Pile]:
     in_deck = list(_cards("deck", () if deck is None else deck))
     in_discard = list(_cards("discard", () if discard is None else discard))
-    held = [sum(counts) for counts in zip(*game._hands, strict=True)]
-    held[DEBT.value] += sum(game._debts)
+    held = [sum(counts) for counts in zip(*game.hands, strict=True)]
+    held[DEBT.value] += sum(game.debts)
     for kind, total in enumerate(all_cards(game.rules)):
         spare = total - held[kind] - in_deck[kind] - in_discard[kind]
         problem = f"the game has only {total} {CARDS[kind]} cards, not {total - spare}"

@@ -2,6 +2,7 @@
 
 from cardrules._core.chance import Source, draw
 from cardrules._core.errors import InvalidState
+from cardrules._core.rule_table import rows
 from debtcycle._engine.cards import CARDS, DEBT, pile_of
 from debtcycle._engine.state import State
 from debtcycle._engine.views import View
@@ -13,11 +14,11 @@ def sample_state(view: View, rng: Source) -> State:
     discard = pile_of(view.discard)
     unseen = [
         total - seen
-        for total, seen in zip(rules.deck._rows, pile_of(view.discard + view.hand), strict=True)
+        for total, seen in zip(rows(rules.deck), pile_of(view.discard + view.hand), strict=True)
     ]
     # Drawn debts are public, so every unseen debt is in the deck.
-    deck_debts = unseen[DEBT._value_] + rules.starting_debt * rules.players - sum(view.debts)
-    unseen[DEBT._value_] = 0
+    deck_debts = unseen[DEBT.value] + rules.starting_debt * rules.players - sum(view.debts)
+    unseen[DEBT.value] = 0
     held = sum(view.hand_sizes) - len(view.hand)
     if min(deck_debts, *unseen) < 0 or not 0 <= held <= sum(unseen):
         raise InvalidState("cards", "the view shows more cards than the game has")
@@ -31,7 +32,7 @@ def sample_state(view: View, rng: Source) -> State:
         for kind in kinds:
             unseen[kind] -= 1
         hands.append(pile_of([CARDS[kind] for kind in kinds]))
-    unseen[DEBT._value_] = deck_debts
+    unseen[DEBT.value] = deck_debts
 
     return State(
         rules=rules,

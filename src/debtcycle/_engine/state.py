@@ -14,6 +14,7 @@ from typing import final
 import attrs
 
 from cardrules._core import result as shared
+from cardrules._core.draft import plain_names
 from cardrules._core.named import Named
 from debtcycle._engine.cards import Pile
 from debtcycle._engine.rules import Rules
@@ -74,8 +75,9 @@ class State:
         )
 
 
+@plain_names
 class Draft:
-    """A private copy of a state that one step edits and then freezes.
+    """A private copy of a state: how the library reads its fields, and how a step edits them.
 
     It has `State`'s slots, so freezing only changes its class. That is several times quicker
     than building a frozen instance, and lets each rule set just the fields that it is about.
@@ -87,17 +89,17 @@ class Draft:
         self.rules = state.rules
         self.to_move = state.to_move
         self.result = state.result
-        self._round = state._round
-        self._phase = state._phase
-        self._direction = state._direction
-        self._leader = state._leader
-        self._waiting = state._waiting
-        self._plays_left = state._plays_left
-        self._doubled = state._doubled
-        self._debts = state._debts
-        self._hands = state._hands
-        self._deck = state._deck
-        self._discard = state._discard
+        self.round = state._round
+        self.phase = state._phase
+        self.direction = state._direction
+        self.leader = state._leader
+        self.waiting = state._waiting
+        self.plays_left = state._plays_left
+        self.doubled = state._doubled
+        self.debts = state._debts
+        self.hands = state._hands
+        self.deck = state._deck
+        self.discard = state._discard
 
     def freeze(self) -> State:
         self.__class__ = State  # type: ignore[assignment]

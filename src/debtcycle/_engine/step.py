@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from cardrules._core.chance import Source
 from cardrules._core.checks import game_over, shown
+from cardrules._core.rule_table import rows
 from debtcycle._engine.actions import Action, Draw, Play
 from debtcycle._engine.cards import EMPTY_PILE
 from debtcycle._engine.effects import draw_card, play_card
@@ -32,7 +33,7 @@ def new_game(rules: Rules = DEFAULT_RULES) -> State:
         doubled=False,
         debts=(rules.starting_debt,) * rules.players,
         hands=(EMPTY_PILE,) * rules.players,
-        deck=rules.deck._rows,
+        deck=rows(rules.deck),
         discard=EMPTY_PILE,
     )
 
@@ -47,8 +48,8 @@ def apply(
     seat = state.to_move
     if seat is None:
         raise game_over(action)
-    check_action(state, seat, action)
     game = Draft(state)
+    check_action(game, seat, action)
     log: Log = None if on_event is None else []
 
     if type(action) is Draw:
@@ -56,14 +57,14 @@ def apply(
     elif type(action) is Play:
         play_card(game, seat, action.card, rng, log)
     else:
-        game._plays_left = 0
+        game.plays_left = 0
         if log is not None:
             log.append(Passed(seat))
 
-    ending = sudden_ending(game._debts, game._deck)
+    ending = sudden_ending(game.debts, game.deck)
     if ending is not None:
         finish(game, ending, log)
-    elif not game._plays_left:
+    elif not game.plays_left:
         end_turn(game, seat, log)
 
     if on_event is not None:

@@ -18,31 +18,31 @@ def seats_in(waiting: int, players: int) -> tuple[int, ...]:
 
 def end_turn(game: Draft, seat: int, log: Log) -> None:
     """Play passes to the next seat, in the current direction, that has not had its turn."""
-    waiting = game._waiting
+    waiting = game.waiting
     if waiting:
         while not waiting >> seat & 1:
-            seat = (seat + game._direction) % game.rules.players
-        game._waiting = waiting - (1 << seat)
-    elif game._phase is PLAY_PHASE and game._round == game.rules.max_rounds:
+            seat = (seat + game.direction) % game.rules.players
+        game.waiting = waiting - (1 << seat)
+    elif game.phase is PLAY_PHASE and game.round == game.rules.max_rounds:
         finish(game, Ending.ROUND_LIMIT, log)
         return
     else:
         seat = _start_next_phase(game, log)
     game.to_move = seat
-    game._plays_left = 1 if game._phase is PLAY_PHASE else 0
-    game._doubled = False
+    game.plays_left = 1 if game.phase is PLAY_PHASE else 0
+    game.doubled = False
     if log is not None:
         log.append(TurnStarted(seat))
 
 
 def _start_next_phase(game: Draft, log: Log) -> int:
     """DC4: a draw phase, then a play phase. Returns the seat that starts it."""
-    if game._phase is DRAW_PHASE:
-        game._phase = PLAY_PHASE
+    if game.phase is DRAW_PHASE:
+        game.phase = PLAY_PHASE
     else:
-        game._phase = DRAW_PHASE
-        game._round += 1
-    game._waiting = everyone_but(game._leader, game.rules.players)
+        game.phase = DRAW_PHASE
+        game.round += 1
+    game.waiting = everyone_but(game.leader, game.rules.players)
     if log is not None:
-        log.append(PhaseStarted(game._round, game._phase))
-    return game._leader
+        log.append(PhaseStarted(game.round, game.phase))
+    return game.leader

@@ -1,4 +1,4 @@
-"""`debtcycle._encoding` on a board. It reads only what the mover's view shows."""
+"""`debtcycle._rl.encoding` on a board. It reads only what the mover's view shows."""
 
 from cardrules._fast.compiling import kernel
 from cardrules._fast.structs import Cells

@@ -12,7 +12,7 @@ from debtcycle._engine.cards import CARDS
 from debtcycle._engine.effects import EFFECTS
 from debtcycle._engine.endings import least_debt_wins
 from debtcycle._engine.rules import Rules
-from debtcycle._engine.state import Ending, Phase, State
+from debtcycle._engine.state import Draft, Ending, Phase, State
 from debtcycle._kernels.board import DRAW, PASS, Board, Options
 
 
@@ -33,24 +33,25 @@ def pack_action(rules: Rules, action: Action) -> int:
 
 
 def pack_state(state: State) -> NDArray[np.void]:
+    game = Draft(state)
     return filled(
         Board,
         to_move=NOBODY if state.to_move is None else state.to_move,
         ending=0 if state.result is None else state.result.reason.value,
-        round=state._round,
-        phase=state._phase.value,
-        direction=state._direction,
-        leader=state._leader,
-        waiting=state._waiting,
-        plays_left=state._plays_left,
-        doubled=state._doubled,
-        deck_size=sum(state._deck),
-        deck=state._deck,
-        discard=state._discard,
-        debts=state._debts,
-        held=[bits_of(kind for kind, n in enumerate(hand) if n) for hand in state._hands],
-        hand_sizes=[sum(hand) for hand in state._hands],
-        hands=list(state._hands),
+        round=game.round,
+        phase=game.phase.value,
+        direction=game.direction,
+        leader=game.leader,
+        waiting=game.waiting,
+        plays_left=game.plays_left,
+        doubled=game.doubled,
+        deck_size=sum(game.deck),
+        deck=game.deck,
+        discard=game.discard,
+        debts=game.debts,
+        held=[bits_of(kind for kind, n in enumerate(hand) if n) for hand in game.hands],
+        hand_sizes=[sum(hand) for hand in game.hands],
+        hands=list(game.hands),
     )
 
 

@@ -4,9 +4,9 @@ from cardrules._fast.bits import lowest_bit
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NO_LUCK
 from debtcycle._engine.cards import Card
-from debtcycle._heuristic import PLENTY
 from debtcycle._kernels.board import DOUBLE_TURNS, DRAW, DRAW_PHASE, KINDS, PASS, Board, Options
 from debtcycle._kernels.legality import legal_bits
+from debtcycle._players.heuristic import PLENTY
 
 _DISCARD = Card.DISCARD.value
 _BEST_FIRST = tuple(

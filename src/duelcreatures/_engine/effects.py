@@ -15,11 +15,11 @@ from duelcreatures._engine.state import Draft, Ending, put
 
 def summon(game: Draft, seat: int, card_id: int, lane: int, log: Log) -> None:
     """DU7: the creature blocks at once, but is not ready."""
-    hand, place = game._hands[seat], 0
+    hand, place = game.hands[seat], 0
     while (card := hand[place]).id != card_id:
         place += 1
-    game._hands = put(game._hands, seat, hand[:place] + hand[place + 1 :])
-    game._mana -= card.cost
+    game.hands = put(game.hands, seat, hand[:place] + hand[place + 1 :])
+    game.mana -= card.cost
     set_lane(game, seat, lane, card)
     if log is not None:
         log.append(Summoned(seat, card, lane))
@@ -28,14 +28,14 @@ def summon(game: Draft, seat: int, card_id: int, lane: int, log: Log) -> None:
 def hero_attack(game: Draft, seat: int, lane: int | None, log: Log) -> None:
     """DU10: the hero hits any enemy creature, or the enemy hero, blocked or not."""
     cost = game.rules.hero_attack_cost
-    game._hero_mana = put(game._hero_mana, seat, game._hero_mana[seat] - cost)
+    game.hero_mana = put(game.hero_mana, seat, game.hero_mana[seat] - cost)
     if log is not None:
         log.append(HeroAttacked(seat, lane, cost))
-    attack, enemy = game._heroes[seat].attack, 1 - seat
-    defenders = [*game._lanes[enemy]]
+    attack, enemy = game.heroes[seat].attack, 1 - seat
+    defenders = [*game.lanes[enemy]]
     if lane is not None and (foe := defenders[lane]) is not None:
         defenders[lane] = _hit_creature(game, enemy, lane, foe, attack, None, log)
-        game._lanes = put(game._lanes, enemy, tuple(defenders))
+        game.lanes = put(game.lanes, enemy, tuple(defenders))
     else:
         _hit_hero(game, enemy, attack, None, log)
 
@@ -43,8 +43,8 @@ def hero_attack(game: Draft, seat: int, lane: int | None, log: Log) -> None:
 def creatures_attack(game: Draft, seat: int, log: Log) -> None:
     """DU8: from lane 0 up, each ready creature hits the creature opposite, or else the hero."""
     enemy = 1 - seat
-    defenders = [*game._lanes[enemy]]
-    for lane, card in enumerate(game._lanes[seat]):
+    defenders = [*game.lanes[enemy]]
+    for lane, card in enumerate(game.lanes[seat]):
         if card is not None and card.ready:
             if (foe := defenders[lane]) is not None:
                 defenders[lane] = _hit_creature(game, enemy, lane, foe, card.attack, lane, log)
@@ -52,7 +52,7 @@ def creatures_attack(game: Draft, seat: int, log: Log) -> None:
                 _hit_hero(game, enemy, card.attack, lane, log)
                 if game.result is not None:
                     break
-    game._lanes = put(game._lanes, enemy, tuple(defenders))
+    game.lanes = put(game.lanes, enemy, tuple(defenders))
 
 
 def _hit_creature(
@@ -67,7 +67,7 @@ def _hit_creature(
         log.append(CreatureHit(owner, lane, from_lane, damage, health))
     if health:
         return card
-    game._graveyards = put(game._graveyards, owner, with_card(game._graveyards[owner], card))
+    game.graveyards = put(game.graveyards, owner, with_card(game.graveyards[owner], card))
     if log is not None:
         log.append(CreatureDied(owner, card, lane))
     return None
@@ -75,7 +75,7 @@ def _hit_creature(
 
 def _hit_hero(game: Draft, owner: int, attack: int, from_lane: int | None, log: Log) -> None:
     """DU12: a hero that falls to an attack ends the game at once."""
-    damage = game.rules.damage(attack, game._heroes[owner].defence)
+    damage = game.rules.damage(attack, game.heroes[owner].defence)
     health = wound_hero(game, owner, damage)
     if log is not None:
         log.append(HeroHit(owner, from_lane, damage, health))
@@ -85,13 +85,13 @@ def _hit_hero(game: Draft, owner: int, attack: int, from_lane: int | None, log: 
 
 def wound_hero(game: Draft, seat: int, damage: int) -> int:
     """Returns the health that is left."""
-    hero = game._heroes[seat]
+    hero = game.heroes[seat]
     health = hero.health - damage if damage < hero.health else 0
-    game._heroes = put(game._heroes, seat, new_hero(hero.attack, hero.defence, health))
+    game.heroes = put(game.heroes, seat, new_hero(hero.attack, hero.defence, health))
     return health
 
 
 def set_lane(game: Draft, seat: int, lane: int, card: Creature | None) -> None:
-    lanes = [*game._lanes[seat]]
+    lanes = [*game.lanes[seat]]
     lanes[lane] = card
-    game._lanes = put(game._lanes, seat, tuple(lanes))
+    game.lanes = put(game.lanes, seat, tuple(lanes))

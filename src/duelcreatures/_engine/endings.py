@@ -12,8 +12,8 @@ def survivor_wins(heroes: tuple[Hero, Hero], ending: Ending) -> Result:
 
 
 def finish(game: Draft, ending: Ending, log: Log) -> None:
-    game.result = survivor_wins(game._heroes, ending)
+    game.result = survivor_wins(game.heroes, ending)
     game.to_move = None
-    game._mana = 0
+    game.mana = 0
     if log is not None:
         log.append(GameEnded(game.result))

@@ -7,7 +7,7 @@ from duelcreatures._engine.armies import Design, army_designs, hero_ranges
 from duelcreatures._engine.cards import NO_HERO, Creature, HeroClass
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.sampling import sample_state
-from duelcreatures._engine.state import Ending, Phase, Result, State
+from duelcreatures._engine.state import Draft, Ending, Phase, Result, State
 from duelcreatures._engine.views import View, view
 
 
@@ -24,59 +24,60 @@ def check(value: State | View) -> None:
 
 
 def check_state(state: State) -> None:
-    choosing = state._phase is Phase.CHOOSE
-    within("round", state._round, 1, 1 if choosing else state.rules.max_rounds, InvalidState)
-    if state.result is None:
-        mover = within("to_move", state.to_move, 0, 1, InvalidState)
-        hero_class = state._classes[mover]
-        most = 0 if hero_class is None else state.rules.mana(state._round, mover, hero_class)
-        within("mana", state._mana, 0, most, InvalidState)
+    game = Draft(state)
+    choosing = game.phase is Phase.CHOOSE
+    within("round", game.round, 1, 1 if choosing else game.rules.max_rounds, InvalidState)
+    if game.result is None:
+        mover = within("to_move", game.to_move, 0, 1, InvalidState)
+        hero_class = game.classes[mover]
+        most = 0 if hero_class is None else game.rules.mana(game.round, mover, hero_class)
+        within("mana", game.mana, 0, most, InvalidState)
     else:
         require(not choosing, "result", "is given before the battle")
-        _check_over(state, state.result)
-    for seat, hero_class in enumerate(state._classes):
+        _check_over(game, game.result)
+    for seat, hero_class in enumerate(game.classes):
         where = f"sides[{seat}]"
-        sized(f"{where}.lanes", state._lanes[seat], state.rules.lanes, InvalidState)
-        has_chosen = not choosing or seat < (state.to_move or 0)
+        sized(f"{where}.lanes", game.lanes[seat], game.rules.lanes, InvalidState)
+        has_chosen = not choosing or seat < (game.to_move or 0)
         problem = "is missing" if has_chosen else "is given before the seat has chosen"
         require(has_chosen == (hero_class is not None), f"{where}.hero_class", problem)
         if choosing:
-            _check_untouched(state, seat, where)
+            _check_untouched(game, seat, where)
         if hero_class is not None:
-            _check_hero(state, seat, hero_class, where)
-            _check_army(state, seat, hero_class, where)
+            _check_hero(game, seat, hero_class, where)
+            _check_army(game, seat, hero_class, where)
 
 
-def _check_untouched(state: State, seat: int, where: str) -> None:
-    fought = any(state._lanes[seat]) or state._graveyards[seat] or state._hero_mana[seat]
+def _check_untouched(game: Draft, seat: int, where: str) -> None:
+    fought = any(game.lanes[seat]) or game.graveyards[seat] or game.hero_mana[seat]
     require(not fought, where, "has fought before the battle")
-    if state._classes[seat] is None:
-        has_army = state._hands[seat] or state._decks[seat] or state._heroes[seat] != NO_HERO
+    if game.classes[seat] is None:
+        has_army = game.hands[seat] or game.decks[seat] or game.heroes[seat] != NO_HERO
         require(not has_army, where, "has an army but no class")
 
 
-def _check_hero(state: State, seat: int, hero_class: HeroClass, where: str) -> None:
-    rules, hero = state.rules, state._heroes[seat]
+def _check_hero(game: Draft, seat: int, hero_class: HeroClass, where: str) -> None:
+    rules, hero = game.rules, game.heroes[seat]
     fixed = rules.classes[seat]
     require(fixed in (None, hero_class), f"{where}.hero_class", f"must be {fixed} in these rules")
     attack, defence, health = hero_ranges(rules, hero_class)
     _check_roll(f"{where}.hero", "attack", hero.attack, attack)
     _check_roll(f"{where}.hero", "defence", hero.defence, defence)
-    least = 1 if state.result is None else 0
+    least = 1 if game.result is None else 0
     _check_roll(f"{where}.hero", "health", hero.health, range(least, health.stop))
-    turns = state._round - 1 if seat == 1 and state.to_move == 0 else state._round
+    turns = game.round - 1 if seat == 1 and game.to_move == 0 else game.round
     earned = turns * rules.class_bonuses[hero_class].hero_mana
-    problem = f"must be from 0 to {earned}, which is all that it has earned by round {state._round}"
-    require(0 <= state._hero_mana[seat] <= earned, f"{where}.hero_mana", problem)
+    problem = f"must be from 0 to {earned}, which is all that it has earned by round {game.round}"
+    require(0 <= game.hero_mana[seat] <= earned, f"{where}.hero_mana", problem)
 
 
-def _check_army(state: State, seat: int, hero_class: HeroClass, where: str) -> None:
-    unplaced = {design.id: design for design in army_designs(state.rules, seat, hero_class)}
+def _check_army(game: Draft, seat: int, hero_class: HeroClass, where: str) -> None:
+    unplaced = {design.id: design for design in army_designs(game.rules, seat, hero_class)}
     zones = {
-        "hand": state._hands[seat],
-        "lanes": state._lanes[seat],
-        "graveyard": state._graveyards[seat],
-        "deck": state._decks[seat],
+        "hand": game.hands[seat],
+        "lanes": game.lanes[seat],
+        "graveyard": game.graveyards[seat],
+        "deck": game.decks[seat],
     }
     for zone, cards in zones.items():
         ids = [card.id for card in cards if card is not None]
@@ -88,7 +89,7 @@ def _check_army(state: State, seat: int, hero_class: HeroClass, where: str) -> N
                 require(card.id in unplaced, f"{field}.id", problem)
                 _check_creature(card, unplaced.pop(card.id), zone, field)
     require(not unplaced, where, f"creatures {list(unplaced)} are nowhere")
-    most = state.rules.hand_size
+    most = game.rules.hand_size
     require(len(zones["hand"]) <= most, f"{where}.hand", f"holds more than {most} cards")
 
 
@@ -112,15 +113,15 @@ def _check_roll(card: str, stat: str, value: int, faces: range) -> None:
         within(f"{card}.{stat}", value, faces[0], faces[-1], InvalidState)
 
 
-def _check_over(state: State, result: Result) -> None:
-    require(state.to_move is None, "to_move", "must be empty once the game is over")
-    within("mana", state._mana, 0, 0, InvalidState)
-    fallen = [seat for seat, hero in enumerate(state._heroes) if not hero.health]
+def _check_over(game: Draft, result: Result) -> None:
+    require(game.to_move is None, "to_move", "must be empty once the game is over")
+    within("mana", game.mana, 0, 0, InvalidState)
+    fallen = [seat for seat, hero in enumerate(game.heroes) if not hero.health]
     happened = {
         Ending.HERO_DEFEATED: len(fallen) == 1,
-        Ending.OUT_OF_CARDS: fallen and not any(state._decks[seat] for seat in fallen),
-        Ending.ROUND_LIMIT: not fallen and state._round == state.rules.max_rounds,
+        Ending.OUT_OF_CARDS: fallen and not any(game.decks[seat] for seat in fallen),
+        Ending.ROUND_LIMIT: not fallen and game.round == game.rules.max_rounds,
     }
     require(happened[result.reason], "result", f"the position does not show {result.reason.name}")
-    expected = survivor_wins(state._heroes, result.reason)
+    expected = survivor_wins(game.heroes, result.reason)
     require(result == expected, "result", f"must be {expected}")

@@ -7,7 +7,7 @@ from cardrules._core.errors import IllegalAction
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import HeroClass, Lanes
 from duelcreatures._engine.rules import MAX_LANES
-from duelcreatures._engine.state import CHOOSE_PHASE, State
+from duelcreatures._engine.state import CHOOSE_PHASE, Draft, State
 
 _CHOICES = tuple(ChooseClass(hero_class) for hero_class in HeroClass)
 _LANE_ATTACKS = tuple(HeroAttack(lane) for lane in range(MAX_LANES))
@@ -25,7 +25,7 @@ def legal_actions(state: State) -> tuple[Action, ...]:
         return ()
     if state._phase is CHOOSE_PHASE:
         fixed = state.rules.classes[seat]
-        return _CHOICES if fixed is None else (_CHOICES[fixed._value_],)
+        return _CHOICES if fixed is None else (_CHOICES[fixed.value],)
     actions = _summons(state, seat)
     if state._hero_mana[seat] >= state.rules.hero_attack_cost:
         enemies = state._lanes[1 - seat]
@@ -59,57 +59,57 @@ def _summons_of(card_id: int, empty: int) -> tuple[Action, ...]:
     return tuple([Summon(card_id, lane) for lane in range(MAX_LANES) if empty >> lane & 1])
 
 
-def check_action(state: State, seat: int, action: object) -> None:
+def check_action(game: Draft, seat: int, action: object) -> None:
     """Raise `IllegalAction` unless `seat`, which is to move, may take `action`."""
-    if state._phase is CHOOSE_PHASE:
-        _check_choice(state, seat, action)
+    if game.phase is CHOOSE_PHASE:
+        _check_choice(game, seat, action)
     elif type(action) is Summon:
-        _check_summon(state, seat, action)
+        _check_summon(game, seat, action)
     elif type(action) is HeroAttack:
-        _check_hero_attack(state, seat, action)
+        _check_hero_attack(game, seat, action)
     elif type(action) is ChooseClass:
         raise IllegalAction(action, "wrong_phase", "The classes have been chosen")
     elif type(action) is not EndTurn:
         raise not_an_action(action, "The Duel of Creatures")
 
 
-def _check_choice(state: State, seat: int, action: object) -> None:
+def _check_choice(game: Draft, seat: int, action: object) -> None:
     if type(action) in (Summon, HeroAttack, EndTurn):
         raise IllegalAction(action, "wrong_phase", "You must choose a class first")
     if type(action) is not ChooseClass:
         raise not_an_action(action, "The Duel of Creatures")
-    fixed = state.rules.classes[seat]
+    fixed = game.rules.classes[seat]
     if fixed is not None and action.hero_class is not fixed:
         raise IllegalAction(action, "class_not_allowed", f"These rules make you the {fixed}")
 
 
-def _check_summon(state: State, seat: int, action: Summon) -> None:
-    for card in state._hands[seat]:
+def _check_summon(game: Draft, seat: int, action: Summon) -> None:
+    for card in game.hands[seat]:
         if card.id == action.card_id:
             break
     else:  # The same words wherever the card is, since that may be a secret.
         sentence = f"Creature {shown(action.card_id)} is not in your hand"
         raise IllegalAction(action, "not_in_hand", sentence)
-    _check_lane(state, action, action.lane)
-    if state._lanes[seat][action.lane] is not None:
+    _check_lane(game, action, action.lane)
+    if game.lanes[seat][action.lane] is not None:
         raise IllegalAction(action, "lane_occupied", f"Your lane {action.lane} is occupied")
-    if card.cost > state._mana:
-        sentence = f"{card.tier} creature {card.id} costs {card.cost} mana; you have {state._mana}"
+    if card.cost > game.mana:
+        sentence = f"{card.tier} creature {card.id} costs {card.cost} mana; you have {game.mana}"
         raise IllegalAction(action, "not_enough_mana", sentence)
 
 
-def _check_hero_attack(state: State, seat: int, action: HeroAttack) -> None:
+def _check_hero_attack(game: Draft, seat: int, action: HeroAttack) -> None:
     if action.lane is not None:
-        _check_lane(state, action, action.lane)
-        if state._lanes[1 - seat][action.lane] is None:
+        _check_lane(game, action, action.lane)
+        if game.lanes[1 - seat][action.lane] is None:
             raise IllegalAction(action, "lane_empty", f"Lane {action.lane} has no enemy creature")
-    cost, held = state.rules.hero_attack_cost, state._hero_mana[seat]
+    cost, held = game.rules.hero_attack_cost, game.hero_mana[seat]
     if cost > held:
         sentence = f"A hero attack costs {cost} hero mana; you have {held}"
         raise IllegalAction(action, "not_enough_hero_mana", sentence)
 
 
-def _check_lane(state: State, action: Action, lane: int) -> None:
-    if not 0 <= lane < state.rules.lanes:
-        sentence = f"There is no lane {shown(lane)}; lanes are 0 to {state.rules.lanes - 1}"
+def _check_lane(game: Draft, action: Action, lane: int) -> None:
+    if not 0 <= lane < game.rules.lanes:
+        sentence = f"There is no lane {shown(lane)}; lanes are 0 to {game.rules.lanes - 1}"
         raise IllegalAction(action, "no_such_lane", sentence)

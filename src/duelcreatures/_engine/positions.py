@@ -40,8 +40,8 @@ def position(
     is a Wizard, whose stats have no bonus, its hero has the lowest rolls, and mana is full.
     """
     game = Draft(new_game(rules))
-    game._phase = Phase.BATTLE
-    game._round = within("round", round, 1, rules.max_rounds, InvalidState)
+    game.phase = Phase.BATTLE
+    game.round = within("round", round, 1, rules.max_rounds, InvalidState)
     game.to_move = within("to_move", to_move, 0, 1, InvalidState)
     if classes is None:
         classes = [fixed or HeroClass.WIZARD for fixed in rules.classes]
@@ -49,9 +49,9 @@ def position(
         hero_class = instance("classes", _of(seat, "classes", classes), HeroClass, InvalidState)
         hero = _hero(_of(seat, "heroes", heroes), rules, hero_class)
         held = _number("hero_mana", _of(seat, "hero_mana", hero_mana))
-        game._classes = put(game._classes, seat, hero_class)
-        game._heroes = put(game._heroes, seat, hero)
-        game._hero_mana = put(game._hero_mana, seat, held)
+        game.classes = put(game.classes, seat, hero_class)
+        game.heroes = put(game.heroes, seat, hero)
+        game.hero_mana = put(game.hero_mana, seat, held)
         _place_army(
             game,
             _Army(rules, seat, hero_class),
@@ -61,8 +61,8 @@ def position(
             _listed("graveyards", _of(seat, "graveyards", graveyards)),
         )
         if seat == game.to_move:
-            full = rules.mana(game._round, seat, hero_class)
-            game._mana = full if mana is None else _number("mana", mana)
+            full = rules.mana(game.round, seat, hero_class)
+            game.mana = full if mana is None else _number("mana", mana)
     state = game.freeze()
     check_state(state)
     return state
@@ -131,7 +131,7 @@ def _place_army(
     require(isinstance(lanes, Mapping), "lanes", "must map lanes to cards for each seat")
     army.reserve([*hand, *lanes.values(), *(deck or ()), *graveyard])
     in_hand = [army.take("hands", spec) for spec in hand]
-    in_lanes = list(game._lanes[army.seat])
+    in_lanes = list(game.lanes[army.seat])
     for lane, spec in lanes.items():
         index = within("lanes", lane, 0, len(in_lanes) - 1, InvalidState)
         in_lanes[index] = army.take("lanes", spec, ready=True)
@@ -139,8 +139,8 @@ def _place_army(
     dead = [army.take("graveyards", spec) for spec in graveyard]
     (in_deck if deck is None else dead).extend(army.spare.values())
 
-    game._hands = put(game._hands, army.seat, in_id_order(in_hand))
-    game._lanes = put(game._lanes, army.seat, tuple(in_lanes))
-    game._decks = put(game._decks, army.seat, in_id_order(in_deck))
+    game.hands = put(game.hands, army.seat, in_id_order(in_hand))
+    game.lanes = put(game.lanes, army.seat, tuple(in_lanes))
+    game.decks = put(game.decks, army.seat, in_id_order(in_deck))
     buried = in_id_order(changed(card, 0, False) for card in dead)
-    game._graveyards = put(game._graveyards, army.seat, buried)
+    game.graveyards = put(game.graveyards, army.seat, buried)

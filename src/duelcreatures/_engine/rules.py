@@ -127,11 +127,11 @@ class Rules:
     @property
     def army_size(self) -> int:
         """Creatures in each army. Seat 0's ids start at 0, and seat 1's at this number."""
-        return sum([row.count for row in self.tiers._rows])
+        return sum([row.count for row in self.tiers.values()])
 
     def mana(self, round: int, seat: int, hero_class: HeroClass) -> int:
         """DU6: the mana with which `seat` starts its turn in `round`."""
-        bonus = self.class_bonuses._rows[hero_class._value_]
+        bonus = self.class_bonuses[hero_class]
         grown = self.starting_mana + (round - 1) // self.mana_growth_rounds
         mana = grown if grown < self.max_mana else self.max_mana
         mana += round // bonus.extra_mana_rounds * bonus.extra_mana

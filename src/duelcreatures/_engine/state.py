@@ -15,6 +15,7 @@ from typing import TypeVar, final
 import attrs
 
 from cardrules._core import result as shared
+from cardrules._core.draft import plain_names
 from cardrules._core.named import Named
 from duelcreatures._engine.cards import Cards, Hero, HeroClass, Lanes
 from duelcreatures._engine.rules import Rules
@@ -77,8 +78,9 @@ class State:
         )
 
 
+@plain_names
 class Draft:
-    """A private copy of a state that one step edits and then freezes.
+    """A private copy of a state: how the library reads its fields, and how a step edits them.
 
     It has `State`'s slots, so freezing only changes its class. That is several times quicker
     than building a frozen instance, and lets each rule set just the fields that it is about.
@@ -90,16 +92,16 @@ class Draft:
         self.rules = state.rules
         self.to_move = state.to_move
         self.result = state.result
-        self._round = state._round
-        self._phase = state._phase
-        self._mana = state._mana
-        self._classes = state._classes
-        self._heroes = state._heroes
-        self._hero_mana = state._hero_mana
-        self._lanes = state._lanes
-        self._hands = state._hands
-        self._decks = state._decks
-        self._graveyards = state._graveyards
+        self.round = state._round
+        self.phase = state._phase
+        self.mana = state._mana
+        self.classes = state._classes
+        self.heroes = state._heroes
+        self.hero_mana = state._hero_mana
+        self.lanes = state._lanes
+        self.hands = state._hands
+        self.decks = state._decks
+        self.graveyards = state._graveyards
 
     def freeze(self) -> State:
         self.__class__ = State  # type: ignore[assignment]

@@ -46,8 +46,8 @@ def apply(
     seat = state.to_move
     if seat is None:
         raise game_over(action)
-    check_action(state, seat, action)
     game = Draft(state)
+    check_action(game, seat, action)
     log: Log = None if on_event is None else []
 
     if type(action) is EndTurn:

@@ -21,9 +21,9 @@ def choose_class(game: Draft, seat: int, hero_class: HeroClass, rng: Source, log
     """DU3: roll the army and deal its hand. The battle starts once seat 1 has chosen."""
     hero = roll_hero(game.rules, hero_class, rng)
     army = roll_creatures(army_designs(game.rules, seat, hero_class), rng)
-    game._classes = put(game._classes, seat, hero_class)
-    game._heroes = put(game._heroes, seat, hero)
-    game._decks = put(game._decks, seat, tuple(army))
+    game.classes = put(game.classes, seat, hero_class)
+    game.heroes = put(game.heroes, seat, hero)
+    game.decks = put(game.decks, seat, tuple(army))
     if log is not None:
         log.append(ClassChosen(seat, hero_class, hero))
     _refill(game, seat, rng, log)
@@ -32,7 +32,7 @@ def choose_class(game: Draft, seat: int, hero_class: HeroClass, rng: Source, log
         if log is not None:
             log.append(TurnStarted(1, 0, 0))
     else:
-        game._phase = BATTLE_PHASE
+        game.phase = BATTLE_PHASE
         _start_round(game, log)
 
 
@@ -53,19 +53,19 @@ def _end_round(game: Draft, rng: Source, log: Log) -> None:
     """DU12: both seats finish the refill before an ending is checked."""
     _refill(game, 0, rng, log)
     _refill(game, 1, rng, log)
-    if not (game._heroes[0].health and game._heroes[1].health):
+    if not (game.heroes[0].health and game.heroes[1].health):
         finish(game, Ending.OUT_OF_CARDS, log)
-    elif game._round == game.rules.max_rounds:
+    elif game.round == game.rules.max_rounds:
         finish(game, Ending.ROUND_LIMIT, log)
     else:
-        game._round += 1
+        game.round += 1
         _start_round(game, log)
 
 
 def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
     """DU11: fill the hand. Each card that cannot be drawn hurts the hero."""
-    wanted = game.rules.hand_size - len(game._hands[seat])
-    drawn = wanted if wanted <= len(game._decks[seat]) else len(game._decks[seat])
+    wanted = game.rules.hand_size - len(game.hands[seat])
+    drawn = wanted if wanted <= len(game.decks[seat]) else len(game.decks[seat])
     if drawn:
         _draw_cards(game, seat, drawn, rng, log)
     if missing := wanted - drawn:
@@ -76,31 +76,31 @@ def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
 
 
 def _draw_cards(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
-    deck, hand = [*game._decks[seat]], game._hands[seat]
+    deck, hand = [*game.decks[seat]], game.hands[seat]
     for card in take(rng, "card", deck, BY_ID, count):
         hand = with_card(hand, card)
         if log is not None:
             log.append(CardDrawn(seat, card))
-    game._decks = put(game._decks, seat, tuple(deck))
-    game._hands = put(game._hands, seat, hand)
+    game.decks = put(game.decks, seat, tuple(deck))
+    game.hands = put(game.hands, seat, hand)
 
 
 def _start_round(game: Draft, log: Log) -> None:
     if log is not None:
-        log.append(PhaseStarted(game._round, BATTLE_PHASE))
+        log.append(PhaseStarted(game.round, BATTLE_PHASE))
     _start_turn(game, 0, log)
 
 
 def _start_turn(game: Draft, seat: int, log: Log) -> None:
     """Mana is set (DU6), hero mana arrives (DU10), and the seat's creatures are ready (DU7)."""
-    hero_class = game._classes[seat]
+    hero_class = game.classes[seat]
     assert hero_class is not None
-    hero_mana = game._hero_mana[seat] + game.rules.class_bonuses._rows[hero_class._value_].hero_mana
+    hero_mana = game.hero_mana[seat] + game.rules.class_bonuses[hero_class].hero_mana
     game.to_move = seat
-    game._mana = game.rules.mana(game._round, seat, hero_class)
-    game._hero_mana = put(game._hero_mana, seat, hero_mana)
-    for lane, card in enumerate(game._lanes[seat]):
+    game.mana = game.rules.mana(game.round, seat, hero_class)
+    game.hero_mana = put(game.hero_mana, seat, hero_mana)
+    for lane, card in enumerate(game.lanes[seat]):
         if card is not None and not card.ready:
             set_lane(game, seat, lane, changed(card, card.health, True))
     if log is not None:
-        log.append(TurnStarted(seat, game._mana, hero_mana))
+        log.append(TurnStarted(seat, game.mana, hero_mana))

@@ -1,4 +1,4 @@
-"""`duelcreatures._encoding` on a board. It reads only what the mover's view shows."""
+"""`duelcreatures._rl.encoding` on a board. It reads only what the mover's view shows."""
 
 from cardrules._fast.bits import bit_count, lowest_bit
 from cardrules._fast.compiling import kernel

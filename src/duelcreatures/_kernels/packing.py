@@ -16,7 +16,7 @@ from duelcreatures._engine.armies import army_designs
 from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, new_creature
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.rules import Rules
-from duelcreatures._engine.state import Ending, Phase, State
+from duelcreatures._engine.state import Draft, Ending, Phase, State
 from duelcreatures._engine.tables import STATS, TierStats
 from duelcreatures._kernels.board import (
     AT_HERO,
@@ -79,20 +79,21 @@ def pack_action(rules: Rules, action: Action) -> int:
 
 
 def pack_state(state: State) -> NDArray[np.void]:
+    game = Draft(state)
     return filled(
         Board,
-        to_move=NOBODY if state.to_move is None else state.to_move,
-        ending=0 if state.result is None else state.result.reason.value,
-        round=state._round,
-        choosing=state._phase is Phase.CHOOSE,
-        mana=state._mana,
-        sides=[_pack_side(state, 0), _pack_side(state, 1)],
+        to_move=NOBODY if game.to_move is None else game.to_move,
+        ending=0 if game.result is None else game.result.reason.value,
+        round=game.round,
+        choosing=game.phase is Phase.CHOOSE,
+        mana=game.mana,
+        sides=[_pack_side(game, 0), _pack_side(game, 1)],
     )
 
 
-def _pack_side(state: State, seat: int) -> Any:
-    first_id, hero = seat * state.rules.army_size, state._heroes[seat]
-    fielded = {lane: card for lane, card in enumerate(state._lanes[seat]) if card is not None}
+def _pack_side(game: Draft, seat: int) -> Any:
+    first_id, hero = seat * game.rules.army_size, game.heroes[seat]
+    fielded = {lane: card for lane, card in enumerate(game.lanes[seat]) if card is not None}
 
     def numbers(cards: Iterable[Creature]) -> int:
         return bits_of(card.id - first_id for card in cards)
@@ -102,11 +103,11 @@ def _pack_side(state: State, seat: int) -> Any:
 
     side = filled(
         Side,
-        hero_class=_pack_class(state._classes[seat]),
-        hero_mana=state._hero_mana[seat],
-        deck=numbers(state._decks[seat]),
-        hand=numbers(state._hands[seat]),
-        graveyard=numbers(state._graveyards[seat]),
+        hero_class=_pack_class(game.classes[seat]),
+        hero_mana=game.hero_mana[seat],
+        deck=numbers(game.decks[seat]),
+        hand=numbers(game.hands[seat]),
+        graveyard=numbers(game.graveyards[seat]),
         occupied=bits_of(fielded),
         ready=bits_of(lane for lane, card in fielded.items() if card.ready),
     )[0]
@@ -114,7 +115,7 @@ def _pack_side(state: State, seat: int) -> Any:
     lanes, army = side["lanes"], side["army"]
     for lane, card in fielded.items():
         lanes[lane] = army[card.id - first_id] = stats(card)
-    for card in state._decks[seat] + state._hands[seat] + state._graveyards[seat]:
+    for card in game.decks[seat] + game.hands[seat] + game.graveyards[seat]:
         army[card.id - first_id] = stats(card)
     return side
 

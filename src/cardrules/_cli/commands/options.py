@@ -1,0 +1,148 @@
+"""Options that several subcommands share, and the rules that they ask for."""
+
+import math
+import os
+import secrets
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any, cast
+
+import attrs
+
+from cardrules._cli.frontend import AnyFrontend, CommandError, Frontend
+from cardrules._core.checks import shown
+from cardrules._core.game import R
+from cardrules._core.seeds import checked_seed
+from cardrules._formats.rules_file import load_rules
+
+_LONGEST_WAIT = 3600
+
+
+def count(text: str, least: int = 1) -> int:
+    try:
+        if int(text) >= least:
+            return int(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"must be a whole number, at least {least}, not {shown(text)}")
+
+
+def whole(text: str) -> int:
+    return count(text, 0)
+
+
+def seed(text: str) -> int:
+    try:
+        return checked_seed(int(text))
+    except ValueError:
+        raise ArgumentTypeError(
+            f"must be an integer of up to 256 bits, not {shown(text)}"
+        ) from None
+
+
+def seconds(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= _LONGEST_WAIT:
+        raise ArgumentTypeError(f"must be from 0 to {_LONGEST_WAIT} seconds, not {shown(text)}")
+    return number
+
+
+def add_rules_options(parser: ArgumentParser, frontend: AnyFrontend, several: bool = False) -> None:
+    group = parser.add_argument_group("rules")
+    again = "; repeat it to compare" if several else ""
+    action = "append" if several else "store"
+    group.add_argument(
+        "--preset",
+        choices=list(frontend.presets),
+        type=str.lower,
+        action=action,
+        help=f"the rule set to start from{again}",
+    )
+    group.add_argument(
+        "--rules",
+        metavar="FILE",
+        action=action,
+        help=f"house rules in TOML or JSON, laid over the preset{again}",
+    )
+    if frontend.seats_vary:
+        group.add_argument("--players", type=count, metavar="N", help="the number of seats")
+    parser.set_defaults(players=None)
+
+
+def add_screen_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("display")
+    group.add_argument(
+        "--delay",
+        type=seconds,
+        metavar="SECONDS",
+        help="the pause after a move (default: 0.6 on a terminal, else 0)",
+    )
+    group.add_argument("--plain", action="store_true", help="scroll, and never redraw the screen")
+
+
+def build_rules(
+    frontend: Frontend[R, Any, Any, Any, Any],
+    preset: str | None,
+    path: str | None,
+    players: int | None,
+    usual_players: int | None = None,
+) -> R:
+    """The preset, then the file, then `players`. `usual_players` holds if neither of those says."""
+    rules = _seating(frontend, frontend.presets[preset or "default"](), usual_players)
+    if path is not None:
+        rules = load_rules(frontend.game, path, base=rules)
+    return _seating(frontend, rules, players)
+
+
+def chosen_rules(
+    frontend: Frontend[R, Any, Any, Any, Any], args: Namespace, usual_players: int | None = None
+) -> R:
+    return build_rules(frontend, args.preset, args.rules, args.players, usual_players)
+
+
+def _seating(frontend: AnyFrontend, rules: R, players: int | None) -> R:
+    if players is None or players == rules.players:
+        return rules
+    if not frontend.seats_vary:
+        raise CommandError(f"{frontend.title} seats {rules.players}, not {players}")
+    seated: R = attrs.evolve(cast(Any, rules), players=players)
+    return seated
+
+
+def check_stored_rules(frontend: AnyFrontend, args: Namespace, stored: Any, path: str) -> None:
+    """A stored game has its own rules, so the options can only confirm them."""
+    if args.preset is None and args.rules is None:
+        asked = _seating(frontend, stored, args.players)
+    else:
+        asked = chosen_rules(frontend, args, stored.players)
+    names = [field.name for field in attrs.fields(type(stored))]
+    if differing := [name for name in names if getattr(asked, name) != getattr(stored, name)]:
+        raise CommandError(
+            f"{path} was played under other rules ({', '.join(differing)}); "
+            "leave out the rules options to use its own"
+        )
+
+
+def check_seat(seat: int | None, players: int) -> None:
+    if seat is not None and seat >= players:
+        raise CommandError(f"there is no seat {seat}; seats are 0 to {players - 1}")
+
+
+def check_writable(path: str | None) -> None:
+    """Fail now, and not after the games have been played."""
+    if path is None:
+        return
+    folder = os.path.dirname(path) or "."
+    if not path or os.path.isdir(path):
+        raise CommandError(f"cannot write {shown(path)}: give a file's name")
+    if not os.path.isdir(folder):
+        raise CommandError(f"cannot write {path}: there is no folder {folder}")
+    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
+        raise CommandError(f"cannot write {path}: permission denied")
+
+
+def seed_or_new(given: int | None) -> int:
+    """A new seed is short, since it is printed for people to type again."""
+    return secrets.randbelow(10**6) if given is None else given

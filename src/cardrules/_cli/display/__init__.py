@@ -1,0 +1,1 @@
+"""Getting boards, narration and messages onto a terminal."""

@@ -1,0 +1,73 @@
+"""Boards and narration as lines of styled text. This module needs rich."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from cardrules._cli.display.story import Line
+from cardrules._cli.display.streams import printable
+from cardrules._cli.frontend import AnyFrontend, Scene, Seat
+from cardrules._cli.seats import LONGEST_NAME
+
+_WIDEST = 100
+
+
+class Painter:
+    def __init__(self, frontend: AnyFrontend, seats: Sequence[Seat]) -> None:
+        self._frontend = frontend
+        self._seats = seats
+        self._console = Console(markup=False, emoji=False, highlight=False)
+        if self._console.legacy_windows:  # It would print escape codes as they are.
+            self._console = Console(markup=False, emoji=False, color_system=None)
+
+    @property
+    def moves_cursor(self) -> bool:
+        console = self._console
+        return console.is_terminal and not (console.is_dumb_terminal or console.legacy_windows)
+
+    def board(self, scene: Scene[Any, Any]) -> list[str]:
+        ascii_only = self._console.options.ascii_only
+        return self._render(self._frontend.board(scene, self._width, ascii_only))
+
+    def narration(self, line: Line, *, old: bool = False) -> list[str]:
+        text = Text(line.text, style="dim" if old else "")
+        if line.heading:
+            text.highlight_regex(r"^[^.]*\.", "bold")
+        for seat in self._seats:
+            text.highlight_regex(rf"(?<!\w){re.escape(seat.name)}(?!\w)", seat.colour)
+        return self._render(text)
+
+    def text(self, text: str, style: str = "") -> list[str]:
+        return self._render(Text(printable(text), style=style))
+
+    @property
+    def _width(self) -> int:
+        return min(self._console.width, _WIDEST)
+
+    def _render(self, content: RenderableType) -> list[str]:
+        with self._console.capture() as capture:
+            self._console.print(content, width=self._width)
+        return [line.rstrip() for line in capture.get().splitlines()]
+
+
+def banner(title: str, status: str) -> Table:
+    """The top line of a board."""
+    line = Table.grid(expand=True)
+    line.add_column()
+    line.add_column(justify="right")
+    line.add_row(Text(f" {title} ", "bold reverse"), Text(status))
+    return line
+
+
+def name_tag(seat: Seat) -> Text:
+    """A seat's name, and a computer's level without its path or budget."""
+    tag = Text(seat.name, f"bold {seat.colour}")
+    if seat.level is None:
+        return tag
+    source, _, last = seat.level.rpartition(":")
+    level = last if last[:1].isalpha() or not source else source
+    return Text.assemble(tag, (f" ({level[:LONGEST_NAME]})", "dim"))

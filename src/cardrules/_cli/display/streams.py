@@ -1,0 +1,60 @@
+"""Text to and from the standard streams, whatever they are connected to."""
+
+import contextlib
+import io
+import os
+import shlex
+import subprocess
+import sys
+
+from cardrules._core.wording import printable as one_line
+
+
+def prepare_streams() -> None:
+    """A character that the console's encoding lacks must not end a game."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            with contextlib.suppress(io.UnsupportedOperation):  # It has been read from.
+                stream.reconfigure(errors="replace")
+
+
+def is_terminal(stream: object) -> bool:
+    return isinstance(stream, io.IOBase) and stream.isatty()
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelled out, so that a terminal cannot obey them."""
+    return "\n".join(map(one_line, text.split("\n")))
+
+
+def say(text: str = "") -> None:
+    print(printable(text), flush=True)
+
+
+def warn(text: str) -> None:
+    with contextlib.suppress(OSError):  # There is nowhere left to report that.
+        print(printable(text), file=sys.stderr, flush=True)
+
+
+def ask(prompt: str) -> str:
+    """A line of input. Raises `EOFError` at its end."""
+    if sys.stdin is None:
+        raise EOFError
+    if is_terminal(sys.stdin):
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401  Importing it gives input() its arrow keys.
+    line = input(printable(prompt)).strip().removeprefix("\ufeff")
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
+        say(line)  # No terminal has echoed it here.
+    return line
+
+
+def command_line(*words: str) -> str:
+    """A command that can be pasted into this system's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)

@@ -1,0 +1,113 @@
+"""A game's types and functions, and what follows from them alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
+
+import attrs
+
+from cardrules._core.chance import Source
+from cardrules._core.checks import integer
+from cardrules._core.result import Result
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+OUTCOME_LIMIT = 200_000
+
+
+class RulesLike(Protocol):
+    @property
+    def players(self) -> int: ...
+
+
+class StateLike(Protocol):
+    @property
+    def to_move(self) -> int | None: ...
+    @property
+    def result(self) -> Result | None: ...
+
+
+R = TypeVar("R", bound=RulesLike)
+S = TypeVar("S", bound=StateLike)
+V = TypeVar("V")
+A = TypeVar("A")
+E = TypeVar("E")
+# For static methods: on a bare `Table`, pyright takes the class's own variables as unknown.
+R2 = TypeVar("R2", bound=RulesLike)
+S2 = TypeVar("S2", bound=StateLike)
+V2 = TypeVar("V2")
+A2 = TypeVar("A2")
+E2 = TypeVar("E2")
+R_contra = TypeVar("R_contra", contravariant=True)
+A_contra = TypeVar("A_contra", contravariant=True)
+S_co = TypeVar("S_co", covariant=True)
+E_co = TypeVar("E_co", covariant=True)
+
+
+class _NewGame(Protocol[R_contra, S_co]):
+    def __call__(self, rules: R_contra = ...) -> S_co: ...
+
+
+class _Apply(Protocol[S, A_contra, E_co]):
+    def __call__(
+        self,
+        state: S,
+        action: A_contra,
+        rng: Source,
+        /,
+        *,
+        on_event: Callable[[E_co], object] | None = None,
+    ) -> S: ...
+
+
+class _Describe(Protocol):
+    def __call__(self, value: Any, /, *, names: Sequence[str] | None = None) -> str: ...
+
+
+class StoredState(Protocol[S]):
+    """An attrs class that is a state's JSON form, so that the state's own layout can change."""
+
+    @classmethod
+    def of(cls, state: S, /) -> StoredState[S]: ...
+    def restore(self) -> S: ...
+
+
+def _describe_by_repr(value: object, /, *, names: Sequence[str] | None = None) -> str:
+    return repr(value)
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class BaseGame(Generic[R, S, V, A, E]):
+    """The part of `Game` that needs no format."""
+
+    name: str
+    rules_type: type[R]
+    state_type: type[S]
+    view_type: type[V]
+    action_types: tuple[type[A], ...]
+    event_types: tuple[type[E], ...]
+    new_game: _NewGame[R, S]
+    legal_actions: Callable[[S], tuple[A, ...]]
+    apply: _Apply[S, A, E]
+    view: Callable[[S, int | None], V]
+    redact: Callable[[E, int | None], E]
+    sample_state: Callable[[V, Source], S]
+    describe: _Describe = _describe_by_repr
+    check: Callable[[S | V], None] | None = None
+    stored_state: type[StoredState[S]] | None = None
+
+    def outcomes(self, state: S, action: A, *, limit: int = OUTCOME_LIMIT) -> Mapping[S, Fraction]:
+        """Every state that `apply` can return, with its exact probability."""
+        from cardrules._core.outcomes import enumerate_outcomes
+
+        return enumerate_outcomes(
+            lambda chance: self.apply(state, action, chance), integer("limit", limit)
+        )
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"

@@ -1,1 +1,0 @@
-"""Adapters to PettingZoo, Gymnasium and OpenSpiel. Each library is imported on first use."""

@@ -1,0 +1,1 @@
+"""Everything that is stored or sent: strict JSON, rules files, and writing them safely."""

@@ -1,0 +1,50 @@
+"""Reading within a size limit, and writing all or nothing."""
+
+import contextlib
+import os
+import secrets
+import stat
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from cardrules._core.errors import FormatError
+from cardrules._formats.json_text import MAX_BYTES
+
+T = TypeVar("T")
+
+FilePath: TypeAlias = str | os.PathLike[str]
+
+
+def read_file(path: FilePath, parse: Callable[[bytes], T]) -> T:
+    """What `parse` makes of the file. Its `FormatError` gains the file's name."""
+    with open(path, "rb") as file:
+        raw = file.read(MAX_BYTES + 1)  # One byte more, so that `parse` sees it is too large.
+    try:
+        return parse(raw)
+    except FormatError as error:
+        raise FormatError(f"{os.fspath(path)}: {error}") from None
+
+
+def write_file(path: FilePath, text: str, *, secret: bool = False) -> None:
+    """Replace the file in one step, so that a failure or a kill leaves the old one whole."""
+    data = text.encode(errors="backslashreplace")
+    if os.path.exists(path) and not os.path.isfile(path):  # A pipe or device cannot be replaced.
+        Path(path).write_bytes(data)
+        return
+    target = Path(os.path.realpath(path))
+    scratch = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    mode = 0o600 if secret else 0o666
+    try:
+        with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with contextlib.suppress(FileNotFoundError):
+            scratch.chmod(stat.S_IMODE(target.stat().st_mode))
+        os.replace(scratch, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        with contextlib.suppress(OSError):
+            scratch.unlink()

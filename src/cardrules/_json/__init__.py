@@ -1,1 +1,0 @@
-"""Strict JSON for everything that is stored or sent."""

@@ -1,0 +1,1 @@
+"""Games in progress and games played: agents, matches, tables and records."""

@@ -1,0 +1,1 @@
+"""The encoding, and adapters to PettingZoo, Gymnasium and OpenSpiel."""

@@ -1,0 +1,85 @@
+"""One game as the RL environments play it: in indices, and without its forced moves."""
+
+import random
+from collections.abc import Callable
+from typing import Any, Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardrules._core.checks import shown
+from cardrules._core.errors import IllegalAction
+from cardrules._core.game import A, R, V
+from cardrules._rl.encoding import Encoding
+
+RENDER_MODES = ("ansi", "human")
+NOT_STARTED = "no game is under way; call reset() first"
+
+
+class Episode(Generic[R, V, A]):
+    """Stops at each real choice, and at the first move of each of `learners`, forced or not."""
+
+    def __init__(
+        self,
+        encoding: Encoding[R, V, A],
+        chance: random.Random,
+        learners: set[int],
+        on_event: Callable[[Any], object] | None = None,
+    ) -> None:
+        self._encoding, self._chance, self._on_event = encoding, chance, on_event
+        self._unseated = learners  # Those whose first move is still to come.
+        self._game = encoding._game
+        self.state = self._game.new_game(encoding.rules)
+        self._play_forced_moves()
+
+    def play(self, action: A) -> None:
+        self.state = self._game.apply(self.state, action, self._chance, on_event=self._on_event)
+        self._play_forced_moves()
+
+    def _play_forced_moves(self) -> None:
+        game, state = self._game, self.state
+        legal = game.legal_actions(state)
+        while len(legal) == 1 and state.to_move not in self._unseated:
+            state = game.apply(state, legal[0], self._chance, on_event=self._on_event)
+            legal = game.legal_actions(state)
+        self._unseated.discard(state.to_move)
+        self.state, self.legal = state, legal
+        self._mover_view: V = game.view(state, state.to_move)
+        self._indices = self._encoding._indices(self._mover_view, legal)
+
+    def view(self, seat: int) -> V:
+        return self._mover_view if seat == self.state.to_move else self._game.view(self.state, seat)
+
+    def observation(self, seat: int) -> NDArray[np.float32]:
+        return self._encoding._vector(self.view(seat))
+
+    def mask(self, seat: int) -> NDArray[np.int8]:
+        return self._encoding._mask_of(self._indices if seat == self.state.to_move else ())
+
+    def action_at(self, index: object) -> A:
+        """The legal action at `index`. One that the mask rules out is an `IllegalAction`."""
+        number = self._encoding._checked_index(index)
+        try:
+            return self.legal[self._indices.index(number)]
+        except ValueError:
+            raise masked_out(number, self._indices) from None
+
+    def render(self, seat: int, mode: str | None) -> str | None:
+        if mode is None:
+            return None
+        text = self._game.describe(self.view(seat))
+        if mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
+
+
+def masked_out(index: int, legal: list[int]) -> IllegalAction:
+    sentence = f"Action {index} is not legal now; the legal ones are {shown(legal)}"
+    return IllegalAction(index, "masked_out", sentence)
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise ValueError(f'render_mode must be "ansi", "human" or None, not {shown(mode)}')
+    return mode

@@ -1,0 +1,247 @@
+"""A game as OpenSpiel sees it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, TypeAlias
+from urllib.parse import quote, unquote
+
+import attrs
+import numpy as np
+import pyspiel
+
+from cardrules._core.chance import Rng
+from cardrules._core.checks import seat_or_spectator
+from cardrules._rl.tree import CHANCE, TERMINAL, Node
+
+if TYPE_CHECKING:
+    from cardrules._rl.adapters import Adapters
+
+AnyAdapters: TypeAlias = "Adapters[Any, Any, Any, Any]"
+Path: TypeAlias = Iterable[tuple[int, int]]
+
+
+@lru_cache(maxsize=16)
+def load_game(adapters: AnyAdapters, rules: Any) -> "SpielGame":
+    defaults = adapters.game.rules_type()
+    names = [field.name for field in attrs.fields(type(rules))]
+    changed = {n: getattr(rules, n) for n in names if getattr(rules, n) != getattr(defaults, n)}
+    params: dict[str, int | str] = {n: v for n, v in changed.items() if isinstance(v, int)}
+    if params != changed:
+        # Quoted, since a game string gives commas, brackets and equals signs a meaning.
+        params["rules"] = quote(adapters.game.to_json(rules), safe="")
+    game: SpielGame = pyspiel.load_game(_register(adapters).short_name, params)
+    return game
+
+
+def _plain_options(adapters: AnyAdapters) -> dict[str, int]:
+    """The options that OpenSpiel's parameters can hold, with their defaults."""
+    options = attrs.asdict(adapters.game.rules_type(), recurse=False)
+    return {name: value for name, value in options.items() if isinstance(value, int)}
+
+
+def _rules_from(adapters: AnyAdapters, params: Mapping[str, Any]) -> Any:
+    game = adapters.game
+    text = params.get("rules")
+    rules = game.from_json(unquote(text), game.rules_type) if text else game.rules_type()
+    defaults = _plain_options(adapters)
+    # OpenSpiel fills in every default, so only a changed value is known to have been given.
+    given = {
+        name: params[name]
+        for name in defaults
+        if params.get(name, defaults[name]) != defaults[name]
+    }
+    return attrs.evolve(rules, **given)
+
+
+@cache
+def _register(adapters: AnyAdapters) -> Any:
+    kinds, options = pyspiel.GameType, _plain_options(adapters)
+    game_type = pyspiel.GameType(
+        short_name=f"python_{adapters.game.name}",
+        long_name=adapters.title,
+        dynamics=kinds.Dynamics.SEQUENTIAL,
+        chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=kinds.Information.IMPERFECT_INFORMATION,
+        utility=kinds.Utility.CONSTANT_SUM,
+        reward_model=kinds.RewardModel.TERMINAL,
+        min_num_players=2,
+        max_num_players=adapters.most_players,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification={**options, "rules": ""},
+    )
+
+    # A class and not a function: OpenSpiel lets go of it after Python has shut down, which
+    # crashes if that frees it, and a class is kept alive by its own references.
+    class Registered(SpielGame):
+        def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+            super().__init__(adapters, game_type, params or {})
+
+    pyspiel.register_game(game_type, Registered)
+    return game_type
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types.
+    """Actions are the encoding's indices, and returns are payoffs."""
+
+    def __init__(self, adapters: AnyAdapters, game_type: Any, params: Mapping[str, Any]) -> None:
+        rules = _rules_from(adapters, params)
+        encoding, size = adapters.encoding(rules), adapters.tree_size(rules)
+        info = pyspiel.GameInfo(
+            num_distinct_actions=encoding.action_count,
+            max_chance_outcomes=size.widest_pick,
+            num_players=rules.players,
+            min_utility=0.0,
+            max_utility=1.0,
+            utility_sum=1.0,
+            max_game_length=size.decisions,
+        )
+        super().__init__(game_type, info, params)
+        self.encoding = encoding
+        self._adapters, self._size = adapters, size
+        self._root = Node(encoding, adapters.game.new_game(rules))
+
+    def new_initial_state(self) -> "SpielState":
+        return SpielState(self, self._root)
+
+    def state_from_view(self, view: Any, rng: Rng) -> "SpielState":
+        """A state that gives a seat's `view`, with hidden cards sampled and no history."""
+        self.encoding._check(view)
+        state = self._adapters.game.sample_state(view, rng)
+        return SpielState(self, Node(self.encoding, state, (state, {})))
+
+    def max_chance_nodes_in_history(self) -> int:
+        return self._size.picks
+
+    def make_py_observer(
+        self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
+    ) -> "_Observer | _Recaller":
+        if isinstance(iig_obs_type, Mapping):  # OpenSpiel leaves out a type that is the default.
+            iig_obs_type, params = None, iig_obs_type
+        if params:
+            raise ValueError(f"this game's observers take no parameters; got {dict(params)}")
+        if iig_obs_type is None:
+            return _Observer(self)
+        one_seat = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        if not (one_seat and iig_obs_type.public_info):
+            raise ValueError(
+                "this game is observed only as one seat sees it, public facts included"
+            )
+        return _Recaller() if iig_obs_type.perfect_recall else _Observer(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return load_game, (self._adapters, self.encoding.rules)
+
+
+class SpielState(pyspiel.State):  # type: ignore[misc]
+    """A chance outcome is a place among the options of the pick that the rules are making."""
+
+    def __init__(self, game: SpielGame, node: Node) -> None:
+        super().__init__(game)
+        self._node = node
+
+    def current_player(self) -> int:
+        return self._node.player
+
+    def is_terminal(self) -> bool:
+        return self._node.player == TERMINAL
+
+    def returns(self) -> list[float]:
+        state = self._node.state
+        return [0.0] * state.rules.players if state.result is None else [*state.result.payoffs]
+
+    def view(self, seat: int | None) -> Any:
+        """The game's own `View`. At a chance node, it is from before the action that waits."""
+        return self._node.view(seat)
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        if self._node.question is None:
+            raise ValueError("this is not a chance node")
+        weights = self._node.question.weights
+        total = sum(weights)
+        return [(place, weight / total) for place, weight in enumerate(weights)]
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
+        """A state that `player` cannot tell from this one, made only from what it has seen."""
+        node, game = self._node, self.get_game()
+        seat_or_spectator(player, game.num_players())
+        if node.player == CHANCE:
+            raise ValueError("a chance node cannot be resampled")
+        rng: Any = SimpleNamespace(random=sampler)
+        if node.origin is None:
+            answers = game._adapters.imagine_chance(node.state.rules, node.events(player), rng)
+            return _arrived(game, *node.retold(answers))
+        state = game._adapters.game.sample_state(node.view(player), rng)
+        return SpielState(game, Node(node.encoding, state, (state, {player: node.recall(player)})))
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return list(self._node.choices())
+
+    def _apply_action(self, action: int) -> None:
+        self._node = self._node.child(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        node = self._node
+        if player != CHANCE:
+            try:
+                return repr(node.encoding.action(node.view(player), action))
+            except ValueError:
+                return f"action {action}"
+        if node.question is None or not 0 <= action < len(node.question.options):
+            return f"outcome {action}"
+        return f"{node.question.what}: {node.question.options[action]}"
+
+    def __str__(self) -> str:
+        """The whole state, secrets included, as OpenSpiel expects."""
+        node = self._node
+        text = node.encoding._game.to_json(node.state)
+        return text if node.question is None else f"{text}\n{node.pending!r} {node.answers}"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        path = [(step.player, step.action) for step in self.full_history()]
+        return _arrived, (self.get_game(), self._node, path)
+
+
+def _arrived(game: SpielGame, node: Node, path: Path) -> SpielState:
+    """A state at `node`, whose history is `path`."""
+    # OpenSpiel adds to a history only in apply_action, so a stand-in for the rules takes the path.
+    stand_in: Any = SimpleNamespace(player=CHANCE, child=lambda index: stand_in)
+    state = SpielState(game, stand_in)
+    for stand_in.player, index in path:
+        state.apply_action(index)
+    state._node = node
+    return state
+
+
+class _Observer:
+    """The present view: the encoding's vector, whose blocks are in `dict`, or its repr."""
+
+    def __init__(self, game: SpielGame) -> None:
+        self.tensor = np.zeros(game.encoding.size, np.float32)
+        self.dict = {
+            name: self.tensor[block.span].reshape(block.rows, -1)
+            for name, block in game.encoding.blocks.items()
+        }
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        self.tensor[:] = state._node.encoding.observe(state.view(player))
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        return repr(state.view(player))
+
+
+class _Recaller:
+    """The information state, which is text only."""
+
+    def __init__(self) -> None:
+        self.tensor = None
+        self.dict: dict[str, object] = {}
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        """There is no tensor to fill."""
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        return state._node.recall(player)

@@ -1,0 +1,170 @@
+"""A game as a tree with a node for each pick of chance, found by running the rules."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from cardrules._core.checks import shown
+from cardrules._core.errors import ChanceError
+from cardrules._rl.encoding import Encoding
+from cardrules._rl.episode import masked_out
+
+T = TypeVar("T")
+
+CHANCE, TERMINAL = -1, -4  # OpenSpiel's player ids.
+
+
+class Question(NamedTuple):
+    """A pick that has no answer yet."""
+
+    what: str
+    options: Sequence[object]
+    weights: Sequence[int]
+
+
+class _Unanswered(Exception):
+    """Stops the rules. Its argument is the `Question`."""
+
+
+class _Answers:
+    """Gives the answers so far, as places among the options, and stops at the next pick."""
+
+    def __init__(self, places: Iterable[int]) -> None:
+        self._places = iter(places)
+
+    def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
+        for place in self._places:
+            return options[place]
+        raise _Unanswered(Question(what, options, weights))
+
+
+class _Script:
+    """Gives set answers, and notes each in `path` as a move of chance."""
+
+    def __init__(self, answers: Iterable[object], path: list[tuple[int, int]]) -> None:
+        self._answers, self._path = iter(answers), path
+
+    def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
+        place = options.index(next(self._answers))
+        self._path.append((CHANCE, place))
+        return options[place]
+
+
+class PastMove:
+    """A finished move. Each seat's account of it is written when it is first wanted."""
+
+    __slots__ = ("accounts", "action", "events")
+
+    def __init__(self, action: object, events: Sequence[object]) -> None:
+        self.action, self.events = action, events
+        self.accounts: dict[int, str] = {}
+
+
+class Node:
+    """A state, or a state with an action that waits for chance. It never changes.
+
+    `origin` is `None` in a game played from the deal. A game taken up from a view has no events
+    from before that, so `origin` holds the state then, and what any seat is known to recall.
+    """
+
+    __slots__ = (
+        "_choices",
+        "answers",
+        "encoding",
+        "moves",
+        "origin",
+        "pending",
+        "player",
+        "question",
+        "state",
+    )
+
+    def __init__(
+        self,
+        encoding: Encoding[Any, Any, Any],
+        state: Any,
+        origin: tuple[Any, dict[int, str]] | None = None,
+        moves: tuple[PastMove, ...] = (),
+        pending: object = None,
+        answers: tuple[int, ...] = (),
+        question: Question | None = None,
+    ) -> None:
+        self.encoding, self.state, self.origin, self.moves = encoding, state, origin, moves
+        self.pending, self.answers, self.question = pending, answers, question
+        mover = state.to_move
+        self.player: int = CHANCE if question else TERMINAL if mover is None else mover
+        self._choices: dict[int, object] | None = None
+
+    def view(self, seat: int | None) -> Any:
+        return self.encoding._game.view(self.state, seat)
+
+    def choices(self) -> dict[int, object]:
+        """The legal actions of the seat to move, by rising index."""
+        if self._choices is None:
+            legal = self.encoding._game.legal_actions(self.state)
+            indices = self.encoding._indices(self.view(self.state.to_move), legal)
+            self._choices = dict(zip(indices, legal, strict=True))
+        return self._choices
+
+    def child(self, index: int) -> "Node":
+        if self.question is None:
+            choices = self.choices()
+            if index not in choices:
+                raise masked_out(index, list(choices))
+            return self._attempt(choices[index], ())
+        what, options, _ = self.question
+        if not 0 <= index < len(options):
+            raise ChanceError(
+                f"the {what} has outcomes 0 to {len(options) - 1}, not {shown(index)}"
+            )
+        return self._attempt(self.pending, (*self.answers, index))
+
+    def _attempt(self, action: object, answers: tuple[int, ...]) -> "Node":
+        encoding = self.encoding
+        events: list[object] = []
+        try:
+            after = encoding._game.apply(
+                self.state, action, _Answers(answers), on_event=events.append
+            )
+        except _Unanswered as stop:
+            question = stop.args[0]
+            return Node(encoding, self.state, self.origin, self.moves, action, answers, question)
+        return Node(encoding, after, self.origin, (*self.moves, PastMove(action, events)))
+
+    def events(self, seat: int) -> list[Any]:
+        redact = self.encoding._game.redact
+        return [redact(event, seat) for move in self.moves for event in move.events]
+
+    def recall(self, seat: int) -> str:
+        """All that `seat` has seen, an event a line."""
+        game = self.encoding._game
+        lines = [f"seat {seat}"]
+        if self.origin is not None:
+            start, recalled = self.origin
+            if seat not in recalled:
+                recalled[seat] = repr(game.view(start, seat))
+            lines = [recalled[seat]]
+        for move in self.moves:
+            if seat not in move.accounts:
+                move.accounts[seat] = "\n".join([repr(game.redact(e, seat)) for e in move.events])
+            lines.append(move.accounts[seat])
+        if self.question is not None:
+            lines.append(f"{self.pending!r} waits for chance")
+        return "\n".join(lines)
+
+    def retold(self, answers: Iterable[object]) -> tuple["Node", list[tuple[int, int]]]:
+        """The same actions from the deal with other chance, and each (player, index) on the way."""
+        encoding, game = self.encoding, self.encoding._game
+        state = game.new_game(encoding.rules)
+        path: list[tuple[int, int]] = []
+        script = _Script(answers, path)
+        moves = []
+        for move in self.moves:
+            seat = state.to_move
+            path.append((seat, encoding._indices(game.view(state, seat), (move.action,))[0]))
+            events: list[object] = []
+            state = game.apply(state, move.action, script, on_event=events.append)
+            moves.append(PastMove(move.action, events))
+        return Node(encoding, state, None, tuple(moves)), path
+
+    def __deepcopy__(self, memo: object) -> "Node":
+        return self  # OpenSpiel clones a state by deep-copying its attributes.

@@ -1,0 +1,40 @@
+"""The game as one object, for the shared tools."""
+
+from typing import get_args
+
+from cardrules._formats.game import Game
+from debtcycle._engine.actions import Action
+from debtcycle._engine.events import Event, redact
+from debtcycle._engine.invariants import check
+from debtcycle._engine.legality import legal_actions
+from debtcycle._engine.rules import Rules
+from debtcycle._engine.sampling import sample_state
+from debtcycle._engine.state import State
+from debtcycle._engine.step import apply, new_game
+from debtcycle._engine.views import View, view
+from debtcycle._game.english import describe
+from debtcycle._game.state_json import StoredState
+
+GAME: Game[Rules, State, View, Action, Event] = Game(
+    name="debtcycle",
+    rules_type=Rules,
+    state_type=State,
+    view_type=View,
+    action_types=get_args(Action),
+    event_types=get_args(Event),
+    new_game=new_game,
+    legal_actions=legal_actions,
+    apply=apply,
+    view=view,
+    redact=redact,
+    sample_state=sample_state,
+    describe=describe,
+    check=check,
+    stored_state=StoredState,
+)
+
+outcomes = GAME.outcomes
+to_json = GAME.to_json
+from_json = GAME.from_json
+action_from_json = GAME.action_from_json
+event_from_json = GAME.event_from_json

@@ -1,0 +1,16 @@
+"""The shared search, set up for The Debt Cycle."""
+
+import attrs
+
+from cardrules import Agent, Game
+from cardrules import Search as SharedSearch
+from debtcycle import GAME, Action, Event, Rules, State, View
+from debtcycle._players.heuristic import heuristic
+
+
+@attrs.frozen(repr=False)
+class Search(SharedSearch[Rules, State, View, Action, Event]):
+    """`cardrules.Search` with `heuristic` playouts to the end of the game."""
+
+    game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)
+    rollout: Agent[View, Action] = attrs.field(default=heuristic, kw_only=True)

@@ -1,0 +1,67 @@
+"""What PettingZoo, Gymnasium and OpenSpiel need to know beyond the rules and the encoding."""
+
+from collections.abc import Sequence
+
+from cardrules._core.chance import Rng, draw, pick_index
+from cardrules._rl.adapters import Adapters, TreeSize
+from debtcycle._engine.cards import CARDS, DEBT, DOUBLE_TURNS, Card, pile_of
+from debtcycle._engine.events import (
+    CardDrawn,
+    CardPlayed,
+    Event,
+    GambleRolled,
+    Passed,
+    TargetRolled,
+)
+from debtcycle._engine.rules import MAX_PLAYERS, Rules
+from debtcycle._game.game import GAME
+
+_MOST_MOVES_A_ROUND = 4  # A draw, Double Turns, and its two plays.
+
+
+def _tree_size(rules: Rules) -> TreeSize:
+    cards = sum(rules.deck.values())
+    rounds = min(rules.max_rounds or cards, cards // rules.players + 1)
+    # Each card is picked at most once, and asks for at most one roll. No die is wider than this.
+    return TreeSize(rounds * rules.players * _MOST_MOVES_A_ROUND, 2 * cards, len(CARDS))
+
+
+def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Card | int | None]:
+    answers: list[Card | int | None] = []
+    # For each seat, the places in `answers` of the hidden cards that it holds.
+    hidden: list[list[int]] = [[] for _ in range(rules.players)]
+    known_doubles = [0] * rules.players
+    for event in events:
+        match event:
+            case CardDrawn(seat, card):
+                if card is None:
+                    hidden[seat].append(len(answers))
+                answers.append(card)
+            case TargetRolled(roll=roll) | GambleRolled(roll=roll):
+                answers.append(roll)
+            case CardPlayed(seat, Card.DOUBLE_TURNS) if known_doubles[seat]:
+                known_doubles[seat] -= 1
+            case CardPlayed(seat, card) if held := hidden[seat]:
+                answers[held.pop(pick_index(rng, "draw", held))] = card
+            case Passed(seat) if rules.must_play:
+                # DC5, DC10: it had nothing playable, so all that it holds is Double Turns.
+                while hidden[seat]:
+                    answers[hidden[seat].pop()] = DOUBLE_TURNS
+                    known_doubles[seat] += 1
+
+    drawn = pile_of(answer for answer in answers if isinstance(answer, Card))
+    unseen = [0 if card is DEBT else rules.deck[card] - drawn[card.value] for card in CARDS]
+    places = [place for held in hidden for place in held]
+    for place, kind in zip(places, draw(rng, "card", CARDS, unseen, len(places)), strict=True):
+        answers[place] = CARDS[kind]
+    return answers
+
+
+ADAPTERS = Adapters(
+    game=GAME,
+    title="The Debt Cycle",
+    gymnasium_id="DebtCycle-v0",
+    most_players=MAX_PLAYERS,
+    tree_size=_tree_size,
+    imagine_chance=_imagine_chance,
+)

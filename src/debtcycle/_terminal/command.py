@@ -1,0 +1,42 @@
+"""The `debtcycle` command."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+import debtcycle
+from cardrules._cli.frontend import Beat, Frontend
+from cardrules._cli.main import run_command
+from debtcycle import GAME, Event, Phase, Rules, agents
+from debtcycle._terminal.controls import CONTROLS
+from debtcycle._terminal.help import OPTIONS, how_to_play
+
+
+def _beat(event: Event) -> Beat:
+    match event:
+        case debtcycle.PhaseStarted(phase=Phase.DRAW):
+            return Beat.HEADING
+        case debtcycle.TurnStarted() | debtcycle.PhaseStarted():
+            return Beat.SILENT
+        case debtcycle.CardPlayed() | debtcycle.Passed() | debtcycle.GameEnded():
+            return Beat.NEW_LINE
+    return Beat.SAME_LINE
+
+
+FRONTEND = Frontend(
+    game=GAME,
+    title="The Debt Cycle",
+    presets={"default": Rules, "digital": Rules.digital},
+    options=OPTIONS,
+    how_to_play=how_to_play,
+    beat=_beat,
+    controls=CONTROLS,
+    board=lambda *scene: import_module("debtcycle._terminal.drawing").draw(*scene),
+    agents={"random": agents.random_move, "heuristic": agents.heuristic},
+    search=agents.Search,
+    expert=lambda **budget: agents.Expert(**budget),
+    balance=lambda *rules, **how: debtcycle.balance(*rules, **how),
+)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    return run_command(FRONTEND, argv)

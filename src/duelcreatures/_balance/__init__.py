@@ -1,0 +1,1 @@
+"""What a balance report measures in this game."""

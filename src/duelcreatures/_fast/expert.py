@@ -1,0 +1,25 @@
+"""The strongest player."""
+
+from typing import ClassVar
+
+from cardrules._core.extras import needs_extra
+from duelcreatures._engine.actions import Action
+from duelcreatures._engine.views import View
+from duelcreatures._game.game import GAME
+
+with needs_extra("fast", "duelcreatures.agents.Expert"):
+    from cardrules._fast.expert import BaseExpert
+    from cardrules._fast.kernels import Kernels
+    from duelcreatures import _kernels as kernels
+
+
+class Expert(BaseExpert[View, Action]):
+    """An agent that plays out each action in worlds sampled from its view, on the kernels.
+
+    `iterations` counts playouts a move, and makes the agent repeatable. With `seconds` as well,
+    the first to run out stops the search. With neither, it makes 1,000 playouts.
+    """
+
+    __slots__ = ()
+    _game = GAME
+    _kernels: ClassVar[Kernels] = kernels

@@ -1,0 +1,40 @@
+"""The game as one object, for the shared tools."""
+
+from typing import get_args
+
+from cardrules._formats.game import Game
+from duelcreatures._engine.actions import Action
+from duelcreatures._engine.events import Event, redact
+from duelcreatures._engine.invariants import check
+from duelcreatures._engine.legality import legal_actions
+from duelcreatures._engine.rules import Rules
+from duelcreatures._engine.sampling import sample_state
+from duelcreatures._engine.state import State
+from duelcreatures._engine.step import apply, new_game
+from duelcreatures._engine.views import View, view
+from duelcreatures._game.english import describe
+from duelcreatures._game.state_json import StoredState
+
+GAME: Game[Rules, State, View, Action, Event] = Game(
+    name="duelcreatures",
+    rules_type=Rules,
+    state_type=State,
+    view_type=View,
+    action_types=get_args(Action),
+    event_types=get_args(Event),
+    new_game=new_game,
+    legal_actions=legal_actions,
+    apply=apply,
+    view=view,
+    redact=redact,
+    sample_state=sample_state,
+    describe=describe,
+    check=check,
+    stored_state=StoredState,
+)
+
+outcomes = GAME.outcomes
+to_json = GAME.to_json
+from_json = GAME.from_json
+action_from_json = GAME.action_from_json
+event_from_json = GAME.event_from_json

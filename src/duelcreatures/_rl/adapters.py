@@ -1,0 +1,66 @@
+"""What PettingZoo, Gymnasium and OpenSpiel need to know beyond the rules and the encoding."""
+
+from collections.abc import Sequence
+
+from cardrules._core.chance import Rng, pick_index
+from cardrules._rl.adapters import Adapters, TreeSize
+from duelcreatures._engine.armies import army_designs, roll_creatures
+from duelcreatures._engine.cards import Creature
+from duelcreatures._engine.events import CardDrawn, ClassChosen, Event, Summoned
+from duelcreatures._engine.rules import Rules
+from duelcreatures._engine.tables import STATS
+from duelcreatures._game.game import GAME
+
+
+def _tree_size(rules: Rules) -> TreeSize:
+    hero_mana = rules.max_rounds * max(bonus.hero_mana for bonus in rules.class_bonuses.values())
+    # A seat chooses a class, ends each turn, summons each card and spends its hero mana.
+    decisions = 1 + rules.max_rounds + rules.army_size + hero_mana // rules.hero_attack_cost
+    picks = len(STATS) * (1 + rules.army_size) + rules.army_size
+    ranges = [getattr(row, stat) for row in (rules.hero, *rules.tiers.values()) for stat in STATS]
+    widest = max(rules.army_size, *[high - low + 1 for low, high in ranges])
+    return TreeSize(2 * decisions, 2 * picks, widest)
+
+
+def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[int | None]:
+    seen: dict[int, Creature] = {
+        event.creature.id: event.creature
+        for event in events
+        if isinstance(event, CardDrawn | Summoned) and event.creature is not None
+    }
+    answers: list[int | None] = []
+    # For each seat, the places in `answers` of the hidden cards that it holds.
+    hidden: tuple[list[int], list[int]] = ([], [])
+    unseen: tuple[list[int], list[int]] = ([], [])
+    for event in events:
+        match event:
+            case ClassChosen(seat, hero_class, hero):
+                answers += (hero.attack, hero.defence, hero.health)
+                designs = army_designs(rules, seat, hero_class)
+                rolled = roll_creatures(
+                    [design for design in designs if design.id not in seen], rng
+                )
+                unseen[seat].extend(card.id for card in rolled)
+                cards = seen | {card.id: card for card in rolled}
+                answers += [getattr(cards[design.id], stat) for design in designs for stat in STATS]
+            case CardDrawn(seat, creature):
+                if creature is None:
+                    hidden[seat].append(len(answers))
+                answers.append(None if creature is None else creature.id)
+            case Summoned(seat, creature) if held := hidden[seat]:
+                answers[held.pop(pick_index(rng, "draw", held))] = creature.id
+
+    for places, ids in zip(hidden, unseen, strict=True):
+        for place in places:
+            answers[place] = ids.pop(pick_index(rng, "card", ids))
+    return answers
+
+
+ADAPTERS = Adapters(
+    game=GAME,
+    title="The Duel of Creatures",
+    gymnasium_id="DuelCreatures-v0",
+    most_players=2,
+    tree_size=_tree_size,
+    imagine_chance=_imagine_chance,
+)

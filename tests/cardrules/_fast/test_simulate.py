@@ -1,0 +1,112 @@
+import threading
+import tracemalloc
+
+import attrs
+import numpy as np
+import pytest
+
+import debtcycle
+import duelcreatures
+from cardrules._fast.bulk import _share_out
+from debtcycle import Card
+from debtcycle._balance.compiled import fast_facts
+
+
+def same(first, second, games=None):
+    pairs = zip(*[attrs.astuple(run, recurse=False) for run in (first, second)], strict=True)
+    return all(np.array_equal(one[:games], other[:games]) for one, other in pairs)
+
+
+@pytest.mark.parametrize("policy", ["random", "heuristic", "expert"])
+def test_a_game_depends_on_the_seed_and_not_on_the_threads_or_the_other_games(game, policy):
+    games = 20 if policy == "expert" else 5_000
+    policy = game.agents.Expert(iterations=20) if policy == "expert" else policy
+    alone = game.fast.simulate(games, seed=1, policies=policy)
+    assert same(alone, game.fast.simulate(games, seed=1, policies=policy, threads=3))
+    assert same(alone, game.fast.simulate(7, seed=1, policies=policy, threads=50), 7)
+    assert not same(alone, game.fast.simulate(games, seed=2, policies=policy))
+    assert len(set(alone.steps)) > 3
+    assert np.allclose(alone.payoffs.sum(axis=1), 1)
+
+
+def test_each_seat_plays_its_own_policy(game):
+    players = game.Rules().players
+    for seat in range(players):
+        policies = ["heuristic" if other == seat else "random" for other in range(players)]
+        assert game.fast.simulate(2_000, seed=0, policies=policies).payoffs.mean(0).argmax() == seat
+
+
+def test_the_name_expert_means_an_expert_with_the_default_budget(game):
+    named, built = ("expert", game.agents.Expert(iterations=1_000))
+    assert same(*[game.fast.simulate(2, seed=0, policies=policy) for policy in (named, built)])
+
+
+def test_no_games_give_empty_arrays(game):
+    assert game.fast.simulate(0, seed=0, threads=2).payoffs.shape == (0, game.Rules().players)
+
+
+def test_only_the_results_grow_with_the_number_of_games(game):
+    def overhead(games):
+        tracemalloc.start()
+        played = game.fast.simulate(games, seed=0)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak - sum(array.nbytes for array in attrs.astuple(played, recurse=False))
+
+    game.fast.simulate(1, seed=0)
+    assert overhead(100_000) < overhead(100) + 50_000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"games": -1}, ValueError, "games must be at least 0"),
+        ({"games": 1.5}, TypeError, "games must be an integer"),
+        ({"threads": 0}, ValueError, "threads must be at least 1"),
+        ({"seed": None}, TypeError, "seed must be an integer"),
+        ({"rules": {}}, TypeError, "rules must be"),
+        ({"policies": "greedy"}, ValueError, "not 'greedy'"),
+        ({"policies": print}, TypeError, "a policy must be"),
+        ({"policies": ["random"]}, ValueError, "but got 1 policies"),
+    ],
+)
+def test_bad_arguments_are_named(game, arguments, error, message):
+    with pytest.raises(error, match=message):
+        game.fast.simulate(**{"games": 1, "seed": 0} | arguments)
+
+
+def test_an_expert_on_a_clock_or_of_the_other_game_is_refused():
+    with pytest.raises(ValueError, match="no seconds"):
+        debtcycle.fast.simulate(1, seed=0, policies=debtcycle.agents.Expert(seconds=1))
+    with pytest.raises(TypeError, match=r"debtcycle\.agents\.Expert"):
+        debtcycle.fast.simulate(1, seed=0, policies=duelcreatures.agents.Expert())
+
+
+def test_ctrl_c_stops_every_thread():
+    def play(first, stop):
+        if threading.current_thread() is threading.main_thread():
+            raise KeyboardInterrupt
+        threading.Event().wait(0.02)
+
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt):
+        _share_out(10**12, 3, lambda: play)
+    assert threading.active_count() == before
+
+
+def test_balance_details_count_each_play_and_its_swing_in_the_lead():
+    # With one kind of card, each of 3 seats draws it and plays it in each of 2 rounds.
+    for card, swing in ((Card.DISCARD, 1), (Card.REVERSE, 0), (Card.STEAL_1, 1.5)):
+        deck = dict.fromkeys(Card, 0) | {card: 50}
+        rules = debtcycle.Rules(
+            players=3, deck=deck, starting_debt=9, max_rounds=2, must_play=True, self_target=False
+        )
+        for facts in fast_facts(rules, 3, 0, debtcycle.agents.random_move, -1):
+            assert facts.details.plays == [[2 * (kind is card) for kind in Card]] * 3
+            assert facts.details.swings == [6 * swing * (kind is card) for kind in Card]
+            assert facts[1:4] == (12, 2, debtcycle.Ending.ROUND_LIMIT)
+
+
+def test_the_fast_engine_of_balance_refuses_an_agent_that_it_cannot_compile(game):
+    with pytest.raises(ValueError, match='not Search; use engine="python"'):
+        game.balance(games=1, seed=0, agent=game.agents.Search(), engine="fast")
