@@ -56,3 +56,20 @@ def rules_or_default(game: Game[R, Any, Any, Any, Any], rules: R | None) -> R:
     if not isinstance(rules, game.rules_type):
         raise TypeError(f"rules must be {game.name}'s Rules, not {shown(rules)}")
     return rules
+
+
+def rules_and_start(
+    game: Game[R, S, Any, Any, Any], rules: R | None, start: S | None
+) -> tuple[R, S]:
+    """The rule set and first state that a shared tool was asked to use. A start has its rules."""
+    chosen = rules_or_default(game, rules)
+    if start is None:
+        return chosen, game.new_game(chosen)
+    if not isinstance(start, game.state_type):
+        raise TypeError(f"start must be {game.name}'s State, not {shown(start)}")
+    own: R = getattr(start, "rules", chosen)  # Another game's state need not hold its rules.
+    if rules is not None and rules != own:
+        raise ValueError(f"start is a position under {own!r}, not under {rules!r}")
+    if game.check is not None:
+        game.check(start)
+    return own, start
