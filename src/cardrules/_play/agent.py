@@ -1,11 +1,14 @@
 """What an agent is, and how its failure is reported."""
 
 import random
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from cardrules._core.checks import shown
-from cardrules._core.game import A, V
+from cardrules._core.game import A, E, R, S, V
+from cardrules._core.result import Result
+from cardrules._formats.game import Game
 from cardrules._play.record import Record
 
 T = TypeVar("T")
@@ -21,16 +24,26 @@ def random_move(view: object, actions: Sequence[T], rng: random.Random) -> T:
 
 
 class AgentError(RuntimeError):
-    """An agent raised, moved illegally or was too slow. `record` replays up to that point."""
+    """An agent raised, moved illegally or was too slow. `record` replays up to that point.
+
+    With `secret_seed`, the text leaves the seed out, since it may be shown to a player.
+    """
 
     def __init__(
-        self, agent: str, seat: int, cause: str, record: Record[Any, Any, Any, Any, Any]
+        self,
+        agent: str,
+        seat: int,
+        cause: str,
+        record: Record[Any, Any, Any, Any, Any],
+        *,
+        secret_seed: bool = False,
     ) -> None:
         super().__init__(agent, seat, cause, record)
         self.agent = agent
         self.seat = seat
         self.cause = cause
         self.record = record
+        self._secret_seed = secret_seed
 
     @property
     def seed(self) -> int:
@@ -38,10 +51,51 @@ class AgentError(RuntimeError):
         return self.record.seed
 
     def __str__(self) -> str:
+        where = "" if self._secret_seed else f" of the game with seed {self.seed}"
         return (
             f"agent {self.agent!r} in seat {self.seat} {self.cause} "
-            f"at move {len(self.record.moves) + 1} of the game with seed {self.seed}"
+            f"at move {len(self.record.moves) + 1}{where}"
         )
+
+
+class Forfeited(Exception):
+    """A bot's process hung, died or answered junk. It loses, whatever `on_error` says."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+
+class Sitting(ABC):
+    """An agent's hold on one seat of one game. Dropping it also lets the seat go."""
+
+    @abstractmethod
+    def __call__(self, view: Any, actions: tuple[Any, ...], rng: random.Random) -> Any: ...
+
+    @abstractmethod
+    def leave(self, result: Result | None) -> None:
+        """The game is over, or with `None` the seat was taken away. Never raises."""
+
+
+class Sitter(ABC):
+    """An agent that needs something of its own, such as a process, for each seat it holds."""
+
+    @abstractmethod
+    def _sit(self, game: Game[R, Any, Any, Any, Any], rules: R, seat: int, seed: int) -> Sitting:
+        """For `seated` alone: the underscore keeps it out of the subclass's public names."""
+
+
+def seated(
+    agent: Agent[V, A], game: Game[R, S, V, A, E], rules: R, seat: int, seed: int
+) -> Agent[V, A]:
+    """What to call, and to tell of events, for one seat of one game. `seed` is the bot's own."""
+    return agent._sit(game, rules, seat, seed) if isinstance(agent, Sitter) else agent
+
+
+def unseat(agent: object, result: Result | None) -> None:
+    """Let go of what `seated` gave. `result` is `None` if the game did not end."""
+    if isinstance(agent, Sitting):
+        agent.leave(result)
 
 
 def agent_name(agent: object) -> str:
@@ -55,7 +109,8 @@ def check_agent(label: object, agent: object) -> None:
         raise TypeError(f"agent {label!r} must be a callable (view, actions, rng): {shown(agent)}")
 
 
-def raised(error: Exception) -> str:
+def raised(error: BaseException) -> str:
+    """The cause of a failure. Whatever an agent raises is one, except `KeyboardInterrupt`."""
     return f"raised {shown(error)}"
 
 
