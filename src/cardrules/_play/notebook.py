@@ -1,0 +1,103 @@
+"""A record as HTML that can be stepped through in a notebook, with no script.
+
+Each frame has a radio button, and the style sheet shows only the frame that is chosen. The form
+keeps the buttons apart from those of other records. An untrusted notebook loses style sheets and
+inline SVG, but keeps images and inline styles, so there the frames become a list that scrolls.
+"""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any, Protocol
+
+from cardrules._core.wording import counted
+
+if TYPE_CHECKING:
+    from cardrules._formats.game import AnyGame
+
+MOST_FRAMES = 200
+MOST_CHARACTERS = 1_500_000
+_MOST_LINES = 30
+
+_STYLE = """<style>
+.cardrules-record{position:relative;display:flex;flex-wrap:wrap;max-width:720px;
+max-height:none!important}
+.cardrules-record>label{order:-1;flex:1 1 0;min-width:0;height:12px;margin:40px 0 8px;
+background:#8886;box-shadow:inset -1px 0 #8886;cursor:pointer}
+.cardrules-record>label:has(:checked){background:#e09f1f}
+.cardrules-record>label:has(:focus-visible){outline:2px solid}
+.cardrules-record input{position:absolute;opacity:0;pointer-events:none}
+.cardrules-record>div{display:none;width:100%}
+.cardrules-record>label:has(:checked)+div{display:block}
+.cardrules-record>label::before{position:absolute;top:2px;width:90px;line-height:28px;
+text-align:center;border:1px solid #888;border-radius:6px}
+.cardrules-record>label:has(+div+label>:checked)::before{content:"Back";left:0}
+.cardrules-record>label:has(:checked)+div+label::before{content:"Next";left:100px}
+</style>"""
+
+
+class _Played(Protocol):
+    """The part of `Record` that is shown. `Record` imports this module."""
+
+    @property
+    def game(self) -> AnyGame: ...
+    @property
+    def rules(self) -> Any: ...
+    @property
+    def forfeit(self) -> object: ...
+    def replay(self) -> Any: ...
+
+
+def record_html(record: _Played) -> str:
+    """The game as a spectator saw it. A long one has several moves to a frame."""
+    game = record.game
+    states = [game.new_game(record.rules)]
+    told: list[list[Any]] = [[]]
+    for step in record.replay():
+        states.append(step.state)
+        told.append([game.redact(event, None) for event in step.events])
+
+    moves = len(states) - 1
+    stride = moves // MOST_FRAMES + 1
+    while True:
+        ends = [*range(0, moves, stride), moves]
+        frames = "".join(
+            _frame(game, states[end], told[before + 1 : end + 1], end, moves)
+            for before, end in zip([-1, *ends], ends, strict=False)
+        )
+        if len(frames) <= MOST_CHARACTERS or stride >= moves:
+            break
+        stride *= 2
+    scrolls = 'style="max-height:640px;overflow:auto"'
+    return f'<form>{_STYLE}<div class="cardrules-record" {scrolls}>{frames}</div></form>'
+
+
+def _frame(game: AnyGame, state: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
+    """The table after `end` moves. `told` has what happened in each move since the last frame."""
+    if end == 0:
+        title = f"The start of a game of {counted(moves, 'move')}"
+    elif len(told) == 1:
+        title = f"Move {end} of {moves}"
+    else:
+        title = f"Moves {end - len(told) + 1} to {end} of {moves}"
+    happened = [value for move in told for value in move]
+    lines = [escape(game.describe(value)) for value in happened[-_MOST_LINES:]]
+    if len(happened) > _MOST_LINES:
+        lines.insert(0, f"({counted(len(happened) - _MOST_LINES, 'earlier event')} left out.)")
+    button = f'<input type="radio" name="move" aria-label="{title}"{"" if end else " checked"}>'
+    return (
+        f'<label title="{title}">{button}</label>'
+        f"<div><b>{title}</b><br>{_table(game, state)}<p>{'<br>'.join(lines)}</p></div>"
+    )
+
+
+def _table(game: AnyGame, state: Any) -> str:
+    view = game.view(state, None)
+    words = escape(game.describe(view))
+    to_svg = getattr(game, "to_svg", None)
+    if to_svg is None:
+        return f'<pre style="white-space:pre-wrap">{words}</pre>'
+    data = base64.b64encode(to_svg(view).encode()).decode()
+    return f'<img style="max-width:100%" alt="{words}" src="data:image/svg+xml;base64,{data}">'

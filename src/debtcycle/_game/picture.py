@@ -1,0 +1,108 @@
+"""A view as a picture: the seats round a table, with the viewer at the bottom."""
+
+import math
+from collections import Counter
+
+from cardrules._core.checks import shown
+from cardrules._core.wording import counted
+from cardrules._formats import svg
+from debtcycle._engine.cards import Card
+from debtcycle._engine.views import View
+from debtcycle._game.english import describe
+
+_RING_Y, _RING_RX, _RING_RY = 216, 268, 132
+_SEAT_WIDTH, _SEAT_HEIGHT = 148, 68
+_CARD_WIDTH, _CARD_HEIGHT, _GAP = 59, 62, 4
+
+# By the first word of a card's name.
+_COLOURS = {
+    "Debt": svg.ALARM,
+    "Steal": "#f7c07b",
+    "Reverse": "#cdb7f6",
+    "Gamble": "#f3df7a",
+    "Discard": "#9fdcae",
+    "Double": "#f5b5d8",
+    "Draw": "#9fd0f5",
+}
+# For the cards whose name is one word.
+_MARKS = {Card.DEBT: "$", Card.REVERSE: "\u21c4", Card.DISCARD: "\u2212$"}
+
+
+def to_svg(view: View) -> str:
+    """A picture of the table as `view` shows it: one SVG document, with no script."""
+    if not isinstance(view, View):
+        raise TypeError(f"view must be debtcycle's View, not {shown(view)}")
+    parts = [_ring(view), *[_seat(view, seat) for seat in range(view.rules.players)]]
+    y = _RING_Y + _RING_RY + _SEAT_HEIGHT // 2 + svg.MARGIN
+    if view.result is not None:
+        parts.append(svg.text(svg.CENTRE, y + 8, describe(view.result), size=12, fill=svg.ACCENT))
+        y += 24
+    for label, cards, opacity in ("Your hand", view.hand, 1), ("Discard pile", view.discard, 0.72):
+        if cards:
+            faces = [_card(card, count) for card, count in Counter(cards).items()]
+            parts.append(svg.text(svg.CENTRE, y + 8, label, fill=svg.FADED))
+            row = svg.row(y + 16, faces, _CARD_WIDTH + _GAP, _GAP)
+            parts.append(svg.element("g", row, opacity=opacity))
+            y += 16 + _CARD_HEIGHT + svg.MARGIN
+    limit = f" of {view.rules.max_rounds}" if view.rules.max_rounds else ""
+    heading = f"Round {view.round}{limit}, {view.phase.name.lower()} phase"
+    return svg.picture(y, heading, _status(view), describe(view), parts)
+
+
+def _status(view: View) -> str:
+    if view.to_move is None:
+        return "" if view.result is None else "The game is over"
+    plays = f", with {counted(view.plays_left, 'play')} left" if view.doubled else ""
+    return f"Seat {view.to_move} to move{plays}"
+
+
+def _on_ring(view: View, seat: float) -> tuple[float, float]:
+    """Seats rise clockwise from the viewer's."""
+    angle = math.tau * (seat - (view.seat or 0)) / view.rules.players
+    return svg.CENTRE - _RING_RX * math.sin(angle), _RING_Y + _RING_RY * math.cos(angle)
+
+
+def _ring(view: View) -> str:
+    """The table's edge, with an arrow from each seat to the next, and the two piles."""
+    edge = {"cx": svg.CENTRE, "cy": _RING_Y, "rx": _RING_RX, "ry": _RING_RY}
+    parts = [svg.element("ellipse", "", **edge, fill=svg.CLOTH, stroke=svg.LINE)]
+    for seat in range(view.rules.players):
+        x, y = _on_ring(view, seat + 0.5)
+        ahead_x, ahead_y = _on_ring(view, seat + 0.5 + view.direction / 100)
+        turn = round(math.degrees(math.atan2(ahead_y - y, ahead_x - x)))
+        arrow = svg.element("path", d="M-6-6L7 0-6 6z", fill=svg.FADED, transform=f"rotate({turn})")
+        parts.append(svg.at(x, y, arrow))
+    piles = [
+        svg.box(72, 88, svg.PANEL, svg.LINE) + svg.figure(36, 44, size, label)
+        for size, label in ((view.deck_size, "in the deck"), (len(view.discard), "discarded"))
+    ]
+    return "".join(parts) + svg.row(_RING_Y - 44, piles, 88, 16)
+
+
+def _seat(view: View, seat: int) -> str:
+    won = view.result is not None and seat in view.result.winners
+    moving = seat == view.to_move
+    note = "won" if won else "to move" if moving else "waiting" if seat in view.waiting else ""
+    name = svg.seat_name(seat, view.seat)
+    debts, cards = view.debts[seat], view.hand_sizes[seat]
+    x, y = _on_ring(view, seat)
+    return svg.at(
+        x - _SEAT_WIDTH / 2,
+        y - _SEAT_HEIGHT / 2,
+        svg.seat_panel(_SEAT_WIDTH, _SEAT_HEIGHT, name, note, lit=won or moving),
+        svg.figure(38, 43, debts, "debt" if debts == 1 else "debts", svg.ALARM),
+        svg.figure(104, 43, cards, "action card" if cards == 1 else "action cards"),
+    )
+
+
+def _card(card: Card, count: int) -> str:
+    word, _, rest = str(card).partition(" ")
+    middle = _CARD_WIDTH / 2
+    return svg.card(
+        _CARD_WIDTH,
+        _CARD_HEIGHT,
+        _COLOURS[word],
+        word,
+        svg.text(middle, 39, _MARKS.get(card, rest), size=14, bold=True),
+        svg.text(middle, 55, counted(count, "card"), size=10),
+    )
