@@ -6,7 +6,6 @@ import numpy as np
 
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.search import MOST_MOVES
 
 game = None  # Each copy of the template below gets one game's kernels here.
 
@@ -55,7 +54,7 @@ def play_in_lockstep(package, kernels, heuristic, rules, seed):
     whim, dice = random.Random(seed), SplitMix(seed % _WORD)
     greed = whim.choice([0, 0.5, 0.95])
     options, run = kernels.pack_rules(rules)[0], entry(probe, kernels)
-    moves, payoffs = np.zeros(MOST_MOVES, np.int64), np.zeros(rules.players)
+    moves, payoffs = np.zeros(kernels.MOST_MOVES, np.int64), np.zeros(rules.players)
 
     def packed(state):
         boards = kernels.pack_state(state)

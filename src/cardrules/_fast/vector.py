@@ -15,7 +15,6 @@ from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import key_for
 from cardrules._fast.expert import options_for
 from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels, game
-from cardrules._fast.search import MOST_MOVES
 from cardrules._fast.structs import Cells, zeros
 from cardrules._formats.game import AnyGame, rules_or_default
 from cardrules._rl.encoding import Encoding
@@ -183,7 +182,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             np.zeros((games, self._rules.players), np.float32),
             np.zeros(games, np.bool_),
         )
-        moves = np.empty(MOST_MOVES, np.int64)
+        moves = np.empty(self._kernels.MOST_MOVES, np.int64)
         inputs = self._boards, self._options, actions, self._play_forced, moves, encoding.factors
         return batch, entry(step_batch, self._kernels)(*inputs, *batch)
 

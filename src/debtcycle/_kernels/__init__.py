@@ -1,9 +1,10 @@
 """The Debt Cycle on flat records, for Numba: a `cardrules._fast.kernels.Kernels`."""
 
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
+from debtcycle._engine.rules import MAX_PLAYERS
 from debtcycle._kernels.board import Board
 from debtcycle._kernels.encoding import action_index, observe
-from debtcycle._kernels.legality import list_moves, random_move
+from debtcycle._kernels.legality import MOST_MOVES, list_moves, random_move
 from debtcycle._kernels.notes import NOTES, note
 from debtcycle._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
 from debtcycle._kernels.policies import heuristic_move, luck_slot, margin, stand_in
@@ -12,9 +13,12 @@ from debtcycle._kernels.step import payoff, start, step
 
 NAME = "debtcycle"
 TRUST = 0.5  # The heuristic is seldom wrong, and the playouts are mostly luck.
+LUCK_SLOTS = MAX_PLAYERS * MOST_MOVES
 rollout_move = heuristic_move
 
 __all__ = [
+    "LUCK_SLOTS",
+    "MOST_MOVES",
     "NAME",
     "NOTES",
     "TRUST",

@@ -6,6 +6,8 @@ from cardrules._fast.dice import Dice, below
 from cardrules._fast.structs import Cells
 from debtcycle._kernels.board import DOUBLE_TURNS, DRAW, DRAW_PHASE, PASS, Board, Options
 
+MOST_MOVES = PASS + 1
+
 
 @kernel
 def legal_bits(board: Board, rules: Options) -> int:

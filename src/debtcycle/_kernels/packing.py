@@ -1,5 +1,7 @@
 """Between the rules' objects and the kernels' records."""
 
+from typing import assert_never
+
 import attrs
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +9,7 @@ from numpy.typing import NDArray
 from cardrules._fast.bits import bits_of
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import filled, unpacked
-from debtcycle._engine.actions import Action, Draw, Play
+from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.cards import CARDS
 from debtcycle._engine.effects import EFFECTS
 from debtcycle._engine.endings import least_debt_wins
@@ -29,7 +31,11 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
 def pack_action(rules: Rules, action: Action) -> int:
     if isinstance(action, Play):
         return action.card.value
-    return DRAW if isinstance(action, Draw) else PASS
+    if isinstance(action, Draw):
+        return DRAW
+    if isinstance(action, Pass):
+        return PASS
+    assert_never(action)
 
 
 def pack_state(state: State) -> NDArray[np.void]:

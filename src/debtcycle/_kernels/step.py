@@ -21,7 +21,7 @@ from debtcycle._kernels.board import (
 _STEALS = 1 << Card.STEAL_1.value | 1 << Card.STEAL_2.value
 _GAMBLES = 1 << Card.GAMBLE_30.value | 1 << Card.GAMBLE_50.value | 1 << Card.GAMBLE_70.value
 _DRAWS = 1 << Card.DRAW_2.value | 1 << Card.DRAW_4.value
-_DISCARD = Card.DISCARD.value
+_DISCARD, _REVERSE = Card.DISCARD.value, Card.REVERSE.value
 _DEBT_FREE, _DECK_EMPTY = Ending.DEBT_FREE.value, Ending.DECK_EMPTY.value
 _ROUND_LIMIT = Ending.ROUND_LIMIT.value
 
@@ -108,11 +108,13 @@ def _play_card(board: Board, rules: Options, seat: int, kind: int) -> None:
     elif kind == DOUBLE_TURNS:
         board.plays_left = amount
         board.doubled = 1
-    else:
+    elif kind == _REVERSE:
         board.direction = -board.direction
         if rules.reverse_restarts:
             board.leader = seat
             board.waiting = (1 << rules.players) - 1 - (1 << seat)
+    else:
+        raise NotImplementedError("the kernels do not know this kind of card")
     for _ in range(min(draws, board.deck_size)):
         draw_card(board, drawer)
 

@@ -3,7 +3,7 @@
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from duelcreatures._kernels.board import Board
 from duelcreatures._kernels.encoding import action_index, observe
-from duelcreatures._kernels.legality import list_moves, random_move
+from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
 from duelcreatures._kernels.notes import NOTES, note
 from duelcreatures._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
 from duelcreatures._kernels.policies import heuristic_move, luck_slot, margin, stand_in
@@ -13,8 +13,11 @@ from duelcreatures._kernels.step import payoff, start, step
 
 NAME = "duelcreatures"
 TRUST = 0.0
+LUCK_SLOTS = 3  # each seat's army, and the refill
 
 __all__ = [
+    "LUCK_SLOTS",
+    "MOST_MOVES",
     "NAME",
     "NOTES",
     "TRUST",

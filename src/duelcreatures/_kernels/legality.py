@@ -4,6 +4,7 @@ from cardrules._fast.bits import bit_count, lowest_bit, nth_bit, quotient
 from cardrules._fast.compiling import kernel
 from cardrules._fast.dice import Dice, below
 from cardrules._fast.structs import Cells
+from duelcreatures._engine.rules import MAX_LANES
 from duelcreatures._kernels.board import (
     AT_HERO,
     CHOOSE,
@@ -11,12 +12,16 @@ from duelcreatures._kernels.board import (
     CREATURE,
     END_TURN,
     HERO_ATTACK,
+    MAX_ARMY,
     NO_CLASS,
     SUMMON,
     TIERS,
     Board,
     Options,
 )
+
+# Each creature into each lane, a hero attack on each lane and on the hero, and ending the turn.
+MOST_MOVES = MAX_ARMY * MAX_LANES + MAX_LANES + 2
 
 
 @kernel

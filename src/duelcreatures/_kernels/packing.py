@@ -1,7 +1,7 @@
 """Between the rules' objects and the kernels' records."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, assert_never
 
 import attrs
 import numpy as np
@@ -11,7 +11,7 @@ from cardrules._core.errors import InvalidRules
 from cardrules._fast.bits import bits_of, members_of
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import filled, unpacked
-from duelcreatures._engine.actions import Action, ChooseClass, HeroAttack, Summon
+from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.armies import army_designs
 from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, new_creature
 from duelcreatures._engine.endings import survivor_wins
@@ -75,7 +75,11 @@ def pack_action(rules: Rules, action: Action) -> int:
         return SUMMON + action.card_id % rules.army_size * CREATURE + action.lane
     if isinstance(action, HeroAttack):
         return HERO_ATTACK + (AT_HERO if action.lane is None else action.lane)
-    return CHOOSE + action.hero_class.value if isinstance(action, ChooseClass) else END_TURN
+    if isinstance(action, ChooseClass):
+        return CHOOSE + action.hero_class.value
+    if isinstance(action, EndTurn):
+        return END_TURN
+    assert_never(action)
 
 
 def pack_state(state: State) -> NDArray[np.void]:

@@ -14,13 +14,17 @@ import duelcreatures
 from cardrules import InvalidRules
 from cardrules._fast.dice import key_for
 from debtcycle import Card
+from debtcycle._kernels.step import _play_card
 from duelcreatures import ClassBonus, HeroClass, HeroStats, Tier, TierStats
 from tests.lockstep import SplitMix, play_in_lockstep
 
 
+def kernels_of(game):
+    return importlib.import_module(f"{game.__name__}._kernels")
+
+
 def lockstep(game, rules, seed):
-    kernels = importlib.import_module(f"{game.__name__}._kernels")
-    return play_in_lockstep(game, kernels, game.agents.heuristic, rules, seed)
+    return play_in_lockstep(game, kernels_of(game), game.agents.heuristic, rules, seed)
 
 
 def test_the_reference_generator_gives_splitmix64s_published_numbers():
@@ -36,6 +40,34 @@ def test_the_kernels_and_apply_agree_at_every_step_under_any_rules(game, data, s
 @pytest.mark.parametrize("seed", range(10))
 def test_the_kernels_and_apply_agree_under_the_published_rules(game, seed):
     assert lockstep(game, game.Rules(), seed) > 0
+
+
+@pytest.mark.parametrize("card", Card)
+def test_the_kernels_know_every_kind_of_card(card):
+    deck = dict.fromkeys(Card, 0) | {card: 30}
+    assert lockstep(debtcycle, debtcycle.Rules(deck=deck, must_play=True), 0) > 4
+
+
+@pytest.mark.parametrize("hero_class", HeroClass)
+@pytest.mark.parametrize("tier", Tier)
+def test_the_kernels_know_every_class_and_tier(hero_class, tier):
+    rows = duelcreatures.Rules().tiers.items()
+    tiers = {kind: attrs.evolve(row, count=12 * (kind is tier)) for kind, row in rows}
+    rules = duelcreatures.Rules(tiers=tiers, classes=(hero_class, hero_class), starting_mana=5)
+    assert lockstep(duelcreatures, rules, 0) > 4
+
+
+def test_a_card_that_the_kernels_do_not_know_is_not_played_as_another():
+    rules = debtcycle.Rules()
+    board = kernels_of(debtcycle).pack_state(debtcycle.new_game(rules)).view(np.recarray)[0]
+    options = kernels_of(debtcycle).pack_rules(rules).view(np.recarray)[0]
+    with pytest.raises(NotImplementedError, match="do not know this kind of card"):
+        _play_card(board, options, 0, Card.DEBT.value)  # The one kind that has no effect.
+
+
+def test_an_action_that_the_kernels_do_not_know_is_not_packed_as_another(game):
+    with pytest.raises(AssertionError):
+        kernels_of(game).pack_action(game.Rules(), object())
 
 
 def largest_duel(army):
