@@ -13,6 +13,7 @@ from cardrules._cli.bots import fault_line
 from cardrules._cli.commands import balance, play, replay, rules, tournament, watch
 from cardrules._cli.display.streams import explain, prepare_streams, printable, warn
 from cardrules._cli.frontend import AnyFrontend, CommandError
+from cardrules._cli.signals import terminating_as_ctrl_c
 from cardrules._core.extras import MissingExtra
 
 _SUBCOMMANDS = {
@@ -35,7 +36,8 @@ def run_command(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
     prepare_streams()
     name = frontend.game.name
     try:
-        return _dispatch(frontend, argv)
+        with terminating_as_ctrl_c():
+            return _dispatch(frontend, argv)
     except KeyboardInterrupt:
         warn("")
         return 130

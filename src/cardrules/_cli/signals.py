@@ -1,42 +1,82 @@
-"""Ctrl-C, `kill` and a closed window all stop a game, and none of them stops its save."""
+"""Ctrl-C, `kill` and a closed window all stop a command, and none of them stops its save."""
 
 import contextlib
+import math
 import signal
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
+from types import FrameType
 
-_SIGNALS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-]
+_TERMINATING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+# A closing terminal and `timeout` each send their signal twice, and people press Ctrl-C twice.
+_ECHO_SECONDS = 1.0
+
+
+class Terminated(KeyboardInterrupt):
+    """An interrupt that did not come from the keyboard, so nobody is there to be asked."""
 
 
 @contextlib.contextmanager
-def held_signals() -> Iterator[Callable[[], contextlib.AbstractContextManager[None]]]:
-    """Ignores signals, but for one `KeyboardInterrupt` within the block that it gives.
+def terminating_as_ctrl_c() -> Iterator[None]:
+    """SIGTERM and SIGHUP do whatever Ctrl-C does at that moment."""
+    last = -math.inf
 
-    A closing terminal sends its signal more than once, and people press Ctrl-C twice.
-    """
-    listening = False
+    def on_signal(number: int, frame: FrameType | None) -> None:
+        nonlocal last
+        if time.monotonic() - last < _ECHO_SECONDS:
+            return
+        last = time.monotonic()
+        ctrl_c = signal.getsignal(signal.SIGINT)
+        if not callable(ctrl_c):  # A shell starts its background jobs deaf to Ctrl-C.
+            raise Terminated
+        ctrl_c(number, frame)
 
-    def on_signal(*_: object) -> None:
-        nonlocal listening
-        if listening:
-            listening = False
-            raise KeyboardInterrupt
+    with _handling(_TERMINATING, on_signal):
+        yield
+
+
+class Interrupts:
+    """Within `held()`, a signal raises `KeyboardInterrupt` only inside `allowed()`."""
+
+    def __init__(self) -> None:
+        self._allowed = False
+        self._waiting: type[KeyboardInterrupt] | None = None
+
+    def held(self) -> contextlib.AbstractContextManager[None]:
+        return _handling([signal.SIGINT, *_TERMINATING], self._on_signal)
 
     @contextlib.contextmanager
-    def interruptible() -> Iterator[None]:
-        nonlocal listening
-        listening = True
+    def allowed(self) -> Iterator[None]:
+        """The first signal ends the block, even if it came before, and later ones are held."""
+        self._allowed = True
         try:
+            self._raise_waiting()
             yield
         finally:
-            listening = False
+            self._allowed = False
 
-    numbers = _SIGNALS if threading.current_thread() is threading.main_thread() else []
-    before = {number: signal.signal(number, on_signal) for number in numbers}
+    def _on_signal(self, number: int, _: FrameType | None) -> None:
+        if self._waiting is not Terminated:
+            self._waiting = KeyboardInterrupt if number == signal.SIGINT else Terminated
+        self._raise_waiting()
+
+    def _raise_waiting(self) -> None:
+        if self._allowed and (interrupt := self._waiting) is not None:
+            self._allowed, self._waiting = False, None
+            raise interrupt
+
+
+@contextlib.contextmanager
+def _handling(
+    numbers: Iterable[int], handler: Callable[[int, FrameType | None], None]
+) -> Iterator[None]:
+    """A signal that the command was started deaf to, as by `nohup`, stays ignored."""
+    ours = threading.current_thread() is threading.main_thread()
+    heard = [n for n in numbers if ours and signal.getsignal(n) not in (signal.SIG_IGN, None)]
+    before = {number: signal.signal(number, handler) for number in heard}
     try:
-        yield interruptible
+        yield
     finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        for number, earlier in before.items():
+            signal.signal(number, earlier)

@@ -15,7 +15,7 @@ from cardrules._cli.frontend import AnyFrontend, CommandError, Seat
 from cardrules._cli.saves import SaveSlot
 from cardrules._cli.seats import checked_names, from_notes, seated, to_notes
 from cardrules._cli.session import Quit, Session
-from cardrules._cli.signals import held_signals
+from cardrules._cli.signals import Interrupts
 from cardrules._core.checks import shown
 
 SUMMARY = "play against the computer, or with friends at one keyboard"
@@ -55,9 +55,10 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
         if seat.level is not None:
             table.assign(number, make_agent(frontend, seat.level))
     session = Session(frontend, table, seats, screen, slot)
-    with held_signals() as interruptible:
+    interrupts = Interrupts()
+    with interrupts.held():
         try:
-            with screen.opened(), interruptible():
+            with screen.opened(), interrupts.allowed():
                 session.run()
         except (Quit, EOFError, KeyboardInterrupt) as stop:
             report = _how_to_resume(frontend, session.save(), seats)

@@ -6,6 +6,7 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterator
 
 from cardrules._core.wording import printable as one_line
 
@@ -16,6 +17,27 @@ def prepare_streams() -> None:
         if isinstance(stream, io.TextIOWrapper):
             with contextlib.suppress(io.UnsupportedOperation):  # It has been read from.
                 stream.reconfigure(errors="replace")
+
+
+@contextlib.contextmanager
+def bots_print_to_stderr() -> Iterator[None]:
+    """Keeps standard output for our own text, even from C code and from child processes."""
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError):  # One of the streams is closed.
+            _flush_stdout()
+            ours = os.dup(1)
+            undo.callback(os.close, ours)
+            undo.callback(os.dup2, ours, 1)
+            undo.callback(_flush_stdout)
+            os.dup2(2, 1)
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+
+
+def _flush_stdout() -> None:
+    if sys.__stdout__ is not None:
+        with contextlib.suppress(OSError, ValueError):
+            sys.__stdout__.flush()
 
 
 def is_terminal(stream: object) -> bool:
