@@ -18,7 +18,7 @@ from cardrules import Agent
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._core.checks import shown
 from cardrules._formats.rules_file.spelling import spellings, suggestion
-from cardrules._lab.copies import fresh_copy
+from cardrules._play.copies import fresh_copy
 
 BOT_HELP = (
     "A bot is random, heuristic, search or expert; search:500 or search:0.1s sets the budget. "
@@ -138,7 +138,7 @@ def _find(module: ModuleType, source: str, name: str) -> Any:
         advice = f"; {suggestion(name, known)}" if known else ""
         raise CommandError(f"{source} has no {shown(name)}{advice}")
     found = getattr(module, name)
-    agent = found() if isinstance(found, type) else fresh_copy(name, found)
+    agent = found() if isinstance(found, type) else fresh_copy(found, name)
     if not callable(agent):
         raise CommandError(f"{source}:{name} must be a callable (view, actions, rng) -> action")
     return agent

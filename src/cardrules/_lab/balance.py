@@ -13,11 +13,11 @@ from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._lab.balance_report import BalanceReport, Section
-from cardrules._lab.copies import fresh_copy
 from cardrules._lab.running import Stopped, check_counts, fold, results_of
 from cardrules._lab.statistics import Estimate, Tally
 from cardrules._lab.tournament import deal_seed, portable
 from cardrules._play.agent import Agent, AgentError, agent_name, check_agent
+from cardrules._play.copies import fresh_copy
 from cardrules._play.match import Match
 
 Engine = Literal["python", "fast"]
@@ -132,7 +132,7 @@ class _GameJob(Generic[R, S, V, A, E]):
     def __call__(self, number: int) -> tuple[R, Facts] | AgentError:
         rules = self.variants[number % len(self.variants)]
         names = [agent_name(self.agent)] * rules.players
-        seated = [fresh_copy(name, self.agent) for name in names]
+        seated = [fresh_copy(self.agent, name) for name in names]
         match = Match(self.study.game, rules, deal_seed(self.seed, number), seated)
         match.run()
         if error := match.failure(names):

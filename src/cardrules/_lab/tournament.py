@@ -10,12 +10,12 @@ from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed, derive
 from cardrules._formats.game import Game, rules_or_default
-from cardrules._lab.copies import fresh_copy
 from cardrules._lab.report import Report
 from cardrules._lab.running import check_counts, fold, results_of
 from cardrules._lab.seating import Schedule
 from cardrules._lab.standings import Ledger, Played
 from cardrules._play.agent import Agent, AgentError, check_agent
+from cardrules._play.copies import fresh_copy
 from cardrules._play.match import Match, OnError, check_policy
 from cardrules._play.record import Record
 
@@ -117,7 +117,7 @@ class _DealJob(Generic[R, S, V, A, E]):
         seed = deal_seed(self.seed, number)
         deal = _Deal([], [])
         for seating in self.schedule.seatings(number, seed):
-            seated = [fresh_copy(name, self.agents[name]) for name in seating]
+            seated = [fresh_copy(self.agents[name], name) for name in seating]
             match = Match(self.game, self.rules, seed, seated, self.move_seconds)
             payoffs = match.run().payoffs
             if self.on_error == "raise" and (error := match.failure(seating)):
