@@ -1,7 +1,8 @@
 """The agent that searches on the kernels."""
 
 import random
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from time import perf_counter
 from typing import Any, ClassVar, Generic
@@ -12,8 +13,8 @@ import numpy as np
 from cardrules._core.checks import shown
 from cardrules._core.game import A, V
 from cardrules._core.plausible import FirstOption
-from cardrules._fast.compiling import entry
-from cardrules._fast.kernels import Kernels
+from cardrules._fast.compiling import entry, template
+from cardrules._fast.kernels import Kernels, game
 from cardrules._fast.search import BOARDS, ROOT, Search, search_on
 from cardrules._fast.structs import zeros
 from cardrules._formats.game import AnyGame
@@ -119,6 +120,41 @@ class BaseExpert(Generic[V, A]):
             pause_in = min(seconds / _SLICES, seconds * (1 - time_used), _LONGEST_SLICE)
             pace = playouts / max(now - first_slice, 1e-6)
             pause_at = min(budget, playouts + 1 + int(pace * pause_in))
+
+
+def expert_player(
+    policy: object, kernels: Kernels, rules: Any
+) -> Callable[[np.void, int, threading.Event], int] | None:
+    """`play(board, seed, stop)` for one thread, if `policy` is an expert of these kernels."""
+    if isinstance(policy, str) and policy == "expert":
+        budget = DEFAULT_ITERATIONS
+    elif isinstance(policy, BaseExpert) and policy._kernels is kernels:
+        if policy.seconds is not None:
+            raise ValueError(
+                "a seed must fix the games, so give the Expert iterations and no seconds"
+            )
+        budget = policy._most_playouts()
+    else:
+        return None
+    run, options = entry(search_on, kernels), options_for(kernels, rules)
+    search, boards = zeros(Search, 1)[0], zeros(kernels.Board, BOARDS)
+    list_moves = entry(_list_moves, kernels)
+    run(search, boards, options, 0, 1, 0, 0.0)
+
+    def play(board: np.void, seed: int, stop: threading.Event) -> int:
+        boards[ROOT] = board
+        search["dice"]["word"], search["playouts"] = seed, 0
+        count = list_moves(search, boards, options)
+        while not search["playouts"] or (search["playouts"] < budget and not stop.is_set()):
+            run(search, boards, options, count, budget, min(budget, search["playouts"] + 1000), 0.0)
+        return int(search["arms"][0]["move"])
+
+    return play
+
+
+@template
+def _list_moves(search: Search, boards: Any, rules: Any) -> int:
+    return game.list_moves(boards[ROOT], rules, search.moves)
 
 
 def _rebuilt(
