@@ -77,6 +77,38 @@ def test_a_file_reads_the_same_however_it_was_spelled(read, clean, typed):
     assert read(debtcycle, HOUSE.replace(clean, typed)) == HOUSE_RULES
 
 
+def test_curly_quotes_and_dashes_may_be_saved_in_a_windows_code_page(read):
+    text = "classes\u00a0= [\u201celf\u201d, \u2018any\u2019]\nhero.attack = 10\u201314 # \u20ac"
+    rules = read(duelcreatures, text.encode("cp1252"))
+    assert (rules.classes, rules.hero.attack) == ((HeroClass.ELF, None), (10, 14))
+
+
+@pytest.mark.parametrize("form", ["\nmax_rounds = {}", '{{\n"max_rounds": {}}}'])
+@pytest.mark.parametrize(
+    "number",
+    [
+        *("10\u00b2", '"10\u00b2"', "1\u2080", "\u24601", "1\u200b\u00b2", "\u24880"),
+        *("1.000", "10.000", "\uff11\uff0e000", "3.00000000000000000001", "1e-999"),
+    ],
+)
+def test_a_number_that_would_be_misread_is_refused_with_its_line(game, read, form, number):
+    with pytest.raises(FormatError, match="line 2"):
+        read(game, form.format(number))
+
+
+def test_a_raised_digit_in_a_windows_code_page_is_refused_with_its_line(game, read):
+    with pytest.raises(FormatError, match="line 2"):
+        read(game, "\nmax_rounds = 10\u00b2".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    "ten",
+    ["10.0", "10.00", "1e1", "1.000e1", "1_0", "\uff11\uff10", "\u2469", "10 # 1.000 10\u00b2"],
+)
+def test_a_number_with_one_meaning_is_read(game, read, ten):
+    assert read(game, f"max_rounds = {ten}").max_rounds == 10
+
+
 def test_part_of_a_table_changes_only_that_part(read):
     rules = read(
         duelcreatures,
@@ -124,7 +156,7 @@ def test_what_a_file_leaves_out_comes_from_the_base(read):
         (debtcycle, "max_rounds = 0", "max_rounds: must be from 1"),
         (debtcycle, "deck = 3", "deck: must be a table"),
         (debtcycle, 'game = "duelcreatures"', "this is for 'duelcreatures'"),
-        (debtcycle, "format = 2", "version 2 is newer"),
+        (debtcycle, "format = 99", "version 99 is newer"),
         (debtcycle, '{"type": "Save"}', "must be Rules, not 'Save'"),
         (debtcycle, '{"players": 3', "cut off"),
         (debtcycle, "// mine\n{}", "not valid JSON"),

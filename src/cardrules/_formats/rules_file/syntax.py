@@ -1,49 +1,85 @@
 """The bytes of a rules file to plain data, forgiving what editors and people do to text."""
 
-import codecs
+import json
 import re
 import tomllib
 import unicodedata
-from itertools import accumulate
+from decimal import Decimal
+from itertools import accumulate, pairwise
 from typing import Any
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
-from cardrules._formats.json_text import MAX_DEPTH, decode, parse_object
+from cardrules._formats.json_text import MAX_DEPTH, parse_object
 
 MAX_BYTES = 64 * 2**10
 
+# The surrogates stand for the bytes that Windows-1252 has for the same marks.
 _TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("\u201c\u201d\u201e", '"')
-    | dict.fromkeys("\u2018\u2019", "'")
-    | dict.fromkeys("\u2013\u2212", "-")
+    dict.fromkeys("\u201c\u201d\u201e\udc93\udc94\udc84", '"')
+    | dict.fromkeys("\u2018\u2019\udc91\udc92", "'")
+    | dict.fromkeys("\u2013\u2212\udc96", "-")
+    | dict.fromkeys("\udca0", " ")
     | dict.fromkeys("\ufeff\u200b\x1a", "")
 )
 _STRING_OR_COMMENT = r"""#.*|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?"""
 _WORDS = r"(?<![\w.])[0-9]++ ?- ?[0-9]++(?![\w-])|(?<!\w)[A-Za-z][\w%-]*+(?: ++[\w%-]++)*+"
 _TOKEN = re.compile(f"{_STRING_OR_COMMENT}|({_WORDS})")
+_DIGITS = r"[0-9]++(?:_[0-9]++)*+"
+_FRACTION = re.compile(rf"(?<![\w.]){_DIGITS}(?=[.eE])(?:\.{_DIGITS})?+(?:[eE][+-]?{_DIGITS})?+")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}\.000")
 
 
 def parse(raw: bytes) -> dict[str, Any]:
     """The table in a TOML or JSON file, told apart by content. Raises `FormatError`."""
     if len(raw) > MAX_BYTES:
         raise FormatError(f"a rules file may be at most {MAX_BYTES // 2**10} KiB")
-    text = unicodedata.normalize("NFKC", _decode(raw)).translate(_TYPOGRAPHY)
-    text = re.sub(r"\r+\n|\r", "\n", text)
+    try:
+        text = raw.decode(json.detect_encoding(raw), "surrogateescape")
+    except UnicodeDecodeError as error:  # UTF-16 or UTF-32 that is cut off or damaged.
+        raise FormatError(f"byte {error.start} is not {error.encoding} text") from None
+    lines = re.split(r"\r{0,2}\n|\r", text)
+    text = "\n".join(_plain_line(line, number) for number, line in enumerate(lines, 1))
     if not text.strip():
         raise FormatError("the file is empty")
     is_json = any(line.lstrip().startswith("{") for line in text.split("\n"))
     return parse_object(text) if is_json else _parse_toml(text)
 
 
-def _decode(raw: bytes) -> str:
-    try:
-        return decode(raw)
-    except FormatError:
-        if b"\0" in raw:
-            raise
-        # Every name is ASCII, so the code page matters only to comments and curly quotes.
-        return raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+def _plain_line(line: str, number: int) -> str:
+    """`line` in plain characters, unless that or the parser would change what a number says."""
+    # Plain, a raised or circled digit would join its neighbour, so those wait for the check.
+    marked = "".join(char if _is_ornate(char) else _plain(char) for char in line)
+    code = re.sub(_STRING_OR_COMMENT, lambda found: "" if found[0][0] == "#" else found[0], marked)
+    problem = ""
+    for pair in pairwise(code):
+        if all(map(str.isnumeric, pair)) and any(map(_is_ornate, pair)):
+            problem = "write the number in plain digits"
+    for fraction in _FRACTION.findall(code):
+        if _GROUPED.fullmatch(fraction):
+            whole = fraction.partition(".")[0]
+            problem = f"{fraction} could be {whole} or {whole}000; write it without the point"
+        elif _rounds_to_whole(fraction):
+            problem = f"{shown(fraction)} is not a whole number"
+    if problem:
+        raise FormatError(f"line {number}, {shown(line.strip())}: {problem}")
+    return _plain(marked)
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+
+
+def _is_ornate(char: str) -> bool:
+    return char.isnumeric() and not char.isdecimal()
+
+
+def _rounds_to_whole(fraction: str) -> bool:
+    """Whether a float is too coarse to show that this is no whole number."""
+    rounded = float(fraction)
+    if rounded == 0:
+        return bool(fraction.lower().partition("e")[0].strip("0._"))
+    return rounded.is_integer() and rounded < 2**53 and Decimal(fraction) != rounded
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
