@@ -1,8 +1,11 @@
-"""The compiled simulator (extra `fast`): whole games in bulk, and batches for training."""
+"""The compiled simulator (extra `fast`): games in bulk, batches for training, and boards that your
+own Numba code can play on.
+"""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Literal, TypeAlias, overload
 
+from cardrules._core.checks import boolean
 from cardrules._core.extras import needs_extra
 from cardrules._formats.game import rules_or_default
 from debtcycle._engine.actions import Action
@@ -12,36 +15,64 @@ from debtcycle._engine.views import View
 from debtcycle._game.game import GAME
 
 with needs_extra("fast", "debtcycle.fast"):
-    from cardrules._fast.bulk import PolicyName, Simulation, run_games
+    from cardrules._fast.bulk import Run, Simulation
     from cardrules._fast.kernels import Kernels
+    from cardrules._fast.seats import PolicyName
+    from cardrules._fast.trajectories import Trajectories, trajectories_of
     from cardrules._fast.vector import BaseVectorEnv, Batch
     from debtcycle import _kernels as kernels
     from debtcycle._fast.expert import Expert
     from debtcycle._rl.encoding import encoding
 
-__all__ = ["Batch", "Simulation", "VectorEnv", "simulate"]
+__all__ = ["Batch", "Simulation", "Trajectories", "VectorEnv", "simulate"]
+
+_Policies: TypeAlias = PolicyName | Expert | Sequence[PolicyName | Expert] | None
 
 
+@overload
 def simulate(
     games: int,
     *,
     seed: int,
     rules: Rules | None = None,
-    policies: PolicyName | Expert | Sequence[PolicyName | Expert] | None = None,
+    policies: _Policies = None,
     threads: int = 1,
+    record: Literal[True],
+) -> Trajectories: ...
+@overload
+def simulate(
+    games: int,
+    *,
+    seed: int,
+    rules: Rules | None = None,
+    policies: _Policies = None,
+    threads: int = 1,
+    record: bool = False,
+) -> Simulation: ...
+def simulate(
+    games: int,
+    *,
+    seed: int,
+    rules: Rules | None = None,
+    policies: _Policies = None,
+    threads: int = 1,
+    record: bool = False,
 ) -> Simulation:
     """Play whole games. Game i depends on `seed` and i, and not on `games` or `threads`.
 
     `policies` is one for every seat, or a list with one for each: "random" (the default),
-    "heuristic", "expert" (1,000 playouts a move) or an `Expert(iterations=...)`.
+    "heuristic", "expert" or an `Expert(iterations=...)`. With `record`, every step is kept.
     """
-    return run_games(kernels, rules_or_default(GAME, rules), games, seed, policies, threads)[0]
+    rules, record = rules_or_default(GAME, rules), boolean("record", record)
+    run = Run(kernels, rules, games, seed, policies, threads, logging=record)
+    return trajectories_of(run, kernels, encoding(rules)) if record else run.results
 
 
 class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
     """`games` games stepped together. A game that ends is replaced at once by a new one.
 
     With `play_forced`, a seat that has one legal action is not asked, except for a game's first.
+    `policies` has an entry for each seat: None if you play it, or else a policy as in `simulate`.
     """
 
     _game = GAME

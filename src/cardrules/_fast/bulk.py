@@ -1,10 +1,8 @@
 """Whole games in bulk."""
 
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from time import perf_counter
-from typing import Any, Literal, TypeAlias
+from collections.abc import Sequence
+from typing import Any
 
 import attrs
 import numpy as np
@@ -12,20 +10,15 @@ from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
 from cardrules._core.seeds import checked_seed
-from cardrules._fast.compiling import entry, template
-from cardrules._fast.dice import key_for, set_stream
-from cardrules._fast.expert import DEFAULT_ITERATIONS, BaseExpert, options_for
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels, game
-from cardrules._fast.search import BOARDS, ROOT, Search, search_on
-from cardrules._fast.structs import Cells, zeros
+from cardrules._fast.compiling import entry, kernel, template
+from cardrules._fast.dice import Dice, key_for, set_stream
+from cardrules._fast.expert import options_for
+from cardrules._fast.kernels import NO_MOVE, NOBODY, AnyBoard, AnyOptions, Kernels, game
+from cardrules._fast.seats import MOVES_AT_A_TIME, Seats, not_a_policy, policy_move
+from cardrules._fast.structs import Cells, Struct, zeros
+from cardrules._fast.threads import Worker, share_out
 
-PolicyName: TypeAlias = Literal["random", "heuristic", "expert"]
-
-# A seat's policy is one of these, or the expert's playouts a move.
-_RANDOM, _HEURISTIC = -1, 0
-_POLICIES = {"random": _RANDOM, "heuristic": _HEURISTIC, "expert": DEFAULT_ITERATIONS}
-_SLICE_SECONDS = 0.01
-_MOST_THREADS = 512
+NOT_STARTED = -1
 
 
 @attrs.frozen(eq=False)
@@ -42,84 +35,129 @@ class Simulation:
     """The value of the game's `Ending`."""
 
 
+class Progress(Struct):
+    """Where `play_games` left off."""
+
+    dice: Dice  # The players have dice of their own, so that how they think changes no deal.
+    number: int
+    steps: int  # of that game, or NOT_STARTED
+    answer: int  # the move that it last asked for
+
+
+@kernel
+def set_deal(board: AnyBoard, key: int, number: int) -> None:
+    """Give the board the luck of game `number`."""
+    set_stream(board.dice, key, 2 * number)
+
+
 @template
 def play_games(
-    first: int,
+    progress: Progress,
     stop: int,
     key: int,
     rules: AnyOptions,
-    policies: Cells[int],
-    boards: Cells[AnyBoard],
-    search: Search,
+    codes: Cells[int],
+    board: AnyBoard,
+    moves: Cells[int],
+    log: Cells[int],
     payoffs: Cells[float],
     steps: Cells[int],
     rounds: Cells[int],
     endings: Cells[int],
     notes: Cells[Any],
-) -> None:
-    board, noting = boards[ROOT], len(notes) > 0
-    for number in range(first, stop):
-        # The players have dice of their own, so that how they think changes no deal.
-        set_stream(board.dice, key, 2 * number)
-        set_stream(search.dice, key, 2 * number + 1)
-        game.start(board, rules)
-        count = 0
+) -> int:
+    """Play on up to game `stop`, and return the number of moves made, which go in `log` if any.
+
+    It pauses after MOVES_AT_A_TIME, and sooner only when it needs an expert's answer.
+    """
+    logging, noting = len(log) > 0, len(notes) > 0
+    made, count, answer = 0, progress.steps, progress.answer
+    for number in range(progress.number, stop):
+        if count == NOT_STARTED:
+            set_deal(board, key, number)
+            set_stream(progress.dice, key, 2 * number + 1)
+            game.start(board, rules)
+            count = 0
         while board.to_move != NOBODY:
-            seat = board.to_move
-            policy = policies[seat]
-            if policy == _RANDOM:
-                move = game.random_move(board, rules, search.dice)
-            elif policy == _HEURISTIC:
-                move = game.heuristic_move(board, rules)
-            else:
-                move_count = game.list_moves(board, rules, search.moves)
-                move = search.moves[0]
-                if move_count > 1:
-                    search.playouts = 0
-                    search_on(search, boards, rules, move_count, policy, policy, 0.0)
-                    move = search.arms[0].move
+            seat, move, answer = board.to_move, answer, NO_MOVE
+            if move == NO_MOVE and made < MOVES_AT_A_TIME:
+                move = policy_move(board, rules, codes[seat], progress.dice, moves)
+            if move == NO_MOVE:
+                progress.number, progress.steps = number, count
+                return made
+            if logging:
+                log[made] = move
             if noting:
                 game.note(board, rules, seat, move, -1, notes[number])
             game.step(board, rules, move)
             if noting:
                 game.note(board, rules, seat, move, 1, notes[number])
+            made += 1
             count += 1
         for seat in range(rules.players):
             payoffs[number, seat] = game.payoff(board, rules, seat)
         steps[number], rounds[number], endings[number] = count, board.round, board.ending
+        count = NOT_STARTED
+    progress.number = stop
+    return made
 
 
-def run_games(
-    kernels: Kernels,
-    rules: Any,
-    games: int,
-    seed: int,
-    policies: object,
-    threads: int,
-    *,
-    noting: bool = False,
-) -> tuple[Simulation, NDArray[np.int64]]:
-    """The games, and with `noting` the notes that the kernels kept of each."""
-    games, threads = at_least("games", games, 0), at_least("threads", threads, 1)
-    key, options = key_for(checked_seed(seed), "games"), options_for(kernels, rules)
-    codes = _policy_codes(kernels, policies, rules.players)
-    results = Simulation(
-        np.empty((games, rules.players)),
-        np.empty(games, np.int32),
-        np.empty(games, np.int32),
-        np.empty(games, np.int8),
-    )
-    notes = np.zeros((games if noting else 0, *kernels.NOTES), np.int64)
-    outputs = (*attrs.astuple(results, recurse=False), notes)
+class Run:
+    """Games that are played as it is built. It can also keep the kernels' notes, or every move."""
 
-    def new_worker() -> Callable[[int, int], object]:
-        play = entry(play_games, kernels)
-        scratch = zeros(kernels.Board, BOARDS), zeros(Search, 1)[0]
-        return lambda first, stop: play(first, stop, key, options, codes, *scratch, *outputs)
+    def __init__(
+        self,
+        kernels: Kernels,
+        rules: Any,
+        games: int,
+        seed: int,
+        policies: object,
+        threads: int,
+        *,
+        noting: bool = False,
+        logging: bool = False,
+    ) -> None:
+        games, self.threads = at_least("games", games, 0), at_least("threads", threads, 1)
+        self.key, self.options = key_for(checked_seed(seed), "games"), options_for(kernels, rules)
+        self.results = Simulation(
+            np.empty((games, rules.players)),
+            np.empty(games, np.int32),
+            np.empty(games, np.int32),
+            np.empty(games, np.int8),
+        )
+        self.notes = np.zeros((games if noting else 0, *kernels.NOTES), np.int64)
+        self._kernels, self._rules, self._logging = kernels, rules, logging
+        self._policies = _one_for_each_seat(kernels, policies, rules.players)
+        self._logs: dict[int, list[NDArray[np.int32]]] = {}  # by the first game of a slice
+        share_out(games, self.threads, self._new_worker)
 
-    new_worker()(0, 0)  # Compiles in this thread, where Ctrl-C can stop it.
-    _share_out(games, min(threads, games, _MOST_THREADS), new_worker)
-    return results, notes
+    def logged_moves(self) -> NDArray[np.int32]:
+        """Every move of every game, in order."""
+        parts = [part for first in sorted(self._logs) for part in self._logs[first]]
+        return np.concatenate([np.empty(0, np.int32), *parts])
+
+    def _new_worker(self) -> Worker:
+        kernels, play_on = self._kernels, entry(play_games, self._kernels)
+        seats = Seats(kernels, self._rules, self._policies)
+        progress, board = zeros(Progress, 1)[0], zeros(kernels.Board, 1)[0]
+        log = np.empty(MOVES_AT_A_TIME if self._logging else 0, np.int32)
+        moves = np.empty(kernels.MOST_MOVES, np.int64)
+        outputs = (*attrs.astuple(self.results, recurse=False), self.notes)
+        arguments = (self.key, self.options, seats.codes, board, moves, log, *outputs)
+
+        def play(first: int, stop: int, stopped: threading.Event) -> None:
+            progress["number"], progress["steps"], answer = first, NOT_STARTED, NO_MOVE
+            while not stopped.is_set():
+                progress["answer"] = answer
+                made, answer = play_on(progress, stop, *arguments), NO_MOVE
+                if self._logging:
+                    self._logs.setdefault(first, []).append(log[:made].copy())
+                if progress["number"] == stop:
+                    return
+                if made < MOVES_AT_A_TIME:
+                    answer = seats.expert_move(board, progress["dice"], stopped)
+
+        return play
 
 
 def at_least(name: str, value: object, least: int) -> int:
@@ -129,50 +167,11 @@ def at_least(name: str, value: object, least: int) -> int:
     return number
 
 
-def _policy_codes(kernels: Kernels, policies: object, players: int) -> NDArray[np.int64]:
+def _one_for_each_seat(kernels: Kernels, policies: object, players: int) -> list[object]:
+    if isinstance(policies, np.ndarray):
+        policies = policies.tolist()
     if isinstance(policies, str) or not isinstance(policies, Sequence):
-        policies = ["random" if policies is None else policies] * players
-    if len(policies) != players:
-        raise ValueError(f"these rules seat {players} players, but got {len(policies)} policies")
-    return np.array([_policy_code(kernels, policy) for policy in policies], np.int64)
-
-
-def _policy_code(kernels: Kernels, policy: object) -> int:
-    if isinstance(policy, str) and policy in _POLICIES:
-        return _POLICIES[policy]
-    if not isinstance(policy, BaseExpert) or policy._kernels is not kernels:
-        allowed = f'"random", "heuristic", "expert" or {kernels.NAME}.agents.Expert(iterations=...)'
-        error = ValueError if isinstance(policy, str) else TypeError
-        raise error(f"a policy must be {allowed}, not {shown(policy)}")
-    if policy.seconds is not None:
-        raise ValueError("a seed must fix the games, so give the Expert iterations and no seconds")
-    return policy._most_playouts()
-
-
-def _share_out(
-    games: int, threads: int, new_worker: Callable[[], Callable[[int, int], object]]
-) -> None:
-    """Hand out the games in short slices, which keeps every thread busy and lets Ctrl-C in."""
-    lock, taken, stopped = threading.Lock(), 0, threading.Event()
-
-    def work() -> None:
-        nonlocal taken
-        play, size = new_worker(), 1
-        while not stopped.is_set():
-            with lock:
-                first, taken = taken, taken + size
-            if first >= games:
-                return
-            started = perf_counter()
-            play(first, min(games, first + size))
-            if perf_counter() - started < _SLICE_SECONDS:
-                size *= 2
-
-    with ThreadPoolExecutor(max(1, threads - 1)) as pool:
-        try:
-            helpers = [pool.submit(work) for _ in range(threads - 1)]
-            work()
-            for helper in helpers:
-                helper.result()
-        finally:
-            stopped.set()
+        return ["random" if policies is None else policies] * players
+    if any(policy is None for policy in policies):
+        raise not_a_policy(kernels, None)
+    return list(policies)

@@ -1,4 +1,4 @@
-"""How kernels are compiled and cached.
+"""How kernels are compiled.
 
 A `@kernel` is a plain function that only compiled code calls. A `@template` is a kernel that
 knows no game: it reaches the rules through a global named `game`, and is copied for each game.
@@ -6,7 +6,6 @@ knows no game: it reaches the rules through a global named `game`, and is copied
 """
 
 import logging
-import threading
 from collections.abc import Callable
 from functools import cache
 from types import FunctionType
@@ -14,8 +13,10 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
+from cardrules._fast.caching import keep_on_disk
 from cardrules._fast.fingerprint import fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -25,7 +26,6 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 _config: Any = numba.config
 _log = logging.getLogger("cardrules.fast")
-_first_call = threading.Lock()
 _templates: set[object] = set()
 
 
@@ -34,35 +34,51 @@ def kernel(function: F) -> F:
     return function
 
 
+def routine(function: F) -> F:
+    """A kernel that is too large to be copied into each of its callers."""
+    register_jitable(**_OPTIONS)(function)
+    return function
+
+
 def template(function: F) -> F:
     _templates.add(function)
     return function
 
 
+class Entry:
+    """A template for one game's kernels. It compiles on first use, and runs without the GIL."""
+
+    def __init__(self, function: Callable[..., Any], game: Any, options: dict[str, Any]) -> None:
+        if _config.DISABLE_JIT:
+            problem = "must compile its kernels: unset NUMBA_DISABLE_JIT"
+            raise RuntimeError(f"{game.NAME}.fast {problem}")
+        copy = _copy_for(function, game)
+        self.fingerprint = fingerprint(copy, options, _config.BOUNDSCHECK)
+        copy.__qualname__ += f"_{self.fingerprint}"  # Numba names its cache after the function.
+        self._dispatcher: Any = numba.njit(nogil=True, **options)(copy)
+        cached = keep_on_disk(self._dispatcher)
+        advice = "later runs use a cache" if cached else "set NUMBA_CACHE_DIR to keep it"
+        self._notice = f"{game.NAME}.fast: compiling {function.__name__}, which takes some seconds"
+        self._notice += f"; {advice}"
+        self._ready = False
+
+    def __call__(self, *arguments: object) -> Any:
+        if not self._ready:
+            self.compiled_for(tuple(map(numba.typeof, arguments)))
+        return self._dispatcher(*arguments)
+
+    def compiled_for(self, types: tuple[Any, ...]) -> Any:
+        """Numba's result of compiling it for arguments of these types."""
+        notice = _Notice(self._notice, self._dispatcher)
+        with global_compiler_lock, event.install_listener("numba:compile", notice):
+            self._dispatcher.compile(types)
+        self._ready = True
+        return self._dispatcher.overloads[types]
+
+
 @cache
-def entry(function: Callable[..., Any], game: Any) -> Callable[..., Any]:
-    """`function` for one game's kernels. It compiles on first use, and runs without the GIL."""
-    if _config.DISABLE_JIT:
-        raise RuntimeError(f"{game.NAME}.fast must compile its kernels: unset NUMBA_DISABLE_JIT")
-    copy = _copy_for(function, game)
-    # Numba names its cache after the function.
-    copy.__qualname__ += f"_{fingerprint(copy, game, _OPTIONS, _config.BOUNDSCHECK)}"
-    try:
-        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(copy)
-    except RuntimeError:  # There is nowhere to write a cache.
-        compiled = numba.njit(nogil=True, **_OPTIONS)(copy)
-    ready = False
-
-    def call(*arguments: object) -> Any:
-        nonlocal ready
-        if not ready:
-            notice = _Notice(f"{game.NAME}.fast: compiling {function.__name__}", compiled)
-            with _first_call, event.install_listener("numba:compile", notice):
-                compiled.compile(tuple(map(numba.typeof, arguments)))
-            ready = True
-        return compiled(*arguments)
-
-    return call
+def entry(function: Callable[..., Any], game: Any, *, allocates: bool = False) -> Entry:
+    return Entry(function, game, _OPTIONS | {"_nrt": allocates, "forceinline": True})
 
 
 def _copy_for(function: Callable[..., Any], game: Any) -> FunctionType:
@@ -83,14 +99,12 @@ def _kernel_for(function: Callable[..., Any], game: Any) -> FunctionType:
 class _Notice(event.Listener):
     """Speaks up when the cache has missed, so that the wait is not taken for a hang."""
 
-    def __init__(self, what: str, compiled: Any) -> None:
-        self._what, self._compiled = what, compiled
+    def __init__(self, notice: str, dispatcher: object) -> None:
+        self._notice, self._dispatcher = notice, dispatcher
 
     def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] is self._compiled:
-            cached = self._compiled.stats.cache_path is not None
-            advice = "later runs use a cache" if cached else "set NUMBA_CACHE_DIR to keep it"
-            _log.warning("%s, which takes some seconds; %s", self._what, advice)
+        if started.data["dispatcher"] is self._dispatcher:
+            _log.warning(self._notice)
 
     def on_end(self, ended: Any) -> None:
         pass

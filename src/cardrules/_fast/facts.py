@@ -7,7 +7,7 @@ from enum import Enum
 import numpy as np
 from numpy.typing import NDArray
 
-from cardrules._fast.bulk import run_games
+from cardrules._fast.bulk import Run
 from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import Kernels
 from cardrules._lab.balance import Facts
@@ -33,7 +33,8 @@ def noted_games(
         )
     # As in joblib, -1 is every core and -2 all but one.
     threads = n_jobs if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + n_jobs)
-    played, notes = run_games(kernels, rules, games, seed, policy, threads, noting=True)
+    run = Run(kernels, rules, games, seed, policy, threads, noting=True)
+    played, notes = run.results, run.notes
     columns = played.payoffs, played.steps, played.rounds, played.endings
     rows = zip(*[column.tolist() for column in columns], notes, strict=True)
     for payoffs, steps, rounds, reason, noted in rows:

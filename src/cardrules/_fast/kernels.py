@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from cardrules._fast.dice import Dice
 from cardrules._fast.structs import Cells, Struct
 
-NOBODY = NO_LUCK = -1
+NOBODY = NO_LUCK = NO_MOVE = -1
 LUCK_SLOTS = 96
 
 
@@ -74,10 +74,14 @@ class Kernels(Protocol):
     def note(self, board: Any, rules: Any, seat: int, move: int, sign: int, notes: Any, /) -> None:
         """Keeps a balance report's details. `sign` is -1 before the move, and 1 after it."""
 
-    def observe(self, board: Any, rules: Any, numbers: Cells[float], /) -> None:
-        """The mover's observation before scaling, written over zeros."""
+    def observe(self, board: Any, rules: Any, seat: int, numbers: Cells[float], /) -> None:
+        """The seat's observation before scaling, written over zeros."""
 
-    def action_index(self, board: Any, rules: Any, move: int, /) -> int: ...
+    def action_index(self, board: Any, rules: Any, move: int, /) -> int:
+        """A legal move's index in the encoding."""
+
+    def move_at(self, board: Any, rules: Any, index: int, /) -> int:
+        """The legal move of an open game at any `index`, or NO_MOVE if there is none."""
 
 
 game = cast(Kernels, None)

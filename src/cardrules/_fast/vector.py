@@ -1,25 +1,31 @@
 """A batch of games stepped together."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cardrules._core.checks import integer, shown
+from cardrules._core.checks import boolean, integer, shown
 from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, R, S, V
 from cardrules._core.seeds import checked_seed
+from cardrules._fast import rows as loops
 from cardrules._fast.bulk import at_least
-from cardrules._fast.compiling import entry, template
-from cardrules._fast.dice import key_for
-from cardrules._fast.expert import options_for
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels, game
-from cardrules._fast.structs import Cells, zeros
+from cardrules._fast.compiling import entry
+from cardrules._fast.dice import Dice, key_for
+from cardrules._fast.expert import BaseExpert, options_for
+from cardrules._fast.kernels import NO_MOVE, Kernels
+from cardrules._fast.seats import CALLER, EXPERT, PolicyName, Seats, not_a_policy
+from cardrules._fast.structs import zeros
 from cardrules._formats.game import AnyGame, rules_or_default
 from cardrules._rl.encoding import Encoding
 
-_ALL_LEGAL = -1
+# What a copy or a pickle must have its own of, and what it leaves to `_set_up`.
+_MEMORY = ("_boards", "_finished", "_done", "_whims")
+_REBUILT = ("_options", "_seats", "_encoding", "_factors", "_action_count", "_moves", "_lock")
+_NEVER = threading.Event()  # An expert searches in the caller's thread, which Ctrl-C reaches.
 
 
 class Batch(NamedTuple):
@@ -36,78 +42,48 @@ class Batch(NamedTuple):
     """Whether a game has just ended. The row then shows the start of the next one."""
 
 
-@template
-def step_batch(
-    boards: Cells[AnyBoard],
-    rules: AnyOptions,
-    actions: Cells[int],
-    play_forced: bool,
-    moves: Cells[int],
-    factors: Cells[float],
-    observations: Cells[Any],
-    masks: Cells[int],
-    to_move: Cells[int],
-    rewards: Cells[float],
-    done: Cells[bool],
-) -> int:
-    """Take `actions`, if there are any, and describe the games. They are overwritten by moves.
-
-    If one is illegal, nothing is played and its row is returned.
-    """
-    for row in range(len(actions)):
-        board, wanted = boards[row], actions[row]
-        for place in range(game.list_moves(board, rules, moves)):
-            if game.action_index(board, rules, moves[place]) == wanted:
-                actions[row] = moves[place]
-                break
-        else:
-            return row
-    for row in range(len(boards)):
-        board = boards[row]
-        playing = len(actions) > 0
-        move = actions[row] if playing else 0
-        while True:
-            if playing:
-                game.step(board, rules, move)
-            if board.to_move == NOBODY:
-                for seat in range(rules.players):
-                    rewards[row, seat] = game.payoff(board, rules, seat)
-                done[row], playing = True, False
-                game.start(board, rules)
-            move_count = game.list_moves(board, rules, moves)
-            if not (playing and play_forced and move_count == 1):
-                break
-            move = moves[0]
-        for place in range(move_count):
-            masks[row, game.action_index(board, rules, moves[place])] = 1
-        to_move[row] = board.to_move
-        numbers = observations[row]
-        for place in range(len(factors)):
-            numbers[place] = 0
-        game.observe(board, rules, numbers)
-        for place in range(len(factors)):
-            numbers[place] *= factors[place]
-    return _ALL_LEGAL
-
-
 class BaseVectorEnv(Generic[R, S, V, A]):
-    """Each game's `VectorEnv` names its `_game`, `_kernels` and `_encoding`."""
+    """Each game's `VectorEnv` names its `_game`, `_kernels` and `_encoding_for`.
+
+    The kernels check nothing, so they write only to arrays that were made here and never handed
+    out, and a lock keeps a second thread from changing a game between a check and a move.
+    """
 
     _game: ClassVar[AnyGame]
     _kernels: ClassVar[Kernels]
     _encoding_for: ClassVar[Callable[[Any], Encoding[Any, Any, Any]]]
 
     def __init__(
-        self, games: int, *, seed: int, rules: R | None = None, play_forced: bool = True
+        self,
+        games: int,
+        *,
+        seed: int,
+        rules: R | None = None,
+        play_forced: bool = True,
+        policies: Sequence[PolicyName | BaseExpert[V, A] | None] | None = None,
     ) -> None:
-        if not isinstance(play_forced, bool):
-            raise TypeError(f"play_forced must be True or False, not {shown(play_forced)}")
-        self._rules: R = rules_or_default(self._game, rules)
-        self._play_forced = play_forced
-        self._options = options_for(self._kernels, self._rules)
-        self._encoding: Encoding[R, V, A] = type(self)._encoding_for(self._rules)
-        self._boards = zeros(self._kernels.Board, at_least("games", games, 1))
+        self._set_up(rules, play_forced, policies)
+        games = at_least("games", games, 1)
+        self._boards = zeros(self._kernels.Board, games)
+        self._finished = zeros(self._kernels.Board, games)  # means something where `_done` is set
+        self._done = np.zeros(games, np.bool_)
+        self._whims = zeros(Dice, games)  # The policies have dice of their own, as in `simulate`.
         self._start_all(checked_seed(seed))
+        if any(policy is not None for policy in self._policies):
+            self.reset()
+
+    def _set_up(self, rules: R | None, play_forced: bool, policies: Any) -> None:
+        self._play_forced = boolean("play_forced", play_forced)
+        self._rules: R = rules_or_default(self._game, rules)
+        self._options = options_for(self._kernels, self._rules)
+        self._policies = _listed([None] * self._rules.players if policies is None else policies)
+        self._seats = Seats(self._kernels, self._rules, self._policies)
+        if CALLER not in self._seats.codes:
+            raise ValueError("policies must leave you a seat, marked None; or use simulate")
+        self._encoding: Encoding[R, V, A] = type(self)._encoding_for(self._rules)
+        self._factors, self._action_count = self._encoding.factors, self._encoding.action_count
+        self._moves = np.empty(self._kernels.MOST_MOVES, np.int64)
+        self._lock = threading.RLock()
 
     @property
     def encoding(self) -> Encoding[R, V, A]:
@@ -119,30 +95,89 @@ class BaseVectorEnv(Generic[R, S, V, A]):
 
     def reset(self, *, seed: int | None = None) -> Batch:
         """Start every game anew. Without a seed, each row's luck goes on from where it was."""
-        self._start_all(None if seed is None else checked_seed(seed))
-        return self.observe()
+        with self._lock:
+            self._start_all(None if seed is None else checked_seed(seed))
+            return self._play(np.full(len(self), NO_MOVE, np.int64), opening=True)
 
     def observe(self) -> Batch:
         """Where the games stand, without moving."""
-        return self._run(np.empty(0, np.int64))[0]
+        with self._lock:
+            return self._play(np.full(len(self), loops.WAIT, np.int64))
 
-    def step(self, actions: ArrayLike) -> Batch:
-        """Take an action number in every game. If one is illegal, no game changes."""
-        given = np.asarray(actions)
-        if given.shape != (len(self),):
-            raise ValueError(f"actions must have shape ({len(self)},), not {given.shape}")
-        if given.dtype.kind not in "iu":
-            raise TypeError(f"actions must be integers, not {given.dtype}")
-        batch, row = self._run(given.astype(np.int64))
-        if row != _ALL_LEGAL:
-            legal = np.flatnonzero(self.observe().masks[row]).tolist()
-            sentence = f"Action {given[row]} is illegal in game {row}, which allows {legal}"
-            raise IllegalAction(int(given[row]), "masked_out", sentence)
+    def step(self, actions: ArrayLike, *, active: ArrayLike | None = None) -> Batch:
+        """Take an action number in every game, or only where the mask `active` is true.
+
+        If one is illegal, no game changes.
+        """
+        given = self._one_for_each_game("actions", actions, "iu", "integers")
+        if active is not None:
+            active = self._one_for_each_game("active", active, "b", "booleans")
+        mask = np.ones(len(self), np.bool_) if active is None else np.array(active)
+        with self._lock:
+            batch = self._play(given.astype(np.int64), given, mask)
+            self._done[:] = batch.done
         return batch
+
+    def final_observations(self) -> NDArray[np.float32]:
+        """What each seat saw at the end of the games that the last `step` ended, by row and seat.
+
+        The other rows are all 0.
+        """
+        seen = np.zeros((len(self), self._rules.players, len(self._factors)), np.float32)
+        observe = entry(loops.observe_rows, self._kernels)
+        with self._lock:
+            observe(self._finished, self._options, self._done, self._factors, seen)
+        return seen
+
+    def policy_actions(self, name: PolicyName | BaseExpert[V, A]) -> NDArray[np.int64]:
+        """The action that a built-in policy would take in each game. No game changes."""
+        if name is None:
+            raise not_a_policy(self._kernels, name)
+        seats = Seats(self._kernels, self._rules, [name] * self._rules.players)
+        code, choose = int(seats.codes[0]), entry(loops.choose_actions, self._kernels)
+        arguments = self._boards, self._whims, self._options, code, self._moves
+        actions = np.full(len(self), NO_MOVE, np.int64)
+        with self._lock:
+            if code == EXPERT:
+                choose(*arguments, actions)  # Finds the rows that have a choice.
+                asked = np.flatnonzero(actions == NO_MOVE)
+                actions[:] = NO_MOVE
+                for row in asked:
+                    actions[row] = seats.expert_move(self._boards[row], self._whims[row], _NEVER)
+            choose(*arguments, actions)
+        return actions
+
+    def copy_rows(self, source: ArrayLike, target: ArrayLike) -> None:
+        """Put the games of the rows `source` in the rows `target`, as `rows[target] = rows[source]`
+        would. One source may serve every target. A copy has luck of its own from then on.
+        """
+        sources, targets = self._rows("source", source), self._rows("target", target)
+        if len(sources) == 1:
+            sources = sources.repeat(len(targets))
+        if len(sources) != len(targets):
+            counts = f"{len(targets)}, like target, not {len(sources)}"
+            raise ValueError(f"source must have one row or {counts}")
+        written = np.zeros(len(self), np.bool_)
+        written[targets[targets != sources]] = True
+        copy = entry(loops.copy_boards, self._kernels)
+        with self._lock:
+            boards = self._boards
+            if written[sources].any():  # Read them all before any is overwritten.
+                boards, places = np.empty(len(sources), boards.dtype), np.arange(len(sources))
+                copy(self._boards, sources, boards, places)
+                sources = places
+            copy(boards, sources, self._boards, targets)
+
+    def determinize(self, rows: ArrayLike) -> None:
+        """In each of these rows, deal afresh all that the seat to move cannot see."""
+        numbers = self._rows("rows", rows)
+        with self._lock:
+            entry(loops.redeal_rows, self._kernels)(self._boards, self._options, numbers)
 
     def get_state(self, row: int) -> S:
         """One game as a `State`, hidden cards included."""
-        state: S = self._kernels.unpack_state(self._boards[self._row(row)], self._rules)
+        with self._lock:
+            state: S = self._kernels.unpack_state(self._boards[self._row(row)], self._rules)
         return state
 
     def set_state(self, row: int, state: S) -> None:
@@ -156,9 +191,12 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             raise ValueError("the game is over, so it has no move to present")
         if self._game.check is not None:
             self._game.check(state)
+        if self._policies[state.to_move] is not None:
+            raise ValueError(f"seat {state.to_move} is to move, and a policy plays that seat")
         board = self._kernels.pack_state(state)[0]
-        board["dice"] = self._boards[row]["dice"]
-        self._boards[row] = board
+        with self._lock:
+            board["dice"] = self._boards[row]["dice"]
+            self._boards[row] = board
 
     def _row(self, row: object) -> int:
         number = integer("row", row)
@@ -166,30 +204,92 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             raise IndexError(f"there is no game {shown(number)}; games are 0 to {len(self) - 1}")
         return number
 
+    def _rows(self, name: str, rows: ArrayLike) -> NDArray[np.int64]:
+        given = np.array(rows, ndmin=1)  # A copy, so that it cannot change once it is checked.
+        if given.ndim != 1:
+            raise ValueError(f"{name} must be a row or a flat array of rows, not {given.shape}")
+        if len(given):
+            if given.dtype.kind not in "iu":
+                raise TypeError(f"{name} must be row numbers, not {given.dtype}")
+            self._row(given.min())
+            self._row(given.max())
+        return given.astype(np.int64, copy=False)
+
+    def _one_for_each_game(
+        self, name: str, values: ArrayLike, kinds: str, in_words: str
+    ) -> NDArray[Any]:
+        given = np.asarray(values)
+        if given.shape != (len(self),):
+            raise ValueError(f"{name} must have shape ({len(self)},), not {given.shape}")
+        if given.dtype.kind not in kinds:
+            raise TypeError(f"{name} must be {in_words}, not {given.dtype}")
+        return given
+
     def _start_all(self, seed: int | None) -> None:
         words = self._boards["dice"]["word"].copy()
         if seed is not None:
-            words = np.random.SeedSequence(key_for(seed, "batch")).generate_state(len(self), "u8")
+            words = _seed_words(seed, "batch", len(self))
+            self._whims["word"] = _seed_words(seed, "batch policies", len(self))
         self._boards[:] = self._kernels.pack_state(self._game.new_game(self._rules))
         self._boards["dice"]["word"] = words
+        self._done[:] = False
 
-    def _run(self, actions: NDArray[np.int64]) -> tuple[Batch, int]:
-        games, encoding = len(self), self._encoding
+    def _play(
+        self,
+        orders: NDArray[np.int64],
+        given: NDArray[Any] | None = None,
+        active: NDArray[np.bool_] | None = None,
+        *,
+        opening: bool = False,
+    ) -> Batch:
+        """Carry out an order for each row. With `given`, they are those actions, unchecked."""
+        games, step_rows = len(self), entry(loops.step_rows, self._kernels)
         batch = Batch(
-            np.empty((games, encoding.size), np.float32),
-            np.zeros((games, encoding.action_count), np.int8),
+            np.empty((games, len(self._factors)), np.float32),
+            np.zeros((games, self._action_count), np.int8),
             np.empty(games, np.int64),
             np.zeros((games, self._rules.players), np.float32),
             np.zeros(games, np.bool_),
         )
-        moves = np.empty(self._kernels.MOST_MOVES, np.int64)
-        inputs = self._boards, self._options, actions, self._play_forced, moves, encoding.factors
-        return batch, entry(step_batch, self._kernels)(*inputs, *batch)
+        arguments = (
+            *(opening, self._play_forced, orders, batch.done if active is None else active),
+            *(self._boards, self._finished, self._whims, self._options, self._seats.codes),
+            *(self._moves, self._factors, *batch),
+        )
+        why, row = step_rows(0, given is not None, *arguments)
+        while why != loops.FINISHED:
+            if why == loops.ILLEGAL and given is not None:
+                legal = np.flatnonzero(self.observe().masks[row]).tolist()
+                sentence = f"Action {given[row]} is illegal in game {row}, which allows {legal}"
+                raise IllegalAction(int(given[row]), "masked_out", sentence)
+            if why == loops.NO_TURN:
+                raise ValueError("under these rules a game ends before any seat of yours moves")
+            if why == loops.ASKS_EXPERT:
+                orders[row] = self._seats.expert_move(self._boards[row], self._whims[row], _NEVER)
+            why, row = step_rows(row, False, *arguments)
+        return batch
 
-    def __copy__(self) -> "BaseVectorEnv[R, S, V, A]":
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _boards=self._boards.copy())
-        return twin
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            arrays = {name: vars(self)[name].copy() for name in _MEMORY}
+        return {name: value for name, value in vars(self).items() if name not in _REBUILT} | arrays
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._set_up(*[state[name] for name in ("_rules", "_play_forced", "_policies")])
+        if state["_boards"].dtype != self._kernels.Board.dtype:
+            raise ValueError("this VectorEnv was pickled by a release with another layout")
+        # The arrays may lie in a read-only memory map or in the caller's bytes, so they are copied.
+        vars(self).update(state, **{name: np.array(state[name]) for name in _MEMORY})
 
     def __repr__(self) -> str:
         return f"<{self._game.name} VectorEnv of {len(self)} games of {self._rules!r}>"
+
+
+def _listed(policies: object) -> list[object]:
+    if isinstance(policies, str) or not isinstance(policies, Sequence | np.ndarray):
+        raise TypeError(f"policies must be a list with one for each seat, not {shown(policies)}")
+    return list(policies)
+
+
+def _seed_words(seed: int, purpose: str, count: int) -> NDArray[Any]:
+    return np.random.SeedSequence(key_for(seed, purpose)).generate_state(count, np.uint64)

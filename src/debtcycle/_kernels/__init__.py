@@ -3,7 +3,7 @@
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from debtcycle._engine.rules import MAX_PLAYERS
 from debtcycle._kernels.board import Board
-from debtcycle._kernels.encoding import action_index, observe
+from debtcycle._kernels.encoding import action_index, move_at, observe
 from debtcycle._kernels.legality import MOST_MOVES, list_moves, random_move
 from debtcycle._kernels.notes import NOTES, note
 from debtcycle._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
@@ -28,6 +28,7 @@ __all__ = [
     "list_moves",
     "luck_slot",
     "margin",
+    "move_at",
     "note",
     "observe",
     "pack_action",

@@ -2,7 +2,7 @@
 
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from duelcreatures._kernels.board import Board
-from duelcreatures._kernels.encoding import action_index, observe
+from duelcreatures._kernels.encoding import action_index, move_at, observe
 from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
 from duelcreatures._kernels.notes import NOTES, note
 from duelcreatures._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
@@ -27,6 +27,7 @@ __all__ = [
     "list_moves",
     "luck_slot",
     "margin",
+    "move_at",
     "note",
     "observe",
     "pack_action",

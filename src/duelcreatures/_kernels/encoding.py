@@ -1,7 +1,8 @@
-"""`duelcreatures._rl.encoding` on a board. It reads only what the mover's view shows."""
+"""`duelcreatures._rl.encoding` on a board. It reads only what the seat's view shows."""
 
-from cardrules._fast.bits import bit_count, lowest_bit
+from cardrules._fast.bits import bit_count, lowest_bit, nth_bit, quotient
 from cardrules._fast.compiling import kernel
+from cardrules._fast.kernels import NO_MOVE
 from cardrules._fast.structs import Cells
 from duelcreatures._kernels.board import (
     AT_HERO,
@@ -17,17 +18,17 @@ from duelcreatures._kernels.board import (
     Card,
     Options,
 )
+from duelcreatures._kernels.legality import choices, open_classes
 
 _TABLE_WIDTH, _SIDE_WIDTH, _CARD_WIDTH = 5, CLASSES + 6 + TIERS, 5
 
 
 @kernel
-def observe(board: Board, rules: Options, numbers: Cells[float]) -> None:
-    seat = board.to_move
+def observe(board: Board, rules: Options, seat: int, numbers: Cells[float]) -> None:
     numbers[0] = board.round
     numbers[1] = board.choosing
     numbers[2] = seat
-    numbers[3] = 1
+    numbers[3] = seat == board.to_move
     numbers[4] = board.mana
     cards_at = _TABLE_WIDTH + 2 * _SIDE_WIDTH
     for row in range(2):
@@ -81,3 +82,25 @@ def action_index(board: Board, rules: Options, move: int) -> int:
         slot = bit_count(board.sides[board.to_move].hand & earlier)
         return CLASSES + slot * rules.lanes + move % CREATURE
     return move - CHOOSE
+
+
+@kernel
+def move_at(board: Board, rules: Options, index: int) -> int:
+    first_attack = CLASSES + rules.hand_size * rules.lanes
+    end_turn = first_attack + rules.lanes + 1
+    if board.choosing:
+        is_open = 0 <= index < CLASSES and open_classes(board, rules) >> index & 1
+        return CHOOSE + index if is_open else NO_MOVE
+    if index == end_turn:
+        return END_TURN
+    if not CLASSES <= index < end_turn:
+        return NO_MOVE
+    creatures, empty, targets = choices(board, rules)
+    if index >= first_attack:
+        lane = AT_HERO if index == end_turn - 1 else index - first_attack
+        return HERO_ATTACK + lane if targets >> lane & 1 else NO_MOVE
+    hand, slot = board.sides[board.to_move].hand, quotient(index - CLASSES, rules.lanes)
+    if slot >= bit_count(hand):
+        return NO_MOVE
+    number, lane = nth_bit(hand, slot), index - CLASSES - slot * rules.lanes
+    return SUMMON + number * CREATURE + lane if creatures >> number & empty >> lane & 1 else NO_MOVE

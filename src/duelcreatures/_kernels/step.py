@@ -117,18 +117,24 @@ def _end_turn(board: Board, rules: Options, seat: int) -> None:
 
 
 @kernel
+def mana_for(rules: Options, round: int, seat: int, hero_class: int) -> int:
+    """DU6."""
+    bonus = rules.class_bonuses[hero_class]
+    grown = rules.starting_mana + quotient(round - 1, rules.mana_growth_rounds)
+    extra = quotient(round, bonus.extra_mana_rounds) * bonus.extra_mana
+    mana = min(rules.max_mana, grown) + extra
+    if round == 1:
+        mana += seat * rules.second_seat_bonus
+    return mana
+
+
+@kernel
 def _start_turn(board: Board, rules: Options, seat: int) -> None:
     """DU6, DU7, DU10."""
     side = board.sides[seat]
-    bonus = rules.class_bonuses[side.hero_class]
-    grown = rules.starting_mana + quotient(board.round - 1, rules.mana_growth_rounds)
-    extra = quotient(board.round, bonus.extra_mana_rounds) * bonus.extra_mana
-    mana = min(rules.max_mana, grown) + extra
-    if board.round == 1:
-        mana += seat * rules.second_seat_bonus
     board.to_move = seat
-    board.mana = mana
-    side.hero_mana += bonus.hero_mana
+    board.mana = mana_for(rules, board.round, seat, side.hero_class)
+    side.hero_mana += rules.class_bonuses[side.hero_class].hero_mana
     side.ready = side.occupied
 
 

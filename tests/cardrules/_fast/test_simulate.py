@@ -7,7 +7,7 @@ import pytest
 
 import debtcycle
 import duelcreatures
-from cardrules._fast.bulk import _share_out
+from cardrules._fast.threads import share_out
 from debtcycle import Card
 from debtcycle._balance.compiled import fast_facts
 
@@ -83,14 +83,14 @@ def test_an_expert_on_a_clock_or_of_the_other_game_is_refused():
 
 
 def test_ctrl_c_stops_every_thread():
-    def play(first, stop):
-        if threading.current_thread() is threading.main_thread():
+    def play(first, stop, stopped):
+        if stop and threading.current_thread() is threading.main_thread():
             raise KeyboardInterrupt
         threading.Event().wait(0.02)
 
     before = threading.active_count()
     with pytest.raises(KeyboardInterrupt):
-        _share_out(10**12, 3, lambda: play)
+        share_out(10**12, 3, lambda: play)
     assert threading.active_count() == before
 
 

@@ -1,0 +1,56 @@
+"""Numba's cache on disk, made so that a damaged file or a full disk costs only a new compile."""
+
+import hashlib
+import logging
+import pickle
+from contextlib import suppress
+from typing import Any
+
+from numba.core import caching, serialize
+
+_caching: Any = caching
+_serialize: Any = serialize
+_log = logging.getLogger("cardrules.fast")
+
+
+def keep_on_disk(dispatcher: Any) -> bool:
+    """What `cache=True` does. It is false if there is nowhere to write."""
+    try:
+        dispatcher._cache = _ForgivingCache(dispatcher.py_func)  # Numba has no other way to set it.
+    except (RuntimeError, OSError):
+        return False
+    return True
+
+
+class _Sealed(_caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """Keeps a digest with the machine code, which would crash the process if it were damaged."""
+
+    def reduce(self, compiled: object) -> tuple[bytes, bytes]:
+        data = _serialize.dumps(super().reduce(compiled))
+        return hashlib.sha256(data).digest(), data
+
+    def rebuild(self, context: object, payload: tuple[bytes, bytes]) -> Any:
+        digest, data = payload
+        if hashlib.sha256(data).digest() != digest:
+            raise ValueError("the cached code is damaged")
+        return super().rebuild(context, pickle.loads(data))
+
+
+class _ForgivingCache(_caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _Sealed
+
+    def load_overload(self, types: tuple[object, ...], context: object) -> Any:
+        try:
+            compiled = super().load_overload(types, context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+        # Two processes that write at once can leave the index pointing at the other's code.
+        return compiled if compiled and compiled.signature.args == tuple(types) else None
+
+    def save_overload(self, types: tuple[object, ...], compiled: object) -> None:
+        try:
+            super().save_overload(types, compiled)
+        except Exception as error:  # A save also reads the index, which may still be damaged.
+            _log.warning("The compiled code could not be kept in %s: %s", self.cache_path, error)

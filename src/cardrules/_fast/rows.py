@@ -1,0 +1,132 @@
+"""The compiled loops over the rows of a `VectorEnv`. They trust the row numbers they are given."""
+
+from typing import Any
+
+from cardrules._fast.compiling import template
+from cardrules._fast.dice import Dice
+from cardrules._fast.kernels import NO_MOVE, NOBODY, AnyBoard, AnyOptions, game
+from cardrules._fast.observing import write_mask, write_observation
+from cardrules._fast.seats import CALLER, MOVES_AT_A_TIME, policy_move
+from cardrules._fast.structs import Cells
+
+# A row's order is a move to make, NO_MOVE to let the built-in seats play, or WAIT.
+WAIT = -2
+# Why `step_rows` came back.
+FINISHED, ILLEGAL, PAUSED, ASKS_EXPERT, NO_TURN = range(5)
+
+
+@template
+def step_rows(
+    first: int,
+    unchecked: bool,
+    opening: bool,
+    play_forced: bool,
+    orders: Cells[int],
+    active: Cells[bool],
+    boards: Cells[AnyBoard],
+    finished: Cells[AnyBoard],
+    whims: Cells[Dice],
+    rules: AnyOptions,
+    codes: Cells[int],
+    moves: Cells[int],
+    factors: Cells[float],
+    observations: Cells[Any],
+    masks: Cells[Any],
+    to_move: Cells[int],
+    rewards: Cells[float],
+    done: Cells[bool],
+) -> tuple[int, int]:
+    """Play each row from `first` on until the caller is to move, and describe it.
+
+    `unchecked` orders are the caller's action numbers, and if one is illegal nothing is played.
+    `opening` says that every game is new. It returns why it came back, and at which row.
+    """
+    for row in range(len(boards) if unchecked else 0):
+        orders[row] = game.move_at(boards[row], rules, orders[row]) if active[row] else WAIT
+        if orders[row] == NO_MOVE:
+            return ILLEGAL, row
+    made = 0
+    for row in range(first, len(boards)):
+        board, move = boards[row], orders[row]
+        while True:
+            made += 1
+            if made > MOVES_AT_A_TIME:
+                orders[row] = move
+                return PAUSED, row
+            if move >= 0:
+                game.step(board, rules, move)
+            if board.to_move == NOBODY:
+                for seat in range(rules.players):
+                    rewards[row, seat] = game.payoff(board, rules, seat)
+                finished[row] = board
+                game.start(board, rules)
+                if opening or done[row]:
+                    return NO_TURN, row
+                done[row] = True
+            code = codes[board.to_move]
+            if code == CALLER or move == WAIT:
+                move_count = game.list_moves(board, rules, moves)
+                if move_count > 1 or move == WAIT or opening or done[row] or not play_forced:
+                    break
+                move = moves[0]
+            else:
+                move = policy_move(board, rules, code, whims[row], moves)
+                if move == NO_MOVE:
+                    return ASKS_EXPERT, row
+        to_move[row] = board.to_move
+        write_mask(board, rules, moves, move_count, masks[row])
+        write_observation(board, rules, board.to_move, factors, observations[row])
+    return FINISHED, 0
+
+
+@template
+def choose_actions(
+    boards: Cells[AnyBoard],
+    whims: Cells[Dice],
+    rules: AnyOptions,
+    code: int,
+    moves: Cells[int],
+    actions: Cells[int],
+) -> None:
+    """Fill in each action that is NO_MOVE, where the policy needs no help from Python."""
+    for row in range(len(boards)):
+        move = actions[row]
+        if move == NO_MOVE:
+            move = policy_move(boards[row], rules, code, whims[row], moves)
+        actions[row] = NO_MOVE if move == NO_MOVE else game.action_index(boards[row], rules, move)
+
+
+@template
+def copy_boards(
+    sources: Cells[AnyBoard],
+    source_rows: Cells[int],
+    targets: Cells[AnyBoard],
+    target_rows: Cells[int],
+) -> None:
+    """A target keeps its own luck, so that a copy does not foretell the original's draws."""
+    for place in range(len(target_rows)):
+        row = target_rows[place]
+        word = targets[row].dice.word
+        targets[row] = sources[source_rows[place]]
+        targets[row].dice.word = word
+
+
+@template
+def redeal_rows(boards: Cells[AnyBoard], rules: AnyOptions, rows: Cells[int]) -> None:
+    for place in range(len(rows)):
+        board = boards[rows[place]]
+        game.redeal(board, rules, board.to_move)
+
+
+@template
+def observe_rows(
+    boards: Cells[AnyBoard],
+    rules: AnyOptions,
+    chosen: Cells[bool],
+    factors: Cells[float],
+    observations: Cells[Any],
+) -> None:
+    """What each seat sees of the chosen boards."""
+    for row in range(len(boards)):
+        for seat in range(rules.players if chosen[row] else 0):
+            write_observation(boards[row], rules, seat, factors, observations[row, seat])
