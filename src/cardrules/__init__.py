@@ -17,7 +17,10 @@ from cardrules._core.rule_table import RuleTable
 
 if TYPE_CHECKING:
     from cardrules import testing as testing
+    from cardrules._core.leaving import Forfeit, Resignation
+    from cardrules._core.moves import Move, Step
     from cardrules._core.rewind import Rewind
+    from cardrules._core.snapshot import Frame, Snapshot
     from cardrules._formats.game import Game
     from cardrules._formats.rules_file import load_rules, rules_to_toml
     from cardrules._lab.balance_report import BalanceReport
@@ -26,10 +29,11 @@ if TYPE_CHECKING:
     from cardrules._lab.tournament import tournament
     from cardrules._play.agent import Agent, AgentError
     from cardrules._play.match import play
-    from cardrules._play.moves import Move
-    from cardrules._play.record import Forfeit, Record, Step
+    from cardrules._play.record import Record
     from cardrules._play.table import Table
     from cardrules._search.agent import Search
+    from cardrules._search.review import review
+    from cardrules._search.review_report import Decision, Review
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
@@ -37,8 +41,12 @@ else:
             "cardrules._play.agent": ("Agent", "AgentError"),
             "cardrules._formats.game": ("Game",),
             "cardrules._play.match": ("play",),
-            "cardrules._play.moves": ("Move",),
-            "cardrules._play.record": ("Forfeit", "Record", "Step"),
+            "cardrules._core.moves": ("Move", "Step"),
+            "cardrules._core.leaving": ("Forfeit", "Resignation"),
+            "cardrules._core.snapshot": ("Frame", "Snapshot"),
+            "cardrules._search.review": ("review",),
+            "cardrules._search.review_report": ("Decision", "Review"),
+            "cardrules._play.record": ("Record",),
             "cardrules._core.rewind": ("Rewind",),
             "cardrules._search.agent": ("Search",),
             "cardrules._play.table": ("Table",),
@@ -57,9 +65,11 @@ __all__ = [
     "BalanceReport",
     "Chance",
     "ChanceError",
+    "Decision",
     "Estimate",
     "Forfeit",
     "FormatError",
+    "Frame",
     "Game",
     "IllegalAction",
     "InvalidRules",
@@ -67,12 +77,15 @@ __all__ = [
     "Move",
     "Record",
     "Report",
+    "Resignation",
     "Result",
+    "Review",
     "Rewind",
     "Rng",
     "RuleTable",
     "Scripted",
     "Search",
+    "Snapshot",
     "Standing",
     "Step",
     "Table",
@@ -80,6 +93,7 @@ __all__ = [
     "load_rules",
     "pick",
     "play",
+    "review",
     "rules_to_toml",
     "tournament",
 ]

@@ -34,20 +34,29 @@ if TYPE_CHECKING:
     from debtcycle import fast as fast
     from debtcycle import strategies as strategies
     from debtcycle._balance.study import balance
+    from debtcycle._engine.following import follow
     from debtcycle._engine.positions import position
     from debtcycle._game.english import describe
     from debtcycle._game.game import (
         GAME,
         action_from_json,
         event_from_json,
+        from_data,
         from_json,
+        json_schema,
         outcomes,
+        preview,
+        to_data,
         to_json,
+        why_not,
     )
+    from debtcycle._game.picture import to_svg
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
+            "debtcycle._engine.following": ("follow",),
+            "debtcycle._game.picture": ("to_svg",),
             "debtcycle._engine.positions": ("position",),
             "debtcycle._game.game": (
                 "GAME",
@@ -55,7 +64,12 @@ else:
                 "event_from_json",
                 "from_json",
                 "outcomes",
+                "from_data",
+                "json_schema",
+                "preview",
+                "to_data",
                 "to_json",
+                "why_not",
             ),
             "debtcycle._game.english": ("describe",),
             "debtcycle._balance.study": ("balance",),
@@ -95,13 +109,20 @@ __all__ = [
     "balance",
     "describe",
     "event_from_json",
+    "follow",
+    "from_data",
     "from_json",
+    "json_schema",
     "legal_actions",
     "new_game",
     "outcomes",
     "position",
+    "preview",
     "redact",
     "sample_state",
+    "to_data",
     "to_json",
+    "to_svg",
     "view",
+    "why_not",
 ]

@@ -36,20 +36,29 @@ if TYPE_CHECKING:
     from duelcreatures import fast as fast
     from duelcreatures import strategies as strategies
     from duelcreatures._balance.study import balance
+    from duelcreatures._engine.following import follow
     from duelcreatures._engine.positions import position
     from duelcreatures._game.english import describe
     from duelcreatures._game.game import (
         GAME,
         action_from_json,
         event_from_json,
+        from_data,
         from_json,
+        json_schema,
         outcomes,
+        preview,
+        to_data,
         to_json,
+        why_not,
     )
+    from duelcreatures._game.picture import to_svg
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
+            "duelcreatures._engine.following": ("follow",),
+            "duelcreatures._game.picture": ("to_svg",),
             "duelcreatures._engine.positions": ("position",),
             "duelcreatures._game.game": (
                 "GAME",
@@ -57,7 +66,12 @@ else:
                 "event_from_json",
                 "from_json",
                 "outcomes",
+                "from_data",
+                "json_schema",
+                "preview",
+                "to_data",
                 "to_json",
+                "why_not",
             ),
             "duelcreatures._game.english": ("describe",),
             "duelcreatures._balance.study": ("balance",),
@@ -106,13 +120,20 @@ __all__ = [
     "balance",
     "describe",
     "event_from_json",
+    "follow",
+    "from_data",
     "from_json",
+    "json_schema",
     "legal_actions",
     "new_game",
     "outcomes",
     "position",
+    "preview",
     "redact",
     "sample_state",
+    "to_data",
     "to_json",
+    "to_svg",
     "view",
+    "why_not",
 ]

@@ -1,11 +1,13 @@
 """The one primitive through which the rules meet chance."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress, count
 from math import floor
 from typing import Any, Protocol, TypeAlias, TypeVar
 
-from cardrules._core.checks import shown
+from cardrules._core.checks import is_boolean, shown
 from cardrules._core.errors import ChanceError
 
 T = TypeVar("T")
@@ -26,6 +28,28 @@ class Chance(Protocol):
 
 
 Source: TypeAlias = Rng | Chance
+
+
+class ByIndex(ABC):
+    """A `Chance` of our own. It gets the options as the rules give them, so a die costs the
+    same whatever its size."""
+
+    @abstractmethod
+    def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int: ...
+
+    def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
+        return options[self.index(what, options, weights)]
+
+
+class Undecided(Exception):
+    """Stops a step at its first pick. `apply` still tells the events up to there."""
+
+
+class Unwilling(ByIndex):
+    """Chance that decides nothing."""
+
+    def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
+        raise Undecided
 
 
 def pick_index(
@@ -58,8 +82,26 @@ def pick_index(
 
 
 def pick(rng: Source, what: str, options: Sequence[T], weights: Sequence[int] | None = None) -> T:
-    """The option that chance picks, at equal odds unless `weights` are given."""
-    return options[pick_index(rng, what, options, weights)]
+    """The option that chance picks, at equal odds unless `weights` are given.
+
+    Weights are whole numbers, one for each option. Raises `ChanceError` if they give no odds.
+    """
+    if not len(options):
+        raise ChanceError(f"the {what} has no options")
+    checked = None if weights is None else _whole_weights(what, weights, len(options))
+    return options[pick_index(rng, what, options, checked)]
+
+
+def _whole_weights(what: str, weights: Sequence[Any], options: int) -> list[int]:
+    if len(weights) != options:
+        raise ChanceError(f"the {what} has {options} options, but {len(weights)} weights")
+    for weight in weights:
+        if not (hasattr(weight, "__float__") and weight >= 0 and weight % 1 == 0):
+            problem = f"must be whole numbers from 0 up, such as 1 and 3, not {shown(weight)}"
+            raise ChanceError(f"the weights of the {what} {problem}")
+    if not any(weights):
+        raise ChanceError(f"the weights of the {what} are all 0")
+    return [int(weight) for weight in weights]
 
 
 def roller(source: Any) -> Callable[[str, range], int]:
@@ -116,13 +158,17 @@ def _out_of_range(fraction: float) -> ChanceError:
 def _ask(
     chance: Chance, what: str, options: Sequence[object], weights: Sequence[int] | None
 ) -> int:
-    weights = weights or (1,) * len(options)
-    offered = tuple([option for option, weight in zip(options, weights, strict=True) if weight])
-    answer = chance.pick(what, offered, tuple([weight for weight in weights if weight]))
-    if isinstance(answer, bool) or answer not in offered:
-        listed = ", ".join(map(repr, offered[:20])) + (", ..." if len(offered) > 20 else "")
-        raise ChanceError(f"the {what} cannot be {shown(answer)}; the options are {listed}")
-    return options.index(answer)
+    if isinstance(chance, ByIndex):
+        return chance.index(what, options, weights)
+    places = [*range(len(options))] if weights is None else [*compress(count(), weights)]
+    offered = tuple([options[place] for place in places])
+    odds = (1,) * len(places) if weights is None else tuple(filter(None, weights))
+    answer = chance.pick(what, offered, odds)
+    for place, option in zip(places, offered, strict=True):
+        if option is answer or (option == answer and is_boolean(option) == is_boolean(answer)):
+            return place
+    listed = ", ".join(map(repr, offered[:20])) + (", ..." if len(offered) > 20 else "")
+    raise ChanceError(f"the {what} cannot be {shown(answer)}; the options are {listed}")
 
 
 class Scripted:

@@ -17,6 +17,8 @@ def shown(value: object) -> str:
         text = repr(value)
     except ValueError:  # Python refuses to print integers of thousands of digits.
         return "a huge number"
+    except RecursionError:
+        return "a deeply nested value"
     text = text if text.isprintable() else ascii(text)[1:-1]
     return text if len(text) <= _LONGEST_SHOWN else text[: _LONGEST_SHOWN - 3] + "..."
 
@@ -25,15 +27,18 @@ def integer(name: str, value: object) -> int:
     """`value` as a plain int. NumPy's integers pass; booleans and floats are a `TypeError`."""
     if type(value) is int:
         return value
-    # NumPy 1 gives its booleans an __index__, so they are told apart by name.
-    if hasattr(value, "__index__") and not type(value).__name__.startswith("bool"):
+    if hasattr(value, "__index__") and not is_boolean(value):  # NumPy 1's booleans have one.
         return int(operator.index(value))
     raise TypeError(f"{name} must be an integer, not {shown(value)}")
 
 
+def is_boolean(value: object) -> bool:
+    return type(value).__name__ in ("bool", "bool_")  # By name, so that NumPy is not imported.
+
+
 def boolean(name: str, value: object) -> bool:
     """`value` as a plain bool. NumPy's booleans pass; anything else is a `TypeError`."""
-    if type(value).__name__ in ("bool", "bool_"):
+    if is_boolean(value):
         return bool(value)
     raise TypeError(f"{name} must be True or False, not {shown(value)}")
 
@@ -50,6 +55,13 @@ def within(
         allowed = f"{low}" if low == high else f"from {low} to {high}"
         raise error(field, f"must be {allowed}, not {shown(number)}")
     return number
+
+
+def switch(field: str, value: object, error: type[FieldError] = InvalidRules) -> bool:
+    """`value` as a plain bool."""
+    if not is_boolean(value):
+        raise error(field, f"must be a bool, not {shown(value)}")
+    return bool(value)
 
 
 def instance(field: str, value: object, kind: type[T], error: type[FieldError] = InvalidRules) -> T:
@@ -87,6 +99,10 @@ def seat_or_spectator(seat: object, players: int) -> int | None:
 
 def game_over(action: object) -> IllegalAction:
     return IllegalAction(action, "game_over", "The game is over")
+
+
+def wrong_seat(action: object, to_move: int) -> IllegalAction:
+    return IllegalAction(action, "wrong_seat", f"It is seat {to_move}'s turn", to_move=to_move)
 
 
 def not_an_action(action: object, title: str) -> IllegalAction:

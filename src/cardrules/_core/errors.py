@@ -1,13 +1,23 @@
 """The errors of the rules and of stored data. Each keeps its parts in `args`, so it pickles."""
 
+from collections.abc import Mapping
+from enum import Enum
+from types import MappingProxyType
+
 
 class IllegalAction(ValueError):
     """A move that the rules refuse. `reason` is a stable code, and `str()` a plain sentence."""
 
-    def __init__(self, action: object, reason: str, sentence: str) -> None:
+    def __init__(self, action: object, reason: str, sentence: str, **details: int | Enum) -> None:
         super().__init__(action, reason, sentence)
         self.action = action
         self.reason = reason
+        self._details = details
+
+    @property
+    def details(self) -> Mapping[str, int | Enum]:
+        """The values in the sentence, by name, so that a frontend can word it itself."""
+        return MappingProxyType(self._details)
 
     def __str__(self) -> str:
         return str(self.args[2])
@@ -38,7 +48,7 @@ class FormatError(ValueError):
 
 
 class ChanceError(ValueError):
-    """A source of chance gave no answer, or one that was not on offer."""
+    """A pick had no sound odds, or its source gave no answer, or one that was not on offer."""
 
 
 class TooManyOutcomes(ValueError):

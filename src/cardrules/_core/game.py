@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol, Self, TypeVar
 
 import attrs
 
 from cardrules._core.chance import Source
-from cardrules._core.checks import integer
+from cardrules._core.checks import integer, shown
+from cardrules._core.errors import IllegalAction
 from cardrules._core.result import Result
 
 if TYPE_CHECKING:
@@ -78,6 +79,14 @@ def _describe_by_repr(value: object, /, *, names: Sequence[str] | None = None) -
     return repr(value)
 
 
+def cannot_follow(view: object, event: object) -> NoReturn:
+    raise NotImplementedError("this Game was given no follow function")
+
+
+def cannot_draw(view: object) -> NoReturn:
+    raise NotImplementedError("this Game was given no to_svg function")
+
+
 @attrs.frozen(kw_only=True, repr=False)
 class BaseGame(Generic[R, S, V, A, E]):
     """The part of `Game` that needs no format."""
@@ -97,6 +106,25 @@ class BaseGame(Generic[R, S, V, A, E]):
     describe: _Describe = _describe_by_repr
     check: Callable[[S | V], None] | None = None
     stored_state: type[StoredState[S]] | None = None
+    follow: Callable[[V, E], V] = cannot_follow
+    to_svg: Callable[[V], str] = cannot_draw
+    passive_action: Callable[[S], A] | None = None
+    merit: Callable[[S, int], float] | None = None
+
+    def why_not(self, view: V, action: A) -> IllegalAction | None:
+        """What playing `action` would raise, from `view` alone. `None` if it is legal."""
+        from cardrules._core.foresight import refusal
+
+        return refusal(self, self._checked(view), action)
+
+    def preview(self, view: V, action: A) -> tuple[E, ...]:
+        """What the seat is certain to be told of `action`, up to the first roll or draw.
+
+        Raises `IllegalAction` if it may not play it.
+        """
+        from cardrules._core.foresight import certain_events
+
+        return certain_events(self, self._checked(view), action)
 
     def outcomes(self, state: S, action: A, *, limit: int = OUTCOME_LIMIT) -> Mapping[S, Fraction]:
         """Every state that `apply` can return, with its exact probability."""
@@ -105,6 +133,11 @@ class BaseGame(Generic[R, S, V, A, E]):
         return enumerate_outcomes(
             lambda chance: self.apply(state, action, chance), integer("limit", limit)
         )
+
+    def _checked(self, view: V) -> V:
+        if not isinstance(view, self.view_type):
+            raise TypeError(f"view must be {self.name}'s View, not {shown(view)}")
+        return view
 
     def __deepcopy__(self, memo: object) -> Self:
         return self

@@ -24,3 +24,13 @@ def lazy_names(
         return sorted({*vars(sys.modules[module]), *homes})
 
     return load, listing
+
+
+def picture_of(value: object) -> str:
+    """A view's picture, or a spectator's of a state, for a notebook.
+
+    The rules may not import what draws them, so this asks their package's front when it is called.
+    """
+    game = sys.modules[type(value).__module__.partition(".")[0]].GAME
+    drawn: str = game.to_svg(game.view(value, None) if type(value) is game.state_type else value)
+    return drawn

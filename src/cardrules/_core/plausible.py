@@ -19,6 +19,13 @@ class FirstOption:
         return 0.0
 
 
+class LastOption:
+    """The opposite deal to `FirstOption`'s."""
+
+    def random(self) -> float:
+        return 1 - 2**-53
+
+
 def require_same_view(given: Any, derived: Any) -> None:
     for field in attrs.fields(type(given)):
         same = getattr(given, field.name) == getattr(derived, field.name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from operator import index
 from typing import Self
 
 import attrs
@@ -32,6 +33,6 @@ class Result:
     @classmethod
     def shared_by(cls, winners: Iterable[int], players: int, reason: Enum) -> Self:
         """The result in which `winners` split a payoff of 1."""
-        seats = tuple(sorted(winners))
+        seats = tuple(sorted(map(index, winners)))
         share = 1 / len(seats)
         return cls(seats, tuple([share if s in seats else 0.0 for s in range(players)]), reason)

@@ -19,6 +19,13 @@ class RuleTable(Mapping[K, V]):
 
     _keys: tuple[K, ...]
     _rows: tuple[V, ...]
+    _numbers: tuple[object, ...] = attrs.field(init=False)
+
+    @_numbers.default
+    def _flatten(self) -> tuple[object, ...]:
+        """Caches compare equal rule sets often, and plain tuples compare many times quicker."""
+        rows: Any = self._rows
+        return tuple([attrs.astuple(row) if attrs.has(type(row)) else row for row in rows])
 
     def replace(self, key: K, entry: V | None = None, /, **fields: object) -> "RuleTable[K, V]":
         """A copy with one entry changed: give the new entry, or some of its fields by name."""
@@ -42,6 +49,11 @@ class RuleTable(Mapping[K, V]):
 
     def __len__(self) -> int:
         return len(self._keys)
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is RuleTable:
+            return self._numbers == other._numbers and self._keys == other._keys
+        return Mapping.__eq__(self, other)
 
     def __hash__(self) -> int:
         return hash(self._rows)

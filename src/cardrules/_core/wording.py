@@ -1,8 +1,24 @@
 """English that both games' descriptions share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
+from cardrules._core.leaving import Forfeit, Resignation, Stoppage
+from cardrules._core.moves import Move, Step
 from cardrules._core.result import Result
+from cardrules._core.rewind import Rewind
+from cardrules._core.snapshot import Frame, Snapshot
+
+TableValue: TypeAlias = (
+    Result
+    | Rewind
+    | Resignation
+    | Forfeit
+    | Move[Any]
+    | Step[Any, Any, Any]
+    | Frame[Any, Any]
+    | Snapshot[Any, Any, Any]
+)
 
 
 class Names:
@@ -33,6 +49,27 @@ class Names:
             return f"{self.subject(first)} won"
         *most, last = self.subject(first), *map(self.object, others)
         return f"{', '.join(most)} and {last} shared the win"
+
+
+def table_talk(value: object, who: Names, describe: Callable[[Any], str]) -> str | None:
+    """English for what tables and records hand out, or `None`. `describe` is the game's own."""
+    match value:
+        case Rewind():
+            return "Play was taken back."
+        case Resignation(seat, "resigned") | Forfeit(seat, "resigned"):
+            return f"{who.subject(seat)} resigned."
+        case Resignation(seat, cause) | Forfeit(seat, cause):
+            return f"{who.subject(seat)} forfeited: {printable(cause)}."
+        case Result(reason=Stoppage.FORFEIT):
+            return f"{who.winners(value)} by forfeit."
+        case Move(seat, action) | Step(seat, action):
+            return f"{who.subject(seat)}: {describe(action)}"
+        case Frame(event):
+            return describe(event)
+        case Snapshot(view=view, result=result):
+            is_news = result not in (None, view.result)
+            return describe(view) + (f"\n{describe(result)}" if is_news else "")
+    return None
 
 
 def counted(count: int, noun: str) -> str:

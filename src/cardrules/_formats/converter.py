@@ -1,5 +1,7 @@
 """Plain data to and from attrs classes. Nothing is coerced, and every error says where."""
 
+import json
+import sys
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import cache
@@ -7,7 +9,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
-from cattrs.gen import make_dict_structure_fn
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import FieldError, FormatError
@@ -29,13 +31,21 @@ def unstructure(value: object) -> Any:
     return _converter().unstructure(value)
 
 
+def unstructurer_without(cls: type, field: str) -> Callable[[Any], dict[str, Any]]:
+    left_out: dict[str, Any] = {field: cattrs.override(omit=True)}
+    return make_dict_unstructure_fn(cls, _converter(), **left_out)
+
+
 def structure(data: object, cls: type[T], where: str = "") -> T:
     """`data` as a `cls`. `where` is its path in the document. Raises `FormatError`."""
     try:
         return _converter().structure(data, cls)
     except (cattrs.BaseValidationError, ValueError, TypeError) as error:
-        path, problem = next(_problems(error, where))
-        raise FormatError(f"{path.lstrip('.')}: {problem}" if path else problem) from None
+        raise problem_at(*next(_problems(error, where))) from None
+
+
+def problem_at(path: str, problem: str) -> FormatError:
+    return FormatError(f"{path.lstrip('.')}: {problem}" if path else problem)
 
 
 def expect(value: Any, kind: type[T]) -> T:
@@ -56,7 +66,7 @@ def _problems(error: BaseException, path: str) -> Iterator[tuple[str, str]]:
     elif isinstance(error, _InItem):
         yield from _problems(error.args[1], path + error.args[0])
     elif isinstance(error, cattrs.ForbiddenExtraKeysError):
-        yield path, f"unknown field {shown(min(error.extra_fields))}"
+        yield path, f"unknown field {shown(min(error.extra_fields, key=shown))}"
     elif isinstance(error, KeyError):
         yield path, "is missing"
     else:
@@ -83,6 +93,13 @@ def _tuple(data: Any, kind: Any) -> tuple[Any, ...]:
     return tuple([_item(item, kinds[i], f"[{i}]") for i, item in enumerate(items)])
 
 
+def _frozenset(data: Any, kind: Any) -> frozenset[Any]:
+    items = _tuple(data, tuple[get_args(kind)[0], ...])  # type: ignore[misc]
+    if len(members := frozenset(items)) != len(items):
+        raise ValueError("lists an entry twice")
+    return members
+
+
 def _table(data: Any, kind: Any) -> RuleTable[Any, Any]:
     keys, row = get_args(kind)
     rows = {_member(name, keys): entry for name, entry in expect(data, dict).items()}
@@ -103,13 +120,17 @@ def _member(name: Any, kind: type[Enum]) -> Enum:
 
 
 def _number(value: Any, _: type) -> float:
-    if type(value) not in (int, float):
+    if type(value) not in (int, float) or not abs(value) <= sys.float_info.max:
         raise ValueError(f"must be a number, not {shown(value)}")
     return float(value)
 
 
 def _is_tuple(kind: Any) -> bool:
     return (get_origin(kind) or kind) is tuple
+
+
+def _is_frozenset(kind: Any) -> bool:
+    return (get_origin(kind) or kind) is frozenset
 
 
 def _is_table(kind: Any) -> bool:
@@ -122,13 +143,16 @@ def _converter() -> cattrs.Converter:
 
     def class_hook(cls: type) -> _Hook:
         build: _Hook = make_dict_structure_fn(cls, converter, _cattrs_forbid_extra_keys=True)
-        return lambda data, _: build(expect(data, dict), cls)
+        # A snapshot's views are handed their rules ready built.
+        return lambda data, _: data if type(data) is cls else build(expect(data, dict), cls)
 
     for scalar in (int, bool, str):
         converter.register_structure_hook(scalar, expect)
+    converter.register_structure_hook_func(lambda kind: kind in (list, dict), expect)
     converter.register_structure_hook(float, _number)
     converter.register_structure_hook_factory(attrs.has, class_hook)
     converter.register_structure_hook_func(_is_tuple, _tuple)
+    converter.register_structure_hook_func(_is_frozenset, _frozenset)
     converter.register_structure_hook_func(_is_table, _table)
     converter.register_structure_hook(Enum, _member)
     converter.register_unstructure_hook(Enum, lambda member: member.name.lower())
@@ -139,5 +163,9 @@ def _converter() -> cattrs.Converter:
     converter.register_unstructure_hook_func(
         _is_table,
         lambda table: {key.name.lower(): converter.unstructure(row) for key, row in table.items()},
+    )
+    converter.register_unstructure_hook_func(
+        _is_frozenset,
+        lambda items: sorted(map(converter.unstructure, items), key=json.dumps),
     )
     return converter

@@ -1,16 +1,27 @@
 """Everything that has happened at a table, undone moves included."""
 
-from typing import Any, Generic
+import json
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple
 
 import attrs
 
+from cardrules._core.chance import Source
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.rewind import Rewind
+from cardrules._core.leaving import Forfeit, Resignation
+from cardrules._core.moves import Move
+from cardrules._core.result import Result
 from cardrules._core.seeds import stream
+from cardrules._formats.codec import codec_for
+from cardrules._formats.converter import structure, unstructure
 from cardrules._formats.game import Game
-from cardrules._play.moves import Move, make_move, move_from_data, move_to_data, repeat_move
+from cardrules._play.feed import Feed
+from cardrules._play.moves import make_move, repeat_move
+from cardrules._play.resigning import check_resignation, result_after
+
+_UNDO = "undo"
 
 
 class _Tape:
@@ -38,72 +49,130 @@ class _Checkpoint(Generic[S]):
     rng_position: int
 
 
+class _Played(NamedTuple):
+    move: Move[Any]
+    submitted: bool
+
+
 class History(Generic[R, S, V, A, E]):
-    def __init__(self, game: Game[R, S, V, A, E], rules: R, seed: int) -> None:
-        self._game = game
+    """It takes each change as given; the table decides which are allowed."""
+
+    def __init__(self, game: Game[R, S, V, A, E], players: int, state: S, seed: int) -> None:
+        self._game, self._players = game, players
         self._checkpoints: list[_Checkpoint[S]] = []
-        self._log: list[tuple[Move[A], bool] | None] = []  # None is an undo
+        self._log: list[_Played | Forfeit | str] = []
+        self._texts: list[str] = []
         self.tape = _Tape(seed)
-        self.state = game.new_game(rules)
+        self.state = state
         self.moves: list[Move[A]] = []
         """The moves that stand."""
-        self.feed: list[E | Rewind] = []
+        self.resignations: tuple[Resignation, ...] = ()
+        self.feed = Feed(game)
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._checkpoints)
+    def version(self) -> int:
+        return len(self._log)
 
-    def play(self, action: A, *, submitted: bool) -> None:
+    @property
+    def result(self) -> Result | None:
+        return result_after(self._game, self.state, self._players, self.resignations)
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Whether resignations have left a single seat."""
+        return bool(self.resignations) and len(self.resignations) == self._players - 1
+
+    def has_resigned(self, seat: int | None) -> bool:
+        return any(resignation.seat == seat for resignation in self.resignations)
+
+    def undoable(self) -> Sequence[Move[A]]:
+        """What an undo would take back: the last submitted move, and all since."""
+        return self.moves[self._checkpoints[-1].moves :] if self._checkpoints else ()
+
+    def play(self, action: A, chance: Source | None, *, submitted: bool) -> None:
         events: list[E] = []
-        start = self.tape.position
+        start, source = self.tape.position, self.tape if chance is None else chance
         try:
-            state, move = make_move(self._game, self.state, action, self.tape, events.append)
+            state, move = make_move(self._game, self.state, action, source, events.append)
         finally:
             self.tape.position = start
         self._commit(state, move, events, submitted)
 
+    def _repeat(self, move: Move[A], where: str, *, submitted: bool) -> None:
+        """Raises `FormatError` if `move` could not have happened."""
+        if self.is_abandoned:
+            raise FormatError(f"{where}: the game is over")
+        events: list[E] = []
+        state = repeat_move(self._game, self.state, move, where, events.append)
+        self._commit(state, move, events, submitted)
+
+    def retrace(self, moves: Sequence[Move[A]], resignations: Sequence[Resignation]) -> None:
+        """Live through the start of a record."""
+        for number in range(len(moves) + 1):
+            for resignation in resignations:
+                if resignation.move == number:
+                    self.resign(resignation.seat, resignation.cause)
+            if number < len(moves):
+                self._repeat(moves[number], f"moves[{number}]", submitted=False)
+
     def undo(self) -> None:
+        """Resignations stand, as if they had come just before the moves that go."""
         checkpoint = self._checkpoints.pop()
         self.state = checkpoint.state
         self.tape.position = checkpoint.rng_position
         del self.moves[checkpoint.moves :]
-        self.feed.append(Rewind(checkpoint.cursor))
-        self._log.append(None)
+        self.resignations = tuple(
+            attrs.evolve(each, move=min(each.move, checkpoint.moves)) for each in self.resignations
+        )
+        self.feed.rewind(checkpoint.cursor, self.state)
+        self._log.append(_UNDO)
+
+    def resign(self, seat: int, cause: str) -> None:
+        self.resignations += (Resignation(seat, cause, len(self.moves)),)
+        self._log.append(Forfeit(seat, cause))
 
     def _commit(self, state: S, move: Move[A], events: list[E], submitted: bool) -> None:
         if submitted:
             self._checkpoints.append(
                 _Checkpoint(self.state, len(self.moves), len(self.feed), self.tape.position)
             )
+        self.feed.add(self.state, events, state)
         self.state = state
         self.tape.position += len(move.chance)  # Each pick costs exactly one number.
         self.moves.append(move)
-        self.feed += events
-        self._log.append((move, submitted))
+        self._log.append(_Played(move, submitted))
 
-    def to_data(self) -> list[Any]:
-        return [
-            "undo"
-            if entry is None
-            else move_to_data(self._game, entry[0]) | {"submitted": entry[1]}
-            for entry in self._log
-        ]
+    def to_lines(self) -> Sequence[str]:
+        """Each entry as JSON. The lines are kept, so that saving after every move stays cheap."""
+        self._texts += [json.dumps(self._data(entry)) for entry in self._log[len(self._texts) :]]
+        return self._texts
+
+    def _data(self, entry: _Played | Forfeit | str) -> object:
+        if isinstance(entry, _Played):
+            return self._game.to_data(entry.move) | {"submitted": entry.submitted}
+        return entry if isinstance(entry, str) else {"resigned": unstructure(entry)}
 
     def restore(self, entries: tuple[Any, ...]) -> None:
         """Live through a stored history again. Raises `FormatError`."""
+        reader = codec_for(self._game).reader()
         for number, entry in enumerate(entries):
             where = f"history[{number}]"
-            if entry == "undo":
-                if not self.can_undo:
+            if entry == _UNDO:
+                if not self._checkpoints or self.is_abandoned:
                     raise FormatError(f"{where}: there is no move to undo")
                 self.undo()
-                continue
-            if not isinstance(entry, dict):
+            elif not isinstance(entry, dict):
                 raise FormatError(f'{where}: must be a move or "undo", not {shown(entry)}')
-            submitted = entry.pop("submitted", None)
-            if not isinstance(submitted, bool):
-                raise FormatError(f"{where}.submitted: must be true or false")
-            move = move_from_data(self._game, entry, where)
-            events: list[E] = []
-            state = repeat_move(self._game, self.state, move, where, events.append)
-            self._commit(state, move, events, submitted)
+            elif entry.keys() == {"resigned"}:
+                self._restore_resignation(entry["resigned"], f"{where}.resigned")
+            else:
+                submitted = entry.pop("submitted", None)
+                if not isinstance(submitted, bool):
+                    raise FormatError(f"{where}.submitted: must be true or false")
+                self._repeat(reader.read(entry, Move, where), where, submitted=submitted)
+
+    def _restore_resignation(self, data: object, where: str) -> None:
+        leaver = structure(data, Forfeit, where)
+        is_over = self.state.result is not None
+        check_resignation(leaver.seat, self.resignations, self._players, is_over, where)
+        self.resign(leaver.seat, leaver.cause)

@@ -1,29 +1,15 @@
-"""One move with what chance decided in it: making it, making it again, and storing it."""
+"""One move with what chance decided in it: making it, and making it again."""
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-import attrs
-
-from cardrules._core.chance import Rng, pick
+from cardrules._core.chance import ByIndex, Source, pick_index
 from cardrules._core.checks import shown
 from cardrules._core.errors import ChanceError, FormatError, IllegalAction
 from cardrules._core.game import A, E, S
-from cardrules._formats.codec import codec_for
-from cardrules._formats.converter import structure
-from cardrules._formats.game import AnyGame, Game
-
-T = TypeVar("T")
-
-
-@attrs.frozen
-class Move(Generic[A]):
-    """What `seat` did, and each answer that chance gave: a number, or a card's name."""
-
-    seat: int
-    action: A
-    chance: tuple[int | str, ...] = ()
+from cardrules._core.moves import Move
+from cardrules._formats.game import Game
 
 
 def _label(option: object) -> int | str:
@@ -32,28 +18,32 @@ def _label(option: object) -> int | str:
     return option if type(option) is int else str(option)
 
 
-class _Recorder:
-    def __init__(self, rng: Rng) -> None:
-        self._rng = rng
+class _Recorder(ByIndex):
+    def __init__(self, source: Source) -> None:
+        self._source = source
         self.labels: list[int | str] = []
 
-    def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
-        answer = pick(self._rng, what, options, weights)
-        self.labels.append(_label(answer))
-        return answer
+    def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
+        place = pick_index(self._source, what, options, weights)
+        self.labels.append(_label(options[place]))
+        return place
 
 
-class _Playback:
+class _Playback(ByIndex):
     def __init__(self, labels: Sequence[int | str]) -> None:
         self.left = list(reversed(labels))
 
-    def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
+    def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
         if not self.left:
             raise ChanceError(f"chance has no answer for the {what}")
         label = self.left.pop()
-        for option in options:
-            if _label(option) == label:
-                return option
+        if isinstance(options, range):  # A die can have thousands of faces.
+            places = [options.index(label)] if type(label) is int and label in options else []
+        else:
+            places = [place for place, option in enumerate(options) if _label(option) == label]
+        for place in places:
+            if weights is None or weights[place]:
+                return place
         raise ChanceError(f"the {what} cannot be {shown(label)}")
 
 
@@ -61,7 +51,7 @@ def make_move(
     game: Game[Any, S, Any, A, E],
     state: S,
     action: A,
-    rng: Rng,
+    rng: Source,
     on_event: Callable[[E], object] | None = None,
 ) -> tuple[S, Move[A]]:
     recorder = _Recorder(rng)
@@ -90,25 +80,3 @@ def repeat_move(
     if playback.left:
         raise FormatError(f"{where}.chance: has more answers than the move needs")
     return after
-
-
-def move_to_data(game: AnyGame, move: Move[Any]) -> dict[str, Any]:
-    action = codec_for(game).tagged(move.action)
-    return {"seat": move.seat, "action": action, "chance": list(move.chance)}
-
-
-@attrs.frozen
-class _StoredMove:
-    seat: int
-    action: Any
-    chance: tuple[Any, ...]
-
-
-def move_from_data(game: Game[Any, Any, Any, A, Any], data: object, where: str) -> Move[A]:
-    stored = structure(data, _StoredMove, where)
-    if not isinstance(stored.action, dict):
-        raise FormatError(f"{where}.action: must be an object, not {shown(stored.action)}")
-    if not all(type(label) in (int, str) for label in stored.chance):
-        raise FormatError(f"{where}.chance: must list integers and names")
-    action = codec_for(game).from_tagged(stored.action, game.action_types, f"{where}.action")
-    return Move(stored.seat, action, stored.chance)

@@ -1,48 +1,29 @@
 """A game that has been played."""
 
+import json
 from collections.abc import Iterator
-from enum import Enum
 from typing import Any, Generic
 
 import attrs
 
 from cardrules._core.errors import FormatError
 from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
+from cardrules._core.leaving import Forfeit, Resignation, forfeit_result
+from cardrules._core.moves import Move, Step
 from cardrules._core.result import Result
-from cardrules._formats.converter import structure, unstructure
-from cardrules._formats.documents import read_document, seed_from_text, write_document
+from cardrules._formats.codec import codec_for
+from cardrules._formats.converter import unstructure
+from cardrules._formats.documents import (
+    read_beginning,
+    read_document,
+    seed_from_text,
+    write_document,
+)
 from cardrules._formats.files import FilePath, read_file, write_file
 from cardrules._formats.game import Game, rules_or_default
-from cardrules._play.moves import Move, move_from_data, move_to_data, repeat_move
-
-
-class Stoppage(Enum):
-    """The `reason` of a result that the rules did not reach."""
-
-    FORFEIT = 0
-
-
-@attrs.frozen
-class Forfeit:
-    """`seat`'s agent raised, moved illegally or was too slow, as `cause` says."""
-
-    seat: int
-    cause: str
-
-
-def forfeit_result(forfeit: Forfeit, players: int) -> Result:
-    others = [seat for seat in range(players) if seat != forfeit.seat]
-    return Result.shared_by(others, players, Stoppage.FORFEIT)
-
-
-@attrs.frozen
-class Step(Generic[S, A, E]):
-    """One move of a replay, with its events (secrets included) and the state after it."""
-
-    seat: int
-    action: A
-    events: tuple[E, ...]
-    state: S
+from cardrules._play.moves import repeat_move
+from cardrules._play.notebook import record_html
+from cardrules._play.resigning import as_forfeit, check_resignation, result_after
 
 
 @attrs.frozen
@@ -52,6 +33,8 @@ class _StoredRecord:
     rng_position: int
     forfeit: Forfeit | None
     moves: tuple[Any, ...]
+    start: Any = None
+    resignations: tuple[Resignation, ...] = ()
 
 
 @attrs.frozen(repr=False)
@@ -65,31 +48,41 @@ class Record(Generic[R, S, V, A, E]):
     state: S
     """The state after the last move."""
     forfeit: Forfeit | None = None
+    start: S | None = None
+    """The position at which it began, unless that was a new game."""
+    resignations: tuple[Resignation, ...] = ()
+
+    @property
+    def first_state(self) -> S:
+        """The state before the first move."""
+        return self.game.new_game(self.rules) if self.start is None else self.start
 
     @property
     def result(self) -> Result | None:
-        """How the game came out, a forfeit included. `None` if it was left unfinished."""
+        """How the game came out, with any forfeit or resignation. `None` if it is unfinished."""
         if self.forfeit is not None:
             return forfeit_result(self.forfeit, self.rules.players)
-        return self.state.result
+        return result_after(self.game, self.state, self.rules.players, self.resignations)
 
     def replay(self) -> Iterator[Step[S, A, E]]:
         """Step through the game from its start."""
-        state = self.game.new_game(self.rules)
+        state = self.first_state
         for number, move in enumerate(self.moves):
             events: list[E] = []
             state = repeat_move(self.game, state, move, f"moves[{number}]", events.append)
             yield Step(move.seat, move.action, tuple(events), state)
 
     def to_json(self) -> str:
+        to_data = self.game.to_data
         fields = {
             "rules": unstructure(self.rules),
             "seed": str(self.seed),
             "rng_position": sum(len(move.chance) for move in self.moves),
-            "forfeit": unstructure(self.forfeit),
-            "moves": [move_to_data(self.game, move) for move in self.moves],
+            "forfeit": to_data(self.forfeit),
         }
-        return write_document(self.game, "Record", fields)
+        newer = {"start": to_data(self.start), "resignations": to_data(self.resignations)}
+        moves = [json.dumps(to_data(move)) for move in self.moves]
+        return write_document(self.game, "Record", fields, newer, ("moves", moves))
 
     @staticmethod
     def from_json(
@@ -98,17 +91,17 @@ class Record(Generic[R, S, V, A, E]):
         """The record in `text`, every move checked. Raises `FormatError`."""
         rules_or_default(game, None)
         stored = read_document(game, text, "Record", _StoredRecord)
-        rules = structure(stored.rules, game.rules_type, "rules")
-        state = game.new_game(rules)
-        moves = []
+        rules, start = read_beginning(game, stored.rules, stored.start)
+        state = game.new_game(rules) if start is None else start
+        reader, moves = codec_for(game).reader(), []
         for number, data in enumerate(stored.moves):
-            moves.append(move_from_data(game, data, f"moves[{number}]"))
+            moves.append(reader.read(data, Move, f"moves[{number}]"))
             state = repeat_move(game, state, moves[-1], f"moves[{number}]")
         if stored.rng_position != sum(len(move.chance) for move in moves):
             raise FormatError("rng_position: does not agree with the moves")
-        if stored.forfeit is not None and not 0 <= stored.forfeit.seat < rules.players:
-            raise FormatError(f"forfeit.seat: there is no seat {stored.forfeit.seat}")
-        return Record(game, rules, seed_from_text(stored.seed), tuple(moves), state, stored.forfeit)
+        _check_leavers(stored, rules.players, is_over=state.result is not None)
+        seed, left = seed_from_text(stored.seed), stored.resignations
+        return Record(game, rules, seed, tuple(moves), state, stored.forfeit, start, left)
 
     def save(self, path: FilePath) -> None:
         """Write the record, all or nothing."""
@@ -120,3 +113,23 @@ class Record(Generic[R, S, V, A, E]):
 
     def __repr__(self) -> str:
         return f"<Record of {self.game.name}: {len(self.moves)} moves, {self.result}>"
+
+    def _repr_html_(self) -> str:
+        return record_html(self)
+
+
+def _check_leavers(stored: _StoredRecord, players: int, *, is_over: bool) -> None:
+    if stored.forfeit is not None and not 0 <= stored.forfeit.seat < players:
+        raise FormatError(f"forfeit.seat: there is no seat {stored.forfeit.seat}")
+    earliest, last = 0, len(stored.moves)
+    for number, resignation in enumerate(stored.resignations):
+        where = f"resignations[{number}]"
+        too_late = is_over and resignation.move == last
+        check_resignation(resignation.seat, stored.resignations[:number], players, too_late, where)
+        if number == players - 2:  # It leaves one seat, so no move comes after it.
+            earliest = last
+        if not earliest <= resignation.move <= last:
+            raise FormatError(f"{where}.move: must be from {earliest} to {last}")
+        earliest = resignation.move
+    if stored.resignations and stored.forfeit != as_forfeit(stored.resignations, players):
+        raise FormatError("forfeit: does not agree with the resignations")

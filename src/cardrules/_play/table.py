@@ -1,59 +1,49 @@
 """A game in progress, for a frontend."""
 
-from collections.abc import Mapping
-from typing import Any, Generic
+from collections.abc import Mapping, Sequence
+from typing import Generic, NoReturn
 
 import attrs
 
-from cardrules._core.checks import integer, seat_or_spectator, shown
-from cardrules._core.errors import FormatError, IllegalAction
+from cardrules._core.chance import ByIndex, Chance, Source
+from cardrules._core.checks import game_over, integer, seat_or_spectator, shown, wrong_seat
+from cardrules._core.errors import ChanceError, IllegalAction
 from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
+from cardrules._core.leaving import Resignation
+from cardrules._core.result import Result
 from cardrules._core.rewind import Rewind
 from cardrules._core.seeds import checked_seed, secret_seed, stream
-from cardrules._formats.converter import structure, unstructure
-from cardrules._formats.documents import read_document, seed_from_text, write_document
+from cardrules._core.snapshot import Snapshot
 from cardrules._formats.files import FilePath, read_file, write_file
-from cardrules._formats.game import Game, rules_or_default
+from cardrules._formats.game import Game, rules_and_start, rules_or_default
 from cardrules._play.agent import (
     Agent,
     AgentError,
+    Forfeited,
     agent_name,
-    check_agent,
     chose_illegally,
     is_among,
     raised,
 )
+from cardrules._play.bots import Bots
 from cardrules._play.history import History
 from cardrules._play.record import Record
+from cardrules._play.resigning import as_forfeit, has_resigned, passive_action
+from cardrules._play.saves import Settings, read_save, write_save
+from cardrules._play.undoing import undo_refusal
 
 
-@attrs.frozen
-class _RngPositions:
-    chance: int
-    """Numbers drawn from the game's rng."""
-    agents: int
-    """Moves that stand. An agent's rng is seeded anew for each move, from its seat and this."""
-
-
-@attrs.frozen
-class _StoredSave:
-    rules: Any
-    seed: str
-    rng_positions: _RngPositions
-    allow_undo: bool
-    notes: Any
-    history: tuple[Any, ...]
-
-
-def _is_text_mapping(notes: object) -> bool:
-    return isinstance(notes, dict) and all(type(s) is str for pair in notes.items() for s in pair)
+class _MissingChance(ByIndex):
+    def index(self, what: str, options: Sequence[object], weights: object) -> NoReturn:
+        raise ChanceError("this game is played with real cards and dice: load it with chance=")
 
 
 class Table(Generic[R, S, V, A, E]):
     """Holds a game, its rng and its history. It changes the game only through `apply`.
 
     With no `seed`, the deal cannot be guessed. `agents` maps seats to agents, which move when
-    `advance` is called. A table is not safe to share between threads.
+    `advance` is called. `start` is a position to begin at, under its own rules. `chance` answers
+    in place of the rng. A table is not safe to share between threads.
     """
 
     def __init__(
@@ -64,14 +54,26 @@ class Table(Generic[R, S, V, A, E]):
         rules: R | None = None,
         agents: Mapping[int, Agent[V, A]] | None = None,
         allow_undo: bool = True,
+        fair_undo: bool = False,
+        start: S | None = None,
+        chance: Chance | None = None,
     ) -> None:
+        rules, state = rules_and_start(game, rules, start)
+        if chance is not None and not hasattr(chance, "pick"):
+            raise TypeError(f"chance needs a pick() method; got {shown(chance)}")
         self._game = game
-        self._rules = rules_or_default(game, rules)
-        self._seed = secret_seed() if seed is None else checked_seed(seed)
-        self._allow_undo = bool(allow_undo)
-        self._history = History(game, self._rules, self._seed)
-        self._agents: dict[int, Agent[V, A]] = {}
-        self._told: dict[int, int] = {}
+        self._settings = Settings(
+            rules=rules,
+            start=start,
+            seed=secret_seed() if seed is None else checked_seed(seed),
+            allow_undo=bool(allow_undo),
+            fair_undo=bool(fair_undo),
+            outside_chance=chance is not None,
+        )
+        self._seed_is_secret = seed is None
+        self._chance: Source | None = chance
+        self._history = History(game, rules.players, state, self._settings.seed)
+        self._bots = Bots(game, rules, self._settings.seed)
         self.notes: dict[str, str] = {}
         """Text that a frontend wants kept in the save, such as names or a level."""
         self._assign_all(agents)
@@ -82,92 +84,185 @@ class Table(Generic[R, S, V, A, E]):
         return self._history.state
 
     @property
+    def rules(self) -> R:
+        return self._settings.rules
+
+    @property
+    def result(self) -> Result | None:
+        """How the game came out, resignations included. `None` while it goes on."""
+        return self._history.result
+
+    @property
+    def resignations(self) -> tuple[Resignation, ...]:
+        return self._history.resignations
+
+    @property
+    def version(self) -> int:
+        """How many changes there have been: moves, undos and resignations."""
+        return self._history.version
+
+    @property
     def can_undo(self) -> bool:
-        return self._allow_undo and self._history.can_undo
+        return undo_refusal(self._settings, self._history, None) is None
 
     def view(self, seat: int | None) -> V:
         """What `seat` may know. `None` is a spectator."""
-        return self._game.view(self.state, seat)
+        return self._game.view(self.state, seat_or_spectator(seat, self.rules.players))
 
     def legal_actions(self, seat: int | None) -> tuple[A, ...]:
         """What `seat` may submit: nothing unless it is to move."""
-        seat = seat_or_spectator(seat, self._rules.players)
-        return self._game.legal_actions(self.state) if seat == self.state.to_move else ()
+        seat = seat_or_spectator(seat, self.rules.players)
+        if seat != self._to_move() or seat is None or self._history.has_resigned(seat):
+            return ()
+        return self._game.legal_actions(self.state)
 
     def events(self, seat: int | None, since: int = 0) -> tuple[E | Rewind, ...]:
         """`seat`'s redacted feed from index `since`. The next cursor is `since + len(...)`."""
-        seat = seat_or_spectator(seat, self._rules.players)
-        feed = self._history.feed
-        if not 0 <= integer("since", since) <= len(feed):
-            raise ValueError(f"since must be from 0 to {len(feed)}, not {shown(since)}")
-        redact = self._game.redact
-        return tuple(e if isinstance(e, Rewind) else redact(e, seat) for e in feed[since:])
+        seat = seat_or_spectator(seat, self.rules.players)
+        return tuple(self._history.feed.entries(seat, self._cursor(since)))
 
-    def submit(self, seat: int, action: A) -> None:
-        """Play `seat`'s move. Raises `IllegalAction` and changes nothing if it is refused."""
-        to_move = self.state.to_move
+    def snapshot(self, seat: int | None, since: int = 0) -> Snapshot[V, A, E]:
+        """All that `seat`'s client may be sent. `since` is the `cursor` of its last snapshot."""
+        seat = seat_or_spectator(seat, self.rules.players)
+        return Snapshot(
+            version=self.version,
+            cursor=len(self._history.feed),
+            view=self.view(seat),
+            legal_actions=self.legal_actions(seat),
+            result=self.result,
+            resignations=self.resignations,
+            frames=tuple(self._history.feed.frames(seat, self._cursor(since))),
+        )
+
+    def submit(self, seat: int, action: A, *, expect: int | None = None) -> None:
+        """Play `seat`'s move. Raises `IllegalAction` and changes nothing if it is refused.
+
+        With `expect`, it is refused unless that is the table's `version`. An `AgentError` means
+        that an observer failed after the move was made: the move stands.
+        """
+        if expect is not None and (expected := integer("expect", expect)) != self.version:
+            sentence = f"The table is at version {self.version}, not {shown(expected)}"
+            raise IllegalAction(action, "stale", sentence, version=self.version, expect=expected)
+        if (to_move := self._to_move()) is None:
+            raise game_over(action)
+        if seat is not None and self._history.has_resigned(seat := integer("seat", seat)):
+            raise has_resigned(action, seat)
         # Before the action is looked at: why it is illegal could give the mover's hand away.
-        if to_move is not None and (seat is None or integer("seat", seat) != to_move):
-            raise IllegalAction(action, "wrong_seat", f"It is seat {to_move}'s turn")
-        self._history.play(action, submitted=True)
-        self._tell_observers()
+        if seat != to_move:
+            raise wrong_seat(action, to_move)
+        self._history.play(action, self._chance, submitted=True)
+        self._announce("the move")
+
+    def resign(self, seat: int, cause: str = "resigned") -> None:
+        """Let `seat` leave, at any time. It cannot win, and the last seat left wins.
+
+        While others play on, `advance` makes its most passive moves. The state does not change.
+        """
+        seat = self._seat(seat)
+        if not isinstance(cause, str):
+            raise TypeError(f"cause must be text, not {shown(cause)}")
+        if self.result is not None:
+            raise game_over(None)
+        if self._history.has_resigned(seat):
+            raise has_resigned(None, seat)
+        self._leave(seat, cause)
 
     def assign(self, seat: int, agent: Agent[V, A] | None) -> None:
         """Hand `seat` to an agent, or with `None` take it back. An observer is told the past."""
-        seat = integer("seat", seat)
-        seat_or_spectator(seat, self._rules.players)
         if agent is None:
-            self._agents.pop(seat, None)
-        elif agent is not self._agents.get(seat):
-            check_agent(seat, agent)
-            self._agents[seat], self._told[seat] = agent, 0
-            self._tell_observers()
+            self._bots.remove(self._seat(seat), None)
+        else:
+            self._assign_all({seat: agent})
 
     def advance(self, limit: int | None = None, *, forced: bool = False) -> int:
         """Let agents move until another seat is to move, or `limit` moves. Returns how many.
 
-        With `forced`, a seat that has one legal action plays it too; undo passes over those.
+        A seat that has resigned moves here too. With `forced`, so does a seat that has one legal
+        action; undo passes over those.
         """
         played = 0
-        while (seat := self.state.to_move) is not None and (limit is None or played < limit):
+        while (seat := self._to_move()) is not None and (limit is None or played < limit):
             legal = self._game.legal_actions(self.state)
-            if len(legal) == 1 and (forced or seat in self._agents):
+            if self._history.has_resigned(seat):
+                action = passive_action(self._game, self.state)
+            elif len(legal) == 1 and (forced or seat in self._bots):
                 action = legal[0]
-            elif seat in self._agents:
-                action = self._ask(seat, legal)
+            elif seat in self._bots:
+                try:
+                    action = self._ask(seat, legal)
+                except Forfeited as fault:
+                    self._leave(seat, fault.cause)
+                    continue
             else:
                 break
-            self._history.play(action, submitted=False)
+            self._history.play(action, self._chance, submitted=False)
             played += 1
-            self._tell_observers()
+            self._announce("the move")
         return played
 
-    def undo(self) -> None:
-        """Go back to just before the last submitted move, rng included."""
-        if not self._allow_undo:
-            raise IllegalAction(None, "undo_forbidden", "This table does not allow undo")
-        if not self._history.can_undo:
-            raise IllegalAction(None, "nothing_to_undo", "There is no move to take back")
+    def undo(self, seat: int | None = None) -> None:
+        """Go back to just before the last submitted move, rng included. Resignations stand.
+
+        With `seat`, that move must be its own. Raises `IllegalAction` if it is refused.
+        """
+        seat = seat_or_spectator(seat, self.rules.players)
+        if (refusal := undo_refusal(self._settings, self._history, seat)) is not None:
+            raise refusal
+        if self.result is not None:
+            self._bots.reopen()
         self._history.undo()
-        self._tell_observers()
+        self._announce("the undo")
 
     def record(self) -> Record[R, S, V, A, E]:
         """The game so far, without the moves that were taken back."""
-        return Record(self._game, self._rules, self._seed, tuple(self._history.moves), self.state)
+        return Record(
+            self._game,
+            self.rules,
+            self._settings.seed,
+            tuple(self._history.moves),
+            self.state,
+            as_forfeit(self.resignations, self.rules.players),
+            start=self._settings.start,
+            resignations=self.resignations,
+        )
+
+    @staticmethod
+    def from_record(
+        record: Record[R2, S2, V2, A2, E2],
+        *,
+        upto: int | None = None,
+        seed: int | None = None,
+        agents: Mapping[int, Agent[V2, A2]] | None = None,
+        allow_undo: bool = True,
+        fair_undo: bool = False,
+        chance: Chance | None = None,
+    ) -> "Table[R2, S2, V2, A2, E2]":
+        """A table that plays on after `upto` of a record's moves, or after all of it.
+
+        The coming rolls are new, unless `seed` is the record's. Undo stops at this point.
+        """
+        if not isinstance(record, Record):
+            raise TypeError(f"record must be a Record, not {shown(record)}")
+        count = len(record.moves) if upto is None else integer("upto", upto)
+        if not 0 <= count <= len(record.moves):
+            raise ValueError(f"upto must be from 0 to {len(record.moves)}, not {shown(count)}")
+        table = Table(
+            record.game,
+            seed=seed,
+            rules=record.rules,
+            allow_undo=allow_undo,
+            fair_undo=fair_undo,
+            start=record.start,
+            chance=chance,
+        )
+        left = [each for each in record.resignations if upto is None or each.move < count]
+        table._history.retrace(record.moves[:count], left)
+        table._assign_all(agents)
+        return table
 
     def to_json(self) -> str:
         """The save as text. It holds every secret, the coming rolls included."""
-        if not _is_text_mapping(self.notes):
-            raise TypeError("notes must map text to text")
-        fields = {
-            "rules": unstructure(self._rules),
-            "seed": str(self._seed),
-            "rng_positions": unstructure(self._rng_positions()),
-            "allow_undo": self._allow_undo,
-            "notes": self.notes,
-            "history": self._history.to_data(),
-        }
-        return write_document(self._game, "Save", fields)
+        return write_save(self._game, self._settings, self.notes, self._history)
 
     @staticmethod
     def from_json(
@@ -175,22 +270,19 @@ class Table(Generic[R, S, V, A, E]):
         text: str | bytes,
         *,
         agents: Mapping[int, Agent[V2, A2]] | None = None,
+        chance: Chance | None = None,
     ) -> "Table[R2, S2, V2, A2, E2]":
-        """The saved table. A save holds no code, so pass `agents` again. Raises `FormatError`."""
+        """The saved table. Raises `FormatError`.
+
+        A save holds no code, so pass `agents` and `chance` again.
+        """
         rules_or_default(game, None)
-        stored = read_document(game, text, "Save", _StoredSave)
-        if not _is_text_mapping(stored.notes):
-            raise FormatError("notes: must map text to text")
-        table = Table(
-            game,
-            seed=seed_from_text(stored.seed),
-            rules=structure(stored.rules, game.rules_type, "rules"),
-            allow_undo=stored.allow_undo,
-        )
-        table.notes = stored.notes
-        table._history.restore(stored.history)
-        if stored.rng_positions != table._rng_positions():
-            raise FormatError("rng_positions: do not agree with the history")
+        settings, notes, history = read_save(game, text)
+        table = Table(game, seed=settings.seed, rules=settings.rules, chance=chance)
+        if chance is None and settings.outside_chance:
+            table._chance = _MissingChance()
+        table._settings = attrs.evolve(settings, outside_chance=table._chance is not None)
+        table._history, table.notes, table._seed_is_secret = history, notes, True
         table._assign_all(agents)
         return table
 
@@ -204,40 +296,60 @@ class Table(Generic[R, S, V, A, E]):
         path: FilePath,
         *,
         agents: Mapping[int, Agent[V2, A2]] | None = None,
+        chance: Chance | None = None,
     ) -> "Table[R2, S2, V2, A2, E2]":
-        return read_file(path, lambda raw: Table.from_json(game, raw, agents=agents))
+        return read_file(path, lambda raw: Table.from_json(game, raw, agents=agents, chance=chance))
 
-    def _rng_positions(self) -> _RngPositions:
-        return _RngPositions(self._history.tape.position, len(self._history.moves))
+    def _to_move(self) -> int | None:
+        return None if self._history.is_abandoned else self.state.to_move
+
+    def _seat(self, seat: object) -> int:
+        number = integer("seat", seat)
+        seat_or_spectator(number, self.rules.players)
+        return number
+
+    def _cursor(self, since: object) -> int:
+        cursor, last = integer("since", since), len(self._history.feed)
+        if not 0 <= cursor <= last:
+            raise ValueError(f"since must be from 0 to {last}, not {shown(cursor)}")
+        return cursor
 
     def _assign_all(self, agents: Mapping[int, Agent[V, A]] | None) -> None:
         if not isinstance(agents, Mapping | None):
             raise TypeError(f"agents must map seats to agents, not {shown(agents)}")
-        for seat, agent in (agents or {}).items():
-            self.assign(seat, agent)
+        given = {self._seat(seat): agent for seat, agent in (agents or {}).items()}
+        self._bots.seat({seat: agent for seat, agent in given.items() if agent is not None})
+        self._announce("its seat")
+
+    def _leave(self, seat: int, cause: str) -> None:
+        self._history.resign(seat, cause)
+        self._bots.remove(seat, self.result)
+        if (result := self.result) is not None:
+            self._bots.finish(result)
 
     def _ask(self, seat: int, legal: tuple[A, ...]) -> A:
-        rng = stream(self._seed, "agent", seat, len(self._history.moves))
+        rng = stream(self._settings.seed, "agent", seat, len(self._history.moves))
         try:
-            action = self._agents[seat](self.view(seat), legal, rng)
-        except Exception as error:
+            action = self._bots[seat].agent(self.view(seat), legal, rng)
+        except (KeyboardInterrupt, Forfeited):
+            raise
+        except BaseException as error:
             raise self._failure(seat, raised(error)) from error
         if not is_among(action, legal):
             raise self._failure(seat, chose_illegally(action))
         return action
 
-    def _tell_observers(self) -> None:
-        for seat, agent in self._agents.items():
-            if hasattr(agent, "observe"):
-                for event in self.events(seat, self._told[seat]):
-                    self._told[seat] += 1
-                    try:
-                        agent.observe(event)
-                    except Exception as error:
-                        raise self._failure(seat, f"{raised(error)} in observe") from error
+    def _announce(self, change: str) -> None:
+        """Tell every observer what is new, and only then report the first that failed."""
+        failures = self._bots.tell(self._history.feed)
+        if self._bots and (result := self.result) is not None:
+            self._bots.finish(result)
+        for seat, error in failures:
+            raise self._failure(seat, f"{raised(error)} in observe ({change} stands)") from error
 
     def _failure(self, seat: int, cause: str) -> AgentError:
-        return AgentError(agent_name(self._agents[seat]), seat, cause, self.record())
+        name = agent_name(self._bots[seat].given)
+        return AgentError(name, seat, cause, self.record(), secret_seed=self._seed_is_secret)
 
     def __repr__(self) -> str:
         return f"<Table of {self._game.name} after {len(self._history.moves)} moves>"

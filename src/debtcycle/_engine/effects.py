@@ -14,10 +14,11 @@ from debtcycle._engine.events import (
     Reversed,
     TargetRolled,
 )
+from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Draft
 from debtcycle._engine.turns import everyone_but
 
-_D10 = range(1, 11)
+D10 = range(1, 11)
 
 
 def draw_card(game: Draft, seat: int, rng: Source, log: Log) -> None:
@@ -57,12 +58,20 @@ def play_card(game: Draft, seat: int, card: Card, rng: Source, log: Log) -> None
     effect(game, seat, amount, rng, log)
 
 
-def _roll_target(game: Draft, seat: int, rng: Source, log: Log) -> int:
+def target_die(rules: Rules) -> range:
+    """DC6: the top face lands on the player, unless the rules stop one short."""
+    return range(1, rules.players + 1 if rules.self_target else rules.players)
+
+
+def target_of(seat: int, roll: int, direction: int, rules: Rules) -> int:
     """DC6: the roll counts seats in the current direction."""
-    players = game.rules.players
-    faces = range(1, players + 1 if game.rules.self_target else players)
+    return (seat + roll * direction) % rules.players
+
+
+def _roll_target(game: Draft, seat: int, rng: Source, log: Log) -> int:
+    faces = target_die(game.rules)
     roll = faces[pick_index(rng, "target roll", faces)]
-    target = (seat + roll * game.direction) % players
+    target = target_of(seat, roll, game.direction, game.rules)
     if log is not None:
         log.append(TargetRolled(seat, roll, target))
     return target
@@ -84,7 +93,7 @@ def _make_target_draw(game: Draft, seat: int, count: int, rng: Source, log: Log)
 
 def _gamble(game: Draft, seat: int, highest_win: int, rng: Source, log: Log) -> None:
     """DC8: a low enough d10 discards a debt."""
-    roll = _D10[pick_index(rng, "gamble roll", _D10)]
+    roll = D10[pick_index(rng, "gamble roll", D10)]
     won = roll <= highest_win
     if log is not None:
         log.append(GambleRolled(seat, roll, won))

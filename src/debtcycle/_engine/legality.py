@@ -36,11 +36,15 @@ def check_action(game: Draft, seat: int, action: object) -> None:
     """Raise `IllegalAction` unless `seat`, which is to move, may take `action`."""
     if type(action) is Draw:
         if game.phase is not DRAW_PHASE:
-            raise IllegalAction(action, "wrong_phase", "You cannot draw in the play phase")
+            raise IllegalAction(
+                action, "wrong_phase", "You cannot draw in the play phase", phase=game.phase
+            )
     elif type(action) is not Play and type(action) is not Pass:
         raise not_an_action(action, "The Debt Cycle")
     elif game.phase is DRAW_PHASE:
-        raise IllegalAction(action, "wrong_phase", "You must draw a card in the draw phase")
+        raise IllegalAction(
+            action, "wrong_phase", "You must draw a card in the draw phase", phase=game.phase
+        )
     elif type(action) is Play:
         _check_play(game, seat, action)
     elif game.rules.must_play and _PASS not in _play_phase_actions(
@@ -52,10 +56,10 @@ def check_action(game: Draft, seat: int, action: object) -> None:
 def _check_play(game: Draft, seat: int, action: Play) -> None:
     card = action.card
     if card is DEBT:
-        raise IllegalAction(action, "unplayable_card", "A Debt cannot be played")
+        raise IllegalAction(action, "unplayable_card", "A Debt cannot be played", card=card)
     if not game.hands[seat][card.value]:
-        raise IllegalAction(action, "not_in_hand", f"You have no {card} card")
+        raise IllegalAction(action, "not_in_hand", f"You have no {card} card", card=card)
     if card is DOUBLE_TURNS and game.doubled:
         raise IllegalAction(
-            action, "already_doubled", "You cannot play Double Turns twice in one turn"
+            action, "already_doubled", "You cannot play Double Turns twice in one turn", card=card
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from cardrules._core.checks import instance, sized, within
+from cardrules._core.checks import instance, sized, switch, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.plausible import require
 from debtcycle._engine.cards import CARDS, DEBT, Card, Pile, pile_of
@@ -53,7 +53,7 @@ def position(
     if waiting is None:
         waiting = seats_after(game.to_move, game.leader, game.direction, players)
     game.waiting = waiting_bits(waiting, players)
-    game.doubled = instance("doubled", doubled, bool, InvalidState)
+    game.doubled = switch("doubled", doubled, InvalidState)
     if plays_left is None:
         plays_left = 0 if phase is Phase.DRAW else 2 if doubled else 1
     game.plays_left = within("plays_left", plays_left, 0, 2, InvalidState)

@@ -5,7 +5,7 @@ from typing import final
 
 import attrs
 
-from cardrules._core.checks import instance, settle, within
+from cardrules._core.checks import settle, switch, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.reprs import changed_fields_repr
 from cardrules._core.rule_table import RuleTable, whole_table
@@ -66,8 +66,8 @@ class Rules:
         )
         if self.max_rounds is not None:
             settle(self, max_rounds=(1, MAX_ROUNDS))
-        for switch in ("must_play", "self_target", "reverse_restarts"):
-            instance(switch, getattr(self, switch), bool)
+        for field in ("must_play", "self_target", "reverse_restarts"):
+            object.__setattr__(self, field, switch(field, getattr(self, field)))
 
     @classmethod
     def digital(cls, players: int = 4) -> "Rules":

@@ -15,6 +15,7 @@ import attrs
 
 from cardrules._core import result as shared
 from cardrules._core.draft import plain_names
+from cardrules._core.lazy import picture_of
 from cardrules._core.named import Named
 from debtcycle._engine.cards import Pile
 from debtcycle._engine.rules import Rules
@@ -73,6 +74,9 @@ class State:
             f"<debtcycle.State round {self._round}, {self._phase.name.lower()} phase, "
             f"debts {self._debts}, {status}>"
         )
+
+    def _repr_svg_(self) -> str:
+        return picture_of(self)
 
 
 @plain_names

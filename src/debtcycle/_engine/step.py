@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from cardrules._core.chance import Source
+from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
 from cardrules._core.rule_table import rows
+from cardrules._core.telling import tell
 from debtcycle._engine.actions import Action, Draw, Play
 from debtcycle._engine.cards import EMPTY_PILE
 from debtcycle._engine.effects import draw_card, play_card
@@ -52,22 +53,24 @@ def apply(
     check_action(game, seat, action)
     log: Log = None if on_event is None else []
 
-    if type(action) is Draw:
-        draw_card(game, seat, rng, log)
-    elif type(action) is Play:
-        play_card(game, seat, action.card, rng, log)
-    else:
-        game.plays_left = 0
-        if log is not None:
-            log.append(Passed(seat))
-
+    try:
+        if type(action) is Draw:
+            draw_card(game, seat, rng, log)
+        elif type(action) is Play:
+            play_card(game, seat, action.card, rng, log)
+        else:
+            game.plays_left = 0
+            if log is not None:
+                log.append(Passed(seat))
+    except Undecided:  # `preview` wants what came before the first pick.
+        tell(on_event, log)
+        raise
     ending = sudden_ending(game.debts, game.deck)
     if ending is not None:
         finish(game, ending, log)
     elif not game.plays_left:
         end_turn(game, seat, log)
 
-    if on_event is not None:
-        for event in log or ():
-            on_event(event)
+    if log:
+        tell(on_event, log)
     return game.freeze()

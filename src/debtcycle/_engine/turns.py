@@ -16,12 +16,18 @@ def seats_in(waiting: int, players: int) -> tuple[int, ...]:
     return tuple([seat for seat in range(players) if waiting >> seat & 1])
 
 
+def next_waiting(seat: int, waiting: int, direction: int, players: int) -> int:
+    """DC9: the first seat from `seat` on, in the current direction, that has not had its turn."""
+    while not waiting >> seat & 1:
+        seat = (seat + direction) % players
+    return seat
+
+
 def end_turn(game: Draft, seat: int, log: Log) -> None:
-    """Play passes to the next seat, in the current direction, that has not had its turn."""
+    """DC4: play passes to the next seat, or else to the next phase."""
     waiting = game.waiting
     if waiting:
-        while not waiting >> seat & 1:
-            seat = (seat + game.direction) % game.rules.players
+        seat = next_waiting(seat, waiting, game.direction, game.rules.players)
         game.waiting = waiting - (1 << seat)
     elif game.phase is PLAY_PHASE and game.round == game.rules.max_rounds:
         finish(game, Ending.ROUND_LIMIT, log)

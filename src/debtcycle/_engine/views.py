@@ -5,6 +5,7 @@ from typing import final
 import attrs
 
 from cardrules._core.checks import seat_or_spectator
+from cardrules._core.lazy import picture_of
 from cardrules._core.quick import quick_constructor
 from debtcycle._engine.cards import Card, cards_in
 from debtcycle._engine.rules import Rules
@@ -40,6 +41,9 @@ class View:
     deck_size: int
     discard: tuple[Card, ...]
     """Played cards and discarded debts, in `Card` order."""
+
+    def _repr_svg_(self) -> str:
+        return picture_of(self)
 
 
 _new_view = quick_constructor(View)

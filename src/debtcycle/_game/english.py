@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from cardrules._core.checks import shown
-from cardrules._core.wording import Names, counted
+from cardrules._core.named import Named
+from cardrules._core.wording import Names, TableValue, counted, table_talk
 from debtcycle._engine import events
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.cards import Card
@@ -33,7 +34,10 @@ _ENDINGS = {
 
 
 def describe(
-    value: Action | Event | View | Result | Card, /, *, names: Sequence[str] | None = None
+    value: Action | Event | View | Named | TableValue,
+    /,
+    *,
+    names: Sequence[str] | None = None,
 ) -> str:
     """`value` in plain English; for a card, what it does. `names` has a name for each seat."""
     who = Names(names)
@@ -50,9 +54,13 @@ def describe(
             return _view(value, who)
         case Result():
             return _result(value, who)
-    if not isinstance(value, Event):
-        raise TypeError(f"The Debt Cycle cannot describe {shown(value)}")
-    return _event(value, who)
+        case Named():
+            return str(value)
+    if isinstance(value, Event):
+        return _event(value, who)
+    if text := table_talk(value, who, lambda part: describe(part, names=names)):
+        return text
+    raise TypeError(f"The Debt Cycle cannot describe {shown(value)}")
 
 
 def _result(result: Result, who: Names) -> str:

@@ -5,6 +5,7 @@ from typing import get_args
 from cardrules._formats.game import Game
 from debtcycle._engine.actions import Action
 from debtcycle._engine.events import Event, redact
+from debtcycle._engine.following import follow
 from debtcycle._engine.invariants import check
 from debtcycle._engine.legality import legal_actions
 from debtcycle._engine.rules import Rules
@@ -13,6 +14,8 @@ from debtcycle._engine.state import State
 from debtcycle._engine.step import apply, new_game
 from debtcycle._engine.views import View, view
 from debtcycle._game.english import describe
+from debtcycle._game.leavers import merit, passive_action
+from debtcycle._game.picture import to_svg
 from debtcycle._game.state_json import StoredState
 
 GAME: Game[Rules, State, View, Action, Event] = Game(
@@ -31,9 +34,18 @@ GAME: Game[Rules, State, View, Action, Event] = Game(
     describe=describe,
     check=check,
     stored_state=StoredState,
+    follow=follow,
+    to_svg=to_svg,
+    passive_action=passive_action,
+    merit=merit,
 )
 
 outcomes = GAME.outcomes
+why_not = GAME.why_not
+preview = GAME.preview
+to_data = GAME.to_data
+from_data = GAME.from_data
+json_schema = GAME.json_schema
 to_json = GAME.to_json
 from_json = GAME.from_json
 action_from_json = GAME.action_from_json

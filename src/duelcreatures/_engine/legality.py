@@ -68,19 +68,23 @@ def check_action(game: Draft, seat: int, action: object) -> None:
     elif type(action) is HeroAttack:
         _check_hero_attack(game, seat, action)
     elif type(action) is ChooseClass:
-        raise IllegalAction(action, "wrong_phase", "The classes have been chosen")
+        raise IllegalAction(action, "wrong_phase", "The classes have been chosen", phase=game.phase)
     elif type(action) is not EndTurn:
         raise not_an_action(action, "The Duel of Creatures")
 
 
 def _check_choice(game: Draft, seat: int, action: object) -> None:
     if type(action) in (Summon, HeroAttack, EndTurn):
-        raise IllegalAction(action, "wrong_phase", "You must choose a class first")
+        raise IllegalAction(
+            action, "wrong_phase", "You must choose a class first", phase=game.phase
+        )
     if type(action) is not ChooseClass:
         raise not_an_action(action, "The Duel of Creatures")
     fixed = game.rules.classes[seat]
     if fixed is not None and action.hero_class is not fixed:
-        raise IllegalAction(action, "class_not_allowed", f"These rules make you the {fixed}")
+        raise IllegalAction(
+            action, "class_not_allowed", f"These rules make you the {fixed}", hero_class=fixed
+        )
 
 
 def _check_summon(game: Draft, seat: int, action: Summon) -> None:
@@ -89,27 +93,39 @@ def _check_summon(game: Draft, seat: int, action: Summon) -> None:
             break
     else:  # The same words wherever the card is, since that may be a secret.
         sentence = f"Creature {shown(action.card_id)} is not in your hand"
-        raise IllegalAction(action, "not_in_hand", sentence)
+        raise IllegalAction(action, "not_in_hand", sentence, card_id=action.card_id)
     _check_lane(game, action, action.lane)
     if game.lanes[seat][action.lane] is not None:
-        raise IllegalAction(action, "lane_occupied", f"Your lane {action.lane} is occupied")
+        raise IllegalAction(
+            action, "lane_occupied", f"Your lane {action.lane} is occupied", lane=action.lane
+        )
     if card.cost > game.mana:
         sentence = f"{card.tier} creature {card.id} costs {card.cost} mana; you have {game.mana}"
-        raise IllegalAction(action, "not_enough_mana", sentence)
+        raise IllegalAction(
+            action,
+            "not_enough_mana",
+            sentence,
+            tier=card.tier,
+            card_id=card.id,
+            cost=card.cost,
+            mana=game.mana,
+        )
 
 
 def _check_hero_attack(game: Draft, seat: int, action: HeroAttack) -> None:
     if action.lane is not None:
         _check_lane(game, action, action.lane)
         if game.lanes[1 - seat][action.lane] is None:
-            raise IllegalAction(action, "lane_empty", f"Lane {action.lane} has no enemy creature")
+            raise IllegalAction(
+                action, "lane_empty", f"Lane {action.lane} has no enemy creature", lane=action.lane
+            )
     cost, held = game.rules.hero_attack_cost, game.hero_mana[seat]
     if cost > held:
         sentence = f"A hero attack costs {cost} hero mana; you have {held}"
-        raise IllegalAction(action, "not_enough_hero_mana", sentence)
+        raise IllegalAction(action, "not_enough_hero_mana", sentence, cost=cost, hero_mana=held)
 
 
 def _check_lane(game: Draft, action: Action, lane: int) -> None:
     if not 0 <= lane < game.rules.lanes:
         sentence = f"There is no lane {shown(lane)}; lanes are 0 to {game.rules.lanes - 1}"
-        raise IllegalAction(action, "no_such_lane", sentence)
+        raise IllegalAction(action, "no_such_lane", sentence, lane=lane, lanes=game.rules.lanes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
-from cardrules._core.checks import instance, integer, sized, within
+from cardrules._core.checks import instance, integer, sized, switch, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.plausible import FirstOption, require
 from duelcreatures._engine.armies import army_designs, roll_creatures, roll_hero
@@ -108,7 +108,7 @@ class _Army:
         if isinstance(spec, Creature):
             numbers = (spec.id, spec.cost, spec.attack, spec.defence, spec.health)
             card_id, cost, attack, defence, health = (_number(field, n) for n in numbers)
-            ready = instance(field, spec.ready, bool, InvalidState)
+            ready = switch(field, spec.ready, InvalidState)
             return Creature(card_id, spec.tier, cost, attack, defence, health, ready)
         tier, *stats = (spec,) if isinstance(spec, Tier) else sized(field, spec, 4, InvalidState)
         instance(field, tier, Tier, InvalidState)

@@ -16,6 +16,7 @@ import attrs
 
 from cardrules._core import result as shared
 from cardrules._core.draft import plain_names
+from cardrules._core.lazy import picture_of
 from cardrules._core.named import Named
 from duelcreatures._engine.cards import Cards, Hero, HeroClass, Lanes
 from duelcreatures._engine.rules import Rules
@@ -76,6 +77,9 @@ class State:
             f"<duelcreatures.State round {self._round}, {self._phase.name.lower()} phase, "
             f"hero health {tuple(hero.health for hero in self._heroes)}, {status}>"
         )
+
+    def _repr_svg_(self) -> str:
+        return picture_of(self)
 
 
 @plain_names

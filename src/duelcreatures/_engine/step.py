@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from cardrules._core.chance import Source
+from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
+from cardrules._core.telling import tell
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import NO_HERO
 from duelcreatures._engine.effects import hero_attack, summon
@@ -50,16 +51,18 @@ def apply(
     check_action(game, seat, action)
     log: Log = None if on_event is None else []
 
-    if type(action) is EndTurn:
-        end_turn(game, seat, rng, log)
-    elif type(action) is Summon:
-        summon(game, seat, action.card_id, action.lane, log)
-    elif type(action) is HeroAttack:
-        hero_attack(game, seat, action.lane, log)
-    elif type(action) is ChooseClass:
-        choose_class(game, seat, action.hero_class, rng, log)
-
-    if on_event is not None:
-        for event in log or ():
-            on_event(event)
+    try:
+        if type(action) is EndTurn:
+            end_turn(game, seat, rng, log)
+        elif type(action) is Summon:
+            summon(game, seat, action.card_id, action.lane, log)
+        elif type(action) is HeroAttack:
+            hero_attack(game, seat, action.lane, log)
+        elif type(action) is ChooseClass:
+            choose_class(game, seat, action.hero_class, rng, log)
+    except Undecided:  # `preview` wants what came before the first pick.
+        tell(on_event, log)
+        raise
+    if log:
+        tell(on_event, log)
     return game.freeze()

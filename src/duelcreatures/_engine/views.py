@@ -5,6 +5,7 @@ from typing import final
 import attrs
 
 from cardrules._core.checks import seat_or_spectator
+from cardrules._core.lazy import picture_of
 from cardrules._core.quick import quick_constructor
 from duelcreatures._engine.cards import Creature, Hero, HeroClass
 from duelcreatures._engine.rules import Rules
@@ -52,6 +53,9 @@ class View:
     def enemy(self) -> Side:
         """The other side."""
         return self.sides[1 - (self.seat or 0)]
+
+    def _repr_svg_(self) -> str:
+        return picture_of(self)
 
 
 _new_view, _new_side = quick_constructor(View), quick_constructor(Side)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from cardrules._core.checks import shown
-from cardrules._core.wording import Names, counted
+from cardrules._core.named import Named
+from cardrules._core.wording import Names, TableValue, counted, table_talk
 from duelcreatures._engine import events
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import Creature, Hero
@@ -14,7 +15,7 @@ from duelcreatures._engine.views import Side, View
 
 
 def describe(
-    value: Action | Event | View | Result | Creature | ClassBonus,
+    value: Action | Event | View | Side | Creature | Hero | ClassBonus | Named | TableValue,
     /,
     *,
     names: Sequence[str] | None = None,
@@ -33,15 +34,23 @@ def describe(
             return "End the turn"
         case Creature():
             return _creature(value)
+        case Hero():
+            return f"Hero ({_stats(value)})"
+        case Side():
+            return "\n".join(_side(value, "Side"))
         case ClassBonus():
             return _bonus(value)
         case View():
             return _view(value, who)
         case Result():
             return _result(value, who)
-    if not isinstance(value, Event):
-        raise TypeError(f"The Duel of Creatures cannot describe {shown(value)}")
-    return _event(value, who)
+        case Named():
+            return str(value)
+    if isinstance(value, Event):
+        return _event(value, who)
+    if text := table_talk(value, who, lambda part: describe(part, names=names)):
+        return text
+    raise TypeError(f"The Duel of Creatures cannot describe {shown(value)}")
 
 
 def _stats(card: Creature | Hero) -> str:

@@ -5,6 +5,7 @@ from typing import get_args
 from cardrules._formats.game import Game
 from duelcreatures._engine.actions import Action
 from duelcreatures._engine.events import Event, redact
+from duelcreatures._engine.following import follow
 from duelcreatures._engine.invariants import check
 from duelcreatures._engine.legality import legal_actions
 from duelcreatures._engine.rules import Rules
@@ -13,6 +14,7 @@ from duelcreatures._engine.state import State
 from duelcreatures._engine.step import apply, new_game
 from duelcreatures._engine.views import View, view
 from duelcreatures._game.english import describe
+from duelcreatures._game.picture import to_svg
 from duelcreatures._game.state_json import StoredState
 
 GAME: Game[Rules, State, View, Action, Event] = Game(
@@ -31,9 +33,16 @@ GAME: Game[Rules, State, View, Action, Event] = Game(
     describe=describe,
     check=check,
     stored_state=StoredState,
+    follow=follow,
+    to_svg=to_svg,
 )
 
 outcomes = GAME.outcomes
+why_not = GAME.why_not
+preview = GAME.preview
+to_data = GAME.to_data
+from_data = GAME.from_data
+json_schema = GAME.json_schema
 to_json = GAME.to_json
 from_json = GAME.from_json
 action_from_json = GAME.action_from_json

@@ -204,7 +204,7 @@ def test_a_kill_mid_save_leaves_the_earlier_save_whole(tmp_path):
     ("path", "value", "message"),
     [
         ("game", "chess", "game: this is for 'chess'"),
-        ("format", 2, "format: version 2 is newer"),
+        ("format", 3, "format: version 3 is newer"),
         ("type", "Record", "type: must be Save, not 'Record'"),
         ("seed", "abc", "seed: 'abc' is not an integer"),
         ("notes", {"a": 1}, "notes: must map text"),

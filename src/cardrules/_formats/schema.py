@@ -1,0 +1,138 @@
+"""A JSON Schema of all that `to_data` and `to_json` write, derived from the classes."""
+
+import inspect
+from collections.abc import Iterable
+from enum import Enum
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+
+import attrs
+
+from cardrules._core.game import BaseGame
+from cardrules._core.leaving import Stoppage
+from cardrules._core.result import Result
+from cardrules._core.rule_table import RuleTable
+from cardrules._core.snapshot import Frame, Snapshot
+from cardrules._formats.catalogue import CONTAINERS, Catalogue, field_types
+from cardrules._formats.converter import unstructure
+from cardrules._formats.header import FIRST_FORMAT, NEWEST_FORMAT
+
+Schema = dict[str, Any]
+
+_SCALARS = {int: "integer", float: "number", bool: "boolean", str: "string", NoneType: "null"}
+
+
+def schema_of(game: BaseGame[Any, Any, Any, Any, Any], catalogue: Catalogue) -> Schema:
+    builder = _Builder(game, catalogue)
+    classes = (*catalogue.tagged, *catalogue.parts, *CONTAINERS)
+    values = [builder.of(cls) for cls in classes]
+    definitions = builder.definitions | {
+        "Action": {"anyOf": [builder.of(cls) for cls in game.action_types]},
+        "Event": {"anyOf": [builder.of(cls) for cls in game.event_types]},
+        "SnapshotView": builder.snapshot_view(),
+        "Value": {"anyOf": values},
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": game.name,
+        "anyOf": [_ref("Value"), {"type": "array", "items": _ref("Value")}],
+        "$defs": dict(sorted(definitions.items())),
+    }
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _object(properties: dict[str, Schema], optional: Iterable[str] = ()) -> Schema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [name for name in properties if name not in optional],
+        "additionalProperties": False,
+    }
+
+
+class _Builder:
+    def __init__(self, game: BaseGame[Any, Any, Any, Any, Any], catalogue: Catalogue) -> None:
+        self._game, self._catalogue = game, catalogue
+        self._names: dict[type, str] = {
+            game.rules_type: "Rules",
+            game.state_type: "State",
+            game.view_type: "View",
+            catalogue.result_type: "Result",
+        }
+        self.definitions: dict[str, Schema] = {}
+
+    def of(self, hint: Any) -> Schema:
+        origin, parts = get_origin(hint), get_args(hint)
+        if isinstance(hint, TypeVar):
+            variables = {"A": _ref("Action"), "E": _ref("Event"), "V": _ref("View")}
+            return variables.get(hint.__name__) or self.of(self._game.state_type)
+        if origin in (Union, UnionType):
+            return {"anyOf": [self.of(part) for part in parts]}
+        if origin is Literal:
+            return {"enum": unstructure(parts)}
+        if origin is RuleTable:
+            return _object({unstructure(key): self.of(parts[1]) for key in parts[0]})
+        if origin is frozenset or (origin is tuple and parts[-1] is Ellipsis):
+            return {"type": "array", "items": self.of(parts[0])}
+        if origin is tuple:
+            size = {"type": "array", "minItems": len(parts), "maxItems": len(parts)}
+            if len(set(parts)) == 1:
+                return size | {"items": self.of(parts[0])}
+            return size | {"prefixItems": [self.of(part) for part in parts]}
+        if hint is Any:
+            return {}
+        if hint in _SCALARS:
+            return {"type": _SCALARS[hint]}
+        return self._named(origin or hint)
+
+    def snapshot_view(self) -> Schema:
+        properties = self._properties(self._game.view_type)
+        properties.pop("rules", None)
+        return {"description": "A view without its rules."} | _object(properties)
+
+    def _named(self, cls: Any) -> Schema:
+        if not (attrs.has(cls) or (isinstance(cls, type) and issubclass(cls, Enum))):
+            raise TypeError(f"{self._game.name} has a field of type {cls}, which has no schema")
+        cls = self._catalogue.result_type if cls is Result else cls
+        if cls not in self._names:
+            name = cls.__name__.lstrip("_")
+            while name in (*self._names.values(), "Action", "Event", "SnapshotView", "Value"):
+                name += "_"
+            self._names[cls] = name
+        name = self._names[cls]
+        if name not in self.definitions:
+            self.definitions[name] = {}  # A class may hold itself.
+            summary = inspect.cleandoc(cls.__doc__ or name).partition("\n")[0]
+            self.definitions[name] = {"description": summary} | self._definition(cls)
+        return _ref(name)
+
+    def _definition(self, cls: Any) -> Schema:
+        game, catalogue = self._game, self._catalogue
+        if issubclass(cls, Enum):
+            return {"enum": [unstructure(member) for member in cls]}
+        properties = self._properties((cls is game.state_type and game.stored_state) or cls)
+        optional = ["game", "format", "type"]
+        if cls is Snapshot or cls in catalogue.union_members:
+            optional.remove("type")
+        if cls is catalogue.result_type:
+            properties["reason"] = {"anyOf": [properties["reason"], self.of(Stoppage)]}
+        if cls is Snapshot:
+            frame = _object(
+                {"event": self.of(field_types(Frame)["event"]), "view": _ref("SnapshotView")}
+            )
+            properties["rules"] = self.of(game.rules_type)
+            properties["view"] = _ref("SnapshotView")
+            properties["frames"] = {"type": "array", "items": frame}
+            optional.append("rules")
+        start: dict[str, Schema] = {
+            "game": {"const": game.name},
+            "format": {"const": FIRST_FORMAT if cls in catalogue.tagged else NEWEST_FORMAT},
+            "type": {"const": cls.__name__},
+        }
+        return _object(start | properties, optional)
+
+    def _properties(self, cls: type) -> dict[str, Schema]:
+        return {name: self.of(hint) for name, hint in field_types(cls).items()}

@@ -1,0 +1,132 @@
+"""From one view to the next, an event at a time."""
+
+from bisect import bisect
+
+from attrs import evolve
+
+from cardrules._core.following import fits, followed
+from debtcycle._engine import events
+from debtcycle._engine.cards import DEBT, DOUBLE_TURNS, Card, plus
+from debtcycle._engine.effects import D10, EFFECTS, target_die, target_of
+from debtcycle._engine.endings import least_debt_wins
+from debtcycle._engine.events import Event, redact
+from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Ending, Phase, Result
+from debtcycle._engine.turns import next_waiting
+from debtcycle._engine.views import View
+
+
+def follow(view: View, event: Event) -> View:
+    """The view after one of its seat's events. Raises `InvalidState` if that cannot come next.
+
+    After a move's last event it is the true view. The views in between are only for drawing.
+    """
+    return followed(view, event, View, redact, _after)
+
+
+def _after(view: View, event: Event) -> View:
+    match event:
+        case events.PhaseStarted(number, phase):
+            return _phase_started(view, number, phase)
+        case events.TurnStarted(seat):
+            return _turn_started(view, seat)
+        case events.CardDrawn(seat, card):
+            return _card_drawn(view, seat, card)
+        case events.GameEnded(result):
+            return _game_ended(view, result)
+    fits(view.phase is PLAY_PHASE, "it is the draw phase")
+    if isinstance(event, events.Reversed):
+        return _reversed(view, event.direction)
+    fits(event.seat == view.to_move, f"it is seat {view.to_move}'s turn")
+    match event:
+        case events.CardPlayed(seat, card):
+            return _card_played(view, seat, card)
+        case events.Passed():
+            fits(view.plays_left, "the turn is over")
+            return evolve(view, plays_left=0)
+        case events.TargetRolled(seat, roll, target):
+            fits(roll in target_die(view.rules), "the die has no such face")
+            fits(target == target_of(seat, roll, view.direction, view.rules), "it lands elsewhere")
+            return view
+        case events.GambleRolled(roll=roll):
+            fits(roll in D10, "the die has no such face")
+            return view
+        case events.DebtsGiven(seat, target, count):
+            fits(target != seat and 0 < count <= view.debts[seat], "those debts cannot be given")
+            return evolve(view, debts=plus(plus(view.debts, seat, -count), target, count))
+        case events.DebtDiscarded(seat):
+            fits(view.debts[seat], "the seat has no debt")
+            return evolve(view, debts=plus(view.debts, seat, -1), discard=(DEBT, *view.discard))
+
+
+def _phase_started(view: View, number: int, phase: Phase) -> View:
+    fits(not view.waiting and not view.plays_left, "a turn is still to come")
+    due = (view.round, PLAY_PHASE) if view.phase is DRAW_PHASE else (view.round + 1, DRAW_PHASE)
+    fits((number, phase) == due, "that phase is not next")
+    return evolve(view, round=number, phase=phase, waiting=tuple(range(view.rules.players)))
+
+
+def _turn_started(view: View, seat: int) -> View:
+    fits(view.waiting and not view.plays_left, "no turn is due")
+    players = view.rules.players
+    first = view.leader if len(view.waiting) == players else view.to_move or 0
+    due = next_waiting(first, sum(1 << each for each in view.waiting), view.direction, players)
+    fits(seat == due, f"seat {due} is next")
+    return evolve(
+        view,
+        to_move=seat,
+        waiting=tuple([each for each in view.waiting if each != seat]),
+        plays_left=int(view.phase is PLAY_PHASE),
+        doubled=False,
+    )
+
+
+def _card_drawn(view: View, seat: int, card: Card | None) -> View:
+    fits(view.deck_size, "the deck is empty")
+    fits(view.phase is PLAY_PHASE or seat == view.to_move, f"it is seat {view.to_move}'s turn")
+    fits(card is not None or seat != view.seat, "it was redacted for another seat")
+    if card is DEBT:
+        return evolve(view, deck_size=view.deck_size - 1, debts=plus(view.debts, seat, 1))
+    hand = view.hand if card is None else _with(view.hand, card)
+    sizes = plus(view.hand_sizes, seat, 1)
+    return evolve(view, deck_size=view.deck_size - 1, hand=hand, hand_sizes=sizes)
+
+
+def _card_played(view: View, seat: int, card: Card) -> View:
+    fits(view.plays_left, "the turn is over")
+    fits(card in EFFECTS and not (card is DOUBLE_TURNS and view.doubled), "it cannot be played")
+    fits(card in view.hand if seat == view.seat else view.hand_sizes[seat], "it is not in the hand")
+    hand = [*view.hand]
+    if seat == view.seat:
+        hand.remove(card)
+    return evolve(
+        view,
+        hand=tuple(hand),
+        hand_sizes=plus(view.hand_sizes, seat, -1),
+        discard=_with(view.discard, card),
+        plays_left=EFFECTS[card][1] if card is DOUBLE_TURNS else view.plays_left - 1,
+        doubled=view.doubled or card is DOUBLE_TURNS,
+    )
+
+
+def _reversed(view: View, direction: int) -> View:
+    fits(direction == -view.direction, "play does not turn that way")
+    if not view.rules.reverse_restarts:
+        return evolve(view, direction=direction)
+    others = tuple([seat for seat in range(view.rules.players) if seat != view.to_move])
+    return evolve(view, direction=direction, leader=view.to_move or 0, waiting=others)
+
+
+def _game_ended(view: View, result: Result) -> View:
+    happened = {
+        Ending.DEBT_FREE: 0 in view.debts,
+        Ending.DECK_EMPTY: not view.deck_size,
+        Ending.ROUND_LIMIT: view.round == view.rules.max_rounds and not view.waiting,
+    }
+    fits(happened.get(result.reason), "the table does not show that ending")
+    fits(result == least_debt_wins(view.debts, result.reason), "others have the least debt")
+    return evolve(view, result=result, to_move=None, waiting=(), plays_left=0, doubled=False)
+
+
+def _with(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
+    place = bisect(cards, card)
+    return (*cards[:place], card, *cards[place:])

@@ -1,0 +1,162 @@
+"""From one view to the next, an event at a time."""
+
+from typing import Any
+
+from attrs import evolve
+
+from cardrules._core.following import Mismatch, fits, followed
+from duelcreatures._engine import events
+from duelcreatures._engine.cards import Creature, Hero, HeroClass, changed, with_card
+from duelcreatures._engine.endings import survivor_wins
+from duelcreatures._engine.events import Event, redact
+from duelcreatures._engine.state import BATTLE_PHASE, CHOOSE_PHASE, Ending, Phase, Result, put
+from duelcreatures._engine.views import View
+
+
+def follow(view: View, event: Event) -> View:
+    """The view after one of its seat's events. Raises `InvalidState` if that cannot come next.
+
+    After a move's last event it is the true view. The views in between are only for drawing.
+    """
+    return followed(view, event, View, redact, _after)
+
+
+def _after(view: View, event: Event) -> View:
+    match event:
+        case events.ClassChosen(seat, hero_class, hero):
+            return _class_chosen(view, seat, hero_class, hero)
+        case events.CardDrawn(seat, card):
+            return _card_drawn(view, seat, card)
+        case events.PhaseStarted(number, phase):
+            return _round_started(view, number, phase)
+        case events.TurnStarted(seat, mana, hero_mana):
+            return _turn_started(view, seat, mana, hero_mana)
+    fits(view.phase is BATTLE_PHASE, "the battle has not begun")
+    match event:
+        case events.Summoned(seat, card, lane):
+            return _summoned(view, seat, card, lane)
+        case events.HeroAttacked(seat, lane, cost):
+            return _hero_attacked(view, seat, lane, cost)
+        case events.TurnEnded(seat):
+            _check_mover(view, seat)
+            return view
+        case events.CreatureHit(seat, lane, from_lane, damage, health):
+            _check_attacker(view, 1 - seat, from_lane)
+            card = _creature_in(view, seat, lane)
+            _check_wound(card, damage, health)
+            return _with_lane(view, seat, lane, changed(card, health, card.ready and health > 0))
+        case events.CreatureDied(seat, card, lane):
+            fits(_creature_in(view, seat, lane) == card and not card.health, "it has not fallen")
+            graveyard = with_card(view.sides[seat].graveyard, card)
+            return _with_lane(view, seat, lane, None, graveyard=graveyard)
+        case events.HeroHit(seat, from_lane, damage, health):
+            _check_attacker(view, 1 - seat, from_lane)
+            return _hero_wounded(view, seat, damage, health)
+        case events.Fatigued(seat, _, damage, health):
+            fits(not view.sides[seat].deck_size, "the deck is not empty")
+            return _hero_wounded(view, seat, damage, health)
+        case events.GameEnded(result):
+            return _game_ended(view, result)
+
+
+def _class_chosen(view: View, seat: int, hero_class: HeroClass, hero: Hero) -> View:
+    _check_mover(view, seat)
+    fits(view.sides[seat].hero_class is None, "the seat has chosen")
+    return _with_side(view, seat, hero_class=hero_class, hero=hero, deck_size=view.rules.army_size)
+
+
+def _card_drawn(view: View, seat: int, card: Creature | None) -> View:
+    side = view.sides[seat]
+    fits(side.deck_size, "the deck is empty")
+    fits(side.hand_size < view.rules.hand_size, "the hand is full")
+    fits(card is not None or seat != view.seat, "it was redacted for another seat")
+    if card is not None:
+        seen = (*view.hand, *side.lanes, *side.graveyard)
+        fits(all(other is None or other.id != card.id for other in seen), "it has been drawn")
+        view = evolve(view, hand=with_card(view.hand, card))
+    return _with_side(view, seat, hand_size=side.hand_size + 1, deck_size=side.deck_size - 1)
+
+
+def _round_started(view: View, number: int, phase: Phase) -> View:
+    fits(view.to_move == 1 and view.sides[1].hero_class is not None, "seat 1 is still to move")
+    due = view.round + (view.phase is BATTLE_PHASE)
+    fits((number, phase) == (due, BATTLE_PHASE), f"round {due} is next")
+    return evolve(view, round=number, phase=phase)
+
+
+def _turn_started(view: View, seat: int, mana: int, hero_mana: int) -> View:
+    fits(seat != view.to_move, "that turn has started")
+    side, rules, due = view.sides[seat], view.rules, (0, 0)
+    if view.phase is CHOOSE_PHASE:
+        fits(seat == 1 and view.sides[0].hero_class is not None, "a class is still to be chosen")
+    elif side.hero_class is not None:
+        gain = rules.class_bonuses[side.hero_class].hero_mana
+        due = rules.mana(view.round, seat, side.hero_class), side.hero_mana + gain
+    fits((mana, hero_mana) == due, f"the seat is due {due[0]} mana and {due[1]} hero mana")
+    lanes = tuple([card and changed(card, card.health, True) for card in side.lanes])
+    return _with_side(evolve(view, to_move=seat, mana=mana), seat, hero_mana=hero_mana, lanes=lanes)
+
+
+def _summoned(view: View, seat: int, card: Creature, lane: int) -> View:
+    _check_mover(view, seat)
+    side = view.sides[seat]
+    fits(card in view.hand if seat == view.seat else side.hand_size, "it is not in the hand")
+    fits(lane in range(len(side.lanes)) and side.lanes[lane] is None, "that lane is not free")
+    fits(card.cost <= view.mana, "there is not enough mana")
+    hand = tuple([held for held in view.hand if held.id != card.id])
+    view = evolve(view, hand=hand, mana=view.mana - card.cost)
+    return _with_lane(view, seat, lane, card, hand_size=side.hand_size - 1)
+
+
+def _hero_attacked(view: View, seat: int, lane: int | None, cost: int) -> View:
+    _check_mover(view, seat)
+    if lane is not None:
+        _creature_in(view, 1 - seat, lane)
+    held = view.sides[seat].hero_mana
+    fits(view.rules.hero_attack_cost == cost <= held, "the attack cannot be paid for")
+    return _with_side(view, seat, hero_mana=held - cost)
+
+
+def _hero_wounded(view: View, seat: int, damage: int, health: int) -> View:
+    hero = view.sides[seat].hero
+    _check_wound(hero, damage, health)
+    return _with_side(view, seat, hero=evolve(hero, health=health))
+
+
+def _game_ended(view: View, result: Result) -> View:
+    heroes = view.sides[0].hero, view.sides[1].hero
+    fallen = not all(hero.health for hero in heroes)
+    at_limit = view.round == view.rules.max_rounds and not fallen
+    fits(at_limit if result.reason is Ending.ROUND_LIMIT else fallen, "nothing has ended it")
+    fits(result == survivor_wins(heroes, result.reason), "the table shows another winner")
+    return evolve(view, result=result, to_move=None, mana=0)
+
+
+def _check_mover(view: View, seat: int) -> None:
+    fits(seat == view.to_move, f"it is seat {view.to_move}'s turn")
+
+
+def _check_attacker(view: View, seat: int, lane: int | None) -> None:
+    _check_mover(view, seat)
+    fits(lane is None or _creature_in(view, seat, lane).ready, "the attacker is not ready")
+
+
+def _check_wound(victim: Creature | Hero, damage: int, health: int) -> None:
+    fits(damage >= 0 and health == max(0, victim.health - damage), f"it has {victim.health} health")
+
+
+def _creature_in(view: View, seat: int, lane: int) -> Creature:
+    lanes = view.sides[seat].lanes
+    if lane not in range(len(lanes)) or (card := lanes[lane]) is None:
+        raise Mismatch(f"seat {seat} has no creature in that lane")
+    return card
+
+
+def _with_lane(view: View, seat: int, lane: int, card: Creature | None, **more: Any) -> View:
+    lanes = [*view.sides[seat].lanes]
+    lanes[lane] = card
+    return _with_side(view, seat, lanes=tuple(lanes), **more)
+
+
+def _with_side(view: View, seat: int, **changes: Any) -> View:
+    return evolve(view, sides=put(view.sides, seat, evolve(view.sides[seat], **changes)))
