@@ -5,17 +5,16 @@ keeps the buttons apart from those of other records. An untrusted notebook loses
 inline SVG, but keeps images and inline styles, so there the frames become a list that scrolls.
 """
 
-from __future__ import annotations
-
 import base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
+from cardrules._core.leaving import Forfeit, Resignation
+from cardrules._core.moves import Step
+from cardrules._core.result import Result
 from cardrules._core.wording import counted
-
-if TYPE_CHECKING:
-    from cardrules._formats.game import AnyGame
+from cardrules._formats.game import AnyGame
 
 MOST_FRAMES = 200
 MOST_CHARACTERS = 1_500_000
@@ -44,20 +43,29 @@ class _Played(Protocol):
     @property
     def game(self) -> AnyGame: ...
     @property
-    def rules(self) -> Any: ...
+    def first_state(self) -> Any: ...
     @property
-    def forfeit(self) -> object: ...
-    def replay(self) -> Any: ...
+    def forfeit(self) -> Forfeit | None: ...
+    @property
+    def resignations(self) -> Sequence[Resignation]: ...
+    @property
+    def result(self) -> Result | None: ...
+    def replay(self) -> Iterator[Step[Any, Any, Any]]: ...
 
 
 def record_html(record: _Played) -> str:
     """The game as a spectator saw it. A long one has several moves to a frame."""
-    game = record.game
-    states = [game.new_game(record.rules)]
+    game, states = record.game, [record.first_state]
     told: list[list[Any]] = [[]]
     for step in record.replay():
         states.append(step.state)
         told.append([game.redact(event, None) for event in step.events])
+    for resignation in record.resignations:
+        told[resignation.move].append(resignation)
+    if record.forfeit is not None and not record.resignations:
+        told[-1].append(record.forfeit)
+    if record.result != states[-1].result:
+        told[-1].append(record.result)
 
     moves = len(states) - 1
     stride = moves // MOST_FRAMES + 1
@@ -96,8 +104,7 @@ def _frame(game: AnyGame, state: Any, told: Sequence[list[Any]], end: int, moves
 def _table(game: AnyGame, state: Any) -> str:
     view = game.view(state, None)
     words = escape(game.describe(view))
-    to_svg = getattr(game, "to_svg", None)
-    if to_svg is None:
+    if game.to_svg is None:
         return f'<pre style="white-space:pre-wrap">{words}</pre>'
-    data = base64.b64encode(to_svg(view).encode()).decode()
+    data = base64.b64encode(game.to_svg(view).encode()).decode()
     return f'<img style="max-width:100%" alt="{words}" src="data:image/svg+xml;base64,{data}">'
