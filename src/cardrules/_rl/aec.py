@@ -10,8 +10,10 @@ from pettingzoo import AECEnv
 
 from cardrules._core.checks import shown
 from cardrules._core.seeds import checked_seed, secret_seed, stream
+from cardrules._rl.coder import Coder
 from cardrules._rl.encoding import Encoding
-from cardrules._rl.episode import NOT_STARTED, RENDER_MODES, Episode, checked_render_mode
+from cardrules._rl.episode import NOT_STARTED, Episode
+from cardrules._rl.rendering import RENDER_MODES, checked_render_mode
 
 Observation = dict[str, NDArray[Any]]
 
@@ -30,24 +32,24 @@ class _Indices(spaces.Discrete):
 class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
     """Seat n is the agent `player_n`. Each is paid its payoff when the game ends."""
 
-    def __init__(self, encoding: Encoding[Any, Any, Any], render_mode: str | None) -> None:
+    def __init__(self, coder: Coder[Any, Any, Any], render_mode: str | None) -> None:
         super().__init__()
-        self.encoding = encoding
+        self._coder, self.encoding = coder, Encoding(coder)
         self.render_mode = checked_render_mode(render_mode)
         self.metadata = {
-            "name": f"{encoding._game.name}_v0",
+            "name": f"{coder.game.name}_v0",
             "render_modes": list(RENDER_MODES),
             "is_parallelizable": False,
         }
-        self.possible_agents = [f"player_{seat}" for seat in range(encoding.rules.players)]
+        self.possible_agents = [f"player_{seat}" for seat in range(coder.rules.players)]
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self.action_spaces = {a: _Indices(encoding.action_count) for a in self._seats}
+        self.action_spaces = {a: _Indices(coder.action_count) for a in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, encoding.high.copy(), dtype=np.float32),
-                action_mask=spaces.Box(0, 1, (encoding.action_count,), np.int8),
+                observation=spaces.Box(0, coder.high.copy(), dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (coder.action_count,), np.int8),
             )
             for agent in self._seats
         }
@@ -64,13 +66,14 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         """Deal a game. Without a seed, chance goes on from the last game."""
         if seed is not None or self._chance is None:
             self._chance = stream(secret_seed() if seed is None else checked_seed(seed), "chance")
-        self._current = Episode(self.encoding, self._chance, set(self._seats.values()))
+        self._current = Episode(self._coder, self._chance, set(self._seats.values()))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._skip_agent_selection = None  # PettingZoo's own, left over if a game was dropped.
         self._select_agent(self._current)
 
     def step(self, action: SupportsIndex | None) -> None:
@@ -78,11 +81,19 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         episode = self._current
         if episode is None or not self.agents:
             raise RuntimeError(NOT_STARTED)
-        if episode.state.result is not None:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
+            self._truncate_the_rest()
             return
         episode.play(episode.action_at(action))
         self._select_agent(episode)
+
+    def _truncate_the_rest(self) -> None:
+        """A wrapper may stop one agent, but the game cannot go on without its seat."""
+        for agent in self.agents:
+            self.truncations[agent] = self.truncations[agent] or not self.terminations[agent]
+        if self.agents and self.agent_selection not in self.agents:
+            self.agent_selection = self.agents[0]
 
     def _select_agent(self, episode: Episode[Any, Any, Any]) -> None:
         result = episode.state.result

@@ -1,7 +1,6 @@
 """One game as the RL environments play it: in indices, and without its forced moves."""
 
 import random
-from collections.abc import Callable
 from typing import Any, Generic
 
 import numpy as np
@@ -10,9 +9,8 @@ from numpy.typing import NDArray
 from cardrules._core.checks import shown
 from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, R, V
-from cardrules._rl.encoding import Encoding
+from cardrules._rl.coder import Coder
 
-RENDER_MODES = ("ansi", "human")
 NOT_STARTED = "no game is under way; call reset() first"
 
 
@@ -21,44 +19,51 @@ class Episode(Generic[R, V, A]):
 
     def __init__(
         self,
-        encoding: Encoding[R, V, A],
+        coder: Coder[R, V, A],
         chance: random.Random,
         learners: set[int],
-        on_event: Callable[[Any], object] | None = None,
+        *,
+        keep_events: bool = False,
     ) -> None:
-        self._encoding, self._chance, self._on_event = encoding, chance, on_event
+        self._coder, self._game, self._chance = coder, coder.game, chance
         self._unseated = learners  # Those whose first move is still to come.
-        self._game = encoding._game
-        self.state = self._game.new_game(encoding.rules)
-        self._play_forced_moves()
+        self._keep_events = keep_events
+        self._events: list[Any] = []
+        self.state = self._game.new_game(coder.rules)
+        self.play(None)
 
-    def play(self, action: A) -> None:
-        self.state = self._game.apply(self.state, action, self._chance, on_event=self._on_event)
-        self._play_forced_moves()
+    def take_events(self) -> list[Any]:
+        """What has happened since the last call, secrets included."""
+        events, self._events = self._events, []
+        return events
 
-    def _play_forced_moves(self) -> None:
+    def play(self, action: A | None) -> None:
+        """Play `action`, if there is one, and then the forced moves that follow."""
         game, state = self._game, self.state
+        on_event = self._events.append if self._keep_events else None
+        if action is not None:
+            state = game.apply(state, action, self._chance, on_event=on_event)
         legal = game.legal_actions(state)
         while len(legal) == 1 and state.to_move not in self._unseated:
-            state = game.apply(state, legal[0], self._chance, on_event=self._on_event)
+            state = game.apply(state, legal[0], self._chance, on_event=on_event)
             legal = game.legal_actions(state)
         self._unseated.discard(state.to_move)
         self.state, self.legal = state, legal
         self._mover_view: V = game.view(state, state.to_move)
-        self._indices = self._encoding._indices(self._mover_view, legal)
+        self._indices = self._coder.indices(self._mover_view, legal)
 
     def view(self, seat: int) -> V:
         return self._mover_view if seat == self.state.to_move else self._game.view(self.state, seat)
 
     def observation(self, seat: int) -> NDArray[np.float32]:
-        return self._encoding._vector(self.view(seat))
+        return self._coder.vector(self.view(seat))
 
     def mask(self, seat: int) -> NDArray[np.int8]:
-        return self._encoding._mask_of(self._indices if seat == self.state.to_move else ())
+        return self._coder.mask_of(self._indices if seat == self.state.to_move else ())
 
     def action_at(self, index: object) -> A:
         """The legal action at `index`. One that the mask rules out is an `IllegalAction`."""
-        number = self._encoding._checked_index(index)
+        number = self._coder.checked_index(index)
         try:
             return self.legal[self._indices.index(number)]
         except ValueError:
@@ -77,9 +82,3 @@ class Episode(Generic[R, V, A]):
 def masked_out(index: int, legal: list[int]) -> IllegalAction:
     sentence = f"Action {index} is not legal now; the legal ones are {shown(legal)}"
     return IllegalAction(index, "masked_out", sentence)
-
-
-def checked_render_mode(mode: str | None) -> str | None:
-    if mode is not None and mode not in RENDER_MODES:
-        raise ValueError(f'render_mode must be "ansi", "human" or None, not {shown(mode)}')
-    return mode

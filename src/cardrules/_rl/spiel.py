@@ -1,84 +1,55 @@
 """A game as OpenSpiel sees it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, TypeAlias
-from urllib.parse import quote, unquote
+from typing import Any, TypeAlias
 
-import attrs
 import numpy as np
 import pyspiel
 
 from cardrules._core.chance import Rng
-from cardrules._core.checks import seat_or_spectator
-from cardrules._rl.tree import CHANCE, TERMINAL, Node
+from cardrules._core.checks import integer, seat_or_spectator
+from cardrules._rl.encoding import Encoding
+from cardrules._rl.facts import AnyFacts
+from cardrules._rl.parameters import default_parameters, parameters_of, rules_of
+from cardrules._rl.tree import CHANCE, TERMINAL, Node, recalled
 
-if TYPE_CHECKING:
-    from cardrules._rl.adapters import Adapters
-
-AnyAdapters: TypeAlias = "Adapters[Any, Any, Any, Any]"
 Path: TypeAlias = Iterable[tuple[int, int]]
 
 
 @lru_cache(maxsize=16)
-def load_game(adapters: AnyAdapters, rules: Any) -> "SpielGame":
-    defaults = adapters.game.rules_type()
-    names = [field.name for field in attrs.fields(type(rules))]
-    changed = {n: getattr(rules, n) for n in names if getattr(rules, n) != getattr(defaults, n)}
-    params: dict[str, int | str] = {n: v for n, v in changed.items() if isinstance(v, int)}
-    if params != changed:
-        # Quoted, since a game string gives commas, brackets and equals signs a meaning.
-        params["rules"] = quote(adapters.game.to_json(rules), safe="")
-    game: SpielGame = pyspiel.load_game(_register(adapters).short_name, params)
+def load_game(facts: AnyFacts, rules: Any) -> "SpielGame":
+    parameters = parameters_of(facts.game, rules)
+    game: SpielGame = pyspiel.load_game(_register(facts).short_name, parameters)
     return game
 
 
-def _plain_options(adapters: AnyAdapters) -> dict[str, int]:
-    """The options that OpenSpiel's parameters can hold, with their defaults."""
-    options = attrs.asdict(adapters.game.rules_type(), recurse=False)
-    return {name: value for name, value in options.items() if isinstance(value, int)}
-
-
-def _rules_from(adapters: AnyAdapters, params: Mapping[str, Any]) -> Any:
-    game = adapters.game
-    text = params.get("rules")
-    rules = game.from_json(unquote(text), game.rules_type) if text else game.rules_type()
-    defaults = _plain_options(adapters)
-    # OpenSpiel fills in every default, so only a changed value is known to have been given.
-    given = {
-        name: params[name]
-        for name in defaults
-        if params.get(name, defaults[name]) != defaults[name]
-    }
-    return attrs.evolve(rules, **given)
-
-
 @cache
-def _register(adapters: AnyAdapters) -> Any:
-    kinds, options = pyspiel.GameType, _plain_options(adapters)
+def _register(facts: AnyFacts) -> Any:
+    kinds = pyspiel.GameType
     game_type = pyspiel.GameType(
-        short_name=f"python_{adapters.game.name}",
-        long_name=adapters.title,
+        short_name=f"python_{facts.game.name}",
+        long_name=facts.title,
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         information=kinds.Information.IMPERFECT_INFORMATION,
         utility=kinds.Utility.CONSTANT_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         min_num_players=2,
-        max_num_players=adapters.most_players,
+        max_num_players=facts.most_players,
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification={**options, "rules": ""},
+        parameter_specification=default_parameters(facts.game),
     )
 
     # A class and not a function: OpenSpiel lets go of it after Python has shut down, which
     # crashes if that frees it, and a class is kept alive by its own references.
     class Registered(SpielGame):
         def __init__(self, params: Mapping[str, Any] | None = None) -> None:
-            super().__init__(adapters, game_type, params or {})
+            super().__init__(facts, game_type, params or {})
 
     pyspiel.register_game(game_type, Registered)
     return game_type
@@ -87,11 +58,11 @@ def _register(adapters: AnyAdapters) -> Any:
 class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types.
     """Actions are the encoding's indices, and returns are payoffs."""
 
-    def __init__(self, adapters: AnyAdapters, game_type: Any, params: Mapping[str, Any]) -> None:
-        rules = _rules_from(adapters, params)
-        encoding, size = adapters.encoding(rules), adapters.tree_size(rules)
+    def __init__(self, facts: AnyFacts, game_type: Any, params: Mapping[str, Any]) -> None:
+        rules = rules_of(facts.game, params)
+        coder, size = facts.coder(rules), facts.tree_size(rules)
         info = pyspiel.GameInfo(
-            num_distinct_actions=encoding.action_count,
+            num_distinct_actions=coder.action_count,
             max_chance_outcomes=size.widest_pick,
             num_players=rules.players,
             min_utility=0.0,
@@ -99,26 +70,27 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types
             utility_sum=1.0,
             max_game_length=size.decisions,
         )
-        super().__init__(game_type, info, params)
-        self.encoding = encoding
-        self._adapters, self._size = adapters, size
-        self._root = Node(encoding, adapters.game.new_game(rules))
+        super().__init__(game_type, info, parameters_of(facts.game, rules))
+        self._coder, self.encoding = coder, Encoding(coder)
+        self._facts, self._size = facts, size
+        self._root = Node(coder, facts.game.new_game(rules))
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self, self._root)
 
     def state_from_view(self, view: Any, rng: Rng) -> "SpielState":
         """A state that gives a seat's `view`, with hidden cards sampled and no history."""
-        self.encoding._check(view)
-        state = self._adapters.game.sample_state(view, rng)
-        return SpielState(self, Node(self.encoding, state, (state, {})))
+        self._coder.check_view(view)
+        state = self._facts.game.sample_state(view, rng)
+        return SpielState(self, Node(self._coder, state, (state, {})))
 
     def max_chance_nodes_in_history(self) -> int:
         return self._size.picks
 
     def make_py_observer(
         self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
-    ) -> "_Observer | _Recaller":
+    ) -> "_Observer | _Recaller | None":
+        """`None`, as OpenSpiel asks, for any but one seat's own view with the public facts."""
         if isinstance(iig_obs_type, Mapping):  # OpenSpiel leaves out a type that is the default.
             iig_obs_type, params = None, iig_obs_type
         if params:
@@ -127,13 +99,11 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types
             return _Observer(self)
         one_seat = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if not (one_seat and iig_obs_type.public_info):
-            raise ValueError(
-                "this game is observed only as one seat sees it, public facts included"
-            )
+            return None
         return _Recaller() if iig_obs_type.perfect_recall else _Observer(self)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return load_game, (self._adapters, self.encoding.rules)
+        return load_game, (self._facts, self.encoding.rules)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -167,15 +137,16 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
         """A state that `player` cannot tell from this one, made only from what it has seen."""
         node, game = self._node, self.get_game()
+        player = integer("player", player)
         seat_or_spectator(player, game.num_players())
         if node.player == CHANCE:
             raise ValueError("a chance node cannot be resampled")
         rng: Any = SimpleNamespace(random=sampler)
         if node.origin is None:
-            answers = game._adapters.imagine_chance(node.state.rules, node.events(player), rng)
+            answers = game._facts.imagine_chance(node.state.rules, node.events(player), rng)
             return _arrived(game, *node.retold(answers))
-        state = game._adapters.game.sample_state(node.view(player), rng)
-        return SpielState(game, Node(node.encoding, state, (state, {player: node.recall(player)})))
+        state = game._facts.game.sample_state(node.view(player), rng)
+        return SpielState(game, Node(node.coder, state, (state, {player: node.recall(player)})))
 
     def _legal_actions(self, player: int) -> list[int]:
         return list(self._node.choices())
@@ -187,7 +158,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         node = self._node
         if player != CHANCE:
             try:
-                return repr(node.encoding.action(node.view(player), action))
+                return repr(node.coder.action(node.view(player), node.coder.checked_index(action)))
             except ValueError:
                 return f"action {action}"
         if node.question is None or not 0 <= action < len(node.question.options):
@@ -197,12 +168,25 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def __str__(self) -> str:
         """The whole state, secrets included, as OpenSpiel expects."""
         node = self._node
-        text = node.encoding._game.to_json(node.state)
+        text = node.coder.game.to_json(node.state)
         return text if node.question is None else f"{text}\n{node.pending!r} {node.answers}"
+
+    def __repr__(self) -> str:
+        # OpenSpiel's own is `str`, but reprs end up in logs.
+        return f"<OpenSpiel state after {len(self.history())} actions: {self._node.state!r}>"
 
     def __reduce__(self) -> tuple[object, ...]:
         path = [(step.player, step.action) for step in self.full_history()]
         return _arrived, (self.get_game(), self._node, path)
+
+
+def state_as_told(game: SpielGame, view: Any, events: Sequence[object], rng: Rng) -> SpielState:
+    """`state_from_view`, with the information state that the seat's `events` make."""
+    coder = game._coder
+    if not events and view != game._root.view(view.seat):  # Nobody has told it anything.
+        return game.state_from_view(view, rng)
+    state = coder.game.sample_state(view, rng)
+    return SpielState(game, Node(coder, state, (state, {view.seat: recalled(view.seat, events)})))
 
 
 def _arrived(game: SpielGame, node: Node, path: Path) -> SpielState:
@@ -220,6 +204,7 @@ class _Observer:
     """The present view: the encoding's vector, whose blocks are in `dict`, or its repr."""
 
     def __init__(self, game: SpielGame) -> None:
+        self._encoding = game.encoding
         self.tensor = np.zeros(game.encoding.size, np.float32)
         self.dict = {
             name: self.tensor[block.span].reshape(block.rows, -1)
@@ -227,7 +212,7 @@ class _Observer:
         }
 
     def set_from(self, state: SpielState, player: int) -> None:
-        self.tensor[:] = state._node.encoding.observe(state.view(player))
+        self.tensor[:] = self._encoding.observe(state.view(player))
 
     def string_from(self, state: SpielState, player: int) -> str:
         return repr(state.view(player))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import ChanceError
-from cardrules._rl.encoding import Encoding
+from cardrules._rl.coder import Coder
 from cardrules._rl.episode import masked_out
 
 T = TypeVar("T")
@@ -59,6 +59,11 @@ class PastMove:
         self.accounts: dict[int, str] = {}
 
 
+def recalled(seat: int, events: Iterable[object]) -> str:
+    """The information state of a seat that has been told `events` since the deal."""
+    return "\n".join([f"seat {seat}", *map(repr, events)])
+
+
 class Node:
     """A state, or a state with an action that waits for chance. It never changes.
 
@@ -69,7 +74,7 @@ class Node:
     __slots__ = (
         "_choices",
         "answers",
-        "encoding",
+        "coder",
         "moves",
         "origin",
         "pending",
@@ -80,7 +85,7 @@ class Node:
 
     def __init__(
         self,
-        encoding: Encoding[Any, Any, Any],
+        coder: Coder[Any, Any, Any],
         state: Any,
         origin: tuple[Any, dict[int, str]] | None = None,
         moves: tuple[PastMove, ...] = (),
@@ -88,20 +93,20 @@ class Node:
         answers: tuple[int, ...] = (),
         question: Question | None = None,
     ) -> None:
-        self.encoding, self.state, self.origin, self.moves = encoding, state, origin, moves
+        self.coder, self.state, self.origin, self.moves = coder, state, origin, moves
         self.pending, self.answers, self.question = pending, answers, question
         mover = state.to_move
         self.player: int = CHANCE if question else TERMINAL if mover is None else mover
         self._choices: dict[int, object] | None = None
 
     def view(self, seat: int | None) -> Any:
-        return self.encoding._game.view(self.state, seat)
+        return self.coder.game.view(self.state, seat)
 
     def choices(self) -> dict[int, object]:
         """The legal actions of the seat to move, by rising index."""
         if self._choices is None:
-            legal = self.encoding._game.legal_actions(self.state)
-            indices = self.encoding._indices(self.view(self.state.to_move), legal)
+            legal = self.coder.game.legal_actions(self.state)
+            indices = self.coder.indices(self.view(self.state.to_move), legal)
             self._choices = dict(zip(indices, legal, strict=True))
         return self._choices
 
@@ -119,30 +124,28 @@ class Node:
         return self._attempt(self.pending, (*self.answers, index))
 
     def _attempt(self, action: object, answers: tuple[int, ...]) -> "Node":
-        encoding = self.encoding
+        coder = self.coder
         events: list[object] = []
         try:
-            after = encoding._game.apply(
-                self.state, action, _Answers(answers), on_event=events.append
-            )
+            after = coder.game.apply(self.state, action, _Answers(answers), on_event=events.append)
         except _Unanswered as stop:
             question = stop.args[0]
-            return Node(encoding, self.state, self.origin, self.moves, action, answers, question)
-        return Node(encoding, after, self.origin, (*self.moves, PastMove(action, events)))
+            return Node(coder, self.state, self.origin, self.moves, action, answers, question)
+        return Node(coder, after, self.origin, (*self.moves, PastMove(action, events)))
 
     def events(self, seat: int) -> list[Any]:
-        redact = self.encoding._game.redact
+        redact = self.coder.game.redact
         return [redact(event, seat) for move in self.moves for event in move.events]
 
     def recall(self, seat: int) -> str:
         """All that `seat` has seen, an event a line."""
-        game = self.encoding._game
-        lines = [f"seat {seat}"]
+        game = self.coder.game
+        lines = [recalled(seat, ())]
         if self.origin is not None:
-            start, recalled = self.origin
-            if seat not in recalled:
-                recalled[seat] = repr(game.view(start, seat))
-            lines = [recalled[seat]]
+            start, known = self.origin
+            if seat not in known:
+                known[seat] = repr(game.view(start, seat))
+            lines = [known[seat]]
         for move in self.moves:
             if seat not in move.accounts:
                 move.accounts[seat] = "\n".join([repr(game.redact(e, seat)) for e in move.events])
@@ -153,18 +156,18 @@ class Node:
 
     def retold(self, answers: Iterable[object]) -> tuple["Node", list[tuple[int, int]]]:
         """The same actions from the deal with other chance, and each (player, index) on the way."""
-        encoding, game = self.encoding, self.encoding._game
-        state = game.new_game(encoding.rules)
+        coder, game = self.coder, self.coder.game
+        state = game.new_game(coder.rules)
         path: list[tuple[int, int]] = []
         script = _Script(answers, path)
         moves = []
         for move in self.moves:
             seat = state.to_move
-            path.append((seat, encoding._indices(game.view(state, seat), (move.action,))[0]))
+            path.append((seat, coder.indices(game.view(state, seat), (move.action,))[0]))
             events: list[object] = []
             state = game.apply(state, move.action, script, on_event=events.append)
             moves.append(PastMove(move.action, events))
-        return Node(encoding, state, None, tuple(moves)), path
+        return Node(coder, state, None, tuple(moves)), path
 
     def __deepcopy__(self, memo: object) -> "Node":
         return self  # OpenSpiel clones a state by deep-copying its attributes.

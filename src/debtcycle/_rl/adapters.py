@@ -1,9 +1,11 @@
 """What PettingZoo, Gymnasium and OpenSpiel need to know beyond the rules and the encoding."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from cardrules._core.chance import Rng, draw, pick_index
-from cardrules._rl.adapters import Adapters, TreeSize
+from cardrules._rl.adapters import Adapters
+from cardrules._rl.facts import GameFacts, TreeSize
 from debtcycle._engine.cards import CARDS, DEBT, DOUBLE_TURNS, Card, pile_of
 from debtcycle._engine.events import (
     CardDrawn,
@@ -16,14 +18,26 @@ from debtcycle._engine.events import (
 from debtcycle._engine.rules import MAX_PLAYERS, Rules
 from debtcycle._game.game import GAME
 
-_MOST_MOVES_A_ROUND = 4  # A draw, Double Turns, and its two plays.
+if TYPE_CHECKING:
+    from debtcycle._rl.encoding import DebtCoder
+
+_MOST_MOVES_A_TURN = 3  # Double Turns, and its two plays.
+
+
+def _coder(rules: Rules | None) -> "DebtCoder":
+    from debtcycle._rl.encoding import DebtCoder  # It needs NumPy.
+
+    return DebtCoder(GAME, rules)
 
 
 def _tree_size(rules: Rules) -> TreeSize:
     cards = sum(rules.deck.values())
     rounds = min(rules.max_rounds or cards, cards // rules.players + 1)
+    draws = turns = rounds * rules.players
+    if rules.reverse_restarts:  # DC9: each Reverse can give every other seat another turn.
+        turns += rules.deck[Card.REVERSE] * (rules.players - 1)
     # Each card is picked at most once, and asks for at most one roll. No die is wider than this.
-    return TreeSize(rounds * rules.players * _MOST_MOVES_A_ROUND, 2 * cards, len(CARDS))
+    return TreeSize(draws + turns * _MOST_MOVES_A_TURN, 2 * cards, len(CARDS))
 
 
 def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Card | int | None]:
@@ -57,11 +71,13 @@ def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Car
     return answers
 
 
-ADAPTERS = Adapters(
+_FACTS = GameFacts(
     game=GAME,
     title="The Debt Cycle",
     gymnasium_id="DebtCycle-v0",
     most_players=MAX_PLAYERS,
+    coder=_coder,
     tree_size=_tree_size,
     imagine_chance=_imagine_chance,
 )
+ADAPTERS = Adapters(_FACTS)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cardrules._rl.encoding import Encoding, Feature, amount
+from cardrules._rl.coder import Coder, Feature, amount
+from cardrules._rl.encoding import Encoding
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.cards import CARDS, DEBT
 from debtcycle._engine.invariants import all_cards
@@ -20,8 +21,8 @@ _USUAL_HAND = 4
 _USUAL_OF_A_KIND = 2
 
 
-class _DebtEncoding(Encoding[Rules, View, Action]):
-    def _layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
+class DebtCoder(Coder[Rules, View, Action]):
+    def layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
         rules = self.rules
         totals = {card.name.lower(): n for card, n in zip(CARDS, all_cards(rules), strict=True)}
         deck_size = sum(rules.deck.values())
@@ -48,10 +49,10 @@ class _DebtEncoding(Encoding[Rules, View, Action]):
             "discard": (1, [amount(name, total) for name, total in totals.items()]),
         }
 
-    def _action_layout(self) -> Mapping[str, int]:
+    def action_layout(self) -> Mapping[str, int]:
         return {"draw": 1, "play": len(CARDS) - 1, "pass": 1}
 
-    def _numbers(self, view: View) -> list[int]:
+    def numbers(self, view: View) -> list[int]:
         numbers = [
             view.round,
             view.phase is PLAY_PHASE,
@@ -78,16 +79,16 @@ class _DebtEncoding(Encoding[Rules, View, Action]):
             discard[card._value_] += 1
         return numbers + hand[1:] + discard
 
-    def _indices(self, view: View, actions: Iterable[Action]) -> list[int]:
+    def indices(self, view: View, actions: Iterable[Action]) -> list[int]:
         return [
             action.card._value_ if type(action) is Play else _PASS if type(action) is Pass else 0
             for action in actions
         ]
 
-    def _action(self, view: View, index: int) -> Action:
+    def action(self, view: View, index: int) -> Action:
         return _ACTIONS[index]
 
 
 def encoding(rules: Rules | None = None) -> Encoding[Rules, View, Action]:
     """How views become vectors, and actions indices, in every environment for `rules`."""
-    return _DebtEncoding(GAME, rules)
+    return Encoding(DebtCoder(GAME, rules))

@@ -1,15 +1,26 @@
 """What PettingZoo, Gymnasium and OpenSpiel need to know beyond the rules and the encoding."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from cardrules._core.chance import Rng, pick_index
-from cardrules._rl.adapters import Adapters, TreeSize
+from cardrules._rl.adapters import Adapters
+from cardrules._rl.facts import GameFacts, TreeSize
 from duelcreatures._engine.armies import army_designs, roll_creatures
 from duelcreatures._engine.cards import Creature
 from duelcreatures._engine.events import CardDrawn, ClassChosen, Event, Summoned
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.tables import STATS
 from duelcreatures._game.game import GAME
+
+if TYPE_CHECKING:
+    from duelcreatures._rl.encoding import DuelCoder
+
+
+def _coder(rules: Rules | None) -> "DuelCoder":
+    from duelcreatures._rl.encoding import DuelCoder  # It needs NumPy.
+
+    return DuelCoder(GAME, rules)
 
 
 def _tree_size(rules: Rules) -> TreeSize:
@@ -56,11 +67,13 @@ def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[int
     return answers
 
 
-ADAPTERS = Adapters(
+_FACTS = GameFacts(
     game=GAME,
     title="The Duel of Creatures",
     gymnasium_id="DuelCreatures-v0",
     most_players=2,
+    coder=_coder,
     tree_size=_tree_size,
     imagine_chance=_imagine_chance,
 )
+ADAPTERS = Adapters(_FACTS)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from cardrules._rl.encoding import Encoding, Feature, amount
+from cardrules._rl.coder import Coder, Feature, amount
+from cardrules._rl.encoding import Encoding
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import HeroClass, Tier
 from duelcreatures._engine.rules import Rules
@@ -31,8 +32,8 @@ def _stats(rules: Rules, card: str, rows: Iterable[HeroStats | TierStats]) -> li
     ]
 
 
-class _DuelEncoding(Encoding[Rules, View, Action]):
-    def _layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
+class DuelCoder(Coder[Rules, View, Action]):
+    def layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
         rules = self.rules
         mana = max(rules.mana(r, 1, each) for r in (1, rules.max_rounds) for each in HeroClass)
         hero_mana = rules.max_rounds * max(row.hero_mana for row in rules.class_bonuses.values())
@@ -63,7 +64,7 @@ class _DuelEncoding(Encoding[Rules, View, Action]):
             "hand": (rules.hand_size, slot),
         }
 
-    def _action_layout(self) -> Mapping[str, int]:
+    def action_layout(self) -> Mapping[str, int]:
         return {
             "choose_class": len(HeroClass),
             "summon": self.rules.hand_size * self.rules.lanes,
@@ -72,7 +73,7 @@ class _DuelEncoding(Encoding[Rules, View, Action]):
             "end_turn": 1,
         }
 
-    def _numbers(self, view: View) -> list[int]:
+    def numbers(self, view: View) -> list[int]:
         seat = view.seat or 0
         numbers = [view.round, view.phase is CHOOSE_PHASE, seat, seat == view.to_move, view.mana]
         own, enemy = view.sides[seat], view.sides[1 - seat]
@@ -92,7 +93,7 @@ class _DuelEncoding(Encoding[Rules, View, Action]):
         numbers += _NO_CARD * (self.rules.hand_size - len(view.hand))
         return numbers
 
-    def _indices(self, view: View, actions: Iterable[Action]) -> list[int]:
+    def indices(self, view: View, actions: Iterable[Action]) -> list[int]:
         lanes, end_turn = self.rules.lanes, self.action_count - 1
         indices = []
         hand, slot = view.hand, 0
@@ -109,7 +110,7 @@ class _DuelEncoding(Encoding[Rules, View, Action]):
                 indices.append(end_turn)
         return indices
 
-    def _action(self, view: View, index: int) -> Action:
+    def action(self, view: View, index: int) -> Action:
         ranges = self.action_ranges
         if index in ranges["choose_class"]:
             return ChooseClass(HeroClass(index))
@@ -125,4 +126,4 @@ class _DuelEncoding(Encoding[Rules, View, Action]):
 
 def encoding(rules: Rules | None = None) -> Encoding[Rules, View, Action]:
     """How views become vectors, and actions indices, in every environment for `rules`."""
-    return _DuelEncoding(GAME, rules)
+    return Encoding(DuelCoder(GAME, rules))

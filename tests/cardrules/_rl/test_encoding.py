@@ -87,3 +87,17 @@ def test_what_cannot_be_encoded_is_refused_by_name(game):
     for index in (True, 1.0, None, np.array([1, 2])):
         with pytest.raises(TypeError, match="integer"):
             encoding.action(view, index)
+
+
+def test_rules_that_came_from_json_are_compared_once_and_others_are_still_refused(
+    game, monkeypatch
+):
+    encoding = game.envs.encoding()
+    view = game.from_json(game.to_json(game.view(game.new_game(), 0)), game.View)
+    expected = encoding.observe(view)
+    with monkeypatch.context() as patch:
+        for comparison in ("__eq__", "__ne__"):
+            patch.setattr(game.Rules, comparison, lambda *_: pytest.fail("compared again"))
+        assert np.array_equal(encoding.observe(view), expected)
+    with pytest.raises(ValueError, match="max_rounds=3"):
+        encoding.observe(attrs.evolve(view, rules=game.Rules(max_rounds=3)))

@@ -1,13 +1,18 @@
+import asyncio
 import copy
+import json
 import pickle
 
 import gymnasium
+import numpy as np
 import pytest
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env
 
 import cardrules
 import debtcycle
 import duelcreatures
+from cardrules._play.agent import Forfeited, Sitter, Sitting
 
 both_games = pytest.mark.parametrize("game", [debtcycle, duelcreatures], ids=lambda g: g.__name__)
 IDS = {debtcycle: "DebtCycle-v0", duelcreatures: "DuelCreatures-v0"}
@@ -26,6 +31,11 @@ class Witness:
 
     def observe(self, event):
         self.events.append(event)
+
+
+class SharedWitness(Witness):
+    def __deepcopy__(self, memo):
+        return self
 
 
 def play_out(env):
@@ -80,7 +90,7 @@ def test_gymnasium_can_batch_the_environment(game):
 def test_the_learner_is_paid_its_payoff_whoever_ends_the_game(game, seat):
     paid = set()
     for seed in range(8):
-        witness = Witness()
+        witness = SharedWitness()
         rules = game.Rules(max_rounds=2 + 3 * seed)
         *earlier, last = play_out(started(game, rules, witness, seat=seat, seed=seed))
         assert not any(reward for _, _, reward in earlier)
@@ -116,7 +126,7 @@ def test_a_game_that_ends_before_the_learner_moves_is_paid_and_not_redealt():
 
 
 def test_each_opponent_gets_its_own_seats_views_and_events():
-    witnesses = {0: Witness(), 2: Witness()}
+    witnesses = {0: SharedWitness(), 2: SharedWitness()}
     play_out(started(debtcycle, debtcycle.Rules(players=3), [*witnesses.values()], seat=1))
     for seat, witness in witnesses.items():
         assert {view.seat for view in witness.views} == {seat}
@@ -194,3 +204,149 @@ def test_rendering_describes_the_learners_view(game):
 def test_a_bad_option_is_refused_by_name(game, options, error, words):
     with pytest.raises(error, match=words):
         game.envs.gymnasium_env(**options)
+
+
+def test_an_observer_is_copied_for_each_seat_of_each_environment():
+    observers = {}
+
+    class Spy(Witness):
+        def observe(self, event):
+            observers[id(self)] = self
+            super().observe(event)
+
+    spy = Spy()
+    batch = gymnasium.make_vec("debtcycle.envs:DebtCycle-v0", 2, opponent=spy, seat=0)
+    _, info = batch.reset(seed=0)
+    for _ in range(2):
+        *_, info = batch.step(info["action_mask"].argmax(axis=1))
+    assert (len(observers), spy.events) == (6, [])
+    for observer in observers.values():
+        draws = [event for event in observer.events if isinstance(event, debtcycle.CardDrawn)]
+        assert [draw.seat for draw in draws[:4]] == [0, 1, 2, 3]
+        assert len({d.seat for d in draws if d.card not in (None, debtcycle.Card.DEBT)}) <= 1
+
+
+@both_games
+def test_an_opponent_that_does_not_observe_is_shared_so_that_self_play_can_update_it(game):
+    class Learner:
+        moves = 0
+
+        def __call__(self, view, actions, rng):
+            self.moves += 1
+            return actions[0]
+
+    learner = Learner()
+    play_out(started(game, None, learner))
+    assert learner.moves
+
+
+@both_games
+@pytest.mark.parametrize("method", ["__call__", "observe"])
+@pytest.mark.parametrize(
+    ("thrown", "caught"),
+    [
+        (SystemExit, RuntimeError),
+        (asyncio.CancelledError, RuntimeError),
+        (KeyError, KeyError),
+        (KeyboardInterrupt, KeyboardInterrupt),
+    ],
+)
+def test_an_opponent_cannot_end_the_training_quietly(game, method, thrown, caught):
+    def fail(*arguments):
+        raise thrown
+
+    env = game.envs.gymnasium_env(None, type("Broken", (Witness,), {method: fail})(), seat=0)
+    words = rf"seat \d raised {thrown.__name__}" if caught is RuntimeError else None
+    with pytest.raises(caught, match=words):  # noqa: PT012
+        env.reset(seed=0)
+        play_out(env)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)
+
+
+class Guest(Sitter):
+    """Stands for a bot's process: it notes each seat that it takes and how it leaves it."""
+
+    def __init__(self, hangs=False):
+        self.hangs, self.visits = hangs, []
+
+    def __call__(self, view, actions, rng):
+        raise AssertionError("only what is seated may be asked")
+
+    def _sit(self, *details):
+        self.visits.append(Visit(self.hangs))
+        return self.visits[-1]
+
+
+class Visit(Sitting):
+    def __init__(self, hangs):
+        self.hangs, self.left = hangs, []
+
+    def __call__(self, view, actions, rng):
+        if self.hangs:
+            raise Forfeited("took too long")
+        return actions[0]
+
+    def leave(self, result):
+        self.left.append(result)
+
+
+def test_an_opponent_leaves_its_seat_once_however_the_episode_ends():
+    guest = Guest()
+    env = started(duelcreatures, None, guest, seat=0)
+    *_, (_, _, reward) = play_out(env)
+    env.reset()
+    env.reset()
+    env.step(ILLEGAL_AT_FIRST)
+    env.reset()
+    env.close()
+    [result], *dropped = (visit.left for visit in guest.visits)
+    assert result.payoffs[0] == reward
+    assert dropped == [[None]] * 3
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_process_that_forfeits_loses_the_episode_and_the_learner_is_told(seat):
+    env = duelcreatures.envs.gymnasium_env(None, Guest(hangs=True), seat=seat)
+    with pytest.warns(RuntimeWarning, match="took too long"):  # noqa: PT031
+        _, info = env.reset(seed=0)
+        _, reward, terminated, _, info = env.step(info["action_mask"].argmax())
+    assert (reward, terminated) == (1, True)
+    assert info["forfeit"] == cardrules.Forfeit(1 - seat, "took too long")
+
+
+@both_games
+def test_numpy_integers_act_as_plain_ones(game):
+    env = started(game, seat=np.int8(1), seed=np.int64(4))
+    assert play_out(env) == play_out(started(game, seat=1, seed=4))
+    _, info = env.reset(seed=np.uint32(4), options={"seat": np.int64(0)})
+    assert type(info["seat"]) is int
+    assert json.loads(env.spec.to_json())["kwargs"]["seat"] == 1
+
+
+@both_games
+@pytest.mark.filterwarnings("error")
+def test_gymnasium_can_collect_the_rendered_frames(game):
+    env = gymnasium.make(f"{game.__name__}.envs:{IDS[game]}", render_mode="ansi_list", seat=0)
+    env.reset(seed=0)
+    env.step(0)
+    first, second = env.render()
+    assert first == game.describe(game.view(game.new_game(), 0)) != second
+
+
+@both_games
+@pytest.mark.parametrize("registered", [False, True])
+@pytest.mark.parametrize("plain", [False, True])
+def test_the_spec_goes_through_json_and_makes_the_same_environment(game, registered, plain):
+    options = (
+        {} if plain else {"rules": game.Rules(max_rounds=3), "opponent": game.agents.heuristic}
+    )
+    if registered:
+        env = gymnasium.make(f"{game.__name__}.envs:{IDS[game]}", **options)
+    else:
+        env = game.envs.gymnasium_env(**options)
+    spec = EnvSpec.from_json(env.spec.to_json())
+    assert spec == env.spec
+    twin = gymnasium.make(spec)
+    env.reset(seed=2), twin.reset(seed=2)
+    assert play_out(twin) == play_out(env)

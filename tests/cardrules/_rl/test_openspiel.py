@@ -4,14 +4,17 @@ import random
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from urllib.parse import quote
 
+import attrs
 import numpy as np
 import pyspiel
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from open_spiel.python import observation, rl_environment
-from open_spiel.python.algorithms import ismcts, mcts
+from open_spiel.python.algorithms import external_sampling_mccfr, generate_playthrough, ismcts, mcts
+from open_spiel.python.bots.policy import PolicyBot
 from open_spiel.python.bots.uniform_random import UniformRandomBot
 
 import cardrules
@@ -87,14 +90,83 @@ def test_plain_options_are_parameters_of_the_registered_game():
 @given(data=st.data(), seed=st.integers(0, 2**32))
 def test_a_game_keeps_within_the_sizes_that_it_declares(game, data, seed):
     spiel = game.envs.openspiel_game(data.draw(game.strategies.rules()))
-    picks = 0
-    for state in walk(spiel.new_initial_state(), random.Random(seed)):
-        if state.is_chance_node():
-            picks += 1
-            assert len(state.chance_outcomes()) <= spiel.max_chance_outcomes()
+    assert_within_bounds(spiel, random.Random(seed).choice)
+
+
+def assert_within_bounds(spiel, choose):
+    """Returns how many decisions the game took."""
+    state, picks = spiel.new_initial_state(), 0
+    while not state.is_terminal():
+        legal = state.legal_actions()
+        picks += state.is_chance_node()
+        most = (
+            spiel.max_chance_outcomes() if state.is_chance_node() else spiel.num_distinct_actions()
+        )
+        assert max(legal) < most
+        state.apply_action(choose(legal))
     assert picks <= spiel.max_chance_nodes_in_history()
     assert len(state.history()) - picks <= spiel.max_game_length()
+    assert len(state.history()) <= min(spiel.max_history_length(), spiel.max_move_number())
     assert tuple(state.returns()) == state.view(None).result.payoffs
+    assert (
+        spiel.min_utility() <= min(state.returns()) <= max(state.returns()) <= spiel.max_utility()
+    )
+    assert sum(state.returns()) == pytest.approx(spiel.utility_sum())
+    assert spiel.get_type().min_num_players <= spiel.num_players()
+    assert spiel.num_players() <= spiel.get_type().max_num_players
+    return len(state.history()) - picks
+
+
+def drawn_out_debt_cycles():
+    """Few rounds, and only the cards that make a game longer."""
+    some = st.integers(0, 40)
+    return st.builds(
+        debtcycle.Rules,
+        players=st.integers(2, 8),
+        deck=st.builds(
+            deck, reverse=st.integers(1, 40), double_turns=some, draw_4=some, gamble_30=some
+        ),
+        starting_debt=st.just(99),
+        max_rounds=st.sampled_from([1, 2, None]),
+        lost_gamble_draws=st.integers(0, 3),
+        reverse_restarts=st.booleans(),
+    )
+
+
+def drawn_out_duels():
+    """Nobody falls, and every card and every point of hero mana can be spent."""
+    return st.builds(
+        duelcreatures.Rules,
+        hero=st.just(duelcreatures.HeroStats(health=(9000, 9030))),
+        hand_size=st.integers(1, 20),
+        lanes=st.integers(1, 32),
+        starting_mana=st.just(999),
+        max_mana=st.just(999),
+        hero_attack_cost=st.integers(1, 2),
+        max_rounds=st.integers(1, 20),
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "long_games"), [(debtcycle, drawn_out_debt_cycles), (duelcreatures, drawn_out_duels)]
+)
+@settings(seeded, max_examples=25)
+@given(data=st.data(), seed=st.integers(0, 2**32))
+def test_a_game_that_is_drawn_out_on_purpose_keeps_within_its_sizes(game, long_games, data, seed):
+    spiel, rng = game.envs.openspiel_game(data.draw(long_games())), random.Random(seed)
+    # The last action passes or ends the turn.
+    assert_within_bounds(spiel, lambda legal: rng.choice(legal[:-1] or legal))
+
+
+def test_the_declared_length_counts_the_turns_that_a_reverse_gives_back():
+    rules = debtcycle.Rules(players=8, max_rounds=1, reverse_restarts=True, deck=deck(reverse=20))
+    state = after(debtcycle.envs.openspiel_game(rules), *["Draw()", "Reverse"] * 8)
+    while not state.is_terminal():
+        # The last seat that can play a Reverse does, so that all the others move again.
+        view = state.view(None)
+        later = any(view.hand_sizes[seat] for seat in view.waiting)
+        state.apply_action(state.legal_actions()[-1 if later else 0])
+    assert 8 * 4 < len(state.history()) - 8 <= state.get_game().max_game_length()
 
 
 def test_a_draw_is_a_chance_node_with_the_decks_odds():
@@ -239,8 +311,7 @@ def test_what_the_tree_does_not_offer_is_refused_and_changes_nothing(game):
         state.resample_from_infostate(0, random.Random(0).random)
     assert state.history() == [0]
     public = pyspiel.IIGObservationType(True, False, pyspiel.PrivateInfoType.NONE)
-    with pytest.raises(ValueError, match="one seat"):
-        observation.make_observation(spiel, public)
+    assert observation.make_observation(spiel, public) is None
 
 
 @both_games
@@ -304,3 +375,136 @@ def test_a_ready_made_bot_plays_in_a_tournament(game):
         "bot"
     ]
     assert (standing.forfeits, standing.games >= 2) == (0, True)
+
+
+@both_games
+@seeded
+@given(data=st.data())
+def test_a_game_is_what_its_parameters_say_whichever_one_is_changed(game, data):
+    rules = data.draw(game.strategies.rules())
+    spiel = game.envs.openspiel_game(rules)
+    name, parameters = spiel.get_type().short_name, spiel.get_parameters()
+    assert pyspiel.load_game(str(spiel)).encoding.rules == rules
+    for option in parameters.keys() - {"rules"}:
+        assert parameters[option] == (
+            -1 if getattr(rules, option) is None else getattr(rules, option)
+        )
+        usual = {option: getattr(game.Rules(), option)}
+        try:
+            wanted = attrs.evolve(rules, **usual)
+        except cardrules.InvalidRules:
+            with pytest.raises(ValueError, match=option):
+                pyspiel.load_game(name, parameters | usual)
+        else:
+            assert pyspiel.load_game(name, parameters | usual).encoding.rules == wanted
+
+
+def test_a_whole_rule_set_as_a_parameter_holds_and_the_game_says_so():
+    debtcycle.envs.openspiel_game()
+    rules = debtcycle.Rules(players=2, max_rounds=None)
+    text = quote(debtcycle.to_json(rules), safe="")
+    # The second is how release 1.0.0 wrote this game's name.
+    for given_ in (f"rules={text}", f"max_rounds=10,players=2,rules={text}"):
+        spiel = pyspiel.load_game(f"python_debtcycle({given_})")
+        assert spiel.encoding.rules == rules
+        assert [spiel.get_parameters()[name] for name in ("players", "max_rounds")] == [2, -1]
+    with pytest.raises(cardrules.FormatError, match="JSON"):
+        pyspiel.load_game("python_debtcycle(rules=digital)")
+
+
+@both_games
+def test_openspiel_can_write_a_playthrough(game):
+    spiel = game.envs.openspiel_game(game.Rules(max_rounds=1))
+    assert "IsTerminal() = True" in generate_playthrough.playthrough(str(spiel), None, seed=0)
+
+
+@both_games
+def test_a_pickled_game_is_the_registered_one_and_a_repr_holds_no_card(game):
+    spiel = game.envs.openspiel_game()
+    assert pickle.loads(pickle.dumps(spiel)) is spiel
+    state = decision(spiel, 12)
+    twin = state.resample_from_infostate(np.int64(0), random.Random(0).random)
+    assert str(twin) != str(state)
+    assert repr(twin) == repr(state)
+
+
+class Diarist:
+    """An OpenSpiel bot that notes each information state that it is asked about."""
+
+    def __init__(self):
+        self.asked = []
+
+    def step(self, state):
+        self.asked.append(state.information_state_string())
+        return state.legal_actions()[0]
+
+
+def information_states(game, record):
+    """OpenSpiel's own string at each real choice of a recorded game."""
+    spiel, strings = game.envs.openspiel_game(record.rules), []
+    state = spiel.new_initial_state()
+    for move in record.moves:
+        if len(state.legal_actions()) > 1:
+            strings.append(state.information_state_string())
+        state.apply_action(spiel.encoding.index(state.view(move.seat), move.action))
+        for answer in move.chance:
+            name = Card[answer.upper()] if isinstance(answer, str) else answer
+            state.apply_action(
+                state.string_to_action(f"{state.action_to_string(0).split(':')[0]}: {name}")
+            )
+    return strings
+
+
+@both_games
+def test_a_wrapped_bot_gets_the_information_states_of_the_real_game_in_every_seat(game):
+    bot, rules = Diarist(), game.Rules(max_rounds=4)
+    agent = game.envs.openspiel_agent(bot)
+    for seed in range(2):
+        bot.asked.clear()
+        record = cardrules.play(game.GAME, [agent] * rules.players, seed=seed, rules=rules)
+        assert bot.asked == information_states(game, record) != []
+
+
+def test_a_wrapped_bot_forgets_moves_that_were_taken_back():
+    bot, elf = Diarist(), duelcreatures.ChooseClass(duelcreatures.HeroClass.ELF)
+    agents = {1: duelcreatures.envs.openspiel_agent(bot)}
+    table = cardrules.Table(duelcreatures.GAME, seed=1, agents=agents, allow_undo=True)
+    for _ in range(2):
+        table.submit(0, elf)
+        table.advance()
+        table.undo()
+    assert bot.asked[0] == bot.asked[1]
+    assert bot.asked[0].startswith("seat 1\nClassChosen(seat=0")
+
+
+def test_a_wrapped_bot_in_a_loop_of_ones_own_starts_each_game_afresh():
+    bot, game = Diarist(), duelcreatures
+    agent, rng = game.envs.openspiel_agent(bot), random.Random(0)
+    for _ in range(2):
+        state = game.new_game(game.Rules(max_rounds=1))
+        while state.result is None:
+            legal = game.legal_actions(state)
+            action = agent(game.view(state, 0), legal, rng) if state.to_move == 0 else legal[-1]
+            state = game.apply(
+                state, action, rng, on_event=lambda e: agent.observe(game.redact(e, 0))
+            )
+    assert bot.asked.count("seat 0") == 2
+
+
+def test_a_policy_that_mccfr_trained_is_played_and_a_bot_in_the_wrong_seat_is_named():
+    # Each seat draws a Discard, and wins by playing it before the other can.
+    rules = debtcycle.Rules(players=2, starting_debt=1, max_rounds=1, deck=deck(discard=3))
+    solver = external_sampling_mccfr.ExternalSamplingSolver(debtcycle.envs.openspiel_game(rules))
+    for _ in range(400):
+        solver.iteration()
+    trained = debtcycle.envs.openspiel_agent(
+        lambda spiel, seat, rng: PolicyBot(seat, rng, solver.average_policy())
+    )
+    games = [cardrules.play(debtcycle.GAME, [trained] * 2, seed=n, rules=rules) for n in range(40)]
+    assert sum(record.moves[2].action != debtcycle.Pass() for record in games) >= 37
+
+    for_seat_1 = PolicyBot(1, np.random.RandomState(0), solver.average_policy())
+    with pytest.warns(RuntimeWarning, match="for seat 1 is playing seat 0"):
+        cardrules.play(
+            debtcycle.GAME, [debtcycle.envs.openspiel_agent(for_seat_1)] * 2, seed=0, rules=rules
+        )

@@ -4,7 +4,8 @@ import random
 
 import numpy as np
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, render_test, seed_test
+from pettingzoo.utils import TerminateIllegalWrapper, turn_based_aec_to_parallel
 
 import cardrules
 import debtcycle
@@ -151,3 +152,37 @@ def test_the_action_space_samples_evenly_within_a_mask_and_still_checks_it():
     for wrong in (mask * 2, mask[:-1], mask.astype(bool), mask.tolist()):
         with pytest.raises(AssertionError, match="sample mask"):
             space.sample(wrong)
+
+
+@both_games
+@pytest.mark.parametrize("everyone", [False, True])
+def test_when_a_wrapper_truncates_an_agent_each_takes_a_last_step(game, everyone):
+    env = started(game)
+    env.step(0)
+    for agent in env.agents if everyone else [env.agent_selection]:
+        env.truncations[agent] = True
+    left = []
+    for agent in env.agent_iter(20):
+        assert env.last()[1:4] == (0, False, True)
+        left.append(agent)
+        env.step(None)
+    assert sorted(left) == env.possible_agents
+    env.reset(seed=0)
+    assert play_out(env) == play_out(started(game))
+
+
+@both_games
+def test_pettingzoos_own_wrappers_work(game):
+    render_test(game.envs.pettingzoo_env)
+    env = TerminateIllegalWrapper(game.envs.pettingzoo_env(), illegal_reward=-1)
+    env.reset(seed=np.int64(0))
+    env.step(7)
+    assert [reward for *_, reward in play_out(env)] == [-1] + [0] * (env.max_num_agents - 1)
+
+    env = turn_based_aec_to_parallel(game.envs.pettingzoo_env())
+    seen, _ = env.reset(seed=0)
+    paid = 0
+    while env.agents:
+        seen, rewards, *_ = env.step({a: seen[a]["action_mask"].argmax() for a in env.agents})
+        paid += sum(rewards.values())
+    assert paid == pytest.approx(1)

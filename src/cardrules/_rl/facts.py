@@ -1,0 +1,40 @@
+"""What a game tells PettingZoo, Gymnasium and OpenSpiel about itself."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+
+import attrs
+
+from cardrules._core.chance import Rng
+from cardrules._core.game import A, E, R, V
+from cardrules._formats.game import Game
+
+if TYPE_CHECKING:
+    from cardrules._rl.coder import Coder
+
+
+class TreeSize(NamedTuple):
+    """Upper bounds on a game of one rule set, which OpenSpiel sizes its buffers by."""
+
+    decisions: int
+    picks: int
+    widest_pick: int
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class GameFacts(Generic[R, V, A, E]):
+    """It is compared by value, so a pickled copy finds the same registered game."""
+
+    game: Game[R, Any, V, A, E]
+    title: str
+    gymnasium_id: str
+    most_players: int
+    coder: Callable[[R | None], Coder[R, V, A]]
+    tree_size: Callable[[R], TreeSize]
+    imagine_chance: Callable[[R, Sequence[E], Rng], Sequence[object]]
+    """Every answer of chance, in order, in some game that shows a seat these events."""
+
+
+AnyFacts = GameFacts[Any, Any, Any, Any]
