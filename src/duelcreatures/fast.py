@@ -15,6 +15,19 @@ from duelcreatures._engine.views import View
 from duelcreatures._game.game import GAME
 
 with needs_extra("fast", "duelcreatures.fast"):
+    from cardrules._fast.board import BaseBoard
+    from cardrules._fast.board_functions import (
+        copy,
+        determinize,
+        heuristic_move,
+        is_over,
+        legal_moves,
+        observe,
+        payoff,
+        random_move,
+        step,
+        to_move,
+    )
     from cardrules._fast.bulk import Run, Simulation
     from cardrules._fast.kernels import Kernels
     from cardrules._fast.seats import PolicyName
@@ -24,7 +37,24 @@ with needs_extra("fast", "duelcreatures.fast"):
     from duelcreatures._fast.expert import Expert
     from duelcreatures._rl.encoding import encoding
 
-__all__ = ["Batch", "Simulation", "Trajectories", "VectorEnv", "simulate"]
+__all__ = [
+    "Batch",
+    "Board",
+    "Simulation",
+    "Trajectories",
+    "VectorEnv",
+    "copy",
+    "determinize",
+    "heuristic_move",
+    "is_over",
+    "legal_moves",
+    "observe",
+    "payoff",
+    "random_move",
+    "simulate",
+    "step",
+    "to_move",
+]
 
 _Policies: TypeAlias = PolicyName | Expert | Sequence[PolicyName | Expert] | None
 
@@ -73,6 +103,17 @@ class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
 
     With `play_forced`, a seat that has one legal action is not asked, except for a game's first.
     `policies` has an entry for each seat: None if you play it, or else a policy as in `simulate`.
+    """
+
+    _game = GAME
+    _kernels: ClassVar[Kernels] = kernels
+    _encoding_for = staticmethod(encoding)
+
+
+class Board(BaseBoard[State, View, Action]):
+    """One game, for this module's functions to play on, in Python or in your own `@njit` code.
+
+    From a view, the hidden cards are dealt at random. `seed` fixes that deal and all later luck.
     """
 
     _game = GAME

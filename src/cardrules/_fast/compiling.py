@@ -46,7 +46,7 @@ def template(function: F) -> F:
 
 
 class Entry:
-    """A template for one game's kernels. It compiles on first use, and runs without the GIL."""
+    """A template for one game's kernels. It compiles on first use."""
 
     def __init__(self, function: Callable[..., Any], game: Any, options: dict[str, Any]) -> None:
         if _config.DISABLE_JIT:
@@ -55,30 +55,34 @@ class Entry:
         copy = _copy_for(function, game)
         self.fingerprint = fingerprint(copy, options, _config.BOUNDSCHECK)
         copy.__qualname__ += f"_{self.fingerprint}"  # Numba names its cache after the function.
-        self._dispatcher: Any = numba.njit(nogil=True, **options)(copy)
+        self._dispatcher: Any = numba.njit(**options)(copy)
         cached = keep_on_disk(self._dispatcher)
         advice = "later runs use a cache" if cached else "set NUMBA_CACHE_DIR to keep it"
-        self._notice = f"{game.NAME}.fast: compiling {function.__name__}, which takes some seconds"
-        self._notice += f"; {advice}"
+        what = f"{game.NAME}.fast: compiling {function.__name__}"
+        self._notice = f"{what}, which takes some seconds; {advice}"
         self._ready = False
 
     def __call__(self, *arguments: object) -> Any:
         if not self._ready:
-            self.compiled_for(tuple(map(numba.typeof, arguments)))
+            notice = _Notice(self._notice, self._dispatcher)
+            with global_compiler_lock, event.install_listener("numba:compile", notice):
+                self.compiled_for(tuple(map(numba.typeof, arguments)))
+            self._ready = True
         return self._dispatcher(*arguments)
 
     def compiled_for(self, types: tuple[Any, ...]) -> Any:
         """Numba's result of compiling it for arguments of these types."""
-        notice = _Notice(self._notice, self._dispatcher)
-        with global_compiler_lock, event.install_listener("numba:compile", notice):
-            self._dispatcher.compile(types)
-        self._ready = True
+        self._dispatcher.compile(types)
         return self._dispatcher.overloads[types]
 
 
 @cache
-def entry(function: Callable[..., Any], game: Any, *, allocates: bool = False) -> Entry:
-    return Entry(function, game, _OPTIONS | {"_nrt": allocates, "forceinline": True})
+def entry(
+    function: Callable[..., Any], game: Any, *, allocates: bool = False, brief: bool = False
+) -> Entry:
+    """It runs without the GIL, unless it is `brief`: then it is copied into compiled callers."""
+    options = {"_nrt": allocates, "forceinline": brief, "nogil": not brief}
+    return Entry(function, game, _OPTIONS | options)
 
 
 def _copy_for(function: Callable[..., Any], game: Any) -> FunctionType:

@@ -13,13 +13,13 @@ import numpy as np
 _LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}
 
 
-def fingerprint(function: FunctionType, *settings: object) -> str:
-    """It changes with the code and constants that `function` reaches, and with nothing else.
+def fingerprint(*values: object) -> str:
+    """It changes with the code and constants that `values` reach, and with nothing else.
 
     Numba freezes globals into machine code, but checks only a function's own file for edits.
     """
     digest = hashlib.sha256()
-    for part in _parts((function, *settings), set()):
+    for part in _parts(values, set()):
         digest.update(part.encode() + b"\0")
     return digest.hexdigest()[:12]
 

@@ -2,7 +2,7 @@
 
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from debtcycle._engine.rules import MAX_PLAYERS
-from debtcycle._kernels.board import Board
+from debtcycle._kernels.board import Board, Options
 from debtcycle._kernels.encoding import action_index, move_at, observe
 from debtcycle._kernels.legality import MOST_MOVES, list_moves, random_move
 from debtcycle._kernels.notes import NOTES, note
@@ -23,6 +23,7 @@ __all__ = [
     "NOTES",
     "TRUST",
     "Board",
+    "Options",
     "action_index",
     "heuristic_move",
     "list_moves",

@@ -1,7 +1,7 @@
 """The Duel of Creatures on flat records, for Numba: a `cardrules._fast.kernels.Kernels`."""
 
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
-from duelcreatures._kernels.board import Board
+from duelcreatures._kernels.board import Board, Options
 from duelcreatures._kernels.encoding import action_index, move_at, observe
 from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
 from duelcreatures._kernels.notes import NOTES, note
@@ -22,6 +22,7 @@ __all__ = [
     "NOTES",
     "TRUST",
     "Board",
+    "Options",
     "action_index",
     "heuristic_move",
     "list_moves",
