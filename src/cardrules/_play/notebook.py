@@ -23,7 +23,7 @@ _MOST_LINES = 30
 _STYLE = """<style>
 .cardrules-record{position:relative;display:flex;flex-wrap:wrap;max-width:720px;
 max-height:none!important}
-.cardrules-record>label{order:-1;flex:1 1 0;min-width:0;height:12px;margin:40px 0 8px;
+.cardrules-record>label{order:-1;flex:1 1 1px;min-width:0;height:12px;margin:40px 0 8px;
 background:#8886;box-shadow:inset -1px 0 #8886;cursor:pointer}
 .cardrules-record>label:has(:checked){background:#e09f1f}
 .cardrules-record>label:has(:focus-visible){outline:2px solid}
@@ -79,7 +79,9 @@ def record_html(record: _Played) -> str:
             break
         stride *= 2
     scrolls = 'style="max-height:640px;overflow:auto"'
-    return f'<form>{_STYLE}<div class="cardrules-record" {scrolls}>{frames}</div></form>'
+    # The other two keep Jupyter from reading a pair of dollar signs as mathematics.
+    classes = "cardrules-record tex2jax_ignore mathjax_ignore"
+    return f'<form>{_STYLE}<div class="{classes}" {scrolls}>{frames}</div></form>'
 
 
 def _frame(game: AnyGame, state: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
