@@ -10,7 +10,7 @@ import attrs
 import numpy as np
 import pyspiel
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from open_spiel.python import observation, rl_environment
 from open_spiel.python.algorithms import external_sampling_mccfr, generate_playthrough, ismcts, mcts
@@ -90,11 +90,11 @@ def test_plain_options_are_parameters_of_the_registered_game():
 @given(data=st.data(), seed=st.integers(0, 2**32))
 def test_a_game_keeps_within_the_sizes_that_it_declares(game, data, seed):
     spiel = game.envs.openspiel_game(data.draw(game.strategies.rules()))
-    assert_within_bounds(spiel, random.Random(seed).choice)
+    rng = random.Random(seed)
+    assert_within_bounds(spiel, lambda state: rng.choice(state.legal_actions()))
 
 
 def assert_within_bounds(spiel, choose):
-    """Returns how many decisions the game took."""
     state, picks = spiel.new_initial_state(), 0
     while not state.is_terminal():
         legal = state.legal_actions()
@@ -103,7 +103,7 @@ def assert_within_bounds(spiel, choose):
             spiel.max_chance_outcomes() if state.is_chance_node() else spiel.num_distinct_actions()
         )
         assert max(legal) < most
-        state.apply_action(choose(legal))
+        state.apply_action(choose(state))
     assert picks <= spiel.max_chance_nodes_in_history()
     assert len(state.history()) - picks <= spiel.max_game_length()
     assert len(state.history()) <= min(spiel.max_history_length(), spiel.max_move_number())
@@ -114,7 +114,6 @@ def assert_within_bounds(spiel, choose):
     assert sum(state.returns()) == pytest.approx(spiel.utility_sum())
     assert spiel.get_type().min_num_players <= spiel.num_players()
     assert spiel.num_players() <= spiel.get_type().max_num_players
-    return len(state.history()) - picks
 
 
 def drawn_out_debt_cycles():
@@ -155,18 +154,23 @@ def drawn_out_duels():
 def test_a_game_that_is_drawn_out_on_purpose_keeps_within_its_sizes(game, long_games, data, seed):
     spiel, rng = game.envs.openspiel_game(data.draw(long_games())), random.Random(seed)
     # The last action passes or ends the turn.
-    assert_within_bounds(spiel, lambda legal: rng.choice(legal[:-1] or legal))
+    assert_within_bounds(
+        spiel, lambda state: rng.choice(state.legal_actions()[:-1] or state.legal_actions())
+    )
 
 
-def test_the_declared_length_counts_the_turns_that_a_reverse_gives_back():
-    rules = debtcycle.Rules(players=8, max_rounds=1, reverse_restarts=True, deck=deck(reverse=20))
-    state = after(debtcycle.envs.openspiel_game(rules), *["Draw()", "Reverse"] * 8)
-    while not state.is_terminal():
-        # The last seat that can play a Reverse does, so that all the others move again.
+@seeded
+@given(players=st.integers(2, 8), rounds=st.integers(1, 3), spare=st.integers(1, 20))
+@example(players=8, rounds=1, spare=12)
+def test_the_declared_length_counts_the_turns_that_a_reverse_gives_back(players, rounds, spare):
+    def stall(state):
+        """The last seat that can play a Reverse does, so that all the others move again."""
         view = state.view(None)
-        later = any(view.hand_sizes[seat] for seat in view.waiting)
-        state.apply_action(state.legal_actions()[-1 if later else 0])
-    assert 8 * 4 < len(state.history()) - 8 <= state.get_game().max_game_length()
+        return state.legal_actions()[-1 if any(view.hand_sizes[n] for n in view.waiting) else 0]
+
+    cards = deck(reverse=players * rounds + spare)
+    rules = debtcycle.Rules(players=players, max_rounds=rounds, reverse_restarts=True, deck=cards)
+    assert_within_bounds(debtcycle.envs.openspiel_game(rules), stall)
 
 
 def test_a_draw_is_a_chance_node_with_the_decks_odds():
