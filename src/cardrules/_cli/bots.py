@@ -1,33 +1,88 @@
-"""Agents by name: a level such as `search:500`, or a user's `module:name` or `file.py:name`."""
+"""Agents by name: a level such as `search:500`, a user's Python bot, or `cmd:'node bot.js'`."""
 
-import hashlib
-import importlib
-import importlib.util
 import math
 import os
-import random
 import re
+import shlex
 import sys
-import traceback
-from functools import cache
-from pathlib import Path
-from types import ModuleType
+import zlib
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
+import attrs
+
 from cardrules import Agent
+from cardrules._cli.commands import options
 from cardrules._cli.frontend import AnyFrontend, CommandError
+from cardrules._cli.user_bots import UserBot, blame, bot_file, fault_line
 from cardrules._core.checks import shown
 from cardrules._formats.rules_file.spelling import spellings, suggestion
-from cardrules._play.copies import fresh_copy
+from cardrules._lab.processes.agent import ProcessAgent
+
+__all__ = [
+    "BOT_HELP",
+    "PLAYOUTS",
+    "Limits",
+    "add_bot_options",
+    "blame",
+    "fault_line",
+    "is_level",
+    "make_agent",
+    "split_label",
+]
 
 BOT_HELP = (
     "A bot is random, heuristic, search or expert; search:500 or search:0.1s sets the budget. "
-    "Your own is module:name or file.py:name."
+    "Your own is module:name or file.py:name, or in any language cmd:'node bot.js'."
 )
 
 PLAYOUTS = {"search": 400, "expert": 20_000}  # Each is a fraction of a second a move.
 
 _SEARCHER = re.compile(r"(search|expert)(?::([0-9.+-].*))?", re.IGNORECASE)
+_COMMAND = "cmd:"
+_LABELLED_COMMAND = re.compile(r"([^/\\]+?)=(cmd:.*)", re.DOTALL)
+_LABELLED = re.compile(r"([^/\\]+)=(.+)")
+
+
+@attrs.frozen
+class Limits:
+    """What the options say of the bots that run as processes."""
+
+    move_seconds: float | None = None
+    memory_mb: int | None = None
+    logs: str | None = None
+
+    @staticmethod
+    def of(args: Namespace) -> "Limits":
+        if args.move_seconds == 0:
+            raise CommandError("--move-seconds must be above 0")
+        return Limits(args.move_seconds, args.memory_mb, args.logs)
+
+
+_NO_LIMITS = Limits()
+
+
+def add_bot_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("bots").add_argument
+    add(
+        "--isolate",
+        action="store_true",
+        help="run each of your Python bots as a process, so that its faults only lose its games",
+    )
+    add(
+        "--move-seconds",
+        type=options.seconds,
+        metavar="SECONDS",
+        help="a slower bot forfeits; a process that hangs is stopped",
+    )
+    add("--memory-mb", type=options.count, metavar="MB", help="a process that uses more forfeits")
+    add("--logs", metavar="FOLDER", help="keep each process's standard error there")
+
+
+def split_label(text: str) -> tuple[str | None, str]:
+    """The name, if there is one, and the bot in `NAME=BOT`."""
+    found = _LABELLED_COMMAND.fullmatch(text) or _LABELLED.fullmatch(text)
+    return (found[1], found[2]) if found and not text.startswith(_COMMAND) else (None, text)
 
 
 def is_level(frontend: AnyFrontend, spec: str) -> bool:
@@ -35,24 +90,72 @@ def is_level(frontend: AnyFrontend, spec: str) -> bool:
     return _plain_level(spec) in frontend.agents or _SEARCHER.fullmatch(spec) is not None
 
 
-def make_agent(frontend: AnyFrontend, spec: str) -> Agent[Any, Any]:
-    """A new agent, which shares no state with another of the same name."""
+def make_agent(
+    frontend: AnyFrontend,
+    spec: str,
+    *,
+    isolate: bool = False,
+    limits: Limits = _NO_LIMITS,
+    name: str | None = None,
+) -> Agent[Any, Any]:
+    """A new agent, which shares no state with another. `name` is for its log."""
     if _plain_level(spec) in frontend.agents:
         return frontend.agents[_plain_level(spec)]
     if found := _SEARCHER.fullmatch(spec):
         level = found[1].lower()
         build = frontend.search if level == "search" else frontend.expert
         return build(**_budget(found[2] or str(PLAYOUTS[level])))
-    source, _, name = spec.rpartition(":")
-    if source and name:
-        return UserBot(source, name, os.getcwd())
+    if spec.startswith(_COMMAND):
+        return _process(_words(spec.removeprefix(_COMMAND)), name or spec, limits)
+    source, _, attribute = spec.rpartition(":")
+    if source and attribute and isolate:
+        if source.endswith(".py"):
+            source = str(bot_file(source, os.getcwd()))
+        # With -P, a file such as random.py in the current folder cannot break our own imports.
+        host = [sys.executable, "-P", "-m", "cardrules._cli.isolated", frontend.game.name]
+        return _process([*host, source, attribute], name or spec, limits)
+    if source and attribute:
+        if limits.memory_mb is not None:
+            raise CommandError(f"--memory-mb can hold {spec} only with --isolate")
+        return UserBot(source, attribute, os.getcwd())
     if spec.endswith(".py"):
         raise CommandError(f"say which bot in {spec} to use, as in {spec}:my_bot")
     known = spellings([*frontend.agents, *PLAYOUTS])
     raise CommandError(
-        f"unknown bot {shown(spec)} (your own is module:name or file.py:name); "
+        f"unknown bot {shown(spec)} (your own is module:name, file.py:name or cmd:'...'); "
         f"{suggestion(spec, known)}"
     )
+
+
+def _words(command: str) -> list[str]:
+    try:
+        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+    except ValueError as error:
+        raise CommandError(f"cannot read the command {shown(command)}: {error}") from None
+    if not words:
+        raise CommandError("give a command after cmd:, as in cmd:'node bot.js'")
+    return [os.path.expanduser(word) for word in words]
+
+
+def _process(command: list[str], name: str, limits: Limits) -> ProcessAgent:
+    log = None
+    if limits.logs is not None:
+        os.makedirs(limits.logs, exist_ok=True)
+        log = os.path.join(limits.logs, _file_name(name) + ".log")
+    try:
+        agent = ProcessAgent(
+            command, move_seconds=limits.move_seconds, memory_mb=limits.memory_mb, log=log
+        )
+    except ValueError as error:
+        raise CommandError(str(error)) from None
+    agent.__name__ = name
+    return agent
+
+
+def _file_name(name: str) -> str:
+    """The name if it is plain. Otherwise a checksum keeps apart two that are made alike."""
+    plain = re.sub(r"[^\w-]+", "_", name)[:50]
+    return name if plain == name else f"{plain}-{zlib.crc32(ascii(name).encode()):08x}"
 
 
 def _plain_level(spec: str) -> str:
@@ -67,78 +170,3 @@ def _budget(text: str) -> dict[str, float]:
     if not 0 < number < math.inf:
         raise CommandError(f"a budget is a count (500) or seconds (0.1s), not {shown(text)}")
     return {"seconds" if text.endswith("s") else "iterations": number}
-
-
-class UserBot:
-    """A user's agent. It is copied and pickled as its address, so any worker can load it."""
-
-    def __init__(self, source: str, name: str, folder: str) -> None:
-        self._address = (source, name, folder)
-        self.__name__ = f"{source}:{name}"
-        try:
-            self._agent = _find(_module(source, folder), source, name)
-        except CommandError:
-            raise
-        except (Exception, SystemExit) as error:
-            raise CommandError(f"cannot load {self.__name__}: {blame(error)}") from None
-        if hasattr(self._agent, "observe"):
-            self.observe = self._agent.observe
-
-    def __call__(self, view: object, actions: tuple[Any, ...], rng: random.Random) -> Any:
-        return self._agent(view, actions, rng)
-
-    def __reduce__(self) -> tuple[type["UserBot"], tuple[str, str, str]]:
-        return UserBot, self._address
-
-
-def blame(error: BaseException) -> str:
-    """The error and the line that raised it, in place of a traceback."""
-    place = fault_line(error)
-    return f"{type(error).__name__}: {error}" + (f" ({place})" if place else "")
-
-
-def fault_line(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = (str(Path(__file__).parents[1]), "<", str(Path(importlib.__file__).parent))
-    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
-    return f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
-
-
-@cache
-def _module(source: str, folder: str) -> ModuleType:
-    if not source.endswith(".py"):
-        _make_importable(Path(folder))
-        return importlib.import_module(source)
-    path = Path(folder, os.path.expanduser(source)).resolve()
-    # Named after the whole path: two bots may both be bot.py, and one may be random.py.
-    name = f"_bot_{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}"
-    if name in sys.modules:
-        return sys.modules[name]
-    spec = importlib.util.spec_from_file_location(name, path)
-    if not path.is_file() or spec is None or spec.loader is None:
-        raise CommandError(f"there is no file {source}")
-    _make_importable(path.parent)
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except BaseException:
-        del sys.modules[name]
-        raise
-    return module
-
-
-def _make_importable(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
-
-
-def _find(module: ModuleType, source: str, name: str) -> Any:
-    if not hasattr(module, name):
-        known = spellings(k for k, v in vars(module).items() if callable(v) and k[:1] != "_")
-        advice = f"; {suggestion(name, known)}" if known else ""
-        raise CommandError(f"{source} has no {shown(name)}{advice}")
-    found = getattr(module, name)
-    agent = found() if isinstance(found, type) else fresh_copy(found, name)
-    if not callable(agent):
-        raise CommandError(f"{source}:{name} must be a callable (view, actions, rng) -> action")
-    return agent

@@ -12,12 +12,12 @@ from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed
 from cardrules._formats.game import Game, rules_or_default
-from cardrules._lab.balance_report import BalanceReport, Section
-from cardrules._lab.running import Stopped, check_counts, fold, results_of
+from cardrules._lab.balance_report import BalanceReport
+from cardrules._lab.entrant import Entrant, deal_seed, portable
+from cardrules._lab.running import Ending, checked_counts, fold, results_of
+from cardrules._lab.sections import Section
 from cardrules._lab.statistics import Estimate, Tally
-from cardrules._lab.tournament import deal_seed, portable
 from cardrules._play.agent import Agent, AgentError, agent_name, check_agent
-from cardrules._play.copies import fresh_copy
 from cardrules._play.match import Match
 
 Engine = Literal["python", "fast"]
@@ -68,7 +68,7 @@ class Study(Generic[R, S, V, A, E]):
         progress: bool | None,
     ) -> BalanceReport:
         named = self._named(rules)
-        check_counts(games, n_jobs)
+        games, n_jobs = checked_counts(games, n_jobs)
         check_agent(agent_name(agent), agent)
         seed = checked_seed(seed)
         if engine not in ("python", "fast"):
@@ -76,18 +76,21 @@ class Study(Generic[R, S, V, A, E]):
 
         sections = (*_COMMON_SECTIONS, *self.sections)
         sheets = {name: _Sheet(self) for name in named}
-        stopped: Stopped = "complete"
+        entrant, ending = Entrant(agent_name(agent), agent), Ending("complete")
         for name, sheet in sheets.items():
             variants = self.variants(named[name])
             each = -(-games // len(variants))
+            count = each * len(variants)
             if engine == "fast":
                 results = self._fast_games(variants, each, seed, agent, n_jobs)
             else:
-                job = _GameJob(self, variants, seed, agent)
-                results = results_of(job, each * len(variants), n_jobs)
-            count = each * len(variants)
-            stopped = fold(results, sheet.add, count=count, games_each=1, progress=progress)
-            if stopped == "interrupted":
+                job = _GameJob(self, variants, seed, entrant)
+                results = results_of(job, range(count), n_jobs)
+            try:
+                ending = fold(results, sheet.add, count=count, games_each=1, progress=progress)
+            finally:
+                entrant.retire()
+            if ending.stopped == "interrupted":
                 break
         return BalanceReport(
             game=self.game,
@@ -97,7 +100,8 @@ class Study(Generic[R, S, V, A, E]):
             agent=agent_name(agent),
             seed=seed,
             games={name: sheet.games for name, sheet in sheets.items()},
-            stopped=stopped,
+            stopped=ending.stopped,
+            failure=ending.failure,
             figures={name: sheet.figures(sections) for name, sheet in sheets.items()},
         )
 
@@ -127,16 +131,15 @@ class _GameJob(Generic[R, S, V, A, E]):
     study: Study[R, S, V, A, E]
     variants: Sequence[R]
     seed: int
-    agent: Agent[V, A]
+    entrant: Entrant[Agent[V, A]]
 
     def __call__(self, number: int) -> tuple[R, Facts] | AgentError:
         rules = self.variants[number % len(self.variants)]
-        names = [agent_name(self.agent)] * rules.players
-        seated = [fresh_copy(self.agent, name) for name in names]
+        seated = [self.entrant.for_one_seat() for _ in range(rules.players)]
         match = Match(self.study.game, rules, deal_seed(self.seed, number), seated)
         match.run()
-        if error := match.failure(names):
-            return portable(error)
+        if match.forfeit is not None:  # A game that was cut short says nothing of the rules.
+            return portable(match.error([self.entrant.name] * rules.players))
         return rules, self.study.facts(match)
 
 

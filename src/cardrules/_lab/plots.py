@@ -1,10 +1,11 @@
 """A balance report as a picture."""
 
 import math
+from collections.abc import Iterable, Mapping, Sequence
 
 from cardrules._core.extras import needs_extra
 from cardrules._core.wording import printable
-from cardrules._lab.balance_report import VERSUS, BalanceReport, Section
+from cardrules._lab.sections import VERSUS, Figures, Section
 
 with needs_extra("lab", "Plotting"):
     from matplotlib.axes import Axes
@@ -19,33 +20,40 @@ def _literal(text: str) -> str:
     return printable(text).replace("$", r"\$")
 
 
-def draw(report: BalanceReport) -> Figure:
-    sections = [section for section in report._sections if report._labels(section)]
+def draw(
+    heading: str,
+    sections: Sequence[Section],
+    figures: Figures,
+    games: Mapping[str, int],
+    evens: Iterable[float],
+) -> Figure:
+    """`evens` are the even shares of the rule sets, which a chart of scores marks."""
+    sections = [section for section in sections if section.labels(figures)]
     charts = [section for section in sections if not section.is_grid]
-    grids = [(s, name) for s in sections if s.is_grid for name in report.figures]
+    grids = [(s, name) for s in sections if s.is_grid for name in figures]
     panels = len(charts) + len(grids)
     columns = 2 if panels <= 4 else 3
     rows = max(1, math.ceil(panels / columns))
     figure = Figure(figsize=(4.8 * columns, 3.5 * rows + 0.8), layout="constrained")
-    figure.suptitle(_literal(report._heading()))
+    figure.suptitle(_literal(heading))
     axes = (figure.add_subplot(rows, columns, place + 1) for place in range(panels))
     for section in charts:
-        _chart(next(axes), report, section)
+        _chart(next(axes), figures, section, evens)
     for section, name in grids:
-        _grid(next(axes), report, section, name)
+        _grid(next(axes), figures, section, name)
     keys = [
         Line2D([], [], color=f"C{n}", marker=_MARKERS[n % len(_MARKERS)], linestyle="")
-        for n in range(len(report.figures))
+        for n in range(len(figures))
     ]
-    names = [f"{_literal(name)} ({report.games[name]:,} games)" for name in report.figures]
+    names = [f"{_literal(name)} ({games[name]:,} games)" for name in figures]
     figure.legend(keys, names, loc="outside lower center", ncols=3, frameon=False)
     return figure
 
 
-def _chart(axes: Axes, report: BalanceReport, section: Section) -> None:
-    labels = report._labels(section)
-    for number, sections in enumerate(report.figures.values()):
-        shift = 0.6 * ((number + 0.5) / len(report.figures) - 0.5)
+def _chart(axes: Axes, figures: Figures, section: Section, evens: Iterable[float]) -> None:
+    labels = section.labels(figures)
+    for number, sections in enumerate(figures.values()):
+        shift = 0.6 * ((number + 0.5) / len(figures) - 0.5)
         for label, found in sections[section.key].items():
             row = labels.index(label) + shift
             colour, marker = f"C{number}", _MARKERS[number % len(_MARKERS)]
@@ -53,8 +61,8 @@ def _chart(axes: Axes, report: BalanceReport, section: Section) -> None:
                 axes.plot(found.interval, [row, row], color=colour)
             axes.plot(found.mean, row, marker, color=colour, markersize=4)
     if section.is_score:
-        for players in {rules.players for rules in report.rules.values()}:
-            axes.axvline(1 / players, color="0.5", linestyle=":")
+        for even in evens:
+            axes.axvline(even, color="0.5", linestyle=":")
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.set_title(section.title, fontsize=11)
@@ -62,10 +70,10 @@ def _chart(axes: Axes, report: BalanceReport, section: Section) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _grid(axes: Axes, report: BalanceReport, section: Section, name: str) -> None:
-    sides = report._grid_names(section)
+def _grid(axes: Axes, figures: Figures, section: Section, name: str) -> None:
+    sides = section.sides(figures)
     means = [[math.nan] * len(sides) for _ in sides]
-    for label, found in report.figures[name][section.key].items():
+    for label, found in figures[name][section.key].items():
         row, column = map(sides.index, label.split(VERSUS))
         means[row][column] = found.mean
         text = "{:.2f}\n{:.2f}-{:.2f}".format(found.mean, *found.interval)

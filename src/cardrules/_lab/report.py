@@ -7,29 +7,17 @@ import attrs
 
 from cardrules._core.game import A, E, R, S, V
 from cardrules._core.wording import printable
-from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import unstructure
 from cardrules._formats.game import Game
-from cardrules._lab.running import Stopped
-from cardrules._lab.sheets import csv_text, json_text, text_table, with_interval
+from cardrules._formats.header import header
+from cardrules._lab.leaderboard import Leaderboard
+from cardrules._lab.running import Stopped, interruption
+from cardrules._lab.sheets import as_html, as_text, csv_text, json_text
+from cardrules._lab.standing import Standing
 from cardrules._lab.statistics import Estimate
 from cardrules._play.record import Record
 
-
-@attrs.frozen
-class Standing:
-    """One agent's results. Intervals are 95%. Two standings are equal whatever their timings."""
-
-    score: float
-    """Mean payoff of a seat that it held. An even share is 1 / players."""
-    interval: tuple[float, float]
-    games: int
-    """Games in which it had a seat."""
-    forfeits: int
-    by_seat: tuple[Estimate, ...]
-    against: Mapping[str, Estimate]
-    """How often it finished ahead of each rival at the same table; level counts half."""
-    seconds_per_move: float = attrs.field(eq=False)
+__all__ = ["Report", "Standing"]
 
 
 @attrs.frozen(repr=False)
@@ -41,88 +29,66 @@ class Report(Generic[R, S, V, A, E]):
     seed: int
     games: int
     stopped: Stopped
-    """`"complete"`, `"decided"` by `stop_early`, or `"interrupted"` by Ctrl-C."""
+    """`"complete"`, `"decided"` by `stop_early`, or `"interrupted"` by Ctrl-C or a `failure`."""
     standings: Mapping[str, Standing]
     """Best first."""
     records: tuple[Record[R, S, V, A, E], ...]
     """Empty unless `keep_records` was set."""
     lineups: tuple[tuple[str, ...], ...]
     """For each record, the agent in each seat."""
+    ratings: Mapping[str, Estimate] = attrs.Factory(dict)
+    """In Elo points, from a Bradley-Terry fit, and centred on 0."""
+    failure: str | None = None
+    """What cut the run short, if a worker process died."""
 
     def to_json(self) -> str:
         standings = {name: attrs.asdict(s, recurse=False) for name, s in self.standings.items()}
         return json_text(
             {
-                **codec_for(self.game).header(),
+                **header(self.game.name),
                 "type": "Report",
                 "rules": unstructure(self.rules),
                 "seed": str(self.seed),
                 "games": self.games,
                 "stopped": self.stopped,
+                "failure": self.failure,
                 "standings": standings,
+                "ratings": dict(self.ratings),
             }
         )
 
     def to_csv(self) -> str:
         """A row for each agent."""
-        header = ["agent", "score", "low", "high", "games", "forfeits", "seconds_per_move"]
-        header += [f"seat {seat}" for seat in range(self.rules.players)]
-        header += [f"against {name}" for name in self.standings]
+        columns = ["agent", "score", "low", "high", "games", "forfeits", "seconds_per_move"]
+        columns += [f"seat {seat}" for seat in range(self.rules.players)]
+        columns += [f"against {name}" for name in self.standings]
+        columns += ["rating", "rating low", "rating high", "forfeit causes"]
         rows = [
             [
                 *(name, s.score, *s.interval, s.games, s.forfeits, s.seconds_per_move),
                 *(seat.mean for seat in s.by_seat),
                 *(s.against[rival].mean if rival in s.against else "" for rival in self.standings),
+                *((r.mean, *r.interval) if (r := self.ratings.get(name)) else ("", "", "")),
+                "; ".join(f"{count} x {cause}" for cause, count in s.forfeit_causes.items()),
             ]
             for name, s in self.standings.items()
         ]
-        return csv_text(header, rows)
+        return csv_text(columns, rows)
 
     def __repr__(self) -> str:
-        parts = [self._heading()]
-        if self.games:
-            parts += [self._scores(), self._seats()]
-        if self.games and len(self.standings) > 1:
-            parts.append(self._head_to_head())
-        return "\n\n".join(parts)
+        return as_text(self._leaderboard().for_terminal())
 
-    def _heading(self) -> str:
-        heading = (
-            f"{self.game.name}, {self.rules!r}: {self.games:,} games, seed {self.seed}.\n"
-            f"Score is mean payoff, with its 95% interval; even is {1 / self.rules.players:.3f}."
-        )
+    def _repr_html_(self) -> str:
+        return as_html(self._leaderboard().for_page())
+
+    def _leaderboard(self) -> Leaderboard:
+        heading = [
+            f"{self.game.name}, {self.rules!r}: {self.games:,} games, seed {self.seed}.",
+            f"Ratings are Elo points. A score is a mean payoff, and {1 / self.rules.players:.3f} "
+            "is an even share. Intervals are 95%.",
+        ]
         if self.stopped == "decided":
-            return f"{heading}\nStopped early: {printable(next(iter(self.standings)))} is better."
+            heading.append(f"Stopped early: {printable(next(iter(self.standings)))} is better.")
         if self.stopped == "interrupted":
-            return f"{heading}\nInterrupted: these are the results so far."
-        return heading
-
-    def _scores(self) -> str:
-        rows = [
-            [
-                name,
-                with_interval(Estimate(s.score, s.interval, s.games)),
-                f"{s.games:,}",
-                f"{s.forfeits:,}",
-                f"{s.seconds_per_move * 1000:.3f}",
-            ]
-            for name, s in self.standings.items()
-        ]
-        return text_table(["Agent", "Score", "Games", "Forfeits", "ms/move"], rows)
-
-    def _seats(self) -> str:
-        rows = [
-            [f"Seat {seat}", *(with_interval(s.by_seat[seat]) for s in self.standings.values())]
-            for seat in range(self.rules.players)
-        ]
-        return text_table(["By seat", *self.standings], rows)
-
-    def _head_to_head(self) -> str:
-        rows = [
-            [
-                name,
-                *(with_interval(s.against[r]) if r in s.against else "-" for r in self.standings),
-            ]
-            for name, s in self.standings.items()
-        ]
-        return text_table(["Row ahead of column", *self.standings], rows)
+            heading.append(interruption(self.failure))
+        return Leaderboard(heading, self.standings if self.games else {}, self.ratings)

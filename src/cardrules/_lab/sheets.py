@@ -1,12 +1,13 @@
-"""Rows as a text table, CSV or JSON, in which a user's names stay text."""
+"""Rows as a text table, HTML, CSV or JSON, in which a user's names stay text."""
 
 import csv
+import html
 import io
 import json
 import math
 import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardrules._core.wording import printable
 from cardrules._lab.statistics import Estimate
@@ -19,22 +20,60 @@ def with_interval(estimate: Estimate, digits: int = 3) -> str:
     return f"{estimate.mean:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
 
 
-def _width(text: str) -> int:
+class Sheet(NamedTuple):
+    """A table. Its first column is set to the left and the rest to the right."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    caption: str = ""
+
+
+def width(text: str) -> int:
+    """How many columns of a terminal `text` fills."""
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
     return len(text) + wide - sum(unicodedata.combining(char) > 0 for char in text)
 
 
-def text_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The first column is set to the left and the rest to the right."""
-    cells = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    lines = []
+def as_text(parts: Iterable[str | Sheet]) -> str:
+    """Paragraphs, which must be printable already, and tables."""
+    return "\n\n".join(part if isinstance(part, str) else _text_table(part) for part in parts)
+
+
+def _text_table(sheet: Sheet) -> str:
+    cells = [[printable(cell) for cell in row] for row in (sheet.header, *sheet.rows)]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * room for room in widths])
+    lines = [printable(sheet.caption)] if sheet.caption else []
     for row in cells:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
         padded = [gap + cell for gap, cell in zip(gaps, row, strict=True)]
         lines.append("  ".join([row[0] + gaps[0], *padded[1:]]))
     return "\n".join(lines)
+
+
+def as_html(parts: Iterable[str | Sheet]) -> str:
+    """The same for a notebook. The classes stop it from reading $...$ in a name as mathematics."""
+    body = "".join(_paragraph(p) if isinstance(p, str) else _html_table(p) for p in parts)
+    return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
+
+
+def _escaped(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def _paragraph(text: str) -> str:
+    return "<p>" + "<br>".join(map(_escaped, text.split("\n"))) + "</p>"
+
+
+def _html_table(sheet: Sheet) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        first, *rest = map(_escaped, cells)
+        right = "".join(f'<{tag} style="text-align:right">{cell}</{tag}>' for cell in rest)
+        return f'<tr><th style="text-align:left">{first}</th>{right}</tr>'
+
+    caption = sheet.caption and f"<caption>{_escaped(sheet.caption)}</caption>"
+    body = "".join(row(cells, "td") for cells in sheet.rows)
+    return f"<table>{caption}<thead>{row(sheet.header, 'th')}</thead><tbody>{body}</tbody></table>"
 
 
 def _csv_cell(value: object) -> object:

@@ -43,7 +43,7 @@ class Tally:
         """
         if not self._count:
             return Estimate(math.nan, (0.0, 1.0), 0)
-        z = _sequential_z(self._clusters) if sequential else _Z
+        z = sequential_z(self._clusters) if sequential else _Z
         extra, size = z * z / 2, self._count / self._clusters
         count = self._count + 2 * extra * size
         centre = (self._total + extra * size) / count
@@ -60,9 +60,8 @@ class Tally:
         freedom = self._clusters - 1
         if freedom < 1:
             return Estimate(mean, (-math.inf, math.inf), self._count)
-        # Within 1% of the t quantile from 2 degrees of freedom up.
-        t = 12.71 if freedom == 1 else _Z + 2.37 / freedom + 2.8 / freedom**2 + 3.6 / freedom**3
-        margin = t * math.sqrt(self._scatter(mean) * self._clusters / freedom) / self._count
+        spread = math.sqrt(self._scatter(mean) * self._clusters / freedom)
+        margin = student_t(freedom) * spread / self._count
         return Estimate(mean, (mean - margin, mean + margin), self._count)
 
     def _scatter(self, mean: float) -> float:
@@ -70,7 +69,12 @@ class Tally:
         return max(0.0, squares)
 
 
-def _sequential_z(clusters: int) -> float:
+def student_t(freedom: int) -> float:
+    """How many standard errors a 95% interval reaches, to within 1%."""
+    return 12.71 if freedom == 1 else _Z + 2.37 / freedom + 2.8 / freedom**2 + 3.6 / freedom**3
+
+
+def sequential_z(clusters: int) -> float:
     """The normal-mixture boundary, which a random walk ever crosses with probability 5%."""
     weight = clusters * _SEQUENTIAL_TUNING
     return math.sqrt((1 + 1 / weight) * math.log((weight + 1) / 0.05**2))

@@ -1,6 +1,9 @@
 """What an agent is, and how its failure is reported."""
 
+import math
+import numbers
 import random
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -8,7 +11,7 @@ from typing import Any, TypeAlias, TypeVar
 from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, S, V
 from cardrules._core.result import Result
-from cardrules._formats.game import Game
+from cardrules._formats.game import AnyGame, Game
 from cardrules._play.record import Record
 
 T = TypeVar("T")
@@ -69,6 +72,12 @@ class Forfeited(Exception):
 class Sitting(ABC):
     """An agent's hold on one seat of one game. Dropping it also lets the seat go."""
 
+    keeps_time = False
+    """Whether it holds itself to the `move_seconds` that it was seated with."""
+
+    def get_ready(self) -> None:  # noqa: B027  Most have nothing to do.
+        """Do now what would otherwise delay the first move. May raise `Forfeited`."""
+
     @abstractmethod
     def __call__(self, view: Any, actions: tuple[Any, ...], rng: random.Random) -> Any: ...
 
@@ -81,15 +90,22 @@ class Sitter(ABC):
     """An agent that needs something of its own, such as a process, for each seat it holds."""
 
     @abstractmethod
-    def _sit(self, game: Game[R, Any, Any, Any, Any], rules: R, seat: int, seed: int) -> Sitting:
+    def _sit(
+        self, game: AnyGame, rules: object, seat: int, seed: int, move_seconds: float | None
+    ) -> Agent[Any, Any]:
         """For `seated` alone: the underscore keeps it out of the subclass's public names."""
 
 
 def seated(
-    agent: Agent[V, A], game: Game[R, S, V, A, E], rules: R, seat: int, seed: int
+    agent: Agent[V, A],
+    game: Game[R, S, V, A, E],
+    rules: R,
+    seat: int,
+    seed: int,
+    move_seconds: float | None = None,
 ) -> Agent[V, A]:
     """What to call, and to tell of events, for one seat of one game. `seed` is the bot's own."""
-    return agent._sit(game, rules, seat, seed) if isinstance(agent, Sitter) else agent
+    return agent._sit(game, rules, seat, seed, move_seconds) if isinstance(agent, Sitter) else agent
 
 
 def unseat(agent: object, result: Result | None) -> None:
@@ -109,13 +125,36 @@ def check_agent(label: object, agent: object) -> None:
         raise TypeError(f"agent {label!r} must be a callable (view, actions, rng): {shown(agent)}")
 
 
+def time_limit(name: str, seconds: float | None) -> float | None:
+    """`seconds` as a plain float, or `None` if there is no limit."""
+    if seconds is None:
+        return None
+    if not isinstance(seconds, numbers.Number):
+        raise TypeError(f"{name} must be a number, not {shown(seconds)}")
+    if not seconds > 0:
+        raise ValueError(f"{name} must be above 0, not {shown(seconds)}")
+    return None if seconds == math.inf else float(seconds)
+
+
 def raised(error: BaseException) -> str:
     """The cause of a failure. Whatever an agent raises is one, except `KeyboardInterrupt`."""
-    return f"raised {shown(error)}"
+    return f"raised {_shown_safely(error)}"
 
 
 def chose_illegally(action: object) -> str:
-    return f"returned the illegal action {shown(action)}"
+    return f"returned the illegal action {_shown_safely(action)}"
+
+
+def took_too_long(seconds: float) -> str:
+    return f"took longer than {seconds:g} s"
+
+
+def _shown_safely(value: object) -> str:
+    """An address would differ from run to run, and a bot's own `__repr__` may be broken too."""
+    try:
+        return re.sub(r" at 0x[0-9a-fA-F]*", "", shown(value))
+    except Exception:
+        return type(value).__name__
 
 
 def is_among(action: object, actions: Sequence[object]) -> bool:

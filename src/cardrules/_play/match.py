@@ -1,26 +1,35 @@
 """One game between agents."""
 
 import math
+import random
 from collections.abc import Iterator, Sequence
 from time import perf_counter
 from typing import Any, Generic, Literal
 
 from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, S, V
+from cardrules._core.leaving import Forfeit, forfeit_result
 from cardrules._core.result import Result
-from cardrules._core.seeds import checked_seed, stream
-from cardrules._formats.game import Game, rules_or_default
+from cardrules._core.seeds import checked_seed, derive, stream
+from cardrules._formats.game import Game, rules_and_start
 from cardrules._play.agent import (
     Agent,
     AgentError,
+    Forfeited,
+    Sitting,
     agent_name,
     check_agent,
     chose_illegally,
     is_among,
     raised,
+    seated,
+    time_limit,
+    took_too_long,
+    unseat,
 )
+from cardrules._play.copies import unshared
 from cardrules._play.moves import make_move
-from cardrules._play.record import Forfeit, Record, forfeit_result
+from cardrules._play.record import Record
 
 OnError = Literal["raise", "forfeit"]
 
@@ -31,34 +40,39 @@ def play(
     *,
     seed: int,
     rules: R | None = None,
+    start: S | None = None,
     on_error: OnError = "raise",
     move_seconds: float | None = None,
 ) -> Record[R, S, V, A, E]:
     """Play one game, an agent in each seat. Forced moves are played without asking.
 
-    An agent that raises or moves illegally is an `AgentError`, or with `on_error="forfeit"`
-    loses. One that takes longer than `move_seconds` over a move always forfeits.
+    The game begins at `start`, and under its rules, if that is given. An agent that raises or
+    moves illegally is an `AgentError`, or with `on_error="forfeit"` loses. One that takes longer
+    than `move_seconds` over a move always forfeits, and so does a `ProcessAgent` that fails.
     """
-    rules = rules_or_default(game, rules)
-    check_policy(on_error, move_seconds)
+    rules, _ = rules_and_start(game, rules, start)
+    check_on_error(on_error)
+    move_seconds = time_limit("move_seconds", move_seconds)
     if not isinstance(agents, Sequence):
         raise TypeError(f"agents must be a list with an agent for each seat, not {shown(agents)}")
     if len(agents) != rules.players:
         raise ValueError(f"these rules seat {rules.players} players, but got {len(agents)} agents")
     for seat, agent in enumerate(agents):
         check_agent(seat, agent)
-    match = Match(game, rules, checked_seed(seed), agents, move_seconds)
+    match = Match(game, rules, checked_seed(seed), unshared(agents), move_seconds, start)
     match.run()
-    if on_error == "raise" and (error := match.failure([agent_name(a) for a in agents])):
-        raise error
+    if on_error == "raise" and match.is_error:
+        raise match.error([agent_name(agent) for agent in agents])
     return match.record()
 
 
-def check_policy(on_error: str, move_seconds: float | None) -> None:
+def check_on_error(on_error: str) -> None:
     if on_error not in ("raise", "forfeit"):
         raise ValueError(f'on_error must be "raise" or "forfeit", not {shown(on_error)}')
-    if move_seconds is not None and not move_seconds > 0:
-        raise ValueError(f"move_seconds must be above 0, not {shown(move_seconds)}")
+
+
+def _keeps_time(agent: object) -> bool:
+    return isinstance(agent, Sitting) and agent.keeps_time
 
 
 class Match(Generic[R, S, V, A, E]):
@@ -71,21 +85,54 @@ class Match(Generic[R, S, V, A, E]):
         seed: int,
         agents: Sequence[Agent[V, A]],
         move_seconds: float | None = None,
+        start: S | None = None,
     ) -> None:
-        self._game, self._rules, self._seed, self._agents = game, rules, seed, agents
-        self._limit = math.inf if move_seconds is None else move_seconds
-        self._failed = False
-        self._error: Exception | None = None
-        self.state = game.new_game(rules)
+        self._game, self._rules, self._seed, self._start = game, rules, seed, start
+        seeds = [derive(seed, "agent", seat) for seat in range(len(agents))]
+        self._rngs = [random.Random(own) for own in seeds]
+        self._agents = [
+            seated(agent, game, rules, seat, seeds[seat], move_seconds)
+            for seat, agent in enumerate(agents)
+        ]
+        self._limits = [
+            math.inf if move_seconds is None or _keeps_time(agent) else move_seconds
+            for agent in self._agents
+        ]
+        self._raised: BaseException | None = None
+        self._first = self.state = game.new_game(rules) if start is None else start
         self.actions: list[A] = []
         self.forfeit: Forfeit | None = None
+        self.is_error = False
+        """Whether the forfeit is one that `on_error` decides: an exception or an illegal move."""
         self.decisions = [0] * len(agents)
         self.seconds = [0.0] * len(agents)
 
     def run(self) -> Result:
+        result = None
+        try:
+            self._get_ready()
+            self._play()
+            if self.forfeit is not None:
+                result = forfeit_result(self.forfeit, len(self._agents))
+            else:
+                result = self.state.result
+        finally:
+            for agent in self._agents:
+                unseat(agent, result)
+        assert result is not None
+        return result
+
+    def _get_ready(self) -> None:
+        for seat, agent in enumerate(self._agents):
+            if isinstance(agent, Sitting) and self.forfeit is None:
+                try:
+                    agent.get_ready()
+                except Forfeited as fault:
+                    self._fail(seat, fault)
+
+    def _play(self) -> None:
         game, state = self._game, self.state
         chance = stream(self._seed, "chance")
-        rngs = [stream(self._seed, "agent", seat) for seat in range(len(self._agents))]
         observers = [(s, a.observe) for s, a in enumerate(self._agents) if hasattr(a, "observe")]
         events: list[E] = []
         on_event = events.append if observers else None
@@ -93,7 +140,7 @@ class Match(Generic[R, S, V, A, E]):
             legal = game.legal_actions(state)
             action = legal[0]
             if len(legal) > 1:
-                action = self._ask(seat, game.view(state, seat), legal, rngs[seat])
+                action = self._ask(seat, game.view(state, seat), legal)
                 if self.forfeit is not None:
                     break
             state = game.apply(state, action, chance, on_event=on_event)
@@ -102,25 +149,21 @@ class Match(Generic[R, S, V, A, E]):
                 self._tell(observers, events)
                 events.clear()
         self.state = state
-        if self.forfeit is not None:
-            return forfeit_result(self.forfeit, len(self._agents))
-        assert state.result is not None
-        return state.result
 
-    def _ask(self, seat: int, view: V, legal: tuple[A, ...], rng: Any) -> A:
+    def _ask(self, seat: int, view: V, legal: tuple[A, ...]) -> A:
         started = perf_counter()
         try:
-            action = self._agents[seat](view, legal, rng)
-        except Exception as error:
-            self._fail(seat, raised(error), error)
+            action = self._agents[seat](view, legal, self._rngs[seat])
+        except BaseException as error:
+            self._fail(seat, error)
             return legal[0]
         took = perf_counter() - started
         self.seconds[seat] += took
         self.decisions[seat] += 1
         if not is_among(action, legal):
-            self._fail(seat, chose_illegally(action))
-        elif took > self._limit:
-            self.forfeit = Forfeit(seat, f"took longer than {self._limit:g} s")
+            self.forfeit, self.is_error = Forfeit(seat, chose_illegally(action)), True
+        elif took > self._limits[seat]:
+            self.forfeit = Forfeit(seat, took_too_long(self._limits[seat]))
         return action
 
     def _tell(self, observers: list[tuple[int, Any]], events: list[E]) -> None:
@@ -129,35 +172,48 @@ class Match(Generic[R, S, V, A, E]):
                 seen = self._game.redact(event, seat)
                 try:
                     observe(seen)
-                except Exception as error:
-                    self._fail(seat, f"{raised(error)} in observe", error)
+                except BaseException as error:
+                    self._fail(seat, error, " in observe")
                     return
 
-    def _fail(self, seat: int, cause: str, error: Exception | None = None) -> None:
-        self.forfeit, self._failed, self._error = Forfeit(seat, cause), True, error
+    def _fail(self, seat: int, error: BaseException, where: str = "") -> None:
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        if isinstance(error, Forfeited):
+            self.forfeit = Forfeit(seat, error.cause)
+        else:
+            self.forfeit = Forfeit(seat, raised(error) + where)
+            self.is_error, self._raised = True, error
 
-    def failure(self, names: Sequence[str]) -> AgentError | None:
-        """The error, if an agent raised or moved illegally."""
-        if not self._failed or self.forfeit is None:
-            return None
+    def error(self, names: Sequence[str]) -> AgentError:
+        """The forfeit, as an error to raise."""
+        assert self.forfeit is not None
         seat = self.forfeit.seat
         error = AgentError(names[seat], seat, self.forfeit.cause, self.record())
-        error.__cause__ = self._error
+        error.__cause__ = self._raised
         return error
 
     def steps(self) -> Iterator[tuple[S, A, S]]:
         """Each action with the states before and after it."""
         chance = stream(self._seed, "chance")
-        state = self._game.new_game(self._rules)
+        state = self._first
         for action in self.actions:
             before, state = state, self._game.apply(state, action, chance)
             yield before, action, state
 
     def record(self) -> Record[R, S, V, A, E]:
         chance = stream(self._seed, "chance")
-        state = self._game.new_game(self._rules)
+        state = self._first
         moves = []
         for action in self.actions:
             state, move = make_move(self._game, state, action, chance)
             moves.append(move)
-        return Record(self._game, self._rules, self._seed, tuple(moves), state, self.forfeit)
+        return Record(
+            self._game,
+            self._rules,
+            self._seed,
+            tuple(moves),
+            state,
+            self.forfeit,
+            start=self._start,
+        )

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from cardrules import Agent
 from cardrules._lab.balance import Engine, Facts, Reading, Study
-from cardrules._lab.balance_report import BalanceReport, Section
+from cardrules._lab.balance_report import BalanceReport
+from cardrules._lab.sections import Section
 from cardrules._play.match import Match
 from debtcycle import GAME, Action, Card, Event, Play, Rules, State, View
 from debtcycle._engine.state import Draft

@@ -7,7 +7,8 @@ import attrs
 
 from cardrules import Agent
 from cardrules._lab.balance import Engine, Facts, Reading, Study
-from cardrules._lab.balance_report import VERSUS, BalanceReport, Section
+from cardrules._lab.balance_report import BalanceReport
+from cardrules._lab.sections import VERSUS, Section
 from cardrules._play.match import Match
 from duelcreatures import GAME, Action, Event, HeroClass, Rules, State, View
 from duelcreatures._engine.state import Draft

@@ -4,14 +4,12 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from cardrules._cli.bots import BOT_HELP, make_agent
+from cardrules._cli.bots import BOT_HELP, Limits, add_bot_options, make_agent, split_label
 from cardrules._cli.commands import options, reports
 from cardrules._cli.frontend import AnyFrontend, CommandError
-from cardrules._core.extras import needs_extra
+from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output
 
 SUMMARY = "measure what a rule set does to the game"
-
-_PLOT_KINDS = (".png", ".svg", ".pdf")
 
 
 def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
@@ -25,23 +23,25 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
         help="fast uses compiled code, with random, heuristic or expert (default: %(default)s)",
     )
     reports.add_report_options(parser, games=2000)
-    add("--plot", metavar="FILE", help=f"draw the report, as {', '.join(_PLOT_KINDS)}")
+    add("--plot", metavar="FILE", help=f"draw the report, as {', '.join(PLOT_KINDS)}")
+    add_bot_options(parser)
     options.add_rules_options(parser, frontend, several=True)
 
 
 def run(frontend: AnyFrontend, args: Namespace) -> int:
     rule_sets = _rule_sets(frontend, args)
-    reports.check_outputs([args.json, args.csv, args.plot], args.rules or [])
-    if args.plot is not None:
-        _check_plot(args.plot)
-    if args.engine == "fast" and not _is_compiled(frontend, args.bot):
+    check_outputs([*reports.report_outputs(args), plot_output(args.plot)], args.rules or [])
+    name, spec = split_label(args.bot)
+    if args.engine == "fast" and not _is_compiled(frontend, spec):
         raise CommandError("--engine fast takes random, heuristic, expert or expert:COUNT")
-    with reports.keeping_failures(frontend):
+    with reports.playing(frontend):
         report = frontend.balance(
             rule_sets,
             games=args.games,
             seed=options.seed_or_new(args.seed),
-            agent=make_agent(frontend, args.bot),
+            agent=make_agent(
+                frontend, spec, isolate=args.isolate, limits=Limits.of(args), name=name
+            ),
             engine=args.engine,
             n_jobs=args.jobs,
         )
@@ -65,10 +65,3 @@ def _is_compiled(frontend: AnyFrontend, spec: str) -> bool:
     if level == "expert":
         return not budget.endswith("s")
     return level.removesuffix("_move") in frontend.agents and not budget
-
-
-def _check_plot(path: str) -> None:
-    if Path(path).suffix.lower() not in _PLOT_KINDS:
-        raise CommandError(f"a plot's name must end in {', '.join(_PLOT_KINDS)}: {path}")
-    with needs_extra("lab", "Plotting"):
-        import matplotlib  # noqa: F401  Missed now, and not after the games have been played.

@@ -1,26 +1,30 @@
 """What `tournament` and `balance` share: their options, and getting a report out."""
 
 import contextlib
-import os
+import json
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Protocol
 
 from cardrules import AgentError
 from cardrules._cli.commands import options
-from cardrules._cli.display.streams import command_line, explain, say, warn
-from cardrules._cli.frontend import AnyFrontend, CommandError
+from cardrules._cli.display.streams import bots_print_to_stderr, command_line, explain, say, warn
+from cardrules._cli.frontend import AnyFrontend
+from cardrules._cli.outputs import STDOUT, Output
 from cardrules._cli.saves import SaveSlot
 from cardrules._core.checks import shown
 from cardrules._formats.files import write_file
 
-_STDOUT = "-"
 _MOST_JOBS = 1024
+_CSV_BEGINNINGS = (b'"agent","score","low","high",', b'"rules","section","label","mean",')
 
 
 class _Exportable(Protocol):
     @property
     def stopped(self) -> str: ...
+    @property
+    def failure(self) -> str | None: ...
     def to_json(self) -> str: ...
     def to_csv(self) -> str: ...
 
@@ -41,21 +45,24 @@ def add_report_options(parser: ArgumentParser, games: int) -> None:
     add("--csv", metavar="FILE", help="write the report as CSV; - is standard output")
 
 
-def check_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
-    used = [os.path.realpath(path) for path in inputs if path]
-    for path in outputs:
-        if path is not None:
-            if os.path.realpath(path) in used:
-                raise CommandError(f"{path} is named twice; give each output a file of its own")
-            used.append(os.path.realpath(path))
-            options.check_writable(None if path == _STDOUT else path)
+def report_outputs(args: Namespace) -> list[Output]:
+    return [Output(path, "a report", _is_report) for path in (args.json, args.csv)]
+
+
+def _is_report(content: bytes) -> bool:
+    with contextlib.suppress(ValueError, TypeError, KeyError, RecursionError):
+        found = json.loads(content)
+        return found["type"] in ("Report", "BalanceReport") and "stopped" in found
+    return content.startswith(_CSV_BEGINNINGS)
 
 
 @contextlib.contextmanager
-def keeping_failures(frontend: AnyFrontend) -> Iterator[None]:
-    """Save the game in which a bot failed, so that its author can step through it."""
+def playing(frontend: AnyFrontend) -> Iterator[None]:
+    """Bots run in here. The game in which one fails is saved, for its author to step through."""
     try:
-        yield
+        with bots_print_to_stderr(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*the report has the results so far")  # We say so.
+            yield
     except AgentError as error:
         name = frontend.game.name
         with contextlib.suppress(OSError):
@@ -74,14 +81,17 @@ def deliver(
     writers: dict[str, Callable[[str], object]] = {
         path: lambda path: write_file(path, texts[path]())
         for path in texts
-        if path not in (None, _STDOUT)
+        if path not in (None, STDOUT)
     }
     status = 130 if report.stopped == "interrupted" else 0
+    if report.failure is not None:
+        warn(f"Stopped, because {report.failure}. With --isolate, a bot cannot cause that.")
+        status = 1
     for path, write in {**writers, **(more or {})}.items():
         try:
             write(path)
         except OSError as error:
             warn(f"Not written: {explain(error)}")
             status = 1
-    say(texts[_STDOUT]().rstrip("\n") if _STDOUT in texts else str(report))
+    say(texts[STDOUT]().rstrip("\n") if STDOUT in texts else str(report))
     return status

@@ -1,17 +1,21 @@
 """The `tournament` subcommand."""
 
-import re
+import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Mapping
 
-import cardrules
-from cardrules._cli.bots import BOT_HELP, make_agent
+from cardrules._cli.bots import BOT_HELP, Limits, add_bot_options, make_agent, split_label
 from cardrules._cli.commands import options, reports
+from cardrules._cli.display.streams import warn
 from cardrules._cli.frontend import AnyFrontend, CommandError
+from cardrules._cli.outputs import check_outputs
+from cardrules._cli.user_bots import UserBot
 from cardrules._core.checks import shown
+from cardrules._lab.tournament import store
+from cardrules._lab.tournament.director import direct, make_plan
+from cardrules._lab.tournament.identity import file_digest, traits
 
 SUMMARY = "find out how strong bots are"
-
-_LABELLED = re.compile(r"([^/\\]+)=(.+)")
 
 
 def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
@@ -25,19 +29,31 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
         "name a bot for every seat",
     )
     reports.add_report_options(parser, games=1000)
+    add("--gauntlet", metavar="NAME", help="this bot meets each of the rest, who do not meet")
     add("--stop-early", action="store_true", help="stop once one of two bots is shown to be better")
     add(
         "--on-error",
         choices=("raise", "forfeit"),
         default="raise",
-        help="whether a bot that fails stops the run or loses that game (default: %(default)s)",
+        help="whether a Python bot that fails stops the run or loses that game "
+        "(default: %(default)s); a process always loses the game",
     )
-    add("--move-seconds", type=options.seconds, metavar="SECONDS", help="a slower bot forfeits")
+    add("--out", metavar="FOLDER", help="keep results there as they come, and go on from them")
+    add(
+        "--keep-records",
+        nargs="?",
+        const=True,
+        default=False,
+        metavar="NAME",
+        help="save every game in the --out folder, or this bot's losses and forfeits",
+    )
+    add_bot_options(parser)
     options.add_rules_options(parser, frontend)
 
 
 def run(frontend: AnyFrontend, args: Namespace) -> int:
-    entries = [_entry(text) for text in args.bots or ["heuristic", "random"]]
+    labelled = map(split_label, args.bots or ["heuristic", "random"])
+    entries = [(name or spec, spec) for name, spec in labelled]
     specs = dict(entries)
     for name, spec in entries:
         if specs[name] != spec:
@@ -47,28 +63,71 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     rules = options.chosen_rules(frontend, args, usual)
     if lineup and len(lineup) != rules.players:
         raise CommandError(f"to repeat a bot, name one for each of the {rules.players} seats")
-    if args.stop_early and len(specs) != 2:
-        raise CommandError(f"--stop-early compares two bots, not {len(specs)}")
-    if args.move_seconds == 0:
-        raise CommandError("--move-seconds must be above 0")
-    reports.check_outputs([args.json, args.csv], [args.rules])
-    with reports.keeping_failures(frontend):
-        report = cardrules.tournament(
+    _check_options(args, specs, repeats=lineup is not None)
+    limits = Limits.of(args)
+    seed = _prepare_outputs(args)
+    with reports.playing(frontend):
+        agents = {
+            name: make_agent(frontend, spec, isolate=args.isolate, limits=limits, name=name)
+            for name, spec in specs.items()
+        }
+        plan = make_plan(
             frontend.game,
-            {name: make_agent(frontend, spec) for name, spec in specs.items()},
-            games=args.games,
-            seed=options.seed_or_new(args.seed),
+            agents,
+            seed=seed,
             rules=rules,
+            start=None,
             lineup=lineup,
-            n_jobs=args.jobs,
+            gauntlet=args.gauntlet,
             on_error=args.on_error,
             move_seconds=args.move_seconds,
-            stop_early=args.stop_early,
+            keep_records=args.keep_records,
         )
-    return reports.deliver(report, args)
+        try:
+            report = direct(
+                plan,
+                args.games,
+                args.jobs,
+                args.stop_early,
+                args.out,
+                None,
+                records_in_report=False,
+            )
+        except store.OtherTournament as error:
+            raise CommandError(str(error)) from None
+    status = reports.deliver(report, args)
+    if args.keep_records is not False:
+        warn(f"The games to replay or review are in {os.path.join(args.out, store.RECORDS)}.")
+    if args.out is not None and report.stopped == "interrupted":
+        warn("The same command goes on from here.")
+    return status
 
 
-def _entry(text: str) -> tuple[str, str]:
-    """The name and the bot in `NAME=BOT`. A bare bot is its own name."""
-    found = _LABELLED.fullmatch(text)
-    return (found[1], found[2]) if found else (text, text)
+def _check_options(args: Namespace, specs: Mapping[str, str], repeats: bool) -> None:
+    if args.stop_early and len(specs) != 2:
+        raise CommandError(f"--stop-early compares two bots, not {len(specs)}")
+    for option, name in (("--gauntlet", args.gauntlet), ("--keep-records", args.keep_records)):
+        if isinstance(name, str) and name not in specs:
+            raise CommandError(f"{option} names {shown(name)}; the bots are {', '.join(specs)}")
+    if args.gauntlet is not None and (repeats or len(specs) < 2):
+        raise CommandError("--gauntlet needs two or more bots, each named once")
+    if args.keep_records is not False and args.out is None:
+        raise CommandError("--keep-records needs a folder: add --out FOLDER")
+
+
+def _prepare_outputs(args: Namespace) -> int:
+    """Returns the seed, which is the folder's own if none was given."""
+    seed, inputs = args.seed, [args.rules]
+    if args.out is not None:
+        if not args.out or (os.path.lexists(args.out) and not os.path.isdir(args.out)):
+            raise CommandError(f"--out needs a folder, and {shown(args.out)} is not one")
+        os.makedirs(args.out, exist_ok=True)  # A report may be written there too.
+        inputs.append(os.path.join(args.out, store.DATABASE))
+        seed = store.stored_seed(args.out) if seed is None else seed
+    check_outputs(reports.report_outputs(args), inputs)
+    return options.seed_or_new(seed)
+
+
+@traits.register
+def _(bot: UserBot) -> Iterable[object]:
+    return [bot.__name__, bot.file and file_digest(bot.file)]

@@ -1,0 +1,5 @@
+"""Many games between named agents."""
+
+from cardrules._lab.tournament.director import tournament
+
+__all__ = ["tournament"]
