@@ -77,8 +77,8 @@ def _build_wheels(target: Path) -> list[Path]:
 def _zip_bridge(target: Path) -> Path:
     path = target / "bridge.zip"
     with zipfile.ZipFile(path, "w", strict_timestamps=False) as archive:
-        for module in sorted((_HERE / "bridge").glob("*.py")):
-            archive.write(module, f"bridge/{module.name}")
+        for module in sorted((_HERE / "bridge").rglob("*.py")):
+            archive.write(module, module.relative_to(_HERE).as_posix())
     return path
 
 

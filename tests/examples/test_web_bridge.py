@@ -1,15 +1,19 @@
 import ast
 import json
+import re
 from pathlib import Path
 
+import attrs
 import pytest
 
 import cardrules
 import debtcycle
 import duelcreatures
 from examples.web import bridge
+from tests.examples.web_support import table_where
 
 OPTIONS = {"level": "normal", "opponents": "3", "rules": "table", "defence": "half", "seed": "5"}
+NAMES = ["Ann", "Bob", "Cy", "Di"]
 
 
 class Page:
@@ -18,30 +22,30 @@ class Page:
     def __init__(self, game):
         self.game = game
         self.bridge = bridge.Bridge()
+        self.snapshot = None
 
     def send(self, do, **fields):
         request = {"do": do, "game": self.game.__name__, **fields}
         return json.loads(self.bridge.handle(json.dumps(request)))
 
     def ask(self, do, **fields):
-        return self.send(do, **fields)["reply"]
+        reply = self.send(do, **fields)["reply"]
+        if "update" in reply:
+            self.snapshot = reply["update"]["snapshot"]
+        return reply
 
     def start(self, **options):
         return self.ask("start", options=OPTIONS | options)
 
-    def play(self, action):
-        """A move and the computers' answers, a snapshot for each."""
-        snapshots = [self.ask("submit", action=action)]
-        while snapshots[-1]["computer_to_move"]:
-            snapshots.append(self.ask("advance"))
-        return snapshots
-
-    def play_on(self, snapshot, moves=1_000):
-        snapshots = [snapshot]
+    def play_on(self, moves=1_000):
+        """The first move on offer and the computers' answers, so many times. A reply for each."""
+        replies = []
         for _ in range(moves):
-            if snapshots[-1]["legal"]:
-                snapshots += self.play(snapshots[-1]["legal"][0])
-        return snapshots
+            for action in self.snapshot["legal_actions"][:1]:
+                replies.append(self.ask("submit", action=action, version=self.snapshot["version"]))
+                while replies[-1]["update"]["more"]:
+                    replies.append(self.ask("advance", forced=False))
+        return replies
 
 
 @pytest.fixture
@@ -49,74 +53,116 @@ def page(game):
     return Page(game)
 
 
+def update(game, table, seat=0, since=0):
+    names = NAMES[: table.rules.players]
+    message = bridge.update(bridge.FRONTENDS[game.__name__], table, seat, since, names)
+    return json.loads(json.dumps(message))
+
+
 def test_a_whole_game_is_the_one_that_a_table_plays_and_shows_only_seat_zero(page, game):
-    snapshots = page.play_on(page.start())
+    page.start()
+    updates = [reply["update"] for reply in page.play_on()]
 
     table = cardrules.Table(game.GAME, seed=5)
-    for seat in range(1, table.state.rules.players):
+    for seat in range(1, table.rules.players):
         table.assign(seat, game.agents.heuristic)
-    while table.state.result is None:
+    while table.result is None:
         table.submit(0, table.legal_actions(0)[0])
         table.advance()
 
-    sent = [event for snapshot in snapshots for event in snapshot["events"]]
-    assert sent[-1]["text"] == snapshots[-1]["outcome"] == snapshots[-1]["log"][-1]
-    assert all(event.pop("text") for event in sent)
-    assert sent == [json.loads(game.to_json(event)) for event in table.events(0)]
-    assert snapshots[-1]["view"] == json.loads(game.to_json(table.view(0)))
+    frames = [frame for each in updates for frame in each["snapshot"]["frames"]]
+    assert frames == game.to_data(table.snapshot(0))["frames"]
+    assert updates[-1]["ending"]["text"] == updates[-1]["lines"][-1]
 
 
-def test_a_resumed_game_looks_the_same_and_goes_on_at_the_same_level(page, game):
-    before = page.play_on(page.start(level="easy"), moves=4)[-1]
+def test_an_update_is_made_from_one_snapshot_and_nothing_else(game):
+    table = table_where(game, lambda table: table.view(0).round == 6)
+
+    class OneSnapshot:
+        rules = table.rules
+        snapshot = [table.snapshot(0)].pop
+
+    only = OneSnapshot()
+    only.snapshot = lambda seat, since: OneSnapshot.snapshot()
+    assert update(game, only) == update(game, table)
+
+
+def test_a_late_client_gets_every_event_and_line_but_no_view_for_each(game):
+    table = table_where(game, lambda table: table.result)
+    late, following = update(game, table), update(game, table, since=1)
+    assert late["snapshot"]["frames"] == following["past"] == []
+    assert late["past"] == game.to_data(table.events(0))
+    assert late["lines"][1:] == following["lines"]
+    assert late["rules"] == game.to_data(table.rules)
+    assert "guide" not in following
+
+
+@pytest.mark.parametrize(("seat", "names"), [(1, ["Ann", "You"]), (None, ["Ann", "Bob"])])
+def test_another_seat_and_a_spectator_are_told_from_their_own_side(game, seat, names):
+    message = update(game, table_where(game, lambda table: table.view(0).round == 3), seat)
+    assert message["names"][:2] == names
+    assert message["refusals"] == message["previews"] == []
+    assert any(line.startswith("Ann ") for line in message["lines"] if line)
+    assert any(line.startswith("You ") for line in message["lines"] if line) == (seat == 1)
+
+
+def test_a_resumed_game_goes_on_with_the_same_level_and_rules(page, game):
+    chosen = {"opponents": "2", "rules": "digital"} if game is debtcycle else {"defence": "full"}
+    page.start(level="easy", **chosen)
     reloaded = Page(game)
-    after = reloaded.ask("resume", save=before["save"])
-    assert after == before | {"events": []}
-    assert reloaded.play_on(after, moves=4)[1:] == page.play_on(before, moves=4)[1:]
+    after = reloaded.ask("resume", save=page.play_on(moves=2)[-1]["save"])
+    assert after["options"] == chosen | {"level": "easy"}
+    assert reloaded.play_on(moves=4) == page.play_on(moves=4) != []
 
 
-def test_undo_takes_back_the_log_and_does_not_reroll(page, game):
-    before = page.play_on(page.start(), moves=3)[-1]
-    first_try = page.play(before["legal"][-1])[-1]
-    undone = page.ask("undo")
-    reloaded = Page(game).ask("resume", save=undone["save"])
-    for part in ("view", "log", "details", "legal"):
-        assert undone[part] == reloaded[part] == before[part]
-    assert undone["events"] == []
-    assert page.play(before["legal"][-1])[-1]["log"] == first_try["log"] != before["log"]
+def test_undo_passes_over_a_move_that_the_page_made_by_itself():
+    page = Page(debtcycle)
+    page.start()
+    assert page.ask("advance", forced=True)["update"]["snapshot"]["frames"]
+    assert page.send("undo")["error"]["kind"] == "refused"
+
+
+def test_a_repeated_move_is_refused(page):
+    page.start()
+    move = {"action": page.snapshot["legal_actions"][0], "version": page.snapshot["version"]}
+    page.play_on(moves=1)
+    assert "moved on" in page.send("submit", **move)["error"]["message"]
 
 
 def test_a_hint_is_legal_and_plays_nothing(page):
-    before = page.play_on(page.start(), moves=1)[-1]
-    hint = page.ask("hint")
-    assert hint.pop("text")
-    assert hint in before["legal"]
-    assert page.ask("advance") == before | {"events": []}
+    page.start()
+    before = page.play_on(moves=1)[-1]
+    assert page.ask("hint")["action"] in page.snapshot["legal_actions"]
+    assert page.ask("advance", forced=False)["save"] == before["save"]
 
 
 def test_the_person_cannot_move_or_get_a_hint_in_a_computers_turn(page):
-    move = page.start()["legal"][0]
-    page.ask("submit", action=move)
-    assert page.send("submit", action=move)["error"]["kind"] == "refused"
-    assert page.send("hint")["error"] == {"kind": "refused", "message": "It is not your turn"}
+    page.start()
+    move = page.snapshot["legal_actions"][0]
+    page.ask("submit", action=move, version=0)
+    refused = {"error": {"kind": "refused", "message": "It is not your turn."}}
+    assert page.send("submit", action=move, version=page.snapshot["version"]) == refused
+    assert page.send("hint") == refused
 
 
 @pytest.mark.parametrize("save", ["", "{", "[]", "\ud800", '{"game": "chess"}'], ids=ascii)
 def test_an_unreadable_save_is_reported_and_leaves_the_running_game(page, save):
     before = page.start()
     assert page.send("resume", save=save)["error"]["kind"] == "unreadable"
-    assert page.ask("advance") == before
+    assert page.ask("advance", forced=False) == before
 
 
-@pytest.mark.parametrize(("players", "cause"), [(4, "level must be"), (5, "4 players at most")])
-def test_a_save_from_another_frontend_is_unreadable(players, cause):
-    save = cardrules.Table(debtcycle.GAME, rules=debtcycle.Rules(players=players)).to_json()
-    error = Page(debtcycle).send("resume", save=save)["error"]
+@pytest.mark.parametrize(("notes", "cause"), [({}, "level must be"), ({"level": "easy"}, "rules")])
+def test_a_save_from_another_frontend_is_unreadable(notes, cause):
+    table = cardrules.Table(debtcycle.GAME, rules=debtcycle.Rules(starting_debt=9))
+    table.notes = notes
+    error = Page(debtcycle).send("resume", save=table.to_json())["error"]
     assert error["kind"] == "unreadable"
     assert cause in error["message"]
 
 
 @pytest.mark.parametrize(
-    ("option", "value"), [("level", "cruel"), ("opponents", "4"), ("rules", []), ("seed", "1.5")]
+    ("option", "value"), [("level", "cruel"), ("opponents", "8"), ("rules", []), ("seed", "1.5")]
 )
 def test_a_bad_option_is_named(option, value):
     error = Page(debtcycle).send("start", options=OPTIONS | {option: value})["error"]
@@ -130,42 +176,100 @@ def test_a_bad_request_gets_an_error_and_not_an_exception(text):
     assert json.loads(bridge.Bridge().handle(text))["error"]["kind"] == "invalid"
 
 
-def test_the_options_choose_the_rules_and_the_help_follows_them():
-    snapshot = Page(debtcycle).start(opponents="1", rules="digital")
-    assert len(snapshot["names"]) == len(snapshot["view"]["debts"]) == 2
-    assert "must play a card" in dict(snapshot["help"])["A round"]
-    assert "100%" in dict(Page(duelcreatures).start(defence="full")["help"])["Damage"]
+def test_the_guide_follows_the_options_and_needs_no_game():
+    def topic(game, key, **options):
+        return Page(game).ask("guide", options=OPTIONS | options)["topics"][key]["text"]
+
+    assert "must play a card" in topic(debtcycle, "round", rules="digital")
+    assert "or passes" in topic(debtcycle, "round")
+    assert "7 attack on 3 defence deals 6" in topic(duelcreatures, "damage")
+    assert "7 attack on 3 defence deals 4" in topic(duelcreatures, "damage", defence="full")
 
 
-def test_the_last_card_played_or_discarded_tops_the_pile():
-    page = Page(debtcycle)
-    pile = []
-    for snapshot in page.play_on(page.start()):
-        for event in snapshot["events"]:
-            if event["type"] in ("CardPlayed", "DebtDiscarded"):
-                pile.append(event.get("card", "debt"))
-        assert snapshot["details"]["last_discards"] == pile[-3:]
-    assert "debt" in pile
+def test_the_guide_gives_each_class_its_stats_and_each_creature_its_own_name():
+    guide = Page(duelcreatures).ask("guide", options=OPTIONS)
+    stats = {"attack": [25, 28], "defence": [7, 8], "health": [51, 55]}
+    assert guide["classes"]["warrior"]["hero"] == stats
+    assert len({creature["name"] for creature in guide["creatures"]}) == 40
 
 
-def test_the_damage_shown_when_aiming_is_what_the_attack_deals():
-    page = Page(duelcreatures)
-    snapshot = page.start()
-    while not any(action["type"] == "HeroAttack" for action in snapshot["legal"]):
-        snapshot = page.play(snapshot["legal"][0])[-1]
-    attacks = [action for action in snapshot["legal"] if action["type"] == "HeroAttack"]
-    details = snapshot["details"]
-    assert len(attacks) > 1
-    for attack in attacks:
-        lane = attack["lane"]
-        shown = details["damage_to_hero"] if lane is None else details["damage_to_lanes"][lane]
-        assert page.ask("submit", action=attack)["events"][1]["damage"] == shown
-        page.ask("undo")
+def test_the_duels_log_names_its_creatures_and_counts_lanes_from_one():
+    message = update(duelcreatures, table_where(duelcreatures, lambda table: table.result))
+    told = list(zip(message["past"], message["lines"], strict=True))
+    placed = [pair for pair in told if pair[0]["type"] in ("Summoned", "CreatureDied")]
+    assert len(placed) > 10
+    for event, line in placed:
+        assert message["guide"]["creatures"][event["creature"]["id"]]["name"] in line
+        assert line.endswith(f"lane {event['lane'] + 1}.")
+    assert not re.search(r"lane 0|creature \d", " ".join(filter(None, message["lines"])))
+
+
+def test_the_direction_of_play_is_told_as_the_table_shows_it():
+    table = table_where(debtcycle, lambda table: table.view(0).direction == -1)
+    assert "Play now goes anticlockwise." in update(debtcycle, table)["lines"]
+
+
+def test_each_card_that_cannot_be_summoned_says_why():
+    def with_gold(table):
+        return table.view(0).round == 1 and any(card.cost == 7 for card in table.view(0).hand)
+
+    table = table_where(duelcreatures, with_gold)
+    message = update(duelcreatures, table)
+    names = [creature["name"] for creature in message["guide"]["creatures"]]
+    dear = [names[card.id] for card in table.view(0).hand if card.cost == 7]
+    assert [refusal["text"] for refusal in message["refusals"]] == [
+        *(f"{name} costs 7 mana, and you have 5." for name in dear),
+        "A hero attack costs 10 hero mana; you have 2.",
+    ]
+
+
+def test_the_warning_of_an_empty_deck_is_what_the_round_then_costs():
+    def short_of_cards(table):
+        view = table.view(0)
+        can_summon = any(isinstance(move, duelcreatures.Summon) for move in table.legal_actions(0))
+        return can_summon and len(view.hand) == 5 and view.own.deck_size == 0
+
+    rules = duelcreatures.Rules(hand_size=6, starting_mana=10, fatigue_damage=2)
+    rules = attrs.evolve(rules, hero=duelcreatures.HeroStats(health=(900, 900)))
+    details = update(duelcreatures, table_where(duelcreatures, short_of_cards, rules=rules))[
+        "details"
+    ]
+    assert details == {"fatigue": 2, "fatigue_after_summon": 4}
+
+
+def test_the_standings_share_places_and_put_a_leaver_last():
+    start = debtcycle.position(debts=[3, 2, 1, 3], round=10, phase=debtcycle.Phase.PLAY)
+    table = cardrules.Table(debtcycle.GAME, start=start)
+    table.resign(2, "timeout")
+    table.advance(forced=True)
+    message = update(debtcycle, table)
+    assert message["resignations"] == ["Cy ran out of time."]
+    assert [tuple(row.values()) for row in message["ending"]["standings"]] == [
+        (1, 1, "2 debts"),
+        (0, 2, "3 debts"),
+        (3, 2, "3 debts"),
+        (2, 4, "resigned"),
+    ]
+
+
+def test_the_review_finds_a_win_that_was_thrown_away():
+    start = debtcycle.position(
+        debts=[1, 1],
+        hands=[[debtcycle.Card.DISCARD]] * 2,
+        phase=debtcycle.Phase.PLAY,
+        rules=debtcycle.Rules(players=2),
+    )
+    table = cardrules.Table(debtcycle.GAME, start=start)
+    table.submit(0, debtcycle.Pass())
+    table.submit(1, debtcycle.Play(debtcycle.Card.DISCARD))
+    (found,) = bridge.mistakes(bridge.FRONTENDS["debtcycle"], table.record(), 0)
+    assert (found["round"], found["played"], found["best"]) == (1, "Pass", "Play Discard")
+    assert found["loss"] > 0.5
 
 
 def test_the_bridge_uses_no_private_name_of_the_library():
     names = []
-    for path in Path(bridge.__file__).parent.glob("*.py"):
+    for path in Path(bridge.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             match node:
                 case ast.Attribute(value=ast.Name("self")):

@@ -1,37 +1,76 @@
 // Building elements. Strings always become text nodes, never markup.
 
-export const $ = (selector, root = document) => root.querySelector(selector);
+/** @typedef {Node | string | number | false | null | undefined} Child */
+/** @typedef {Record<string, string | number | false | null | undefined | ((event: any) => unknown)>} Attributes */
 
-/** `el("button.card.gold", {onclick, "aria-label": ...}, ...children)`; false and null are left out. */
+/**
+ * The first match, which the caller knows to be there.
+ * @param {string} selector
+ * @param {ParentNode} root
+ */
+export const $ = (selector, root = document) => /** @type {HTMLElement} */ (root.querySelector(selector));
+
+/**
+ * @param {string} selector
+ * @param {ParentNode} root
+ */
+export const $$ = (selector, root = document) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+
+/**
+ * `el("button.card.gold", {onclick, "aria-label": ...}, ...children)`; false and null are left out.
+ * @param {string} selector
+ * @param {Attributes} attributes
+ * @param {(Child | Child[])[]} children
+ */
 export function el(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag || "div");
   element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = value;
-    else if (isPresent(value)) element.setAttribute(name, value);
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (!isPresent(value)) continue;
+    else if (name.startsWith("--")) element.style.setProperty(name, String(value));
+    else element.setAttribute(name, String(value));
   }
   return fill(element, ...children);
 }
 
+/**
+ * @param {HTMLElement} element
+ * @param {(Child | Child[])[]} children
+ */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat().filter(isPresent));
+  const present = children.flat().filter(isPresent);
+  element.replaceChildren(...present.map((child) => (child instanceof Node ? child : String(child))));
   return element;
 }
 
-/** A picture from one of the sheets in art/. */
+/**
+ * A picture from one of the sheets in art/.
+ * @param {string} sheet
+ * @param {string} name
+ */
 export function art(sheet, name) {
   const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  use.setAttribute("href", `art/${sheet}.svg#${name}`);
+  use.setAttribute("href", new URL(`../art/${sheet}.svg#${name}`, import.meta.url).href);
   svg.setAttribute("aria-hidden", "true");
   svg.append(use);
   return svg;
 }
 
+/**
+ * The value of an attribute that is either there or not.
+ * @param {unknown} condition
+ */
+export const flag = (condition) => (condition ? "" : null);
+
+/** @type {<T>(count: number, make: (index: number) => T) => T[]} */
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
+/** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {unknown} value */
 function isPresent(value) {
   return value !== null && value !== undefined && value !== false;
 }

@@ -1,141 +1,186 @@
-// One game on the screen: it sends moves to Python, and shows what comes back.
+// One game on the screen. It sends the person's moves to a backend, and shows the updates that come.
 
 import { sound } from "./audio/effects.js";
-import { $, el, fill } from "./dom.js";
-import { SHARED_KEYS, restoreFocus } from "./keyboard.js";
-import { showLog } from "./log.js";
-import { ask } from "./python.js";
-import { saveKey, write } from "./storage.js";
+import { confirm } from "./dialogs.js";
+import { hurry, pause } from "./motion.js";
+import { matches } from "./pieces.js";
+import { Playback, waitingFor } from "./playback.js";
+import { setClock } from "./screen/clock.js";
+import { afterGameButtons, showEnding } from "./screen/ending.js";
+import { showHelp } from "./screen/help.js";
+import { restoreFocus } from "./screen/keyboard.js";
+import { enterGame, leaveGame, setBusy, setCaption, setTools } from "./screen/screen.js";
+import { finishTip, offerTip } from "./screen/tips.js";
 import { clearToast, toast } from "./toast.js";
 
-let warnedOfStorage = false;
+/** @import { Backend, Game, Kit, Mistake, Scene, Update } from "./types.js" */
 
 export class Match {
-  #board;
-  #snapshot = null;
-  #busy = true;
+  #backend;
+  #playback;
+  /** Whether the backend has yet to answer a request. */
+  #asking = false;
   #closed = false;
+  #ended = false;
+  /** The version for which the page last moved by itself, so that a failure is not repeated. */
+  #forcedAt = -1;
+  /** @type {Kit["Action"] | null} */
+  #hint = null;
+  /** @type {Promise<Mistake[]> | undefined} */
+  #review;
 
-  constructor(game) {
+  /**
+   * @param {Game} game
+   * @param {Backend} backend
+   */
+  constructor(game, backend) {
     this.game = game;
-    this.#board = new game.Board((action) => this.submit(action));
-    this.#setBusy(true);
+    this.#backend = backend;
+    const board = game.newBoard();
+    this.#playback = new Playback(board, { play: (action) => this.#play(action), refresh: () => this.#settle() });
+    enterGame(game, board.root);
+    this.#showTools();
   }
 
-  /** Start or resume. Rejects if Python cannot. */
-  async open(request) {
-    const snapshot = await this.#change(request);
+  /**
+   * Take an update, at any time. They must come in order, unless one starts again from cursor 0.
+   * @param {Update} update
+   */
+  async receive(update) {
     if (this.#closed) return;
-    fill($("#board"), this.#board.root);
-    this.#render(snapshot);
-    this.#run(() => this.#show(snapshot));
+    this.#hint = null;
+    const emptied = this.#playback.add(update);
+    this.#showTools();
+    if (await emptied) this.#settle();
+  }
+
+  /** @param {string} text The line under the title. */
+  setCaption(text) {
+    if (!this.#closed) setCaption(text);
+  }
+
+  /** @param {number | null} seconds How long the seat to move has left. */
+  setClock(seconds) {
+    if (!this.#closed) setClock(seconds);
   }
 
   close() {
+    if (this.#closed) return;
     this.#closed = true;
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    for (const part of ["#board", "#log", "#effects"]) fill($(part));
+    this.#playback.stop();
+    leaveGame();
+  }
+
+  get #busy() {
+    const { running, shown } = this.#playback;
+    return running || this.#asking || !shown || Boolean(shown.more);
+  }
+
+  /** All that has come is shown. Draw the position, then move for the person or wait for them. */
+  #settle() {
+    const update = this.#playback.shown;
+    if (this.#closed || this.#playback.running || this.#asking || !update) return;
+    const { snapshot, refusals, previews, details, ending, names } = update;
+    const legal = snapshot.legal_actions;
+    const status = ending?.text ?? (legal.length ? null : waitingFor(snapshot.view, names));
+    const afterGame = ending && afterGameButtons(() => this.#showEnding(update), this.#backend);
+    const scene = this.#playback.scene(update, { legal, refusals, previews, details, status, afterGame, hint: this.#hint });
+    const forced = snapshot.version !== this.#forcedAt && this.game.forced?.(scene);
+    if (!update.more) hurry(false);
+    if (forced) {
+      this.#forcedAt = snapshot.version;
+      this.#playback.draw(update, { status: forced.text });
+      this.#ask(async () => {
+        if (forced.text) await pause(700);
+        if (!this.#closed) await this.#backend.play(forced.action, { version: snapshot.version, forced: true });
+      });
+      return;
+    }
+    this.#playback.draw(update, scene);
+    this.#showTools();
+    if (update.more) return;
+    offerTip(this.game, scene);
+    restoreFocus();
+    if (ending && !this.#ended) this.#showEnding(update, { fanfare: true });
+    this.#ended = Boolean(ending);
+  }
+
+  /** @param {Kit["Action"]} action */
+  #play(action) {
+    const update = this.#playback.shown;
+    if (this.#busy || !update?.snapshot.legal_actions.length) return;
+    const refusal = update.refusals.find((each) => matches(each.action, action));
+    if (refusal) return refuse(refusal.text);
     clearToast();
+    finishTip();
+    this.#ask(() => this.#backend.play(action, { version: update.snapshot.version, forced: false }));
   }
 
-  submit(fields) {
-    const { game, format } = this.#snapshot.view;
-    this.#move({ do: "submit", action: { game, format, ...fields } });
+  /** @param {() => Promise<unknown> | undefined} request */
+  async #ask(request) {
+    this.#asking = true;
+    this.#showTools();
+    await this.#reportingFailure(request);
+    this.#asking = false;
+    this.#settle();
   }
 
-  undo() {
-    this.#move({ do: "undo" });
-  }
-
-  hint() {
-    if (this.#busy) return;
-    this.#run(async () => {
-      toast("Thinking…");
-      const hint = await ask({ game: this.game.name, do: "hint" });
+  /** @param {() => Promise<unknown> | undefined} request */
+  async #reportingFailure(request) {
+    try {
+      await request();
+    } catch (thrown) {
+      const error = /** @type {Error & {kind?: string}} */ (thrown);
       if (this.#closed) return;
-      sound("chime");
-      toast(`Hint: ${hint.text}.`);
-      this.#board.render({ ...this.#snapshot, hint });
-      $("#board [data-hinted]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-      restoreFocus($("#board [data-hinted]"));
+      if (error.kind === "refused") return refuse(error.message);
+      console.error(error);
+      refuse(`Something broke: ${error.message}. Reload to go on.`);
+    }
+  }
+
+  async #giveHint() {
+    toast("Thinking…");
+    const hint = await this.#backend.hint?.();
+    if (!hint || this.#closed) return;
+    sound("chime");
+    toast(`Hint: ${hint.text}.`);
+    this.#hint = hint.action;
+  }
+
+  async #resign() {
+    if (await confirm("Resign this game?", "Resign")) await this.#reportingFailure(() => this.#backend.resign?.());
+  }
+
+  /** @param {Update} update */
+  #showEnding(update, { fanfare = false } = {}) {
+    const backend = this.#backend;
+    const review = backend.review && (() => (this.#review ??= backend.review?.()));
+    showEnding(update, { backend, review, fanfare });
+  }
+
+  #showTools() {
+    const [backend, update, idle] = [this.#backend, this.#playback.shown, !this.#busy];
+    const scene = update && this.#playback.scene(update, {});
+    const seat = scene?.view.seat ?? null;
+    const playing = seat !== null && !update?.ending && !scene?.left.includes(seat);
+    const undo = () => {
+      clearToast();
+      this.#review = undefined;
+      this.#ask(() => backend.undo?.());
+    };
+    setBusy(!idle);
+    setTools({
+      home: () => backend.leave(),
+      hint: backend.hint && idle && playing && (() => this.#ask(() => this.#giveHint())),
+      undo: backend.undo && idle && Boolean(update?.can_undo) && undo,
+      resign: backend.resign && playing ? () => this.#resign() : undefined,
+      rules: scene ? () => showHelp(this.game, scene.guide) : false,
     });
   }
+}
 
-  showHelp() {
-    if (!this.#snapshot) return;
-    const rows = (pairs, tag) => pairs.flatMap(([term, text]) => [el("dt", {}, el(tag, {}, term)), el("dd", {}, text)]);
-    fill($("#help dl"), rows(this.#snapshot.help, "b"), rows([...this.game.keys, ...SHARED_KEYS], "kbd"));
-    $("#help").showModal();
-  }
-
-  #move(request) {
-    if (this.#busy) return;
-    clearToast();
-    this.#run(async () => this.#show(await this.#change(request)));
-  }
-
-  async #run(task) {
-    this.#setBusy(true);
-    try {
-      await task();
-    } catch (error) {
-      if (this.#closed) return;
-      sound("refuse");
-      toast(error.kind === "refused" ? `${error.message}.` : `Something broke: ${error.message}. Reload to go on.`);
-      if (error.kind !== "refused") console.error(error);
-    }
-    if (this.#closed) return;
-    this.#setBusy(false);
-    restoreFocus();
-  }
-
-  /** Every change is saved as soon as it is made, before it is animated. */
-  async #change(request) {
-    const snapshot = await ask({ game: this.game.name, ...request });
-    if (!this.#closed && !write(saveKey(this.game.name), snapshot.save) && !warnedOfStorage) {
-      warnedOfStorage = true;
-      toast("This browser is not keeping the game, so a reload will lose it.");
-    }
-    return snapshot;
-  }
-
-  /** Show a move, and the computers' moves after it. Each is worked out while the last is shown. */
-  async #show(snapshot) {
-    while (snapshot && !this.#closed) {
-      const next = snapshot.computer_to_move ? this.#change({ do: "advance" }) : null;
-      [snapshot] = await Promise.all([next, this.#animate(snapshot)]);
-    }
-    if (!this.#closed && this.#snapshot.outcome) this.#showEnding();
-  }
-
-  async #animate(snapshot) {
-    for (const event of snapshot.events) {
-      await this.game.animations[event.type]?.(event, this.#board, snapshot);
-      if (this.#closed) return;
-    }
-    $("#narrator").textContent = snapshot.events.map((event) => event.text).join(" ");
-    this.#render(snapshot);
-  }
-
-  #render(snapshot) {
-    this.#snapshot = snapshot;
-    this.#board.render(snapshot);
-    $("#undo").setAttribute("aria-disabled", !snapshot.can_undo);
-    showLog(snapshot.log);
-  }
-
-  #showEnding() {
-    const { view, outcome } = this.#snapshot;
-    const won = view.result.winners.includes(view.seat);
-    $("#verdict").textContent = !won ? "Defeat" : view.result.winners.length > 1 ? "A tie" : "Victory";
-    $("#outcome").textContent = outcome;
-    $("#ending").classList.toggle("lost", !won);
-    $("#ending").showModal();
-    sound(won ? "victory" : "defeat");
-  }
-
-  #setBusy(busy) {
-    this.#busy = busy;
-    $("#board").setAttribute("aria-busy", busy);
-  }
+/** @param {string} sentence */
+function refuse(sentence) {
+  sound("refuse");
+  toast(sentence);
 }

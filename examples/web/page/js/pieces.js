@@ -1,53 +1,96 @@
 // The parts that both boards are made of.
 
-import { art, el, times } from "./dom.js";
+import { openSheet } from "./dialogs.js";
+import { art, el, flag, times } from "./dom.js";
 
-/** The attributes of a button that makes a move. An illegal one stays live, so Python can say why. */
-export function control({ label, key, legal, hinted, onclick }) {
+/** @import { Attributes, Child } from "./dom.js" */
+/** @import { Kit, Scene } from "./types.js" */
+
+/**
+ * What a button on the board does. An illegal move stays live, so that it can say why.
+ * @typedef {object} Control
+ * @property {string | null} [key]
+ * @property {boolean} [legal]
+ * @property {boolean} [hinted]
+ * @property {string} [refusal]
+ * @property {() => unknown} [onclick]
+ * @property {() => unknown} [oninspect]
+ */
+
+/**
+ * @param {string} label
+ * @param {Control} control
+ * @returns {Attributes}
+ */
+export function attributesOf(label, { key, legal, hinted, refusal, onclick, oninspect }) {
   return {
     "aria-label": label,
     "aria-keyshortcuts": key,
     "data-key": key,
-    "data-legal": Boolean(legal) && "",
-    "data-hinted": Boolean(hinted) && "",
+    "data-legal": flag(legal),
+    "data-hinted": flag(hinted),
+    "data-refused": flag(refusal),
+    title: refusal,
     onclick,
+    oninspect,
   };
 }
 
+/** Whether `action` has all of `fields`. @type {(action: object | null, fields: object) => boolean} */
+export const matches = (action, fields) =>
+  action !== null && Object.entries(fields).every(([name, value]) => Reflect.get(action, name) === value);
+
+/** Whether any legal move has all of `fields`. @type {(scene: Scene, fields: Partial<Kit["Action"]>) => boolean} */
+export const offers = (scene, fields) => scene.legal.some((action) => matches(action, fields));
+
+/**
+ * The control that makes `action`.
+ * @param {Scene} scene
+ * @param {Kit["Action"]} action
+ * @returns {Control}
+ */
+export function offer(scene, action) {
+  return {
+    legal: offers(scene, action),
+    hinted: matches(scene.hint, action),
+    refusal: scene.refusals.find((each) => matches(each.action, action))?.text,
+    onclick: () => scene.play(action),
+  };
+}
+
+/** @param {string | null | undefined} key */
 export const keyCap = (key) => key && el("kbd", { "aria-hidden": "true" }, key.toUpperCase());
 
-/** The key of the card at `index` in the hand. */
-export const handKey = (index) => (index < 9 ? String(index + 1) : null);
+/** The key of the card or lane at `index`. @param {number} index */
+export const numberKey = (index) => (index < 10 ? String((index + 1) % 10) : null);
 
+/** @param {string} sheet */
 export const cardBack = (sheet) => el(`span.card.back.${sheet}-back`, {}, art(sheet, "emblem"));
 
-/** An opponent's hand, face down. */
-export const hiddenHand = (sheet, size) => el("span.fan", {}, times(Math.min(size, 7), () => cardBack(sheet)));
+/** An opponent's hand, face down. @type {(sheet: string, size: number) => HTMLElement} */
+export const hiddenHand = (sheet, size) => el("span.fan", {}, times(Math.min(size, 6), () => cardBack(sheet)));
 
-export function moveButton(text, options) {
-  return el("button.button.move", control({ label: text, ...options }), text, keyCap(options.key));
+/** @type {(text: string, control: Control) => HTMLElement} */
+export function moveButton(text, control) {
+  const attributes = { ...attributesOf(text, control), "aria-disabled": String(!control.legal) };
+  return el("button.button.move", attributes, text, keyCap(control.key));
 }
 
-/** The person's hand: a row that the mouse wheel scrolls sideways. */
-export function handRow() {
-  const row = el(".hand", { role: "group", "aria-label": "Your hand" });
-  const onWheel = (event) => {
-    if (event.ctrlKey || row.scrollWidth <= row.clientWidth) return;
-    event.preventDefault();
-    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32;
-    row.scrollLeft += (event.deltaX + event.deltaY) * pixels;
-  };
-  row.addEventListener("wheel", onWheel, { passive: false });
-  return row;
-}
+/**
+ * Cards side by side. The style sheet sizes them by their number, so that all are on the screen.
+ * @param {string} label
+ * @param {HTMLElement[]} cards
+ */
+export const handOf = (label, cards) =>
+  el(".hand", { role: "group", "aria-label": label, "--count": Math.max(1, cards.length), "data-long": flag(cards.length > 5) }, cards);
 
-/** Whether `action` has all of `fields`. */
-export const matches = (action, fields) =>
-  Boolean(action) && Object.entries(fields).every(([name, value]) => action[name] === value);
-
-export const offers = (snapshot, fields) => snapshot.legal.some((action) => matches(action, fields));
-
-/** The line that says whose turn it is, unless the game is over or it is the person's. */
-export function waitingPrompt({ outcome, computer_to_move, names, view }) {
-  return outcome ?? (computer_to_move ? `${names[view.to_move]} is playing…` : null);
+/**
+ * A card, large, beside what there is to know about it.
+ * @param {string} title
+ * @param {HTMLElement} picture
+ * @param {Child[]} facts
+ */
+export function inspect(title, picture, facts) {
+  const list = el("ul", {}, facts.filter(Boolean).map((fact) => el("li", {}, fact)));
+  openSheet({ id: "inspection", title, key: "i" }, picture, list);
 }

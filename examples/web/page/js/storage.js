@@ -1,11 +1,14 @@
-// Saves and settings in localStorage, which may be full, forbidden or hold anything.
+// localStorage, which may be full, forbidden or hold anything.
 
 const PREFIX = "cardrules:";
-const UNREADABLE = "unreadable:";
 
-// What the browser would not store still lasts as long as the tab.
+/**
+ * What the browser would not store still lasts as long as the tab.
+ * @type {Map<string, string>}
+ */
 const unstored = new Map();
 
+/** @type {<T>(use: (store: Storage) => T, otherwise: T) => T} */
 function attempt(use, otherwise) {
   try {
     return use(localStorage);
@@ -14,9 +17,27 @@ function attempt(use, otherwise) {
   }
 }
 
+/** @param {string} key */
 export const read = (key) => unstored.get(key) ?? attempt((store) => store.getItem(PREFIX + key), null);
 
-/** Returns whether the text will survive a reload. */
+/**
+ * An object that was written as JSON. It is empty if the key holds anything else.
+ * @param {string} key
+ * @returns {Record<string, any>}
+ */
+export function readObject(key) {
+  try {
+    return { ...JSON.parse(read(key) ?? "{}") };
+  } catch {
+    return {};
+  }
+}
+
+/**
+ * Returns whether the text will survive a reload.
+ * @param {string} key
+ * @param {string} text
+ */
 export function write(key, text) {
   const stored = attempt((store) => (store.setItem(PREFIX + key, text), true), false);
   if (stored) unstored.delete(key);
@@ -24,26 +45,18 @@ export function write(key, text) {
   return stored;
 }
 
+/** @param {string} key */
 export function remove(key) {
   unstored.delete(key);
-  attempt((store) => store.removeItem(PREFIX + key));
+  attempt((store) => store.removeItem(PREFIX + key), undefined);
 }
 
-export const saveKey = (game) => `save:${game}`;
-
-/** Move a save that cannot be read to where no new game overwrites it. */
-export function setAside(game, cause) {
-  const kept = JSON.stringify({ game, cause, text: read(saveKey(game)) });
-  if (write(`${UNREADABLE}${Date.now()}`, kept)) remove(saveKey(game));
+export function keys() {
+  const stored = attempt((store) => Object.keys(store), []).filter((key) => key.startsWith(PREFIX));
+  return [...stored.map((key) => key.slice(PREFIX.length)), ...unstored.keys()];
 }
 
-export function savesSetAside() {
-  const stored = attempt(Object.keys, []).filter((key) => key.startsWith(PREFIX));
-  return [...stored.map((key) => key.slice(PREFIX.length)), ...unstored.keys()]
-    .filter((key) => key.startsWith(UNREADABLE))
-    .flatMap((key) => attempt(() => [{ ...JSON.parse(read(key)), key }], []));
-}
-
+/** @param {(key: string) => void} listener */
 export function onChangeInAnotherTab(listener) {
   addEventListener("storage", ({ key }) => key?.startsWith(PREFIX) && listener(key.slice(PREFIX.length)));
 }

@@ -1,15 +1,18 @@
 // A passing message: a hint, or why a move was refused.
 
-import { $ } from "./dom.js";
+import { el } from "./dom.js";
 
-let timer;
+const line = el("p", { id: "toast", role: "alert" });
+document.body.append(line);
+let timer = 0;
 
+/** @param {string} text */
 export function toast(text) {
-  $("#toast").textContent = text;
+  line.textContent = text;
   clearTimeout(timer);
   timer = setTimeout(clearToast, 5000);
 }
 
 export function clearToast() {
-  $("#toast").textContent = "";
+  line.textContent = "";
 }

@@ -1,7 +1,9 @@
 // Sound effects.
 
+import { isHurrying } from "../motion.js";
 import { noise, note } from "./synth.js";
 
+/** @type {(pitches: number[], gap: number, shape: import("./synth.js").Note) => void} */
 function run(pitches, gap, shape) {
   pitches.forEach((pitch, index) => note(pitch, { delay: index * gap, ...shape }));
 }
@@ -30,4 +32,5 @@ const EFFECTS = {
   defeat: () => run([64, 62, 60, 59, 57], 0.26, { length: 0.9 }),
 };
 
-export const sound = (name) => EFFECTS[name]();
+/** @param {keyof typeof EFFECTS} name */
+export const sound = (name) => isHurrying() || EFFECTS[name]();

@@ -2,9 +2,12 @@
 
 import { clock, noise, note } from "./synth.js";
 
-const LOOKAHEAD = 0.4;
-let timer;
+/** @import { Tune } from "../types.js" */
 
+const LOOKAHEAD = 0.4;
+let timer = 0;
+
+/** @type {(tune: Tune, step: number, delay: number) => void} */
 function playStep({ chords, figures, seconds, wave }, step, delay) {
   const [bar, beat] = [Math.floor(step / 8), step % 8];
   const chord = chords[bar % chords.length];
@@ -13,13 +16,14 @@ function playStep({ chords, figures, seconds, wave }, step, delay) {
   }
   if (beat % 4 === 0) note(chord[beat ? 2 : 0] - 12, { delay, length: seconds * 4, volume: 0.09 });
   if (beat % 4 === 2) noise(7000, { delay, length: 0.06, volume: 0.02 });
-  const picked = chord[figures[bar % figures.length][beat]];
+  const picked = chord[Number(figures[bar % figures.length][beat])];
   if (picked) note(picked + 12, { delay, wave, length: seconds * 3, volume: 0.04 });
 }
 
 /**
  * Loop a tune, or with none stop. It has a chord of MIDI pitches for each bar, and figures of
  * eight steps that last `seconds` each: a digit picks a note of the chord, and a dot rests.
+ * @param {Tune | null} tune
  */
 export function playMusic(tune) {
   clearInterval(timer);

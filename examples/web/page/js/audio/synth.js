@@ -1,8 +1,14 @@
 // The two sounds that everything else is made of: a note, and a burst of noise.
 
-let context = null;
-let output = null;
-let hiss = null;
+/** @typedef {{delay?: number, length?: number, volume?: number, attack?: number}} Shape */
+/** @typedef {Shape & {wave?: OscillatorType, slide?: number}} Note */
+
+/** These three are made at the first click or key. @type {AudioContext} */
+let context;
+/** @type {AudioNode} */
+let output;
+/** @type {AudioBuffer} */
+let hiss;
 let muted = false;
 
 // Browsers allow sound only after a click or a key.
@@ -20,6 +26,7 @@ function wake() {
 
 for (const type of ["click", "keydown", "visibilitychange"]) addEventListener(type, wake);
 
+/** @param {boolean} value */
 export function setMuted(value) {
   muted = value;
   if (context) wake();
@@ -28,6 +35,7 @@ export function setMuted(value) {
 /** The audio clock in seconds, or null while nothing can be heard. */
 export const clock = () => (!muted && context?.state === "running" ? context.currentTime : null);
 
+/** @type {(source: AudioScheduledSourceNode, filter: BiquadFilterOptions, shape: Shape) => void} */
 function play(source, filter, { delay = 0, length = 0.2, volume = 0.2, attack = 0.005 }) {
   const start = context.currentTime + delay;
   const envelope = new GainNode(context, { gain: 0 });
@@ -39,20 +47,28 @@ function play(source, filter, { delay = 0, length = 0.2, volume = 0.2, attack = 
   source.stop(start + length);
 }
 
+/** @param {number} pitch */
 const hertz = (pitch) => 440 * 2 ** ((pitch - 69) / 12);
 
-/** `pitch` is a MIDI number, and `slide` is in semitones. */
+/**
+ * @param {number} pitch A MIDI number.
+ * @param {Note} note Its `slide` is in semitones.
+ */
 export function note(pitch, { wave = "triangle", slide = 0, ...shape } = {}) {
   if (clock() === null) return;
   const source = new OscillatorNode(context, { type: wave, frequency: hertz(pitch) });
   if (slide) {
-    const start = clock() + (shape.delay ?? 0);
+    const start = context.currentTime + (shape.delay ?? 0);
     source.detune.setValueAtTime(0, start);
     source.detune.linearRampToValueAtTime(slide * 100, start + (shape.length ?? 0.2));
   }
   play(source, { type: "lowpass", frequency: 2400 }, shape);
 }
 
+/**
+ * @param {number} frequency
+ * @param {Shape} shape
+ */
 export function noise(frequency, shape = {}) {
   if (clock() === null) return;
   play(new AudioBufferSourceNode(context, { buffer: hiss }), { type: "bandpass", frequency }, shape);

@@ -1,95 +1,128 @@
-// Draws the table of The Debt Cycle from a snapshot.
+// Draws the table of The Debt Cycle.
 
-import { $, art, counted, el, fill } from "../dom.js";
-import { cardBack, control, handKey, handRow, hiddenHand, keyCap, matches, moveButton, offers, waitingPrompt } from "../pieces.js";
-import { cardFace } from "./cards.js";
+import { $, art, counted, el, fill, flag, times } from "../dom.js";
+import { attributesOf, cardBack, handOf, hiddenHand, keyCap, moveButton, numberKey, offer, offers } from "../pieces.js";
+import { animateEvent } from "./animations.js";
+import { drawSwitch } from "./auto-draw.js";
+import { cardFace, inspectCard } from "./cards.js";
 
-export class Board {
-  #submit;
-  #opponents = el(".opponents");
-  #middle = el(".middle");
-  #actions = el(".actions");
-  #ownSeat = el(".own-seat");
-  #hand = handRow();
+/** @import { Card, Event } from "debtcycle" */
+/** @import { Board, DebtKit } from "../types.js" */
+/** @typedef {import("../types.js").Scene<DebtKit>} Scene */
 
-  constructor(submit) {
-    this.#submit = submit;
-    const felt = el(".felt", {}, this.#opponents, this.#middle, this.#actions);
-    this.root = el(".debt-board", {}, felt, el(".own", {}, this.#ownSeat, this.#hand));
+/** Seat 0 has a portrait of its own. The others share these, recoloured. */
+const BIRDS = 3;
+
+/** @implements {Board<DebtKit>} */
+export class DebtBoard {
+  root = el(".debt-board");
+  /** @type {Scene | null} */
+  #scene = null;
+  // Made once, so that it can be pressed while everything else is being redrawn.
+  #switch = drawSwitch(() => this.#scene?.refresh());
+  #parts = [el(".felt"), el(".opponents"), el(".middle"), el(".hand"), el(".actions"), el(".own"), this.#switch];
+
+  part = (/** @type {string} */ selector) => $(selector, this.root);
+  seat = (/** @type {number} */ seat) => this.part(`[data-seat="${seat}"]`);
+  debtsOf = (/** @type {number} */ seat) => $(".debts", this.seat(seat));
+  cardsOf = (/** @type {number} */ seat) => $(".holding", this.seat(seat)) ?? this.part(".hand");
+
+  /** @param {Scene} scene */
+  draw(scene) {
+    this.#scene = scene;
+    const { view } = scene;
+    const seats = view.debts.length;
+    // The viewer sits at the bottom, and the others follow clockwise.
+    const [own, ...others] = times(seats, (step) => seatPanel(scene, ((view.seat ?? 0) + step) % seats));
+    const seated = view.seat !== null;
+    const pass = seated && moveButton("Pass", { key: "p", ...offer(scene, { type: "Pass" }) });
+    this.root.toggleAttribute("data-watching", !seated);
+    if (!this.root.firstChild) fill(this.root, this.#parts);
+    fill(this.part(".opponents"), others);
+    fill(this.part(".own"), own);
+    fill(this.part(".middle"), deck(scene), dial(scene), discardPile(scene));
+    fill(this.part(".actions"), el("p.prompt", {}, prompt(scene)), el(".buttons", {}, scene.afterGame ?? pass));
+    this.part(".hand").replaceWith(hand(scene));
+    this.#switch.hidden = !seated || scene.afterGame !== null;
   }
 
-  part = (selector) => $(selector, this.root);
-  seat = (seat) => this.part(`[data-seat="${seat}"]`);
-  debtsOf = (seat) => $(".debts", this.seat(seat));
-  handOf = (seat) => $(".fan", this.seat(seat)) ?? this.#hand;
-
-  render(snapshot) {
-    const { view, details } = snapshot;
-    const [own, ...others] = view.debts.map((_, seat) => seatPanel(snapshot, seat));
-    fill(this.#opponents, others);
-    fill(this.#ownSeat, own);
-    fill(this.#middle, this.#deck(snapshot), dial(view), discardPile(view, details));
-    const pass = moveButton("Pass", { key: "p", ...this.#offer(snapshot, { type: "Pass" }) });
-    fill(this.#actions, el("p.prompt", {}, prompt(snapshot)), pass);
-    fill(this.#hand, view.hand.map((card, index) => this.#handCard(snapshot, card, handKey(index))));
-  }
-
-  #offer(snapshot, action) {
-    return { legal: offers(snapshot, action), hinted: matches(snapshot.hint, action), onclick: () => this.#submit(action) };
-  }
-
-  #deck(snapshot) {
-    const size = snapshot.view.deck_size;
-    const label = `Draw from the deck, ${counted(size, "card")}`;
-    const attributes = control({ label, key: "d", ...this.#offer(snapshot, { type: "Draw" }) });
-    const deck = el("button.pile.deck", attributes, size > 0 && cardBack("debt"), keyCap("d"));
-    return el(".place", {}, deck, el("span.caption", {}, `Deck · ${size}`));
-  }
-
-  #handCard(snapshot, card, key) {
-    const { cards } = snapshot.details;
-    const label = `${cards[card].title}. ${cards[card].text}`;
-    const attributes = control({ label, key, ...this.#offer(snapshot, { type: "Play", card }) });
-    return el("button.held", { ...attributes, "data-card": card }, cardFace(card, cards), keyCap(key));
+  /** @type {(event: Event, land: () => void) => Promise<void>} */
+  async animate(event, land) {
+    if (this.#scene) await animateEvent(event, this, this.#scene, land);
   }
 }
 
-function seatPanel({ view, names }, seat) {
+/** @type {(scene: Scene, seat: number) => HTMLElement} */
+function seatPanel({ view, names, left }, seat) {
   const [debts, cards] = [view.debts[seat], view.hand_sizes[seat]];
   const label = `${names[seat]}: ${counted(debts, "debt")}, ${counted(cards, "action card")}`;
+  const holding = left.includes(seat) ? ["resigned"] : [hiddenHand("debt", cards), counted(cards, "card")];
   return el(
     "section.seat",
-    { "data-seat": seat, "data-to-move": view.to_move === seat && "", "aria-label": label },
-    el("span.avatar", {}, art("debt", `seat-${seat}`)),
-    el("b.who", {}, names[seat]),
-    el("span.debts", {}, el("b", {}, debts), debts === 1 ? "debt" : "debts"),
-    seat !== view.seat && el("span.holding", {}, hiddenHand("debt", cards), counted(cards, "card")),
+    { "data-seat": seat, "data-to-move": flag(view.to_move === seat), "data-left": flag(left.includes(seat)), "aria-label": label },
+    el(
+      ".plate",
+      {},
+      el("span.avatar", { "--seat": seat, "data-twin": flag(seat > BIRDS) }, art("debt", `seat-${seat && ((seat - 1) % BIRDS) + 1}`)),
+      el("b.who", {}, names[seat]),
+      el("span.debts", {}, el("b", {}, debts), debts === 1 ? "debt" : "debts"),
+      seat !== view.seat && el("span.holding", {}, holding),
+    ),
   );
 }
 
-function dial({ round, rules, phase, direction }) {
+/** @param {Scene} scene */
+function deck(scene) {
+  const size = scene.view.deck_size;
+  const attributes = attributesOf(`Draw from the deck, ${counted(size, "card")}`, { key: "d", ...offer(scene, { type: "Draw" }) });
+  return el(".place", {}, el("button.pile.deck", attributes, size > 0 && cardBack("debt"), keyCap("d")), el("span.caption", {}, `Deck ${size}`));
+}
+
+/** @param {Scene} scene */
+function dial({ view: { round, direction }, rules }) {
   const way = direction === 1 ? "clockwise" : "anticlockwise";
   return el(
     `.dial.${way}`,
-    { role: "img", "aria-label": `Round ${round}, ${phase} phase, play goes ${way}` },
+    { role: "img", "aria-label": `Round ${round}, play goes ${way}` },
     art("debt", "ring"),
     el("span", {}, "Round"),
     el("b", {}, round, rules.max_rounds && el("small", {}, `/${rules.max_rounds}`)),
-    el("span", {}, phase),
   );
 }
 
-function discardPile(view, { last_discards, cards }) {
-  const pile = el(".pile.discards", { "aria-hidden": "true" }, last_discards.map((card) => cardFace(card, cards)));
-  return el(".place", {}, pile, el("span.caption", {}, `Discards · ${view.discard.length}`));
+/** A view sorts the discards, so their order comes from the events. @param {Scene} scene */
+function discardPile({ view, events, guide }) {
+  const cards = events.flatMap((event) => (event.type === "CardPlayed" ? event.card : event.type === "DebtDiscarded" ? "debt" : [])).slice(-3);
+  const top = cards.at(-1);
+  const look = () => top && inspectCard(top, guide);
+  const attributes = attributesOf(`Discards: ${top ? `${guide.cards[top].title} on top` : "none"}`, { onclick: look, oninspect: look });
+  const pile = el("button.pile.discards", attributes, cards.map((card) => cardFace(card, guide.cards[card])));
+  return el(".place", {}, pile, el("span.caption", {}, `Discards ${view.discard.length}`));
 }
 
-function prompt(snapshot) {
-  const waiting = waitingPrompt(snapshot);
-  if (waiting) return waiting;
-  if (offers(snapshot, { type: "Draw" })) return "Your turn: draw from the deck.";
-  if (!offers(snapshot, { type: "Play" })) return "You have nothing to play.";
-  const { doubled, plays_left } = snapshot.view;
+/** Cards of one kind lie in one stack. @param {Scene} scene */
+function hand(scene) {
+  const kinds = [...new Set(scene.view.hand)];
+  return handOf("Your hand", kinds.map((card, index) => stack(scene, card, numberKey(index))));
+}
+
+/** @type {(scene: Scene, card: Card, key: string | null) => HTMLElement} */
+function stack(scene, card, key) {
+  const words = scene.guide.cards[card];
+  const copies = scene.view.hand.filter((held) => held === card).length;
+  const oninspect = () => inspectCard(card, scene.guide);
+  const control = scene.legal.length ? offer(scene, { type: "Play", card }) : { onclick: oninspect };
+  const attributes = attributesOf(`${words.title}, ${copies} in hand. ${words.text}`, { key, oninspect, ...control });
+  const many = copies > 1 && el("b.copies", {}, `×${copies}`);
+  return el("button.held", { ...attributes, "data-card": card, "data-stacked": flag(many) }, cardFace(card, words), many, keyCap(key));
+}
+
+/** @param {Scene} scene */
+function prompt(scene) {
+  if (scene.status !== null) return scene.status;
+  if (offers(scene, { type: "Draw" })) return "Your turn: draw from the deck.";
+  if (!offers(scene, { type: "Play" })) return "You have nothing to play.";
+  const { doubled, plays_left } = scene.view;
   const plays = doubled ? `Play ${counted(plays_left, "more card")}` : "Play a card";
-  return offers(snapshot, { type: "Pass" }) ? `${plays}, or pass.` : `${plays}.`;
+  return offers(scene, { type: "Pass" }) ? `${plays}, or pass.` : `${plays}.`;
 }

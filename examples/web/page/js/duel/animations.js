@@ -1,69 +1,82 @@
-// What each event looks and sounds like. These run on the board as it stood before the move.
+// What each event looks and sounds like. `land` redraws the board, so look elements up after it.
 
 import { sound } from "../audio/effects.js";
 import { $ } from "../dom.js";
-import { animate, banner, callout, fly, lunge, pause, shake } from "../motion.js";
+import { animate, banner, callout, fly, lunge, pause, recoil, shake } from "../motion.js";
 import { cardBack } from "../pieces.js";
 import { creatureCard } from "./cards.js";
 
-const creatureIn = (board, seat, lane) => $(".card", board.lane(seat, lane));
+/** @import { DuelBoard, Scene } from "./board.js" */
 
-async function wound(victim, { damage, health }) {
+/**
+ * @param {import("duelcreatures").Event} event
+ * @param {DuelBoard} board
+ * @param {Scene} scene The moment before the event.
+ * @param {() => void} land
+ */
+export async function animateEvent(event, board, scene, land) {
+  const { view } = scene;
+  /** The creature in a lane, or with null the hero. @type {(seat: number, lane: number | null) => HTMLElement} */
+  const fighter = (seat, lane) => (lane === null ? $(".portrait", board.side(seat)) : $(".card", board.lane(seat, lane)));
+  const handOf = (/** @type {number} */ seat) => $(".holding", board.side(seat)) ?? board.part(".hand");
+
+  switch (event.type) {
+    case "ClassChosen":
+      land();
+      sound("gain");
+      return pause(500);
+
+    case "TurnStarted":
+      land();
+      if (event.seat !== view.seat || view.phase === "choose") return pause(150);
+      sound("chime");
+      return void banner(`Round ${view.round}: your turn`);
+
+    case "CardDrawn": {
+      if (view.phase === "choose") return; // The opening hands are dealt before there is a battlefield.
+      sound("draw");
+      const card = event.creature ? creatureCard(scene, event.creature) : cardBack("duel");
+      return fly(card, $(".deck", board.side(event.seat)), handOf(event.seat), event.creature ? 220 : 100);
+    }
+
+    case "Summoned": {
+      const held = board.part(`[data-card="${event.creature.id}"]`);
+      held?.classList.add("gone");
+      sound("draw");
+      await fly(creatureCard(scene, event.creature), held ?? handOf(event.seat), board.lane(event.seat, event.lane), held ? 220 : 420);
+      return void sound("place");
+    }
+
+    case "HeroAttacked":
+      return void sound("whoosh");
+
+    case "CreatureHit":
+    case "HeroHit": {
+      const attacker = () => fighter(1 - event.seat, event.from_lane);
+      const victim = () => fighter(event.seat, event.type === "CreatureHit" ? event.lane : null);
+      await lunge(attacker(), victim());
+      land();
+      return void (await Promise.all([recoil(attacker(), victim()), wound(victim(), event.damage)]));
+    }
+
+    case "CreatureDied":
+      sound("death");
+      return animate(fighter(event.seat, event.lane), { opacity: [1, 0], scale: [1, 0.5], rotate: ["0deg", "18deg"] }, 260);
+
+    case "Fatigued":
+      land();
+      await wound(fighter(event.seat, null), event.damage);
+      return pause(400);
+
+    case "GameEnded":
+      land();
+      return pause(700);
+  }
+}
+
+/** @type {(victim: HTMLElement, damage: number) => Promise<void>} */
+function wound(victim, damage) {
   sound("hit");
-  $(".health b", victim).textContent = health;
   callout(`−${damage}`, victim, "bad");
-  await shake(victim);
+  return shake(victim);
 }
-
-async function strike(board, victim, event) {
-  const enemy = 1 - event.seat;
-  const attacker = event.from_lane === null ? $(".portrait", board.hero(enemy)) : creatureIn(board, enemy, event.from_lane);
-  await lunge(attacker, victim);
-  await wound(victim, event);
-}
-
-export const animations = {
-  ClassChosen: () => sound("gain"),
-
-  async TurnStarted({ seat }, board, { view }) {
-    if (seat !== view.seat) return pause(250);
-    sound("chime");
-    await banner(`Round ${view.round}: your turn`);
-  },
-
-  async CardDrawn({ seat, creature }, board) {
-    const side = board.side(seat);
-    if (!side) return; // The opening hands are dealt before there is a battlefield.
-    sound("draw");
-    const [card, hand] = creature ? [creatureCard(creature), board.part(".hand")] : [cardBack("duel"), $(".holding", side)];
-    await fly(card, $(".deck .fan", side), hand, 360);
-  },
-
-  async Summoned({ seat, creature, lane }, board) {
-    const held = board.part(`[data-card="${creature.id}"]`);
-    held?.classList.add("gone");
-    sound("draw");
-    await fly(creatureCard(creature), held ?? $(".holding", board.side(seat)), board.lane(seat, lane), held ? 380 : 600);
-    sound("place");
-  },
-
-  HeroAttacked: () => sound("whoosh"),
-
-  CreatureHit: (event, board) => strike(board, creatureIn(board, event.seat, event.lane), event),
-
-  HeroHit: (event, board) => strike(board, board.hero(event.seat), event),
-
-  async CreatureDied({ seat, lane }, board) {
-    const card = creatureIn(board, seat, lane);
-    sound("death");
-    await animate(card, { opacity: [1, 0], scale: [1, 0.5], rotate: ["0deg", "18deg"], filter: ["none", "grayscale(1)"] }, 450);
-    card.remove();
-  },
-
-  async Fatigued(event, board) {
-    await callout("No cards", $(".deck", board.side(event.seat)), "plain", 600);
-    await wound(board.hero(event.seat), event);
-  },
-
-  GameEnded: () => pause(600),
-};

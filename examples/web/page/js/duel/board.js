@@ -1,144 +1,194 @@
-// Draws the battlefield from a snapshot, and turns pairs of clicks into moves.
+// Draws the battlefield, and turns a pair of clicks, or a drag, into a move.
 
 import { sound } from "../audio/effects.js";
-import { $, el, fill } from "../dom.js";
-import { restoreFocus } from "../keyboard.js";
-import { control, handKey, handRow, keyCap, matches, moveButton, offers, waitingPrompt } from "../pieces.js";
+import { $, el, fill, flag } from "../dom.js";
+import { attributesOf, handOf, keyCap, matches, moveButton, numberKey, offer, offers } from "../pieces.js";
+import { restoreFocus } from "../screen/keyboard.js";
+import { dragFrom } from "../screen/pointer.js";
 import { toast } from "../toast.js";
-import { creatureCard, heroFace, portrait, spokenCreature, spokenHero, supplies } from "./cards.js";
+import { animateEvent } from "./animations.js";
+import { creatureCard, damageTag, identity, inspectCreature, spokenBlow, spokenCreature } from "./cards.js";
+import { classChoice, heroFace, inspectHero, spokenHero, supplies } from "./heroes.js";
+import { blowFrom } from "./readings.js";
 
-const HERO_ATTACK = { type: "HeroAttack" };
+/** @import { Creature, Event } from "duelcreatures" */
+/** @import { Control } from "../pieces.js" */
+/** @import { Board, DuelKit } from "../types.js" */
+/** @typedef {import("../types.js").Scene<DuelKit>} Scene */
+/** @typedef {{type: "Summon", card_id: number} | {type: "HeroAttack"}} Aim A move that still lacks its lane. */
 
-export class Board {
-  #submit;
-  #snapshot;
-  /** A move that still lacks its lane: a summon, or a hero attack. */
+/** @implements {Board<DuelKit>} */
+export class DuelBoard {
+  root = el(".duel-board");
+  /** Set by the first `draw`. */
+  #scene = /** @type {Scene} */ ({});
+  /** @type {Aim | null} */
   #aim = null;
-  #hand = handRow();
 
-  constructor(submit) {
-    this.#submit = submit;
-    this.root = el(".duel-board");
+  part = (/** @type {string} */ selector) => $(selector, this.root);
+  side = (/** @type {number} */ seat) => this.part(`.side[data-seat="${seat}"]`);
+  /** @type {(seat: number, lane: number) => HTMLElement} */
+  lane = (seat, lane) => this.part(`.lanes[data-seat="${seat}"] [data-lane="${lane}"]`);
+
+  /** @param {Scene} scene */
+  draw(scene) {
+    this.#scene = scene;
+    this.#aim = null;
+    this.#redraw();
   }
 
-  part = (selector) => $(selector, this.root);
-  side = (seat) => this.part(`.side[data-seat="${seat}"]`);
-  hero = (seat) => $(".hero", this.side(seat));
-  lane = (seat, lane) => this.part(`.lanes[data-seat="${seat}"]`).children[lane];
-
-  render(snapshot) {
-    this.#snapshot = snapshot;
-    const aim = snapshot.hint && "lane" in snapshot.hint ? snapshot.hint : null;
-    this.#aim = aim && (aim.type === "Summon" ? { type: aim.type, card_id: aim.card_id } : HERO_ATTACK);
-    this.#draw();
+  /** @type {(event: Event, land: () => void) => Promise<void>} */
+  animate(event, land) {
+    return animateEvent(event, this, this.#scene, land);
   }
 
-  #draw() {
-    const { view } = this.#snapshot;
+  /** The seat at the bottom. A spectator looks from seat 0. */
+  get #near() {
+    return this.#scene.view.seat ?? 0;
+  }
+
+  #redraw() {
+    const { view } = this.#scene;
+    const [near, far] = [this.#near, 1 - this.#near];
     this.root.dataset.phase = view.phase;
-    if (view.phase === "choose") return void fill(this.root, this.#classChoice());
-    const [own, enemy] = [view.seat, 1 - view.seat];
-    const scrolled = this.#hand.scrollLeft;
-    fill(this.#hand, view.hand.map((card, index) => this.#handCard(card, index)));
-    fill(this.root, this.#side(enemy), this.#lanes(enemy), this.#lanes(own), this.#side(own), this.#hand, this.#actions());
-    this.#hand.scrollLeft = scrolled;
+    if (view.phase === "choose") return void fill(this.root, classChoice(this.#scene));
+    const hand = handOf("Your hand", view.hand.map((card, index) => this.#handCard(card, index)));
+    fill(this.root, this.#side(far), this.#lanes(far), this.#lanes(near), this.#side(near), hand, this.#actions());
   }
 
-  #offer(action) {
-    const snapshot = this.#snapshot;
-    return { legal: offers(snapshot, action), hinted: matches(snapshot.hint, action), onclick: () => this.#submit(action) };
-  }
-
-  /** The first click of a move. If no lane would do, Python is sent one and says why not. */
-  #beginning(aim, anyLane) {
-    const legal = offers(this.#snapshot, aim);
-    const onclick = () => (legal ? this.#setAim(matches(this.#aim, aim) ? null : aim) : this.#submit({ ...aim, lane: anyLane }));
-    return { legal: legal && !this.#aim, onclick };
-  }
-
+  /** @param {Aim | null} aim */
   #setAim(aim) {
-    if (this.root.closest('[aria-busy="true"]')) return;
+    if (this.root.closest("[aria-busy=true]")) return;
     sound("select");
     this.#aim = aim;
-    this.#draw();
+    this.#redraw();
     restoreFocus();
   }
 
-  /** The second click of a move of this type. */
-  #target(type, lane, key, advice) {
-    if (this.#aim?.type !== type) return { onclick: () => toast(advice) };
-    return { key, ...this.#offer({ ...this.#aim, lane }) };
+  /** The first half of a move. @type {(aim: Aim) => Control} */
+  #beginning(aim) {
+    const scene = this.#scene;
+    const refused = scene.refusals.find(({ action }) => matches(action, aim));
+    if (refused) return offer(scene, refused.action);
+    const legal = offers(scene, aim);
+    const onclick = () => legal && this.#setAim(matches(this.#aim, aim) ? null : aim);
+    return { legal: legal && !this.#aim, hinted: matches(scene.hint, aim), onclick };
   }
 
-  #classChoice() {
-    const choices = Object.entries(this.#snapshot.details.classes).map(([hero_class, { title, text }], index) => {
-      const key = handKey(index);
-      const attributes = control({ label: `${title}. ${text}`, key, ...this.#offer({ type: "ChooseClass", hero_class }) });
-      return el("button.choice", attributes, portrait(hero_class), el("b", {}, title), el("span", {}, text), keyCap(key));
-    });
-    return [el("h2.prompt", {}, waitingPrompt(this.#snapshot) ?? "Choose your hero"), el(".choices", {}, choices)];
+  /**
+   * A lane, or with null a hero: the second half of the move that is being aimed, if it can be.
+   * @type {(seat: number, lane: number | null) => Control | null}
+   */
+  #target(seat, lane) {
+    const aim = this.#aim;
+    const key = lane === null ? "a" : numberKey(lane);
+    if (aim?.type === "HeroAttack" && seat !== this.#near) return { key, ...offer(this.#scene, { ...aim, lane }) };
+    if (aim?.type === "Summon" && seat === this.#near && lane !== null) return { key, ...offer(this.#scene, { ...aim, lane }) };
+    return null;
   }
 
+  /** Whether the hint's move ends here. @type {(seat: number, lane: number | null) => boolean} */
+  #hintEndsAt(seat, lane) {
+    return !this.#aim && matches(this.#scene.hint, { type: seat === this.#near ? "Summon" : "HeroAttack", lane });
+  }
+
+  /** What the hero attack that is being aimed would do here, or else what End turn will. */
+  #blow(/** @type {number} */ seat, /** @type {number | null} */ lane) {
+    return blowFrom(this.#scene, this.#aim?.type === "HeroAttack" ? { type: "HeroAttack", lane } : { type: "EndTurn" }, seat, lane);
+  }
+
+  /** What the empty deck will cost this round, with the card that is being summoned. */
+  get #fatigue() {
+    const { details } = this.#scene;
+    return (this.#aim?.type === "Summon" ? details?.fatigue_after_summon : details?.fatigue) ?? 0;
+  }
+
+  /** @param {number} seat */
   #side(seat) {
-    const { view, details } = this.#snapshot;
-    const own = seat === view.seat;
-    const move = own
-      ? { onclick: this.#beginning(HERO_ATTACK, null).onclick }
-      : this.#target("HeroAttack", null, "a", "Aim a hero attack first.");
-    const damage = move.legal && details.damage_to_hero;
-    const attributes = control({ label: spokenHero(this.#snapshot, seat) + spokenDamage(damage), ...move });
-    const hero = el("button.hero", attributes, heroFace(this.#snapshot, seat), damageTag(damage), keyCap(move.key));
-    const state = { "data-seat": seat, "data-to-move": view.to_move === seat && "" };
-    return el(`section.side.${own ? "ours" : "theirs"}`, state, hero, supplies(this.#snapshot, seat));
+    const scene = this.#scene;
+    const near = seat === this.#near;
+    const oninspect = () => inspectHero(scene, seat);
+    const control = { oninspect, ...(this.#target(seat, null) ?? { onclick: oninspect, hinted: this.#hintEndsAt(seat, null) }) };
+    const fatigue = this.#fatigue;
+    const blow = near && fatigue ? { damage: fatigue, fatal: fatigue >= scene.view.sides[seat].hero.health } : this.#blow(seat, null);
+    const attributes = attributesOf(spokenHero(scene, seat) + spokenBlow(blow), control);
+    const hero = el("button.hero", attributes, heroFace(scene, seat), blow && damageTag(blow), keyCap(control.key));
+    const state = { "data-seat": seat, "data-to-move": flag(scene.view.to_move === seat) };
+    return el(`section.side.${near ? "ours" : "theirs"}`, state, hero, supplies(scene, seat));
   }
 
+  /** @param {number} seat */
   #lanes(seat) {
-    const { view, details } = this.#snapshot;
-    const own = seat === view.seat;
-    const slots = view.sides[seat].lanes.map((card, lane) => {
-      const move = own
-        ? this.#target("Summon", lane, String(lane), "Pick a card from your hand first.")
-        : this.#target("HeroAttack", lane, String(lane), "That is an enemy lane.");
-      const damage = !own && move.legal && details.damage_to_lanes[lane];
-      const holds = card ? spokenCreature(card) + (card.ready ? "" : ", not ready") : "empty";
-      const label = `${own ? "Your" : "Enemy"} lane ${lane}: ${holds}${spokenDamage(damage)}`;
-      const face = card ? creatureCard(card, { inLane: true }) : el("span.number", {}, lane);
-      return el("button.slot", control({ label, ...move }), face, damageTag(damage), move.legal && keyCap(move.key));
+    const scene = this.#scene;
+    const near = seat === this.#near;
+    const slots = scene.view.sides[seat].lanes.map((card, lane) => {
+      const oninspect = () => card && inspectCreature(scene, card, true);
+      const advise = () => near && offers(scene, { type: "Summon" }) && toast("Pick a card from your hand first.");
+      const control = { oninspect, ...(this.#target(seat, lane) ?? { onclick: card ? oninspect : advise, hinted: this.#hintEndsAt(seat, lane) }) };
+      const blow = this.#blow(seat, lane);
+      const holds = card ? spokenCreature(scene, card) + (card.ready ? "" : ", asleep") : "empty";
+      const owner = seat === scene.view.seat ? "Your" : `${scene.names[seat]}'s`;
+      const attributes = attributesOf(`${owner} lane ${lane + 1}: ${holds}${spokenBlow(blow)}`, control);
+      const face = card ? creatureCard(scene, card, true) : el("span.number", {}, lane + 1);
+      return el("button.slot", { ...attributes, "data-lane": lane }, face, blow && damageTag(blow), control.legal && keyCap(control.key));
     });
-    return el(`.lanes.${own ? "ours" : "theirs"}`, { "data-seat": seat }, slots);
+    return el(`.lanes.${near ? "ours" : "theirs"}`, { "data-seat": seat }, slots);
   }
 
+  /** @type {(card: Creature, index: number) => HTMLElement} */
   #handCard(card, index) {
-    const { view } = this.#snapshot;
+    const scene = this.#scene;
+    /** @type {Aim} */
     const aim = { type: "Summon", card_id: card.id };
-    const key = this.#aim ? null : handKey(index);
-    const emptyLane = Math.max(0, view.sides[view.seat].lanes.indexOf(null));
-    const attributes = control({ label: `${spokenCreature(card)}, costs ${card.cost}`, key, ...this.#beginning(aim, emptyLane) });
-    const state = { "data-card": card.id, "aria-pressed": String(matches(this.#aim, aim)) };
-    return el("button.held", { ...attributes, ...state }, creatureCard(card), keyCap(key));
+    const key = this.#aim ? null : numberKey(index);
+    const oninspect = () => inspectCreature(scene, card);
+    const control = { key, oninspect, ...(scene.legal.length ? this.#beginning(aim) : { onclick: oninspect }) };
+    const pickUp = () => (this.#setAim(aim), creatureCard(scene, card));
+    const drop = (/** @type {Element | null} */ target) => {
+      const slot = target?.closest(".ours .slot");
+      if (slot instanceof HTMLElement && matches(this.#aim, aim)) slot.click();
+      else if (!target?.closest(`[data-card="${card.id}"]`)) this.#setAim(null); // A slip of the hand is a click.
+    };
+    const attributes = {
+      ...attributesOf(`${spokenCreature(scene, card)}, costs ${card.cost}`, control),
+      "data-card": card.id,
+      "aria-pressed": String(matches(this.#aim, aim)),
+      onpointerdown: offers(scene, aim) && ((/** @type {PointerEvent} */ press) => dragFrom(press, { pickUp, drop })),
+    };
+    return el("button.held", attributes, creatureCard(scene, card), keyCap(key));
   }
 
   #actions() {
-    const endTurn = this.#offer({ type: "EndTurn" });
-    return el(
-      ".actions",
-      {},
-      el("p.prompt", {}, el("b", {}, `Round ${this.#snapshot.view.round}`), this.#prompt()),
-      this.#aim
-        ? el("button.button", { "data-key": "escape", onclick: () => this.#setAim(null) }, "Cancel", keyCap("esc"))
-        : moveButton("Hero attack", { key: "a", ...this.#beginning(HERO_ATTACK, null) }),
-      moveButton("End turn", { key: "e", ...endTurn }),
-    );
+    const scene = this.#scene;
+    const fatigue = this.#fatigue;
+    const warning = fatigue > 0 && el("span.warning", {}, `Empty deck: you lose ${fatigue} health.`);
+    const prompt = el("p.prompt", {}, el("b", {}, `Round ${scene.view.round}`), " ", el("span", {}, scene.status ?? this.#prompt()), " ", warning);
+    return el(".actions", {}, prompt, el(".buttons", {}, scene.afterGame ?? (scene.view.seat === null ? [] : this.#buttons())));
+  }
+
+  get #picked() {
+    const aim = this.#aim;
+    return this.#scene.view.hand.find(({ id }) => aim?.type === "Summon" && aim.card_id === id);
+  }
+
+  #buttons() {
+    const [scene, card] = [this.#scene, this.#picked];
+    if (!this.#aim) {
+      const attack = moveButton("Hero attack", { key: "a", ...this.#beginning({ type: "HeroAttack" }) });
+      return [attack, moveButton("End turn", { key: "e", ...offer(scene, { type: "EndTurn" }) })];
+    }
+    return [
+      card && el("button.button", { onclick: () => inspectCreature(scene, card) }, "Inspect"),
+      el("button.button", { "data-key": "escape", onclick: () => this.#setAim(null) }, "Cancel", keyCap("esc")),
+    ];
   }
 
   #prompt() {
-    if (this.#aim) return this.#aim.type === "Summon" ? "Choose a lane." : "Choose a target.";
-    if (offers(this.#snapshot, { type: "Summon" })) return "Pick a card to summon.";
-    if (offers(this.#snapshot, HERO_ATTACK)) return "Your hero can attack.";
-    return waitingPrompt(this.#snapshot) ?? "End your turn.";
+    const [scene, card] = [this.#scene, this.#picked];
+    if (card) return `Choose a lane for ${identity(scene, card).name}.`;
+    if (this.#aim) return "Choose a target.";
+    if (blowFrom(scene, { type: "EndTurn" }, 1 - this.#near, null)?.fatal) return "End your turn to win!";
+    if (offers(scene, { type: "Summon" })) return "Pick a card to summon.";
+    return offers(scene, { type: "HeroAttack" }) ? "Your hero can attack." : "End your turn.";
   }
 }
-
-const damageTag = (damage) => typeof damage === "number" && el("b.damage", {}, `−${damage}`);
-
-const spokenDamage = (damage) => (typeof damage === "number" ? `. Would take ${damage} damage` : "");

@@ -1,65 +1,70 @@
-// Creature cards and hero panels. Every number comes from Python; only the pictures are chosen here.
+// Creature cards and the marks on them. Every number and name comes from Python.
 
-import { art, counted, el, times } from "../dom.js";
-import { hiddenHand } from "../pieces.js";
+import { art, el, flag } from "../dom.js";
+import { inspect } from "../pieces.js";
+import { fullHealth } from "./readings.js";
 
-const PICTURES = { bronze: ["bat", "toad"], silver: ["wolf", "owl", "boar"], gold: ["dragon", "golem"] };
+/** @import { Creature, Hero } from "duelcreatures" */
+/** @import { Child } from "../dom.js" */
+/** @import { Stat } from "../types.js" */
+/** @import { Scene } from "./board.js" */
+/** @import { Blow } from "./readings.js" */
+
+/** @type {Stat[]} */
 const STATS = ["attack", "defence", "health"];
 
-const stats = (card) => el("span.stats", {}, STATS.map((stat) => el(`span.stat.${stat}`, {}, art("icons", stat), el("b", {}, card[stat]))));
+/** @type {(name: Stat, value: number | string) => HTMLElement} */
+export const stat = (name, value) => el(`span.stat.${name}`, {}, art("icons", name), el("b", {}, value));
 
-const spokenStats = (card) => STATS.map((stat) => `${card[stat]} ${stat}`).join(", ");
+/** @param {Creature | Hero} card */
+export const stats = (card) => el("span.stats", {}, STATS.map((name) => stat(name, card[name])));
 
-export const spokenCreature = (card) => `${card.tier} creature ${card.id}, ${spokenStats(card)}`;
+/** @param {Record<Stat, [number, number]>} ranges */
+export const heroRanges = (ranges) => el("span.stats.ranges", {}, STATS.map((name) => stat(name, ranges[name].join("–"))));
 
-export function portraitCard(tier, picture, ...parts) {
-  return el(`span.card.creature.${tier}`, {}, el(`span.picture.${picture}`, {}, art("duel", picture)), parts);
+/** @param {Creature | Hero} card */
+export const spokenStats = (card) => STATS.map((name) => `${card[name]} ${name}`).join(", ");
+
+/** @param {number} cost */
+export const costMark = (cost) => el("b.cost", {}, cost);
+
+export const asleepMark = () => el("span.asleep", {}, "zz");
+
+/** @param {Blow} blow */
+export const damageTag = ({ damage, fatal }) => el("b.damage", { "data-fatal": flag(fatal) }, `−${damage}`, fatal && art("icons", "skull"));
+
+/** @param {Blow | null} blow */
+export const spokenBlow = (blow) => (blow ? `. Will take ${blow.damage} damage${blow.fatal ? " and die" : ""}` : "");
+
+/** @type {(health: number, full: number) => HTMLElement} */
+export const healthBar = (health, full) => el("span.bar", { "--left": health / full, "data-wounded": flag(health < full) });
+
+/** @type {(tier: string, kind: string, ...parts: Child[]) => HTMLElement} */
+export function portraitCard(tier, kind, ...parts) {
+  return el(`span.card.creature.${tier}`, {}, el(`span.picture.${kind}`, {}, art("duel", kind)), parts);
 }
 
-export function creatureCard(card, { inLane = false } = {}) {
-  const pictures = PICTURES[card.tier];
-  return portraitCard(
-    card.tier,
-    pictures[card.id % pictures.length],
-    el("span.name", {}, `${card.tier} ${card.id}`),
-    stats(card),
-    inLane ? !card.ready && el("span.asleep", {}, "z", el("sup", {}, "z")) : el("b.cost", {}, card.cost),
-  );
+/** @type {(scene: Scene, card: Creature) => {name: string, kind: string}} */
+export const identity = ({ guide }, card) => guide.creatures[card.id % guide.creatures.length];
+
+/** @type {(scene: Scene, card: Creature) => string} */
+export const spokenCreature = (scene, card) => `${identity(scene, card).name}, ${spokenStats(card)}`;
+
+/** @type {(scene: Scene, card: Creature, inLane?: boolean) => HTMLElement} */
+export function creatureCard(scene, card, inLane = false) {
+  const { name, kind } = identity(scene, card);
+  const mark = inLane ? !card.ready && asleepMark() : costMark(card.cost);
+  return portraitCard(card.tier, kind, el("span.name", {}, name), inLane && healthBar(card.health, fullHealth(scene, card)), stats(card), mark);
 }
 
-export const portrait = (heroClass) => el(`span.portrait.${heroClass}`, {}, art("duel", heroClass));
-
-export function spokenHero({ view, names, details }, seat) {
-  const side = view.sides[seat];
-  return `${names[seat]}, ${details.classes[side.hero_class].title}: ${spokenStats(side.hero)}`;
-}
-
-export function heroFace({ view, names, details }, seat) {
-  const { hero, hero_class } = view.sides[seat];
-  const name = el("span.who", {}, el("b", {}, names[seat]), ` ${details.classes[hero_class].title}`);
-  return [portrait(hero_class), name, stats(hero)];
-}
-
-function meter(kind, label, amount, full) {
-  const pips = times(Math.min(full, 14), (index) => el(index < amount ? "i.full" : "i"));
-  return el(`.meter.${kind}`, {}, el("span", {}, label), el("b", {}, `${amount}/${full}`), el("span.pips", {}, pips));
-}
-
-/** Mana, hero mana and the sizes of the piles. */
-export function supplies({ view, details }, seat) {
-  const side = view.sides[seat];
-  const count = (kind, picture, text) => el(`span.count.${kind}`, {}, picture, text);
-  return el(
-    ".supplies",
-    {},
-    meter("mana", "Mana", view.to_move === seat ? view.mana : 0, details.full_mana[seat]),
-    meter("hero-mana", "Hero mana", side.hero_mana, view.rules.hero_attack_cost),
-    el(
-      ".counts",
-      {},
-      count("deck", hiddenHand("duel", 1), `Deck ${side.deck_size}`),
-      seat !== view.seat && count("holding", null, counted(side.hand_size, "card")),
-      count("graveyard", null, `${side.graveyard.length} dead`),
-    ),
-  );
+/** @type {(scene: Scene, card: Creature, inLane?: boolean) => void} */
+export function inspectCreature(scene, card, inLane = false) {
+  const { name, kind } = identity(scene, card);
+  const { topics } = scene.guide;
+  inspect(`${name} the ${kind}`, creatureCard(scene, card, inLane), [
+    `A ${card.tier} creature, which costs ${card.cost} mana.`,
+    `${card.attack} attack, ${card.defence} defence, and ${card.health} of its ${fullHealth(scene, card)} health.`,
+    inLane && card.ready ? "It is awake, and attacks whenever its owner ends a turn." : topics.asleep.text,
+    topics.damage.text,
+  ]);
 }

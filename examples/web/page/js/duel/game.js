@@ -1,15 +1,59 @@
 // The Duel of Creatures, as the shared code sees it.
 
-import { animations } from "./animations.js";
-import { Board } from "./board.js";
-import { portraitCard } from "./cards.js";
+import { el } from "../dom.js";
+import { offers } from "../pieces.js";
+import { DuelBoard } from "./board.js";
+import { asleepMark, costMark, damageTag, heroRanges, portraitCard, stat } from "./cards.js";
 
+/** @type {Record<string, string>} */
+const DEFENCE = { half: "Half", full: "Full" };
+
+/** @type {import("../types.js").Game<import("../types.js").DuelKit>} */
 export default {
   name: "duelcreatures",
   title: "The Duel of Creatures",
-  Board,
-  animations,
+  blurb: "Pick a hero, hold the lanes with your creatures, and bring the other hero down.",
+  credit: "Designed by the author of The Code Note",
   cover: () => [portraitCard("silver", "wolf"), portraitCard("gold", "dragon"), portraitCard("bronze", "toad")],
+  fields: [
+    {
+      name: "defence",
+      legend: "Defence",
+      labels: DEFENCE,
+      usual: "half",
+      notes: { half: "Half of a defence is taken off each hit.", full: "All of it is taken off: a slower game." },
+    },
+  ],
+  caption: (options) => `${DEFENCE[options.defence]} defence`,
+  newBoard: () => new DuelBoard(),
+
+  tips(scene) {
+    const { view, rules, previews } = scene;
+    const { lanes, deck_size } = view.sides[view.seat ?? 0];
+    const hits = previews.some(({ events }) => events.some(({ type }) => type === "CreatureHit" || type === "HeroHit"));
+    if (view.phase === "choose") return ["goal"];
+    return [
+      deck_size < rules.hand_size && "fatigue",
+      "mana",
+      lanes.some((card) => card && !card.ready) && "asleep",
+      hits && "combat",
+      hits && "damage",
+      offers(scene, { type: "HeroAttack" }) && "hero_attack",
+      view.round > 1 && "inspect",
+      view.round > 1 && "skip",
+      deck_size === 0 && "ending",
+    ];
+  },
+
+  glossary: ({ classes }) => [
+    [stat("attack", ""), "Attack: how hard it hits."],
+    [stat("defence", ""), "Defence: softens every hit that it takes."],
+    [stat("health", ""), "Health. The bar above it shows the wounds."],
+    [costMark(5), "The mana that the card costs."],
+    [asleepMark(), "Asleep: it blocks, but does not attack yet."],
+    [damageTag({ damage: 4, fatal: true }), "The damage that it is about to take. A skull means that it will die."],
+    ...Object.values(classes).map(({ title, text, hero }) => /** @type {[string, Node]} */ ([title, el("span", {}, heroRanges(hero), text)])),
+  ],
   keys: [
     ["1 to 9", "Pick a class, or a card of your hand; then press a lane's number."],
     ["A", "Aim a hero attack; then press a lane's number, or A again for the enemy hero."],

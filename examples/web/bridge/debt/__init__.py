@@ -1,0 +1,5 @@
+"""What the page needs to know about The Debt Cycle."""
+
+from .frontend import DebtCycle
+
+__all__ = ["DebtCycle"]

@@ -1,0 +1,66 @@
+"""The Debt Cycle's options, computer players and words."""
+
+from collections.abc import Iterable, Sequence
+
+import cardrules
+import debtcycle
+from debtcycle import Action, Event, Phase, Rules, View, agents
+
+from ..frontend import Data, Frontend, Options, chosen, counted, option_for
+from .guide import guide
+
+_PLAYERS = {str(players - 1): players for players in range(2, 9)}
+_LEVELS: dict[str, cardrules.Agent[View, Action]] = {
+    "easy": agents.random_move,
+    "normal": agents.heuristic,
+    "hard": agents.Search(seconds=0.1),
+}
+
+
+def _presets(players: int) -> dict[str, Rules]:
+    return {"table": Rules(players=players), "digital": Rules.digital(players)}
+
+
+class DebtCycle(Frontend[Rules, View, Action, Event]):
+    game = debtcycle.GAME
+    levels = _LEVELS
+    adviser = agents.Search(seconds=0.2)
+
+    def rules(self, options: Options) -> Rules:
+        return chosen(options, "rules", _presets(chosen(options, "opponents", _PLAYERS)))
+
+    def options(self, rules: Rules) -> dict[str, str]:
+        return {
+            "opponents": option_for(rules.players, _PLAYERS),
+            "rules": option_for(rules, _presets(rules.players)),
+        }
+
+    def guide(self, rules: Rules) -> Data:
+        return guide(rules)
+
+    def line(self, event: Event, view: View, names: Sequence[str]) -> str | None:
+        match event:
+            case debtcycle.TurnStarted() | debtcycle.PhaseStarted(phase=Phase.PLAY):
+                return None
+            case debtcycle.PhaseStarted(number):
+                return f"Round {number}"
+            case debtcycle.Reversed(direction):
+                return f"Play now goes {'clockwise' if direction == 1 else 'anticlockwise'}."
+        return debtcycle.describe(event, names=names)
+
+    def move(self, action: Action, view: View) -> str:
+        return debtcycle.describe(action)
+
+    def refusal(self, error: cardrules.IllegalAction) -> str | None:
+        if error.reason != "wrong_phase":
+            return None
+        drawing = isinstance(error.action, debtcycle.Draw)
+        return "You have drawn your card for this round" if drawing else "Draw a card first"
+
+    def greyed_out(self, view: View, legal: Sequence[Action]) -> Iterable[Action]:
+        plays = [debtcycle.Play(card) for card in dict.fromkeys(view.hand)]
+        moves: list[Action] = [debtcycle.Draw(), debtcycle.Pass(), *plays]
+        return [action for action in moves if action not in legal]
+
+    def standing(self, view: View, seat: int) -> tuple[int, str]:
+        return -view.debts[seat], counted(view.debts[seat], "debt")

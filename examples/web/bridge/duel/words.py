@@ -1,0 +1,74 @@
+"""The Duel in the page's words: creatures have names, and lanes count from 1."""
+
+from collections.abc import Sequence
+
+import cardrules
+import duelcreatures as duel
+from duelcreatures import Action, Event, View
+
+from ..frontend import counted
+from .creatures import name_of
+
+
+def line(event: Event, view: View, names: Sequence[str]) -> str | None:
+    def owner(seat: int) -> str:
+        return "Your" if seat == view.seat else f"{names[seat]}'s"
+
+    def hero(seat: int) -> str:
+        return "your hero" if seat == view.seat else f"{names[seat]}'s hero"
+
+    def attacker(victim: int, lane: int | None) -> str:
+        seat = 1 - victim
+        return f"{owner(seat)} {'hero' if lane is None else _standing_in(view, seat, lane)}"
+
+    match event:
+        case duel.TurnStarted() | duel.CardDrawn() | duel.HeroAttacked():
+            return None
+        case duel.PhaseStarted(number):
+            return f"Round {number}"
+        case duel.Summoned(seat, card, lane):
+            return f"{names[seat]} summoned {name_of(card.id)} to lane {lane + 1}."
+        case duel.CreatureHit(seat, lane, from_lane, damage, health):
+            victim = _standing_in(view, seat, lane)
+            return f"{attacker(seat, from_lane)} hit {victim} for {damage} ({health} left)."
+        case duel.HeroHit(seat, from_lane, damage, health):
+            return f"{attacker(seat, from_lane)} hit {hero(seat)} for {damage} ({health} left)."
+        case duel.CreatureDied(seat, card, lane):
+            return f"{owner(seat)} {name_of(card.id)} died in lane {lane + 1}."
+        case duel.Fatigued(seat, cards, damage, health):
+            short = f"{owner(seat)} deck was {counted(cards, 'card')} short"
+            return f"{short}, which cost {damage} health ({health} left)."
+    return duel.describe(event, names=names)
+
+
+def move(action: Action, view: View) -> str:
+    match action:
+        case duel.Summon(card_id, lane):
+            return f"Summon {name_of(card_id)} to lane {lane + 1}"
+        case duel.HeroAttack(int(lane)):
+            victim = _standing_in(view, 1 - (view.seat or 0), lane)
+            return f"Hero attack on {victim} in lane {lane + 1}"
+    return duel.describe(action)
+
+
+def refusal(error: cardrules.IllegalAction) -> str | None:
+    facts = error.details
+    match error.reason:
+        case "not_enough_mana":
+            name = name_of(facts["card_id"])
+            return f"{name} costs {facts['cost']} mana, and you have {facts['mana']}"
+        case "not_in_hand":
+            return "That creature is not in your hand"
+        case "lane_occupied":
+            return "A creature needs an empty lane"
+        case "lane_empty":
+            return f"There is no enemy in lane {facts['lane'] + 1}"
+        case "no_such_lane":
+            return "There is no such lane"
+    return None
+
+
+def _standing_in(view: View, seat: int, lane: int) -> str:
+    card = view.sides[seat].lanes[lane]
+    assert card is not None
+    return name_of(card.id)

@@ -1,0 +1,88 @@
+"""What the shared code must be told about a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Generic, TypeAlias, TypeVar
+
+import cardrules
+
+R = TypeVar("R")
+V = TypeVar("V")
+A = TypeVar("A")
+E = TypeVar("E")
+T = TypeVar("T")
+
+Data: TypeAlias = dict[str, Any]
+Options: TypeAlias = Mapping[str, object]
+"""The fields of a form in the menu."""
+
+
+class Frontend(ABC, Generic[R, V, A, E]):
+    """One game's options, computer players and words. R, V, A, E: rules, view, action, event."""
+
+    game: cardrules.Game[R, Any, V, A, E]
+    levels: Mapping[str, cardrules.Agent[V, A]]
+    adviser: cardrules.Search[R, Any, V, A, E]
+    """Gives hints, and reviews a finished game."""
+    previewed: tuple[type[A], ...] = ()
+    """The kinds of move whose effects the board shows beforehand."""
+
+    @abstractmethod
+    def rules(self, options: Options) -> R:
+        """The rule set that the menu's options stand for. Raises `ValueError`."""
+
+    @abstractmethod
+    def options(self, rules: R) -> dict[str, str]:
+        """The menu's options that stand for `rules`. Raises `ValueError`."""
+
+    @abstractmethod
+    def guide(self, rules: R) -> Data:
+        """What never changes in a game: its cards' words, and the topics of the Rules dialog."""
+
+    @abstractmethod
+    def line(self, event: E, view: V, names: Sequence[str]) -> str | None:
+        """The log's sentence for an event, given the view after it. `None` leaves it out."""
+
+    @abstractmethod
+    def move(self, action: A, view: V) -> str:
+        """A move as a hint or a review names it."""
+
+    @abstractmethod
+    def refusal(self, error: cardrules.IllegalAction) -> str | None:
+        """The page's own sentence for a refusal, or `None` for the library's."""
+
+    @abstractmethod
+    def greyed_out(self, view: V, legal: Sequence[A]) -> Iterable[A]:
+        """A move for each control that has no legal one, so that the page can say why."""
+
+    @abstractmethod
+    def standing(self, view: V, seat: int) -> tuple[int, str]:
+        """A seat's score at the end, where more is better, and the same in words."""
+
+    def details(self, view: V, legal: Sequence[A]) -> Data:
+        """Whatever else the board shows."""
+        return {}
+
+
+def chosen(options: Options, name: str, choices: Mapping[str, T]) -> T:
+    value = options.get(name)
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return choices[value]
+
+
+def option_for(value: T, choices: Mapping[str, T]) -> str:
+    """The inverse of `chosen`."""
+    for option, choice in choices.items():
+        if choice == value:
+            return option
+    raise ValueError("its rules are not among those of this page")
+
+
+def topics(**entries: tuple[str, str]) -> Data:
+    """Headings and paragraphs, under keys by which the page shows them as tips."""
+    return {key: {"title": title, "text": text} for key, (title, text) in entries.items()}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -1,0 +1,110 @@
+"""What the page is sent. Its types are in page/js/types.d.ts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+import cardrules
+
+from .frontend import A, Data, E, Frontend, R, V
+
+_MOST_MISTAKES = 3
+_MOST_FIRST_FRAMES = 40
+
+_REFUSALS = {
+    "wrong_seat": "It is not your turn",
+    "stale": "The game has moved on, so that move was not made",
+}
+
+
+def update(
+    frontend: Frontend[R, V, A, E],
+    table: cardrules.Table[R, Any, V, A, E],
+    seat: int | None,
+    since: int,
+    names: Sequence[str],
+) -> Data:
+    """All that the page draws for `seat` (`None` is a spectator), from the cursor `since`.
+
+    It is made from that seat's snapshot alone, so it can hold no secret.
+    """
+    snapshot: cardrules.Snapshot[Any, A, E] = table.snapshot(seat, since)
+    game, view, legal = frontend.game, snapshot.view, snapshot.legal_actions
+    names = ["You" if other == seat else name for other, name in enumerate(names)]
+    # A client that joins late replays nothing, so it is spared a view for every event.
+    late = since == 0 and len(snapshot.frames) > _MOST_FIRST_FRAMES
+    message = {
+        "since": since,
+        "snapshot": game.to_data(attrs.evolve(snapshot, frames=()) if late else snapshot),
+        "past": game.to_data([frame.event for frame in snapshot.frames] if late else []),
+        "names": names,
+        "lines": [
+            None
+            if isinstance(frame.event, cardrules.Rewind)
+            else frontend.line(frame.event, frame.view, names)
+            for frame in snapshot.frames
+        ],
+        "resignations": [_resignation(each, names) for each in snapshot.resignations],
+        "refusals": [
+            {"action": game.to_data(action), "text": refusal(frontend, error)}
+            for action in (frontend.greyed_out(view, legal) if legal else ())
+            if (error := game.why_not(view, action)) is not None
+        ],
+        "previews": [
+            {"action": game.to_data(action), "events": game.to_data(game.preview(view, action))}
+            for action in legal
+            if isinstance(action, frontend.previewed)
+        ],
+        "details": frontend.details(view, legal),
+        "ending": None if snapshot.result is None else _ending(frontend, snapshot, names),
+    }
+    if since == 0:
+        message |= {"rules": game.to_data(view.rules), "guide": frontend.guide(view.rules)}
+    return message
+
+
+def refusal(frontend: Frontend[R, V, A, E], error: cardrules.IllegalAction) -> str:
+    """Why a move was refused, as a sentence in the page's words."""
+    return f"{_REFUSALS.get(error.reason) or frontend.refusal(error) or error}."
+
+
+def mistakes(
+    frontend: Frontend[R, V, A, E], record: cardrules.Record[R, Any, V, A, E], seat: int
+) -> list[Data]:
+    """The moves that cost `seat` the most, worst first. This takes seconds."""
+    return [
+        {
+            "round": decision.view.round,
+            "played": frontend.move(decision.played, decision.view),
+            "best": frontend.move(decision.best, decision.view),
+            "chance": decision.chance,
+            "loss": decision.loss,
+        }
+        for decision in cardrules.review(record, frontend.adviser, seat=seat).mistakes[
+            :_MOST_MISTAKES
+        ]
+    ]
+
+
+def _resignation(resignation: cardrules.Resignation, names: Sequence[str]) -> str:
+    deed = "ran out of time" if resignation.cause == "timeout" else "resigned"
+    return f"{names[resignation.seat]} {deed}."
+
+
+def _ending(frontend: Frontend[R, V, A, E], snapshot: Any, names: Sequence[str]) -> Data:
+    left = {each.seat for each in snapshot.resignations}
+    ranks, texts = {}, {}
+    for seat in range(len(names)):
+        score, text = frontend.standing(snapshot.view, seat)
+        won = seat in snapshot.result.winners
+        ranks[seat] = (not won, seat in left, 0 if won else -score)
+        texts[seat] = "resigned" if seat in left else text
+    order = sorted(ranks.values())
+    return {
+        "text": frontend.game.describe(snapshot.result, names=names),
+        "standings": [
+            {"seat": seat, "place": order.index(ranks[seat]) + 1, "text": texts[seat]}
+            for seat in sorted(ranks, key=lambda seat: ranks[seat])
+        ],
+    }

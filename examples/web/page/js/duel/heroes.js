@@ -1,0 +1,76 @@
+// The choice of a class, and each hero's panel.
+
+import { art, counted, el, flag, times } from "../dom.js";
+import { attributesOf, inspect, keyCap, numberKey, offer } from "../pieces.js";
+import { healthBar, heroRanges, spokenStats, stats } from "./cards.js";
+import { fullHeroHealth, fullMana } from "./readings.js";
+
+/** @import { HeroClass } from "duelcreatures" */
+/** @import { Scene } from "./board.js" */
+
+const MOST_PIPS = 14;
+
+/** @param {string} heroClass */
+const portrait = (heroClass) => el(`span.portrait.${heroClass}`, {}, art("duel", heroClass));
+
+/** @type {(scene: Scene, seat: number) => string} */
+const classOf = ({ view }, seat) => view.sides[seat].hero_class ?? "";
+
+/** @param {Scene} scene */
+export function classChoice(scene) {
+  const choices = Object.entries(scene.guide.classes).map(([name, { title, text, hero }], index) => {
+    const key = numberKey(index);
+    const attributes = attributesOf(`${title}. ${text}`, { key, ...offer(scene, { type: "ChooseClass", hero_class: /** @type {HeroClass} */ (name) }) });
+    const taken = scene.names.filter((_, seat) => classOf(scene, seat) === name);
+    return el("button.choice", attributes, portrait(name), el("b", {}, title), heroRanges(hero), el("span", {}, text), taken.length > 0 && el("i.taken", {}, taken.join(", ")), keyCap(key));
+  });
+  return [el("h2.prompt", {}, scene.status ?? "Choose your hero"), scene.afterGame ? el(".buttons", {}, scene.afterGame) : el(".choices", {}, choices)];
+}
+
+/** @type {(scene: Scene, seat: number) => string} */
+export function spokenHero(scene, seat) {
+  return `${scene.names[seat]}, ${scene.guide.classes[classOf(scene, seat)].title}: ${spokenStats(scene.view.sides[seat].hero)}`;
+}
+
+/** @type {(scene: Scene, seat: number) => HTMLElement[]} */
+export function heroFace(scene, seat) {
+  const [{ hero }, heroClass] = [scene.view.sides[seat], classOf(scene, seat)];
+  const name = el("span.who", {}, el("b", {}, scene.names[seat]), ` ${scene.guide.classes[heroClass].title}`);
+  return [portrait(heroClass), name, healthBar(hero.health, fullHeroHealth(scene, seat)), stats(hero)];
+}
+
+/** @type {(scene: Scene, seat: number) => void} */
+export function inspectHero(scene, seat) {
+  const [{ hero }, heroClass] = [scene.view.sides[seat], classOf(scene, seat)];
+  const { title, text } = scene.guide.classes[heroClass];
+  inspect(title, portrait(heroClass), [
+    `${hero.attack} attack, ${hero.defence} defence, and ${hero.health} of ${fullHeroHealth(scene, seat)} health.`,
+    text,
+    scene.guide.topics.hero_attack.text,
+  ]);
+}
+
+/** @type {(kind: string, label: string, amount: number, full: number) => HTMLElement} */
+function meter(kind, label, amount, full) {
+  const pips = times(Math.min(full, MOST_PIPS), (index) => el(index < amount ? "i.full" : "i"));
+  return el(`.meter.${kind}`, {}, el("span", {}, label), el("b", {}, `${amount}/${full}`), el("span.pips", {}, pips));
+}
+
+/** Mana, hero mana and the sizes of the piles. @type {(scene: Scene, seat: number) => HTMLElement} */
+export function supplies(scene, seat) {
+  const { view, rules } = scene;
+  const side = view.sides[seat];
+  return el(
+    ".supplies",
+    {},
+    meter("mana", "Mana", view.to_move === seat ? view.mana : 0, fullMana(scene, seat)),
+    meter("hero-mana", "Hero mana", side.hero_mana, rules.hero_attack_cost),
+    el(
+      ".counts",
+      {},
+      el("span.deck", { "data-low": flag(side.deck_size < 3) }, `Deck ${side.deck_size}`),
+      seat !== view.seat && el("span.holding", {}, counted(side.hand_size, "card")),
+      el("span.graveyard", {}, `${side.graveyard.length} dead`),
+    ),
+  );
+}

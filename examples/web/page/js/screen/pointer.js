@@ -1,0 +1,88 @@
+// The mouse and the finger: skipping, double clicks, looking closely at a card, and dragging one.
+
+import { $, el } from "../dom.js";
+import { hurry } from "../motion.js";
+
+const DOUBLE_TAP_MS = 300;
+const LONG_PRESS_MS = 450;
+const SLIP_PIXELS = 10;
+
+/** @type {(a: MouseEvent, b: MouseEvent) => boolean} */
+const isNear = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) < SLIP_PIXELS;
+
+/** @param {Event} event */
+const buttonAt = ({ target }) => /** @type {Element} */ (target).closest("button");
+
+/**
+ * Follow a press until the pointer is lifted, or the browser takes it over.
+ * @param {(event: PointerEvent) => void} onMove
+ * @param {(event: PointerEvent) => void} onEnd
+ */
+function followPress(onMove, onEnd) {
+  const press = new AbortController();
+  /** @param {PointerEvent} event */
+  const end = (event) => (press.abort(), onEnd(event));
+  addEventListener("pointermove", onMove, { signal: press.signal });
+  addEventListener("pointerup", end, { signal: press.signal });
+  addEventListener("pointercancel", end, { signal: press.signal });
+}
+
+/**
+ * A right click or a long press sends a button the event "inspect".
+ * @param {HTMLElement} board
+ */
+export function listenToPointer(board) {
+  /** @type {PointerEvent | null} */
+  let lastPress = null;
+  let ignoreClick = false;
+
+  board.addEventListener("pointerdown", (press) => {
+    const skips = board.matches("[aria-busy=true]") && !buttonAt(press)?.matches("[role=switch]");
+    if (skips) hurry(true);
+    // Not every phone counts taps in a click's `detail`.
+    const secondTap = press.pointerType === "touch" && lastPress && isNear(press, lastPress) && press.timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS;
+    [lastPress, ignoreClick] = [press, skips || Boolean(secondTap)];
+    if (press.pointerType !== "touch") return;
+    const timer = setTimeout(() => ((ignoreClick = true), buttonAt(press)?.dispatchEvent(new Event("inspect"))), LONG_PRESS_MS);
+    followPress((move) => isNear(press, move) || clearTimeout(timer), () => clearTimeout(timer));
+  });
+
+  board.addEventListener("contextmenu", (event) => {
+    event.preventDefault();
+    if (lastPress?.pointerType !== "touch") buttonAt(event)?.dispatchEvent(new Event("inspect"));
+  });
+
+  // The second click of a double click would land on whatever the first one brought there.
+  const dropStrayClick = (/** @type {MouseEvent} */ event) => {
+    if (event.detail < (ignoreClick ? 1 : 2)) return;
+    event.stopPropagation();
+    event.preventDefault();
+  };
+  board.addEventListener("click", dropStrayClick, { capture: true });
+}
+
+/**
+ * Let a press become a drag. `pickUp` returns the picture to carry. `drop` gets what it ends on.
+ * @param {PointerEvent} press
+ * @param {{pickUp: () => HTMLElement, drop: (target: Element | null) => void}} drag
+ */
+export function dragFrom(press, { pickUp, drop }) {
+  if (press.button !== 0) return;
+  const width = /** @type {HTMLElement} */ (press.currentTarget).offsetWidth;
+  /** @type {HTMLElement | null} */
+  let carried = null;
+  followPress(
+    (move) => {
+      if (!carried && (isNear(press, move) || $("dialog[open]"))) return;
+      if (!carried) {
+        $("#board").setPointerCapture(move.pointerId); // The pressed card is about to be redrawn.
+        carried = $("#effects").appendChild(el(".floating.carried", { "--card": `${width}px` }, pickUp()));
+      }
+      Object.assign(carried.style, { left: `${move.clientX}px`, top: `${move.clientY}px` });
+    },
+    (end) => {
+      carried?.remove();
+      if (carried) drop(end.type === "pointerup" ? document.elementFromPoint(end.clientX, end.clientY) : null);
+    },
+  );
+}

@@ -1,0 +1,166 @@
+// The page's own types. Those of the games are generated from the library's JSON Schema:
+// examples/online holds the generator, and the configuration with which tsc checks this folder.
+
+import type * as debt from "debtcycle";
+import type * as duel from "duelcreatures";
+
+export interface Topic {
+  title: string;
+  text: string;
+}
+
+/** The types that differ between the games. */
+export interface Kit {
+  Rules: debt.Rules | duel.Rules;
+  View: debt.SnapshotView | duel.SnapshotView;
+  Action: debt.Action | duel.Action;
+  Event: debt.Event | duel.Event;
+  Guide: { topics: Record<string, Topic> };
+  Details: {};
+}
+
+export interface DebtKit extends Kit {
+  Rules: debt.Rules;
+  View: debt.SnapshotView;
+  Action: debt.Action;
+  Event: debt.Event;
+  Guide: Kit["Guide"] & { cards: Record<string, Topic> };
+}
+
+export type Stat = "attack" | "defence" | "health";
+
+export interface DuelKit extends Kit {
+  Rules: duel.Rules;
+  View: duel.SnapshotView;
+  Action: duel.Action;
+  Event: duel.Event;
+  Guide: Kit["Guide"] & {
+    creatures: { name: string; kind: string }[];
+    classes: Record<string, Topic & { hero: Record<Stat, [number, number]> }>;
+  };
+  Details: { fatigue: number; fatigue_after_summon: number };
+}
+
+export type Snapshot = debt.Snapshot | duel.Snapshot;
+export type FeedEntry = Snapshot["frames"][number]["event"];
+
+/** What `bridge.update` sends. */
+export interface Update<K extends Kit = Kit> {
+  since: number;
+  snapshot: Snapshot;
+  /** For a client that joins late, the events so far. The snapshot then has no frames. */
+  past: FeedEntry[];
+  /** The log's sentence for each of those events or frames. */
+  lines: (string | null)[];
+  names: string[];
+  resignations: string[];
+  refusals: { action: K["Action"]; text: string }[];
+  previews: { action: K["Action"]; events: K["Event"][] }[];
+  details: K["Details"];
+  ending: { text: string; standings: { seat: number; place: number; text: string }[] } | null;
+  /** These two come only when `since` is 0. */
+  rules?: K["Rules"];
+  guide?: K["Guide"];
+  can_undo?: boolean;
+  /** Another update is on its way, so the board stays busy. */
+  more?: boolean;
+}
+
+export interface Hint<K extends Kit = Kit> {
+  action: K["Action"];
+  text: string;
+}
+
+export interface Mistake {
+  round: number;
+  played: string;
+  best: string;
+  chance: number;
+  loss: number;
+}
+
+/**
+ * Where a match's moves go. A backend hands every update to `match.receive`, asked for or not.
+ * A call that is refused rejects with an Error whose `kind` is "refused".
+ * The page has a button for an optional method only if the backend has that method.
+ */
+export interface Backend {
+  /** Resolves once the move's update has been received. A `forced` move was the page's doing. */
+  play(action: Kit["Action"], about: { version: number; forced: boolean }): Promise<void>;
+  leave(): void;
+  again?(): void;
+  againLabel?: string;
+  resign?(): Promise<void>;
+  undo?(): Promise<void>;
+  hint?(): Promise<Hint>;
+  review?(): Promise<Mistake[]>;
+}
+
+/** One moment of a game: all that a board draws. While events are shown, no move is legal. */
+export interface Scene<K extends Kit = Kit> {
+  view: K["View"];
+  rules: K["Rules"];
+  guide: K["Guide"];
+  names: string[];
+  /** The seats that have resigned. */
+  left: number[];
+  /** The events so far, without those that were taken back. */
+  events: K["Event"][];
+  legal: K["Action"][];
+  refusals: Update<K>["refusals"];
+  previews: Update<K>["previews"];
+  details: K["Details"] | null;
+  hint: K["Action"] | null;
+  /** What to say in place of asking for a move. */
+  status: string | null;
+  /** Once the game is over, the buttons that take the place of the moves. */
+  afterGame: HTMLElement[] | null;
+  /** Make a move, or tell the person why it cannot be made. */
+  play(action: K["Action"]): void;
+  /** Draw this moment again, after a change of setting. */
+  refresh(): void;
+}
+
+export interface Board<K extends Kit = Kit> {
+  root: HTMLElement;
+  draw(scene: Scene<K>): void;
+  /** Show an event on the board as it stood. Calling `land` draws the view after the event. */
+  animate(event: K["Event"], land: () => void): Promise<unknown>;
+}
+
+export type Options = Record<string, string>;
+
+export interface Field {
+  name: string;
+  legend: string;
+  labels: Record<string, string>;
+  usual: string;
+  notes?: Record<string, string>;
+}
+
+export interface Tune {
+  seconds: number;
+  wave: OscillatorType;
+  chords: number[][];
+  figures: string[];
+}
+
+export interface Game<K extends Kit = Kit> {
+  name: string;
+  title: string;
+  blurb: string;
+  credit: string;
+  cover(): HTMLElement[];
+  fields: Field[];
+  /** A few words for the rules that these options choose. */
+  caption(options: Options): string;
+  newBoard(): Board<K>;
+  /** A move that the page makes by itself, with what it says meanwhile. */
+  forced?(scene: Scene<K>): Hint<K> | null;
+  /** The keys of the topics that are worth a tip at this moment, most pressing first. */
+  tips(scene: Scene<K>): (string | false)[];
+  /** The pictures of the Rules dialog, each with its meaning. */
+  glossary(guide: K["Guide"]): [Node | string, Node | string][];
+  keys: [string, string][];
+  music: Tune;
+}

@@ -1,0 +1,225 @@
+"""Drives the web example's page as a person would."""
+
+import contextlib
+import shutil
+import threading
+from collections import defaultdict
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import cardrules
+from examples.web import bridge
+
+WEB = Path(bridge.__file__).parents[1]
+DESKTOP = {"width": 1280, "height": 800}
+UPRIGHT = {"width": 375, "height": 667}
+SIDEWAYS = {"width": 667, "height": 375}
+PATIENCE_MS = 90_000
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+# Stands in for worker.js. Each worker gets a bridge of its own, as it does in Pyodide.
+RELAY = b"""
+const address = `/bridge/${Math.random()}`;
+let last = Promise.resolve();
+const post = (request) => fetch(address, {method: "POST", body: JSON.stringify(request)});
+const send = async (request) => (await post(request)).json();
+onmessage = ({data}) => (last = last.then(async () => postMessage(data ? await send(data) : {})));
+"""
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        if self.path == "/js/worker.js":
+            self._answer(RELAY, "text/javascript")
+        else:
+            super().do_GET()
+
+    def do_POST(self):
+        request = self.rfile.read(int(self.headers["Content-Length"])).decode()
+        self._answer(self.server.bridges[self.path].handle(request).encode(), "application/json")
+
+    def _answer(self, body, kind):
+        self.send_response(200)
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def handle(self):
+        with contextlib.suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, *_):
+        pass
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
+@contextlib.contextmanager
+def page_on_cpython():
+    """The address of the page with its bridge in this process, which is quick to start."""
+    with _Server(("127.0.0.1", 0), partial(_Handler, directory=WEB / "page")) as server:
+        server.bridges = defaultdict(bridge.Bridge)
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert path, "these tests need chromium on PATH"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+class Player:
+    """One tab. `faults` gathers its errors, and its requests to other hosts."""
+
+    def __init__(self, browser, address, **context_options):
+        self.address, self.game, self.faults = address, None, []
+        context = browser.new_context(viewport=DESKTOP, **context_options)
+        context.set_default_timeout(PATIENCE_MS)
+        note = self.faults.append
+        context.on("weberror", lambda error: note(str(error.error)))
+        context.on("console", lambda line: line.type in ("error", "warning") and note(line.text))
+        context.on("request", lambda sent: sent.url.startswith(address) or note(sent.url))
+        self.page = context.new_page()
+
+    def reset(self):
+        """Back to the menu of a first visit, without loading the page again."""
+        self.page.set_viewport_size(DESKTOP)
+        self.page.emulate_media(reduced_motion="no-preference")
+        self.page.evaluate("document.querySelectorAll('dialog').forEach(one => one.close())")
+        self.to_menu()
+        self.page.evaluate("localStorage.clear()")
+        self.to_menu()
+        self.set_speed("Instant")
+
+    def to_menu(self):
+        self._go("menu")
+
+    def _go(self, fragment):
+        self.page.evaluate(
+            """fragment => new Promise(done => {
+                addEventListener("hashchange", () => done(), {once: true});
+                location.hash = fragment;
+            })""",
+            fragment,
+        )
+
+    def settle(self):
+        self.page.wait_for_selector("#game:visible #board[aria-busy=false]")
+
+    def tap(self, selector, **options):
+        """A real click. Forced, since Playwright would refuse a control that is greyed out."""
+        self.page.locator(selector).first.click(force=True, **options)
+
+    def click(self, *selectors):
+        for selector in selectors:
+            self.tap(selector)
+            self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.settle()
+
+    def sees(self, selector):
+        return self.page.locator(selector).first.is_visible()
+
+    def text(self, selector):
+        return self.page.inner_text(selector)
+
+    def texts(self, selector):
+        return self.page.locator(selector).all_text_contents()
+
+    def wait_until(self, condition):
+        # Not wait_for_function: it needs eval, which the page's security policy forbids.
+        for _ in range(PATIENCE_MS // 50):
+            if self.page.evaluate(condition):
+                return
+            self.page.wait_for_timeout(50)
+        raise AssertionError(f"never true: {condition}")
+
+    def set_speed(self, speed):
+        for _ in range(3):
+            if self.page.get_attribute("#speed", "aria-label") != f"Speed: {speed}":
+                self.page.dispatch_event("#speed", "click")
+
+    def start(self, game, seed, **options):
+        self.game = game
+        self.page.evaluate("seed => history.replaceState(null, '', `?seed=${seed}`)", seed)
+        form = f"form[data-game={game.__name__}]"
+        for name, value in options.items():
+            self.page.check(f"{form} [name={name}][value='{value}']")
+        self.click(f"{form} .new")
+
+    def resume(self, table, level="normal"):
+        """Open a table as if the page had saved it."""
+        self.game = __import__(table.record().game.name)
+        table.notes["level"] = level
+        self.to_menu()
+        key = f"cardrules:save:{self.game.__name__}"
+        self.page.evaluate("([key, save]) => localStorage[key] = save", [key, table.to_json()])
+        self._go(self.game.__name__)
+        self.settle()
+
+    def move(self):
+        """Click the first thing on offer. A Duel move can take two clicks."""
+        self.click("#board [data-legal]")
+
+    def finish(self):
+        """Play on to the ending with clicks made in the page, which is much quicker."""
+        self.page.evaluate(
+            """async () => {
+                while (!document.querySelector("#ending")) {
+                    document.querySelector("#board[aria-busy=false] [data-legal]")?.click();
+                    await new Promise(resolve => setTimeout(resolve));
+                }
+            }"""
+        )
+
+    def save(self):
+        return self.page.evaluate(f"localStorage['cardrules:save:{self.game.__name__}']")
+
+    def table(self):
+        return cardrules.Table.from_json(self.game.GAME, self.save())
+
+    def own_actions(self):
+        return [move.action for move in self.table().record().moves if move.seat == 0]
+
+
+def table_where(game, wanted, *, rules=None, choose=None):
+    """The first game against Normal in which `wanted(table)` holds on the person's turn or at the
+    end. `choose(actions)` picks the person's moves; the first on offer if it is not given."""
+    for seed in range(300):
+        table = cardrules.Table(game.GAME, seed=seed, rules=rules)
+        for seat in range(1, table.rules.players):
+            table.assign(seat, game.agents.heuristic)
+        while not wanted(table):
+            actions = table.legal_actions(0)
+            if not actions:
+                break
+            table.submit(0, choose(actions) if choose else actions[0])
+            table.advance()
+        else:
+            return table
+    raise AssertionError("no game reaches such a position")
