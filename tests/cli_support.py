@@ -5,12 +5,15 @@ import importlib
 import io
 import re
 import sys
+from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
 import pytest
 from rich.console import Console
 
+import debtcycle
+from cardrules import Table
 from cardrules._cli.frontend import Scene
 from cardrules._cli.seats import seated
 
@@ -70,6 +73,20 @@ def any_move(output):
     return "1"
 
 
+TO_THE_END = [any_move] * 300
+ONLY_DISCARDS = "starting_debt = 3\n[deck]\n" + "".join(
+    f"{card.name} = {60 * (card is debtcycle.Card.DISCARD)}\n" for card in debtcycle.Card
+)
+
+
+def save_of(game):
+    return Path(f"{game.__name__}-save.json")
+
+
+def record_in(game, path):
+    return Table.load(game.GAME, path).record()
+
+
 def frames(output):
     """Each screenful that was drawn in place, as plain lines."""
     drawn = output.split("\x1b[?1049l")[0].split("\x1b[H")[1:]
@@ -93,5 +110,7 @@ def board_of(game, state, viewer, names=("You", "Red", "Blue", "Yellow"), level=
     seats = seated(names[: state.rules.players], [level] * state.rules.players)
     legal = game.legal_actions(state) if viewer == state.to_move else ()
     screen = Console(file=io.StringIO(), width=80, color_system=None, legacy_windows=False)
-    screen.print(frontend.board(Scene(game.view(state, viewer), seats, legal), 80, False))
+    screen.print(
+        frontend.board(Scene(game.view(state, viewer), seats, legal, state.result), 80, False)
+    )
     return screen.file.getvalue().splitlines()

@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 
 from cardrules import Agent
-from cardrules._cli.commands import options
+from cardrules._cli import options
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.user_bots import UserBot, blame, bot_file, fault_line
 from cardrules._core.checks import shown

@@ -7,16 +7,21 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 
 import attrs
 
-from cardrules import Agent, Game
+from cardrules import Agent, Game, Result, Table
 from cardrules._core.checks import shown
-from cardrules._core.game import A, E, R, S, V
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from cardrules import BalanceReport
 
+R = TypeVar("R")
+V = TypeVar("V")
+A = TypeVar("A")
+E = TypeVar("E")
 V_contra = TypeVar("V_contra", contravariant=True)
+
+AnyTable: TypeAlias = Table[Any, Any, Any, Any, Any]
 
 
 class CommandError(Exception):
@@ -52,6 +57,15 @@ class Scene(Generic[V, A]):
     view: V
     seats: tuple[Seat, ...]
     legal: tuple[A, ...] = ()
+    result: Result | None = None
+    """Unlike the view's own result, this one knows of resignations."""
+    resigned: frozenset[int] = frozenset()
+
+    def standing(self, seat: int) -> str:
+        """A word for a seat that has won or left."""
+        if self.result is not None and seat in self.result.winners:
+            return "WINNER" if len(self.result.winners) == 1 else "TIED"
+        return "RESIGNED" if seat in self.resigned else ""
 
 
 class Searcher(Protocol[V_contra, A]):
@@ -70,17 +84,19 @@ class Controls(Generic[V, A]):
     typed: Callable[[A, V], str]
     """What to type for a legal move."""
     prompt: Callable[[V, tuple[A, ...]], str]
-    """One line on what can be typed now."""
+    """A line or two on what can be typed now."""
     help: str
+    ending: A
+    """The move that ends a turn, which `preview` shows unless it is given another."""
     rituals: tuple[A, ...] = ()
     """Forced moves that a lone player at a terminal makes with Enter, to set the game's pace."""
 
 
 @attrs.frozen(kw_only=True)
-class Frontend(Generic[R, S, V, A, E]):
+class Frontend(Generic[R, V, A, E]):
     """One game's part of the command. What needs an extra is a function, called when wanted."""
 
-    game: Game[R, S, V, A, E]
+    game: Game[Any, Any, V, A, E]
     title: str
     presets: Mapping[str, Callable[[], R]]
     options: Mapping[str, str]
@@ -99,8 +115,7 @@ class Frontend(Generic[R, S, V, A, E]):
 
     @property
     def seats_vary(self) -> bool:
-        rules_type: Any = self.game.rules_type
-        return "players" in attrs.fields_dict(rules_type)
+        return "players" in attrs.fields_dict(self.game.rules_type)
 
 
-AnyFrontend: TypeAlias = Frontend[Any, Any, Any, Any, Any]
+AnyFrontend: TypeAlias = Frontend[Any, Any, Any, Any]

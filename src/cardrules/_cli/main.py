@@ -8,9 +8,9 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import NoReturn
 
-from cardrules import AgentError, FormatError, InvalidRules
+from cardrules import AgentError, ChanceError, FormatError, InvalidRules
 from cardrules._cli.bots import fault_line
-from cardrules._cli.commands import balance, play, replay, rules, tournament, watch
+from cardrules._cli.commands import balance, play, replay, review, rules, schema, tournament, watch
 from cardrules._cli.display.streams import explain, prepare_streams, printable, warn
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.signals import terminating_as_ctrl_c
@@ -20,7 +20,9 @@ _SUBCOMMANDS = {
     "play": play,
     "watch": watch,
     "replay": replay,
+    "review": review,
     "rules": rules,
+    "schema": schema,
     "tournament": tournament,
     "balance": balance,
 }
@@ -46,7 +48,7 @@ def run_command(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
         return 0
     except AgentError as error:
         warn(f"{name}: {error}{_place(error)}")
-    except (CommandError, FormatError, InvalidRules, MissingExtra, OSError) as error:
+    except (CommandError, ChanceError, FormatError, InvalidRules, MissingExtra, OSError) as error:
         warn(f"{name}: {explain(error)}")
         try:
             print(end="", flush=True)

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Protocol
 
 from cardrules._cli.frontend import CommandError
+from cardrules._cli.outputs import check_writable, taken
+from cardrules._formats.files import write_file
+
+_KIND = "this game's save"
 
 
 class _Saveable(Protocol):
-    def save(self, path: Path) -> None: ...
-
-
-def _taken(path: object) -> CommandError:
-    return CommandError(f"{path} already exists, and is not this game's save; choose another name")
+    def to_json(self) -> str: ...
 
 
 class SaveSlot:
@@ -23,33 +23,56 @@ class SaveSlot:
 
     def __init__(self, stem: str, path: str | None = None, resumed: str | None = None) -> None:
         self._stem = stem
-        self._ours: dict[Path, bytes] = {}
+        self._ours: dict[Path, tuple[bytes, ...]] = {}
         if resumed is not None and os.path.isfile(resumed):
-            self._remember(Path(resumed))
-        if path is not None and os.path.lexists(path) and not self._is_ours(Path(path)):
-            raise _taken(path)
+            self._ours[Path(resumed).resolve()] = (Path(resumed).read_bytes(),)
+        if path is not None:
+            check_writable(path)
+            if os.path.lexists(path) and not self._is_ours(Path(path)):
+                raise taken(path, _KIND)
         chosen = path or resumed
-        self._path = None if chosen is None else Path(chosen)
+        self.path = None if chosen is None else Path(chosen)
+        """Where the next save goes, once that is known."""
+        self.obstacle: Exception | None = None
+        """Why the game last had to be saved somewhere other than its usual place."""
 
     def save_as(self, game: _Saveable, path: Path) -> Path:
         """Save to `path`, which later saves then use too."""
-        if self._is_ours(path):
-            game.save(path)
-        else:
-            _create(game, path)
-        self._remember(path)
-        self._path = path
+        text, is_new = game.to_json(), not self._is_ours(path)
+        if is_new:
+            try:
+                path.touch(mode=0o600, exist_ok=False)  # Claims the name, should two games want it.
+            except FileExistsError:
+                raise taken(path, _KIND) from None
+        try:
+            # An interrupted write leaves either text, and both are ours.
+            self._ours[path.resolve()] = (path.read_bytes(), text.encode())
+            write_file(path, text, secret=True)
+        except BaseException:
+            if is_new:
+                path.unlink()
+            raise
+        self.path = path
         return path
 
     def save(self, game: _Saveable) -> Path:
         """Save to the usual file or, failing that, wherever a new one can be made."""
-        if self._path is not None:
-            with contextlib.suppress(CommandError, OSError):
-                return self.save_as(game, self._path)
         try:
-            return self._save_in(game, Path())
-        except OSError:
-            return self._save_in(game, Path(tempfile.gettempdir()))
+            return (
+                self._save_in(game, Path()) if self.path is None else self.save_as(game, self.path)
+            )
+        except (CommandError, OSError) as error:
+            for folder in (Path, lambda: Path(tempfile.gettempdir())):
+                with contextlib.suppress(OSError):
+                    path = self._save_in(game, folder())
+                    self.obstacle = error
+                    return path
+            raise
+
+    def discard(self, path: Path) -> None:
+        with contextlib.suppress(OSError):
+            if self._is_ours(path):
+                path.unlink()
 
     def _save_in(self, game: _Saveable, folder: Path) -> Path:
         numbered = (f"{self._stem}-{number}.json" for number in itertools.count(2))
@@ -59,22 +82,6 @@ class SaveSlot:
                 return self.save_as(game, folder / name)
             name = next(numbered)
 
-    def _remember(self, path: Path) -> None:
-        self._ours[path.resolve()] = path.read_bytes()
-
     def _is_ours(self, path: Path) -> bool:
-        if not path.is_file() or path.resolve() not in self._ours:
-            return False
-        return path.read_bytes() == self._ours[path.resolve()]
-
-
-def _create(game: _Saveable, path: Path) -> None:
-    try:
-        path.touch(mode=0o600, exist_ok=False)  # Claims the name, should two games want it.
-    except FileExistsError:
-        raise _taken(path) from None
-    try:
-        game.save(path)
-    except BaseException:
-        path.unlink()
-        raise
+        texts = self._ours.get(path.resolve()) if path.is_file() else None
+        return texts is not None and path.read_bytes() in texts

@@ -34,6 +34,19 @@ def seated(names: Sequence[str | None], levels: Sequence[str | None]) -> tuple[S
     return tuple(seats)
 
 
+def labelled(
+    names: Sequence[str | None], bots: Sequence[tuple[str | None, str] | None]
+) -> tuple[Seat, ...]:
+    """The same, where a bot may bring a name. One that fills several seats names the first."""
+    names = list(names)
+    labels = [bot[0] if bot else None for bot in bots]
+    for label in dict.fromkeys(filter(None, labels)):
+        names[labels.index(label)] = label
+    if any(labels):
+        checked_names([name for name in names if name])
+    return seated(names, [bot[1] if bot else None for bot in bots])
+
+
 def checked_names(names: Sequence[str]) -> list[str]:
     people = [name.strip() for name in names]
     for name in people:
@@ -42,7 +55,7 @@ def checked_names(names: Sequence[str]) -> list[str]:
                 f"a name is 1 to {LONGEST_NAME} printable characters, not {shown(name)}"
             )
     if len({name.casefold() for name in people}) < len(people):
-        raise CommandError("each person needs a name of their own")
+        raise CommandError("each player needs a name of their own")
     return people
 
 

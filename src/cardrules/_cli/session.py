@@ -1,185 +1,217 @@
 """People at the keyboard, playing one game."""
 
-import random
+import functools
 from collections.abc import Callable
-from pathlib import Path
-from typing import Generic
+from typing import Any
 
-from cardrules import IllegalAction, Table
-from cardrules._cli.bots import PLAYOUTS
+from cardrules import IllegalAction
+from cardrules._cli import advice
+from cardrules._cli.autosave import Autosave
 from cardrules._cli.display.screen import Screen
-from cardrules._cli.display.story import Story
-from cardrules._cli.display.streams import explain
-from cardrules._cli.frontend import CommandError, Frontend, Scene, Seat
-from cardrules._cli.saves import SaveSlot
-from cardrules._core.game import A, E, R, S, V
+from cardrules._cli.display.streams import forget_typing
+from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError, Scene, Seat
+from cardrules._cli.live import LiveGame
+from cardrules._cli.signals import Interrupts
 
 _COMMANDS = """\
-At any prompt:
   h, hint         the best moves that a search finds, and its odds of winning
+  v, preview      what ending the turn will do; v MOVE previews that move
+  resign          give up; this cannot be taken back
+
+At any prompt:
   u, undo         take back the last move that a person made
   r, rules        how to play, under this game's rules
   l, log          everything that has happened
   s, save         save and play on; save FILE chooses the file
   q, quit         save and leave; Ctrl-C does the same
   ?, help         this page"""
-_REMINDER = "h hint   u undo   r rules   l log   s save   q quit   ? help"
-_HINTS = 3
+_REMINDER = "h hint  v preview  u undo  r rules  l log  s save  resign  q quit  ? help"
+_LONGEST_NOTICE = 6
 
 
 class Quit(Exception):
     """The person asked to leave."""
 
 
-class Session(Generic[R, S, V, A, E]):
+class Session:
     def __init__(
         self,
-        frontend: Frontend[R, S, V, A, E],
-        table: Table[R, S, V, A, E],
+        frontend: AnyFrontend,
+        table: AnyTable,
         seats: tuple[Seat, ...],
         screen: Screen,
-        slot: SaveSlot,
+        autosave: Autosave,
     ) -> None:
         self._frontend, self._table, self._seats = frontend, table, seats
-        self._screen, self._slot = screen, slot
-        self._story = Story(frontend, seats)
+        self._screen, self._autosave = screen, autosave
         people = [number for number, seat in enumerate(seats) if seat.level is None]
         self._shared = len(people) > 1
         # Everyone at a shared keyboard reads the narration, so it is a spectator's.
-        self._listener = None if self._shared else people[0]
-        self._viewer = self._listener
+        self._live = LiveGame(frontend, table, seats, None if self._shared else people[0])
+        self._story = self._live.story
+        self._viewer = self._live.listener
         self._notice = ""
-        self._snapshot = ""
-        self._catch_up()
+        self._untold: Callable[[], None] | None = None
         self.changed = False
-        """Whether a person has made or taken back a move."""
+        """Whether a person has done anything that a save would keep."""
 
-    def run(self) -> None:
+    def run(self, interrupts: Interrupts) -> None:
         """Play to the end. Raises `Quit`, `EOFError` or `KeyboardInterrupt` before that."""
-        while (seat := self._table.state.to_move) is not None:
-            if self._shared and self._viewer not in (None, seat):
-                self._viewer = None
-                self._screen.conceal()
-            if not self._waits_for(seat):
-                self._advance(seat)
-            elif self._viewer != seat:
-                self._hand_over(seat)
-            else:
-                self._prompt(seat)
-        self._viewer = self._listener
+        while (seat := self._live.to_move) is not None:
+            self._keep(seat)
+            with interrupts.allowed():
+                self._step(seat)
+        self._viewer = self._live.listener
         self._screen.finish(self._story, self._scene())
 
-    def save(self) -> Path:
-        # From the snapshot, since an interrupt can land in the middle of a move.
-        return self._slot.save(Table.from_json(self._frontend.game, self._snapshot))
+    def hide_hand(self) -> None:
+        if self._shared and self._viewer is not None:
+            self._viewer = None
+            self._screen.conceal()
+
+    def _keep(self, seat: int) -> None:
+        if self.changed or self._autosave.is_wanted:
+            screen = self._screen
+            waiting = screen.pauses or (screen.interactive and self._waits_for(seat))
+            trouble = self._autosave.keep(waiting=waiting)
+            self._notice = "\n".join(filter(None, (self._notice, trouble)))
+
+    def _step(self, seat: int) -> None:
+        if self._untold is not None:  # A move is shown, with its pause, only once it is saved.
+            tell, self._untold = self._untold, None
+            tell()
+        if self._viewer != seat:
+            self.hide_hand()
+        if not self._waits_for(seat):
+            self._tell_soon(forced=self._live.advance())
+            return
+        try:
+            if self._viewer == seat:
+                self._prompt(seat)
+            else:
+                self._hand_over(seat)
+        except (CommandError, IllegalAction) as error:
+            self._notice = f"{error}."
 
     def _waits_for(self, seat: int) -> bool:
-        if self._seats[seat].level is not None:
+        if self._seats[seat].level is not None or seat in self._live.resigned:
             return False
         first, *others = self._table.legal_actions(seat)
         paced = self._screen.interactive and not self._shared
         return bool(others) or (paced and first in self._frontend.controls.rituals)
 
-    def _advance(self, seat: int) -> None:
-        """A computer's move or a forced one. Undo passes over both."""
-        forced = len(self._table.legal_actions(seat)) == 1
-        self._table.advance(1, forced=True)
-        self._catch_up()
-        self._screen.tell(self._story, self._scene(), forced=forced)
+    def _scene(self) -> Scene[Any, Any]:
+        return self._live.scene(self._viewer)
 
-    def _catch_up(self) -> None:
-        self._snapshot = self._table.to_json()
-        self._story.read(self._table.events(self._listener, self._story.cursor))
+    def _tell_soon(self, *, forced: bool) -> None:
+        self._untold = lambda: self._screen.tell(self._story, self._scene(), forced=forced)
 
-    def _scene(self) -> Scene[V, A]:
-        table = self._table
-        return Scene(table.view(self._viewer), self._seats, table.legal_actions(self._viewer))
+    def _ask(self, guide: str, prompt: str) -> str:
+        notice, self._notice = self._notice, ""
+        return self._screen.ask(self._story, self._scene(), guide, prompt, notice)
 
     def _hand_over(self, seat: int) -> None:
         name = self._seats[seat].name
+        forget_typing()  # A second Enter from the last player must not show this one's hand.
         guide = f"Pass the keyboard to {name}. Everyone else, look away."
-        notice, self._notice = self._notice, ""
-        line = self._screen.ask(self._story, self._scene(), guide, "Enter when ready: ", notice)
-        if line.lower() in ("q", "quit", "exit"):
-            raise Quit
-        self._viewer = seat
+        line = self._ask(guide, "Enter when ready: ")
+        if not line:
+            self._viewer = seat
+        elif command := self._command(line):
+            command()
+        else:
+            raise CommandError(f"That must wait until {name} has pressed Enter")
 
     def _prompt(self, seat: int) -> None:
-        scene = self._scene()
-        guide = f"{self._frontend.controls.prompt(scene.view, scene.legal)}\n{_REMINDER}"
-        prompt = f"{self._seats[seat].name}> " if self._shared else "> "
-        notice, self._notice = self._notice, ""
-        line = self._screen.ask(self._story, scene, guide, prompt, notice)
-        try:
-            self._obey(seat, line)
-        except (CommandError, IllegalAction) as error:
-            self._notice = f"{error}."
+        view, legal = self._table.view(seat), self._table.legal_actions(seat)
+        guide = f"{self._frontend.controls.prompt(view, legal)}\n{_REMINDER}"
+        line = self._ask(guide, f"{self._seats[seat].name}> " if self._shared else "> ")
+        text = line.lower()
+        word, _, rest = text.partition(" ")
+        if command := self._command(line):
+            command()
+        elif text in ("h", "hint"):
+            self._notice = advice.hint(self._frontend, view, legal)
+        elif word in ("v", "preview"):
+            self._preview(view, rest.strip())
+        elif text == "resign":
+            self._resign(seat)
+        elif text:
+            self._move(seat, self._read(text, view))
+        elif len(legal) == 1:
+            self._move(seat, legal[0])
 
-    def _obey(self, seat: int, line: str) -> None:
+    def _command(self, line: str) -> Callable[[], None] | None:
+        """What `line` asks for, among the commands that show nothing of a hand."""
         word, _, rest = line.partition(" ")
+        if word.lower() == "save" or line.lower() == "s":
+            return functools.partial(self._save, rest.strip())
         commands: dict[tuple[str, ...], Callable[[], None]] = {
-            ("h", "hint"): lambda: self._hint(seat),
             ("u", "undo"): self._undo,
             ("r", "rules"): self._rules,
             ("l", "log"): self._log,
             ("q", "quit", "exit"): self._quit,
+            ("q!", "quit!"): self._leave,
             ("?", "help"): self._help,
         }
-        for spellings, command in commands.items():
-            if line.lower() in spellings:
-                command()
-                return
-        if word.lower() == "save" or line.lower() == "s":
-            self._save(rest.strip().strip("\"'"))
+        return next((run for words, run in commands.items() if line.lower() in words), None)
+
+    def _read(self, text: str, view: Any) -> Any:
+        action = self._frontend.controls.read(text, view)
+        if (refusal := self._frontend.game.why_not(view, action)) is not None:
+            raise refusal
+        return action
+
+    def _move(self, seat: int, action: Any) -> None:
+        self._screen.fresh = self._story.position
+        if len(self._table.legal_actions(seat)) == 1:  # Undo passes over a forced move.
+            self._tell_soon(forced=self._live.advance())
             return
-        read, view = self._frontend.controls.read, self._table.view(seat)
-        legal = self._table.legal_actions(seat)
-        if len(legal) == 1 and (not line or read(line.lower(), view) in legal):
-            self._screen.fresh = self._story.cursor
-            self._advance(seat)
-        elif line:
-            self._move(seat, read(line.lower(), view))
-
-    def _move(self, seat: int, action: A) -> None:
-        self._table.submit(seat, action)
         self.changed = True
-        self._screen.fresh = self._story.cursor
-        self._catch_up()
-        if len(self._table.legal_actions(seat)) < 2:  # Else the next prompt shows it at once.
-            self._screen.tell(self._story, self._scene())
+        with self._live.changing() as table:
+            table.submit(seat, action)
+        if len(table.legal_actions(seat)) < 2:  # Else the next prompt shows it at once.
+            self._tell_soon(forced=False)
 
-    def _hint(self, seat: int) -> None:
-        frontend, view = self._frontend, self._table.view(seat)
-        search = frontend.search(iterations=PLAYOUTS["search"])
-        rng = random.Random(self._story.cursor)  # Asking twice gives one answer.
-        odds = search.estimate(view, self._table.legal_actions(seat), rng)
-        self._notice = "\n".join(
-            f"{'  or:' if rank else 'Hint:'} {frontend.game.describe(action)} "
-            f"(type {frontend.controls.typed(action, view)}), about {odds[action]:.0%} to win"
-            for rank, action in enumerate(list(odds)[:_HINTS])
-        )
+    def _preview(self, view: Any, text: str) -> None:
+        action = self._read(text, view) if text else self._frontend.controls.ending
+        found = advice.preview(self._frontend, view, action, self._seats)
+        if len(found.splitlines()) > _LONGEST_NOTICE:
+            self._screen.page(found)
+        else:
+            self._notice = found
+
+    def _resign(self, seat: int) -> None:
+        self._screen.fresh = self._story.position
+        self.changed = True
+        with self._live.changing() as table:
+            table.resign(seat)
+        self._tell_soon(forced=False)
 
     def _undo(self) -> None:
-        self._table.undo()
+        with self._live.changing() as table:
+            table.undo()
         self.changed = True
-        self._catch_up()
         self._notice = "The last move was taken back."
 
     def _rules(self) -> None:
-        self._screen.page(self._frontend.how_to_play(self._table.record().rules))
+        self._screen.page(self._frontend.how_to_play(self._table.rules))
 
     def _log(self) -> None:
         self._screen.page("\n".join(line.text for line in self._story.lines()) or "Nothing yet.")
 
     def _help(self) -> None:
-        self._screen.page(f"{self._frontend.controls.help}\n\n{_COMMANDS}")
-
-    def _quit(self) -> None:
-        raise Quit
+        self._screen.page(f"{self._frontend.controls.help}\n\nAlso on your turn:\n{_COMMANDS}")
 
     def _save(self, name: str) -> None:
+        self._notice = f"Saved to {self._autosave.save(name)}."
+
+    def _quit(self) -> None:
         try:
-            path = self._slot.save_as(self._table, Path(name).expanduser()) if name else self.save()
-        except (OSError, ValueError, RuntimeError) as error:  # A null byte; an unknown ~user.
-            raise CommandError(f"Not saved: {explain(error)}") from None
-        self._notice = f"Saved to {path}."
+            self._autosave.save()
+        except CommandError as error:
+            raise CommandError(f"{error}.\nTry save FILE, or q! to leave all the same") from None
+        self._leave()
+
+    def _leave(self) -> None:
+        raise Quit

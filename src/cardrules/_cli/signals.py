@@ -48,11 +48,14 @@ class Interrupts:
 
     @contextlib.contextmanager
     def allowed(self) -> Iterator[None]:
-        """The first signal ends the block, even if it came before, and later ones are held."""
-        self._allowed = True
+        """A signal ends the block, even one that came earlier or that a bot has swallowed."""
         try:
+            self._allowed = True
             self._raise_waiting()
             yield
+        except KeyboardInterrupt:
+            self._waiting = None
+            raise
         finally:
             self._allowed = False
 
@@ -62,9 +65,9 @@ class Interrupts:
         self._raise_waiting()
 
     def _raise_waiting(self) -> None:
-        if self._allowed and (interrupt := self._waiting) is not None:
-            self._allowed, self._waiting = False, None
-            raise interrupt
+        if self._allowed and self._waiting is not None:
+            self._allowed = False  # A second signal must not cut short the tidying up.
+            raise self._waiting
 
 
 @contextlib.contextmanager

@@ -43,11 +43,13 @@ def review(
             f"analyst must be an agent with estimate, such as Search(), not {shown(analyst)}"
         )
     seat, seed = seat_or_spectator(seat, record.rules.players), checked_seed(seed)
-    game, state = record.game, record.game.new_game(record.rules)
+    game, state = record.game, record.first_state
+    left_at = {resignation.seat: resignation.move for resignation in record.resignations}
     decisions = []
     for move, step in enumerate(record.replay()):
         legal = game.legal_actions(state)
-        if len(legal) > 1 and seat in (None, step.seat):
+        is_present = move < left_at.get(step.seat, math.inf)  # Else the table moved for it.
+        if len(legal) > 1 and is_present and seat in (None, step.seat):
             view, rng = game.view(state, step.seat), stream(seed, "review", move)
             best, chance, loss = _judge(analyst, view, legal, step.action, rng)
             decisions.append(Decision(move, step.seat, view, step.action, best, chance, loss))

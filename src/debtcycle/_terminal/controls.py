@@ -1,7 +1,8 @@
-"""Typing a move in a terminal."""
+"""Typing a move in a terminal. The rules say why one is refused."""
+
+import re
 
 from cardrules._cli.frontend import CommandError, Controls, mistyped
-from cardrules._formats.rules_file.spelling import folded, member_spellings
 from debtcycle import Action, Card, Draw, Pass, Phase, Play, View
 
 _HELP = """\
@@ -18,6 +19,10 @@ def numbered(view: View) -> dict[int, Card]:
     return dict(enumerate(dict.fromkeys(view.hand), 1))
 
 
+def _folded(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
 def _read(text: str, view: View) -> Action:
     if view.phase is Phase.DRAW:
         if text not in ("d", "draw"):
@@ -25,13 +30,13 @@ def _read(text: str, view: View) -> Action:
         return Draw()
     if text in ("p", "pass"):
         return Pass()
-    name = folded(text.removeprefix("play"))
+    name = _folded(text.removeprefix("play"))
     cards = {str(number): card for number, card in numbered(view).items()}
     if text.removeprefix("play").strip() in cards:
         return Play(cards[name])
-    if not name[:1].isalpha():
+    if not name[:1].isalpha() or re.search(r"\d\W+\d", text):
         raise mistyped(text, f"a card's number, {_numbers(view)}")
-    spelled = {key: Card[card.upper()] for key, card in member_spellings(Card).items()}
+    spelled = {_folded(word): card for card in Card for word in (card.name, str(card))}
     if name in spelled:
         return Play(spelled[name])
     meant = sorted({c for key, c in spelled.items() if key.startswith(name) and c in view.hand})
@@ -62,5 +67,5 @@ def _prompt(view: View, legal: tuple[Action, ...]) -> str:
 
 
 CONTROLS: Controls[View, Action] = Controls(
-    read=_read, typed=_typed, prompt=_prompt, help=_HELP, rituals=(Draw(),)
+    read=_read, typed=_typed, prompt=_prompt, help=_HELP, ending=Pass(), rituals=(Draw(),)
 )

@@ -7,9 +7,9 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from cardrules._cli.display.painter import banner, name_tag
+from cardrules._cli.display.painter import banner, name_tag, standing_tag
 from cardrules._cli.frontend import Scene
-from debtcycle import Action, Card, Play, View, describe
+from debtcycle import Action, Card, Phase, Play, View, describe, why_not
 from debtcycle._terminal.controls import numbered
 
 _MOST_PIPS = 12
@@ -25,7 +25,7 @@ def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> Renderable
         banner("The Debt Cycle", f"Round {view.round}{limit}   {piles}"),
         _seats(scene, ascii_only),
     ]
-    if view.seat is not None and view.result is None:
+    if view.seat is not None and scene.result is None:
         owner = scene.seats[view.seat].name
         title = Text("Your hand" if owner == "You" else f"{owner}'s hand")
         parts.append(Panel(_hand(scene), title=title, title_align="left", box=box.ROUNDED))
@@ -41,13 +41,12 @@ def _seats(scene: Scene[View, Action], ascii_only: bool) -> Table:
     for header in (down if view.direction == 1 else up, "Player", "Debts", "Cards", ""):
         table.add_column(header, no_wrap=True, min_width=16 if header == "Debts" else None)
     for number, seat in enumerate(scene.seats):
-        won = view.result is not None and number in view.result.winners
         table.add_row(
-            Text(">" if number == view.to_move else "", "bold"),
+            Text(">" if number == view.to_move and scene.result is None else "", "bold"),
             name_tag(seat),
             _pips(view.debts[number], debt, "red"),
             _pips(view.hand_sizes[number], card, "blue"),
-            Text("WINNER" if won else "", "bold green"),
+            standing_tag(scene, number),
         )
     return table
 
@@ -68,14 +67,22 @@ def _hand(scene: Scene[View, Action]) -> RenderableType:
             grid.add_row(*labels[start : start + 3])
     else:
         for label, card in zip(labels, cards.values(), strict=True):
-            grid.add_row(label, Text(describe(card)))
+            grid.add_row(label, Text(_refusal(scene, card) or describe(card)))
     return grid
+
+
+def _refusal(scene: Scene[View, Action], card: Card) -> str:
+    """Why `card` is greyed out. None is while the viewer has no choice of cards to make."""
+    if not scene.legal or scene.view.phase is not Phase.PLAY:
+        return ""
+    refusal = why_not(scene.view, Play(card))
+    return "" if refusal is None else f"{refusal}."
 
 
 def _label(scene: Scene[View, Action], number: int, card: Card) -> Text:
     held = scene.view.hand.count(card)
     colour = _COLOURS.get(card.name.partition("_")[0], "cyan")
-    barred = scene.view.doubled and bool(scene.legal) and Play(card) not in scene.legal
+    barred = bool(_refusal(scene, card))
     return Text.assemble(
         (f"{'-' if barred else number:>2} ", "bold"),
         (str(card), "dim" if barred else colour),

@@ -1,9 +1,25 @@
 """Typing a move in a terminal. The rules say why one is refused."""
 
 import re
+from collections import Counter
 
 from cardrules._cli.frontend import CommandError, Controls, mistyped
-from duelcreatures import Action, ChooseClass, EndTurn, HeroAttack, HeroClass, Phase, Summon, View
+from duelcreatures import (
+    Action,
+    ChooseClass,
+    CreatureDied,
+    CreatureHit,
+    EndTurn,
+    GameEnded,
+    HeroAttack,
+    HeroClass,
+    HeroHit,
+    Phase,
+    Summon,
+    View,
+    preview,
+    why_not,
+)
 
 _HELP = """\
 On your turn:
@@ -14,7 +30,7 @@ On your turn:
   e, end          end your turn, and let your ready creatures attack
 Your turn ends by itself when nothing else is left to do."""
 
-_NUMBER = r"([0-9]{1,6})"
+_NUMBER = r"(?!00)([0-9]{1,6})"  # So that 1,000 is not creature 1 and lane 0.
 _SUMMON = re.compile(rf"(?:s|summon)? *#?{_NUMBER}(?:[ ,]+(?:to )?(?:lane )?{_NUMBER})?")
 _ATTACK = re.compile(rf"(?:a|attack) *(?:(?:lane )?{_NUMBER}|(h|hero))?")
 
@@ -32,13 +48,22 @@ def _read(text: str, view: View) -> Action:
         return EndTurn()
     if found := _SUMMON.fullmatch(text):
         if found[2] is None:
-            raise CommandError("Type the creature's number, a space, and then the lane")
+            raise _missing_lane(int(found[1]), view)
         return Summon(int(found[1]), int(found[2]))
     if found := _ATTACK.fullmatch(text):
         if not any(found.groups()):
             raise CommandError('Aim the attack: "a hero", or "a" and then a lane')
         return HeroAttack(None if found[2] else int(found[1]))
     raise mistyped(text, "a creature's number and a lane")
+
+
+def _missing_lane(card_id: int, view: View) -> CommandError:
+    """If no lane would do, the reason is of more use than a request for one."""
+    refusals = [why_not(view, Summon(card_id, lane)) for lane in range(view.rules.lanes)]
+    if None in refusals:
+        return CommandError("Type the creature's number, a space, and then the lane")
+    sentences = Counter(map(str, refusals))
+    return CommandError(sentences.most_common(1)[0][0])
 
 
 def _typed(action: Action, view: View) -> str:
@@ -61,7 +86,27 @@ def _prompt(view: View, legal: tuple[Action, ...]) -> str:
         parts.append(f'Summon: CARD LANE, as in "{_typed(summon, view)}".')
     if HeroAttack(None) in legal:
         parts.append("Attack: a LANE, a hero.")
-    return "  ".join([*parts, "End turn: e."])
+    return _outlook(view) + "  ".join([*parts, "End turn: e."])
 
 
-CONTROLS = Controls(read=_read, typed=_typed, prompt=_prompt, help=_HELP)
+def _outlook(view: View) -> str:
+    """A line on what ending the turn now would do, if it would do anything."""
+    events = preview(view, EndTurn())
+    deeds = []
+    if hits := [event.damage for event in events if isinstance(event, HeroHit)]:
+        deeds.append(f"hit their hero for {sum(hits)}")
+    killed = [event.lane for event in events if isinstance(event, CreatureDied)]
+    struck = [e.lane for e in events if isinstance(e, CreatureHit) and e.lane not in killed]
+    for verb, lanes in (("kill", killed), ("wound", struck)):
+        if lanes:
+            deeds.append(f"{verb} in lane{'s' * (len(lanes) > 1)} {', '.join(map(str, lanes))}")
+    for event in events:
+        if isinstance(event, GameEnded):
+            winner = event.result.winner
+            deeds.append("draw" if winner is None else "win" if winner == view.seat else "lose")
+    return f"End now to {'; '.join(deeds)}.\n" if deeds else ""
+
+
+CONTROLS: Controls[View, Action] = Controls(
+    read=_read, typed=_typed, prompt=_prompt, help=_HELP, ending=EndTurn()
+)

@@ -7,7 +7,7 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from cardrules._cli.display.painter import banner, name_tag
+from cardrules._cli.display.painter import banner, name_tag, standing_tag
 from cardrules._cli.frontend import Scene
 from duelcreatures import Action, Creature, Phase, Side, Summon, Tier, View, describe
 from duelcreatures._terminal.controls import CLASSES
@@ -30,10 +30,10 @@ def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> Renderable
         *(_lanes(view, part) for part in _rows(view.rules.lanes, (width - 1) // _LANE_WIDTH)),
         _hero(scene, near, ascii_only),
     ]
-    if view.result is None:
+    if scene.result is None:
         rows = _rows(len(view.hand), width // _CARD_WIDTH)
         parts += [_hand(scene, places, ascii_only) for places in rows]
-    if view.result is not None or not view.hand:
+    if scene.result is not None or not view.hand:
         parts.append(Rule(style="dim"))
     return Group(*parts)
 
@@ -55,21 +55,21 @@ def _classes(view: View) -> Panel:
 def _hero(scene: Scene[View, Action], seat: int, ascii_only: bool) -> Table:
     view, side = scene.view, scene.view.sides[seat]
     hero, cost = side.hero, view.rules.hero_attack_cost
-    won = view.result is not None and view.result.winner == seat
     who = Text.assemble(
-        ("> " if seat == view.to_move else "  ", "bold"),
+        ("> " if seat == view.to_move and scene.result is None else "  ", "bold"),
         name_tag(scene.seats[seat]),
         f" {side.hero_class} {hero.attack}/{hero.defence}/",
         (f"{hero.health} ", "bold"),
         _health_meter(view, side, ascii_only),
     )
     purse = Text.assemble(
-        ("WINNER  " if won else "", "bold green"),
+        standing_tag(scene, seat),
+        "  " if scene.standing(seat) else "",
         (f"hero mana {side.hero_mana}/{cost}", "bold magenta" if side.hero_mana >= cost else ""),
-        ("" if seat == view.seat or view.result else f"  hand {side.hand_size}", "dim"),
+        ("" if seat == view.seat or scene.result else f"  hand {side.hand_size}", "dim"),
         (f"  deck {side.deck_size}", "dim" if side.deck_size else "bold red"),
     )
-    if seat == view.to_move == view.seat:
+    if seat == view.to_move == view.seat and scene.result is None:
         purse = Text.assemble((f"mana {view.mana}", "bold bright_blue"), "  ", purse)
     line = Table.grid(expand=True, padding=(0, 1))
     line.add_column(no_wrap=False)

@@ -9,22 +9,18 @@ import pytest
 import debtcycle
 import duelcreatures
 from cardrules import Table
-from tests.cli_support import any_move, console, frames, run  # noqa: F401
-
-pytestmark = pytest.mark.usefixtures("console")
-
-TO_THE_END = [any_move] * 300
-ONLY_DISCARDS = "starting_debt = 3\n[deck]\n" + "".join(
-    f"{card.name} = {60 * (card is debtcycle.Card.DISCARD)}\n" for card in debtcycle.Card
+from tests.cli_support import (
+    ONLY_DISCARDS,
+    TO_THE_END,
+    any_move,
+    console,  # noqa: F401
+    frames,
+    record_in,
+    run,
+    save_of,
 )
 
-
-def save_of(game):
-    return Path(f"{game.__name__}-save.json")
-
-
-def record_in(game, path):
-    return Table.load(game.GAME, path).record()
+pytestmark = pytest.mark.usefixtures("console")
 
 
 def test_a_game_is_played_to_its_end_by_following_the_prompts(game):
@@ -69,13 +65,16 @@ def test_an_interrupt_in_the_middle_of_a_move_leaves_a_save_that_opens(game, mon
 
 
 def test_a_second_ctrl_c_does_not_stop_the_save(game, monkeypatch):
-    save = Table.save
+    to_json = Table.to_json
+    pressed = []
 
     def ctrl_c(*_):
+        pressed.append(True)
         signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr(Table, "save", lambda table, path: ctrl_c() or save(table, path))
+    monkeypatch.setattr(Table, "to_json", lambda table: (pressed and ctrl_c()) or to_json(table))
     assert run(game, "play", "--seed", 5, typed=[any_move, ctrl_c]).status == 130
+    assert len(pressed) > 1
     assert Table.load(game.GAME, save_of(game)).can_undo
 
 
@@ -118,7 +117,7 @@ def test_a_save_that_fails_says_so_and_the_game_goes_on(game, name):
 def test_mistyped_input_asks_again_and_changes_nothing(game):
     opening = ["elf"] if game is duelcreatures else []
     nonsense = ["", "zap", "99", "-1", "1.5", "99 0", "0 99", "a", "a 0", "\u00b2", "9" * 5000]
-    nonsense += ["[/red]", "\x1b[2J", "debt", "draw", "play", "%", "+1", "d"]
+    nonsense += ["[/red]", "\x1b[2J", "debt", "draw", "play", "%", "+1", "d", "1,000", "gamble 3.0"]
     run(game, "play", "--seed", 5, "--save", "clean.json", typed=opening)
     ran = run(game, "play", "--seed", 5, "--save", "noisy.json", typed=opening + nonsense)
     assert Path("noisy.json").read_text() == Path("clean.json").read_text()
@@ -213,7 +212,7 @@ def test_the_options_decide_who_sits_where(options, names, levels):
         ("--level search:0", "a budget is"),
         ("--people A B --level random", "more bots than there are seats"),
         ("--resume missing.json", "missing.json: No such file"),
-        ("--resume missing.json --seed 1", "--seed cannot change a saved game"),
+        ("--move 3", "needs a game to --resume"),
         ("--save no/where.json", "there is no folder no"),
         ("--delay nan", "must be from 0 to"),
         ("--preset nope", "invalid choice"),
@@ -226,24 +225,6 @@ def test_options_that_cannot_work_name_the_cause(game, options, cause):
     assert re.search(cause, ran.err)
     assert "\x1b" not in ran.err
     assert not list(Path().iterdir())
-
-
-@pytest.mark.parametrize("plain", [[], ["--plain"]])
-def test_at_a_shared_keyboard_a_hand_is_gone_before_the_next_person_is_called(plain):
-    typed = ["", "elf", "", "elf", "", "e", "", "e"]
-    options = ["--people", "A", "B", "--seed", 1, "--delay", 0, *plain]
-    out = run(duelcreatures, "play", *options, typed=typed, terminal=True).out
-    on_show = [before.rpartition("\x1b[H")[2] for before in out.split("Enter when ready")[:-1]]
-    assert len(on_show) == 5
-    assert not any(re.search(r"\d mana", screen[screen.find("lane 0") :]) for screen in on_show[2:])
-    assert re.search(r"[357] mana", out.partition("lane 0")[2])
-
-
-def test_at_a_shared_keyboard_the_narration_names_no_drawn_card():
-    Path("race.toml").write_text(ONLY_DISCARDS)
-    ran = run(debtcycle, "play", "--rules", "race.toml", "--people", "A", "B", typed=TO_THE_END)
-    assert "A drew an action card. B drew an action card." in ran.words
-    assert "drew Discard" not in ran.words
 
 
 def test_every_screen_of_a_game_fits_80_by_24_and_the_terminal_is_restored(game):
@@ -313,3 +294,80 @@ def test_a_bot_that_fails_costs_nobody_their_moves():
     assert re.search(r"bot.py:bad.*ZeroDivisionError.*bot.py, line 2", ran.err)
     (move,) = record_in(duelcreatures, save_of(duelcreatures)).moves
     assert move.action == duelcreatures.ChooseClass(duelcreatures.HeroClass.ELF)
+
+
+def test_a_hints_figures_fall_from_the_first_to_the_last_whatever_the_agent(monkeypatch):
+    def estimate(self, view, actions, rng):
+        return dict(zip(actions, [0.75, 0.79, 0.1, 0.77, *[0.0] * len(actions)], strict=False))
+
+    monkeypatch.setattr(duelcreatures.agents.Search, "estimate", estimate)
+    out = run(duelcreatures, "play", "--seed", 2, typed=["elf", "h"]).out
+    assert re.findall(r"about (\d+)%", out) == ["79", "77", "75"]
+
+
+def test_resigning_a_duel_ends_it_and_the_save_and_its_replay_say_so():
+    ran = run(duelcreatures, "play", "--seed", 1, "--save", "s.json", typed=["elf", "resign"])
+    assert record_in(duelcreatures, "s.json").result.winners == (1,)
+    for words in (ran.words, run(duelcreatures, "replay", "s.json").words):
+        assert "You resigned. Red won by forfeit." in words
+        assert re.search("Red .* WINNER .* You .* RESIGNED", words.partition("by forfeit")[2])
+        assert "the bot" not in words
+
+
+def test_the_others_play_on_after_a_resignation_and_the_leaver_is_never_called_the_winner():
+    rules = debtcycle.Rules(players=3, max_rounds=1)
+    start = debtcycle.position(rules, debts=[1, 3, 4], hands=[[debtcycle.Card.DISCARD], [], []])
+    Table(debtcycle.GAME, seed=1, start=start).save("s.json")
+    ran = run(debtcycle, "play", "--resume", "s.json", typed=["resign"])
+    for words in (ran.words, run(debtcycle, "replay", "s.json").words):
+        assert "You resigned. You passed. Red passed. Blue passed. Red won" in words
+        assert "You won" not in words
+
+
+def at_position(game, start, *typed):
+    Table(game.GAME, seed=1, start=start).save("s.json")
+    return run(game, "play", "--resume", "s.json", typed=typed)
+
+
+def test_the_duel_says_what_ending_the_turn_will_do_and_a_preview_changes_nothing():
+    gold, bronze = duelcreatures.Tier.GOLD, duelcreatures.Tier.BRONZE
+    start = duelcreatures.position(
+        duelcreatures.Rules(defence_percent=0),
+        hands=[[bronze], []],
+        lanes=[dict.fromkeys((0, 1, 2), (gold, 10, 5, 30)), {1: (bronze, 2, 1, 3), 2: gold}],
+    )
+    ran = at_position(duelcreatures, start, "v", "preview 0 4", "v 0 0")
+    assert "End now to hit their hero for 10; kill in lane 1; wound in lane 2." in ran.words
+    assert "Red's creature in lane 1 took 10 damage (0 left). It died." in ran.words
+    assert re.search(r"will say: You summoned Bronze creature 0 \S+ to lane 4", ran.words)
+    assert (
+        f"{duelcreatures.why_not(duelcreatures.view(start, 0), duelcreatures.Summon(0, 0))}."
+        in ran.words
+    )
+    assert record_in(duelcreatures, "s.json").moves == ()
+
+
+def test_a_preview_stops_at_the_first_roll():
+    start = debtcycle.position(hands=[[debtcycle.Card.GAMBLE_50], [], [], []])
+    words = at_position(debtcycle, start, "v gamble 50").words
+    assert "the log will say: You played Gamble 50%. Type" in words
+
+
+def test_a_card_that_is_greyed_out_says_why():
+    hand = [debtcycle.Card.DOUBLE_TURNS, debtcycle.Card.DISCARD]
+    start = debtcycle.position(hands=[hand, [], [], []], doubled=True, plays_left=2)
+    assert (
+        "- Double Turns You cannot play Double Turns twice" in at_position(debtcycle, start).words
+    )
+    start = duelcreatures.position(hands=[[duelcreatures.Tier.BRONZE, duelcreatures.Tier.GOLD], []])
+    view = duelcreatures.view(start, 0)
+    cheap, dear = view.hand
+    words = at_position(duelcreatures, start, str(dear.id), str(cheap.id)).words
+    assert f"{duelcreatures.why_not(view, duelcreatures.Summon(dear.id, 0))}." in words
+    assert words.count("and then the lane") == 1
+
+
+def test_a_bot_can_be_given_a_name():
+    ran = run(debtcycle, "play", "--seed", 5, "--level", "Ada=random", "--opponents", 2)
+    assert re.search(r"Ada \(random\).* Blue \(random\)", ran.words)
+    assert "a name of their own" in run(debtcycle, "play", "--level", "you=random").err

@@ -1,5 +1,6 @@
-"""`watch`, `replay` and `rules`."""
+"""`watch`, `replay`, `rules` and `schema`."""
 
+import json
 import re
 from pathlib import Path
 
@@ -115,13 +116,35 @@ def test_the_file_lies_over_the_preset_and_the_players_over_both():
     )
 
 
-@pytest.mark.parametrize("command", ["play", "watch", "replay", "rules", "tournament", "balance"])
+@pytest.mark.parametrize(
+    "command", ["play", "watch", "replay", "review", "rules", "tournament", "balance"]
+)
 def test_every_subcommand_reads_the_rules_file(game, command):
     recorded(game)
     Path("house.toml").write_text("max_ronds = 3")
-    file = ["record.json"] if command == "replay" else []
+    file = ["record.json"] if command in ("replay", "review") else []
     ran = run(game, command, *file, "--preset", "default", "--rules", "house.toml")
     assert (ran.status, ran.out) == (1, "")
     assert ran.err == (
         f"{game.__name__}: house.toml: unknown key 'max_ronds'; did you mean 'max_rounds'?\n"
     )
+
+
+def test_the_schema_is_printed_as_json(game):
+    assert json.loads(run(game, "schema").out) == game.json_schema()
+
+
+def test_stepping_back_past_a_resignation_takes_it_off_the_screen():
+    table = Table(
+        debtcycle.GAME, seed=1, agents=dict.fromkeys(range(4), debtcycle.agents.heuristic)
+    )
+    table.advance(2)
+    table.resign(3)
+    table.advance(2)
+    table.save("s.json")
+    out = run(
+        debtcycle, "replay", "s.json", "--step", typed=["2", "4", "2", "b"], terminal=True
+    ).out
+    shown = ["\n".join(frame) for frame in frames(out)]
+    assert [screen.count("Yellow resigned") for screen in shown] == [0, 1, 1, 1, 0]
+    assert [screen.count("RESIGNED") for screen in shown] == [0, 1, 1, 1, 0]

@@ -1,1 +1,1 @@
-"""A module for each subcommand, and the options and reports that they share."""
+"""A module for each subcommand, and what `tournament` and `balance` share."""

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from cardrules._cli import options
 from cardrules._cli.bots import BOT_HELP, Limits, add_bot_options, make_agent, split_label
-from cardrules._cli.commands import options, reports
+from cardrules._cli.commands import reports
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output
 

@@ -4,29 +4,29 @@ import contextlib
 from argparse import ArgumentParser, Namespace
 from itertools import cycle
 from pathlib import Path
-from typing import Any
 
 from cardrules import Table
-from cardrules._cli.bots import BOT_HELP, is_level, make_agent
-from cardrules._cli.commands import options
+from cardrules._cli import options
+from cardrules._cli.autosave import Autosave
+from cardrules._cli.bots import BOT_HELP, add_bot_options, is_level, split_label
 from cardrules._cli.display.screen import Screen
-from cardrules._cli.display.streams import command_line, explain, say, warn
-from cardrules._cli.frontend import AnyFrontend, CommandError, Seat
+from cardrules._cli.display.streams import command_line, file_argument, say, warn
+from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError, Seat
+from cardrules._cli.live import computers_seated
 from cardrules._cli.saves import SaveSlot
-from cardrules._cli.seats import checked_names, from_notes, seated, to_notes
+from cardrules._cli.seats import checked_names, labelled, to_notes
 from cardrules._cli.session import Quit, Session
-from cardrules._cli.signals import Interrupts
+from cardrules._cli.signals import Interrupts, Terminated
+from cardrules._cli.stored import StoredGame, open_game
 from cardrules._core.checks import shown
 
 SUMMARY = "play against the computer, or with friends at one keyboard"
-AnyTable = Table[Any, Any, Any, Any, Any]
 _DEFAULT_LEVEL = "heuristic"
-_FIXED_BY_A_SAVE = ("opponents", "seed", "no_undo")
 
 
 def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     add = parser.add_argument
-    parser.epilog = BOT_HELP
+    parser.epilog = f"{BOT_HELP} NAME=BOT gives it a name at the table."
     add(
         "--level",
         nargs="+",
@@ -39,42 +39,63 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     add("--seat", type=options.whole, metavar="N", help="the first person's seat, counted from 0")
     add("--seed", type=options.seed, help="the same seed and moves give the same game")
     add("--no-undo", action="store_true", default=None, help="forbid taking moves back")
-    add("--save", metavar="FILE", help="where to save, on leaving and at the end")
-    add("--resume", metavar="FILE", help="go on with a saved game")
+    add("--save", metavar="FILE", help="where to save, after every move")
+    add("--resume", metavar="FILE", help="go on with a save, or with a record")
+    add("--move", type=options.whole, metavar="N", help="with --resume: go on after N moves")
+    add_bot_options(parser)
     options.add_rules_options(parser, frontend)
     options.add_screen_options(parser)
 
 
 def run(frontend: AnyFrontend, args: Namespace) -> int:
-    table, seats = _new(frontend, args) if args.resume is None else _resumed(frontend, args)
+    if args.resume is None:
+        (table, seats), resumed = _new(frontend, args), None
+    else:
+        stored = open_game(frontend, args.resume)
+        table = _resumed_table(frontend, args, stored)
+        seats = _resumed_seats(frontend, args, stored, table)
+        # A record, or a save that is taken up before its end, must keep the moves that it has.
+        resumed = args.resume if table is stored.table else None
     screen = Screen(frontend, seats, plain=args.plain, delay=args.delay, needs_rich=True)
-    options.check_writable(args.save)
-    slot = SaveSlot(f"{frontend.game.name}-save", args.save, args.resume)
     table.notes |= to_notes(seats)
-    for number, seat in enumerate(seats):
-        if seat.level is not None:
-            table.assign(number, make_agent(frontend, seat.level))
-    session = Session(frontend, table, seats, screen, slot)
-    interrupts = Interrupts()
-    with interrupts.held():
+    slot = SaveSlot(f"{frontend.game.name}-save", args.save, resumed)
+    autosave, interrupts = Autosave(frontend, table, slot), Interrupts()
+    session, first_version = Session(frontend, table, seats, screen, autosave), table.version
+
+    def save(stop: BaseException | None) -> Path | None:
+        has_answered = isinstance(stop, Quit | Terminated)
+        return autosave.save_on_leaving(interrupts, may_ask=screen.interactive and not has_answered)
+
+    with computers_seated(frontend, table, seats, args), interrupts.held():
         try:
-            with screen.opened(), interrupts.allowed():
-                session.run()
+            with screen.opened():
+                session.run(interrupts)
         except (Quit, EOFError, KeyboardInterrupt) as stop:
-            report = _how_to_resume(frontend, session.save(), seats)
             with contextlib.suppress(OSError):  # The terminal may be what went away.
-                say(f"\n{report}")
+                session.hide_hand()
+                say()
+            if (path := save(stop)) is None:
+                return 1
+            with contextlib.suppress(OSError):
+                say(_how_to_resume(frontend, path, seats, args))
             return 130 if isinstance(stop, KeyboardInterrupt) else 0
-        except Exception:
-            _rescue(frontend, session, seats)
+        except Exception as error:  # A bot's bug or a closed pipe must not cost anyone their moves.
+            if (session.changed or args.save is not None) and (path := save(error)) is not None:
+                warn(_how_to_resume(frontend, path, seats, args))
             raise
-        if args.save is not None:
-            again = command_line(frontend.game.name, "replay", _argument(session.save()))
+        if not autosave.is_wanted:
+            autosave.discard()
+        elif args.save is not None or table.version != first_version:
+            if (path := save(None)) is None:
+                return 1
+            again = command_line(frontend.game.name, "replay", file_argument(path))
             say(f"Saved. To see the game again: {again}")
     return 0
 
 
 def _new(frontend: AnyFrontend, args: Namespace) -> tuple[AnyTable, tuple[Seat, ...]]:
+    if args.move is not None:
+        raise CommandError("--move needs a game to --resume")
     people, levels = len(args.people or ["You"]), len(args.level or [])
     players = args.players
     if args.opponents is not None:
@@ -84,70 +105,79 @@ def _new(frontend: AnyFrontend, args: Namespace) -> tuple[AnyTable, tuple[Seat, 
     usual = people + levels if frontend.seats_vary and max(people, levels) > 1 else None
     rules = options.build_rules(frontend, args.preset, args.rules, players, usual)
     table = Table(frontend.game, seed=args.seed, rules=rules, allow_undo=not args.no_undo)
-    return table, _seats(args, rules.players)
+    return table, _seats(args, rules.players, 0)
 
 
-def _seats(args: Namespace, players: int) -> tuple[Seat, ...]:
+def _seats(args: Namespace, players: int, usual_seat: int) -> tuple[Seat, ...]:
     people = checked_names(args.people or ["You"])
     if len(people) > players:
         raise CommandError(f"these rules seat {players}, which is too few for {len(people)} people")
     options.check_seat(args.seat, players)
+    first = usual_seat if args.seat is None else args.seat
     names: list[str | None] = [None] * players
     for offset, name in enumerate(people):
-        names[((args.seat or 0) + offset) % players] = name
-    return seated(names, _levels(args.level, [name is None for name in names]))
+        names[(first + offset) % players] = name
+    return labelled(names, _levels(args.level, [name is None for name in names]))
 
 
-def _levels(given: list[str] | None, is_computer: list[bool]) -> list[str | None]:
+def _levels(
+    given: list[str] | None, is_computer: list[bool]
+) -> list[tuple[str | None, str] | None]:
     if given and len(given) > sum(is_computer):
         raise CommandError("--level names more bots than there are seats left for")
     if given and not all(given):
         raise CommandError("--level needs a bot's name")
-    levels = cycle(given or [_DEFAULT_LEVEL])
+    levels = cycle(map(split_label, given or [_DEFAULT_LEVEL]))
     return [next(levels) if computer else None for computer in is_computer]
 
 
-def _resumed(frontend: AnyFrontend, args: Namespace) -> tuple[AnyTable, tuple[Seat, ...]]:
-    for name in _FIXED_BY_A_SAVE:
+def _resumed_table(frontend: AnyFrontend, args: Namespace, stored: StoredGame) -> AnyTable:
+    record = stored.record
+    options.check_stored_rules(frontend, args, record.rules, args.resume)
+    goes_on = stored.table if args.move is None else None
+    for name in ("opponents",) if goes_on is None else ("opponents", "seed", "no_undo"):
         if getattr(args, name) is not None:
-            raise CommandError(f"--{name.replace('_', '-')} cannot change a saved game")
-    table = Table.load(frontend.game, args.resume)
-    rules = table.record().rules
-    options.check_stored_rules(frontend, args, rules, args.resume)
-    seats = from_notes(table.notes, rules.players)
+            raise CommandError(f"{_flag(name)} cannot change a saved game")
+    if goes_on is not None:
+        return goes_on
+    if args.move is not None and args.move > len(record.moves):
+        raise CommandError(f"--move must be from 0 to {len(record.moves)} for {args.resume}")
+    return Table.from_record(record, upto=args.move, seed=args.seed, allow_undo=not args.no_undo)
+
+
+def _resumed_seats(
+    frontend: AnyFrontend, args: Namespace, stored: StoredGame, table: AnyTable
+) -> tuple[Seat, ...]:
+    seats = stored.named_seats
     if seats is None or all(s.level for s in seats) or args.people or args.seat is not None:
-        return table, _seats(args, rules.players)
+        usual_seat = 0 if table is stored.table else table.state.to_move or 0
+        return _seats(args, table.rules.players, usual_seat)
     if args.level:
         levels = _levels(args.level, [seat.level is not None for seat in seats])
-        return table, seated([seat.name for seat in seats], levels)
+        return labelled([seat.name for seat in seats], levels)
     for seat in seats:
-        # A save may come from anyone, so what it names is never imported.
+        # A save may come from anyone, so what it names is never imported or run.
         if seat.level is not None and not is_level(frontend, seat.level):
             raise CommandError(
                 f"{args.resume} was played against {shown(seat.level)}; "
                 "name that bot, or another, with --level"
             )
-    return table, seats
+    return seats
 
 
-def _how_to_resume(frontend: AnyFrontend, path: Path, seats: tuple[Seat, ...]) -> str:
-    words = [frontend.game.name, "play", "--resume", _argument(path)]
+def _how_to_resume(
+    frontend: AnyFrontend, path: Path, seats: tuple[Seat, ...], args: Namespace
+) -> str:
+    words = [frontend.game.name, "play", "--resume", file_argument(path)]
     levels = [seat.level for seat in seats if seat.level is not None]
     if not all(is_level(frontend, level) for level in levels):
         words += ["--level", *(levels[:1] if len(set(levels)) == 1 else levels)]
+        words += ["--isolate"] if args.isolate else []
+        for name in ("move_seconds", "memory_mb", "logs"):
+            if (value := getattr(args, name)) is not None:
+                words.append(f"{_flag(name)}={value}")
     return f"Saved. To go on: {command_line(*words)}"
 
 
-def _argument(path: Path) -> str:
-    return f"./{path}" if str(path).startswith("-") else str(path)
-
-
-def _rescue(
-    frontend: AnyFrontend, session: Session[Any, Any, Any, Any, Any], seats: tuple[Seat, ...]
-) -> None:
-    """A bot's bug or a closed pipe must not cost anyone their moves."""
-    if session.changed:
-        try:
-            warn(_how_to_resume(frontend, session.save(), seats))
-        except OSError as error:
-            warn(f"Not saved: {explain(error)}")
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"

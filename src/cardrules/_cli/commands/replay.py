@@ -4,19 +4,15 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from cardrules import Record, Rewind, Table
-from cardrules._cli.commands import options
+from cardrules._cli import options
 from cardrules._cli.display.screen import Screen
 from cardrules._cli.display.story import Story
 from cardrules._cli.display.streams import say
-from cardrules._cli.frontend import AnyFrontend, Scene, Seat
-from cardrules._cli.seats import from_notes, seated
-from cardrules._formats.files import read_file
-from cardrules._formats.json_text import parse_object
+from cardrules._cli.frontend import AnyFrontend, Scene
+from cardrules._cli.stored import StoredGame, open_game
 
 SUMMARY = "show a saved or recorded game again"
 
-_AnyRecord = Record[Any, Any, Any, Any, Any]
 _KEYS = "Enter next   b back   a number goes to that move   q quit"
 
 
@@ -30,46 +26,35 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
 
 
 def run(frontend: AnyFrontend, args: Namespace) -> int:
-    record, notes = read_file(args.file, lambda raw: _open(frontend, raw))
-    players = record.rules.players
+    stored = open_game(frontend, args.file)
+    record, seats = stored.record, stored.seats
     options.check_stored_rules(frontend, args, record.rules, args.file)
-    options.check_seat(args.seat, players)
-    seats = from_notes(notes, players) or seated([None] * players, [None] * players)
+    options.check_seat(args.seat, len(seats))
     screen = Screen(frontend, seats, plain=args.plain, delay=args.delay)
-    replay = _Replay(frontend, record, seats, args.seat, screen)
+    replay = _Replay(frontend, stored, args.seat, screen)
     with screen.opened():
         if args.step:
             replay.step_through()
         else:
             replay.play_through()
-    if record.forfeit is not None:
+    if record.forfeit is not None and not record.resignations:
         say(f"{seats[record.forfeit.seat].name} forfeited: the bot {record.forfeit.cause}.")
     elif record.result is None:
         say("This game is not finished.")
     return 0
 
 
-def _open(frontend: AnyFrontend, raw: bytes) -> tuple[_AnyRecord, dict[str, str]]:
-    if parse_object(raw).get("type") == "Record":
-        return Record.from_json(frontend.game, raw), {}
-    table = Table.from_json(frontend.game, raw)
-    return table.record(), table.notes
-
-
 class _Replay:
     def __init__(
-        self,
-        frontend: AnyFrontend,
-        record: _AnyRecord,
-        seats: tuple[Seat, ...],
-        viewer: int | None,
-        screen: Screen,
+        self, frontend: AnyFrontend, stored: StoredGame, viewer: int | None, screen: Screen
     ) -> None:
-        self._game, self._seats, self._viewer, self._screen = frontend.game, seats, viewer, screen
-        self._story = Story(frontend, seats)
-        self._steps = list(record.replay())
-        self._states = [self._game.new_game(record.rules), *(step.state for step in self._steps)]
+        self._game, self._viewer, self._screen = frontend.game, viewer, screen
+        self._record, self._seats = stored.record, stored.seats
+        self._story = Story(frontend, self._seats)
+        self._steps = list(self._record.replay())
+        self._states = [self._record.first_state, *(step.state for step in self._steps)]
         self._starts: list[int] = []  # Where in the story each move that is on show began.
+        self._tell_of_leavers()
 
     def play_through(self) -> None:
         for before in self._states[:-1]:
@@ -81,7 +66,7 @@ class _Replay:
     def step_through(self) -> None:
         for target in self._wanted_moves():
             while len(self._starts) > target:
-                self._story.read([Rewind(self._starts.pop())])
+                self._story.forget(self._starts.pop())
             while len(self._starts) < target:
                 self._forward()
         self._screen.finish(self._story, self._scene())
@@ -107,9 +92,24 @@ class _Replay:
 
     def _forward(self) -> None:
         events = self._steps[len(self._starts)].events
-        self._starts.append(self._story.cursor)
-        self._screen.fresh = self._story.cursor
+        self._starts.append(self._story.position)
+        self._screen.fresh = self._story.position
         self._story.read(self._game.redact(event, self._viewer) for event in events)
+        self._tell_of_leavers()
+
+    def _tell_of_leavers(self) -> None:
+        now, record = len(self._starts), self._record
+        for resignation in record.resignations:
+            if resignation.move == now:
+                self._story.mention(resignation)
+        if now == len(self._steps) and record.resignations:
+            self._story.conclude(record.result, record.state.result)
 
     def _scene(self) -> Scene[Any, Any]:
-        return Scene(self._game.view(self._states[len(self._starts)], self._viewer), self._seats)
+        now, record = len(self._starts), self._record
+        return Scene(
+            self._game.view(self._states[now], self._viewer),
+            self._seats,
+            result=record.result if now == len(self._steps) else None,
+            resigned=frozenset(each.seat for each in record.resignations if each.move <= now),
+        )

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Protocol
 
 from cardrules import AgentError
-from cardrules._cli.commands import options
+from cardrules._cli import options
 from cardrules._cli.display.streams import bots_print_to_stderr, command_line, explain, say, warn
 from cardrules._cli.frontend import AnyFrontend
 from cardrules._cli.outputs import STDOUT, Output

@@ -3,11 +3,12 @@
 import shutil
 import textwrap
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Mapping
 
-from cardrules._cli.commands import options
+from cardrules import rules_to_toml
+from cardrules._cli import options
 from cardrules._cli.display.streams import say
 from cardrules._cli.frontend import AnyFrontend
-from cardrules._formats.rules_file.writing import commented_toml
 
 SUMMARY = "print the rules as a file to edit, or explain how to play"
 
@@ -29,5 +30,17 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     else:
         say(f"# Rules for {frontend.title}. Use them with: {game.name} play --rules FILE")
         say("# An option that you delete keeps its usual value.")
-        say(commented_toml(game, rules, frontend.options).rstrip())
+        say("\n".join(_commented(rules_to_toml(game, rules), frontend.options)))
     return 0
+
+
+def _commented(toml: str, comments: Mapping[str, str]) -> Iterator[str]:
+    """An option's comment goes beside it, or above the first of its tables."""
+    table = ""
+    for line in toml.splitlines():
+        if line.startswith("["):
+            before, table = table, line.strip("[]").partition(".")[0]
+            if table != before and table in comments:
+                yield f"# {comments[table]}"
+        key = line.partition(" = ")[0]
+        yield f"{line:<26} # {comments[key]}" if not table and key in comments else line

@@ -4,8 +4,9 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Mapping
 
+from cardrules._cli import options
 from cardrules._cli.bots import BOT_HELP, Limits, add_bot_options, make_agent, split_label
-from cardrules._cli.commands import options, reports
+from cardrules._cli.commands import reports
 from cardrules._cli.display.streams import warn
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.outputs import check_outputs

@@ -1,27 +1,31 @@
 """The `watch` subcommand: computers play, and nothing needs an extra."""
 
+import contextlib
 from argparse import ArgumentParser, Namespace
 
 from cardrules import Table
-from cardrules._cli.bots import BOT_HELP, make_agent
-from cardrules._cli.commands import options
+from cardrules._cli import options
+from cardrules._cli.autosave import Autosave
+from cardrules._cli.bots import BOT_HELP, add_bot_options, split_label
 from cardrules._cli.display.screen import Screen
-from cardrules._cli.display.story import Story
 from cardrules._cli.display.streams import say
-from cardrules._cli.frontend import AnyFrontend, CommandError, Scene
+from cardrules._cli.frontend import AnyFrontend, CommandError
+from cardrules._cli.live import LiveGame, computers_seated
 from cardrules._cli.saves import SaveSlot
-from cardrules._cli.seats import seated, to_notes
+from cardrules._cli.seats import labelled, to_notes
+from cardrules._cli.signals import Interrupts, Terminated
 
 SUMMARY = "watch computers play a game"
 
 
 def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     add = parser.add_argument
-    parser.epilog = BOT_HELP
+    parser.epilog = f"{BOT_HELP} NAME=BOT gives it a name at the table."
     add("bots", nargs="*", metavar="BOT", help="one for each seat, or for all (default: heuristic)")
     add("--seat", type=options.whole, metavar="N", help="show this seat's hand, counted from 0")
     add("--seed", type=options.seed, help="the same seed gives the same game")
-    add("--save", metavar="FILE", help="keep the game, to replay")
+    add("--save", metavar="FILE", help="keep the game, to replay or review")
+    add_bot_options(parser)
     options.add_rules_options(parser, frontend)
     options.add_screen_options(parser)
 
@@ -32,30 +36,45 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     if len(bots) > rules.players:
         raise CommandError(f"these rules seat {rules.players}, too few for {len(bots)} bots")
     options.check_seat(args.seat, rules.players)
-    options.check_writable(args.save)
     slot = SaveSlot(f"{frontend.game.name}-save", args.save)
-    levels = [bots[number % len(bots)] for number in range(rules.players)]
-    seats = seated([None] * rules.players, levels)
+    entries = [split_label(bots[number % len(bots)]) for number in range(rules.players)]
+    seats = labelled([None] * rules.players, entries)
     seed = options.seed_or_new(args.seed)
-    agents = {number: make_agent(frontend, level) for number, level in enumerate(levels)}
-    table = Table(frontend.game, seed=seed, rules=rules, agents=agents)
+    table = Table(frontend.game, seed=seed, rules=rules)
     table.notes |= to_notes(seats)
+    screen = Screen(frontend, seats, plain=args.plain, delay=args.delay)
+    autosave = None if args.save is None else Autosave(frontend, table, slot)
+    interrupts = Interrupts()
 
-    say(f"{frontend.title}, seed {seed}: {', '.join(f'{s.name} ({s.level})' for s in seats)}.")
-    screen, story = (
-        Screen(frontend, seats, plain=args.plain, delay=args.delay),
-        Story(frontend, seats),
-    )
-    try:
-        with screen.opened():
-            while (seat := table.state.to_move) is not None:
-                forced = len(table.legal_actions(seat)) == 1
-                table.advance(1)
-                screen.fresh = story.cursor
-                story.read(table.events(args.seat, story.cursor))
-                screen.tell(story, Scene(table.view(args.seat), seats), forced=forced)
-            screen.finish(story, Scene(table.view(args.seat), seats))
-    finally:
-        if args.save is not None:
-            say(f"Saved to {slot.save(table)}.")
-    return 0
+    def save(*, may_ask: bool) -> bool:
+        if autosave is None:
+            return True
+        if path := autosave.save_on_leaving(interrupts, may_ask=may_ask and screen.interactive):
+            with contextlib.suppress(OSError):  # The terminal may be what went away.
+                say(f"Saved to {path}.")
+        return path is not None
+
+    with computers_seated(frontend, table, seats, args), interrupts.held():
+        lineup = ", ".join(f"{seat.name} ({seat.level})" for seat in seats)
+        say(f"{frontend.title}, seed {seed}: {lineup}.")
+        try:
+            with screen.opened():
+                _watch(LiveGame(frontend, table, seats, args.seat), screen, autosave, interrupts)
+        except BaseException as stop:
+            save(may_ask=not isinstance(stop, Terminated))
+            raise
+        return 0 if save(may_ask=True) else 1
+
+
+def _watch(
+    live: LiveGame, screen: Screen, autosave: Autosave | None, interrupts: Interrupts
+) -> None:
+    while live.to_move is not None:
+        screen.fresh = live.story.position
+        with interrupts.allowed():
+            forced = live.advance()
+        if autosave is not None:
+            autosave.keep(waiting=screen.pauses)  # If it fails, the last save will say why.
+        with interrupts.allowed():
+            screen.tell(live.story, live.scene(live.listener), forced=forced)
+    screen.finish(live.story, live.scene(live.listener))

@@ -63,6 +63,10 @@ def banner(title: str, status: str) -> Table:
     return line
 
 
+def standing_tag(scene: Scene[Any, Any], seat: int) -> Text:
+    return Text(scene.standing(seat), "dim" if seat in scene.resigned else "bold green")
+
+
 def name_tag(seat: Seat) -> Text:
     """A seat's name, and a computer's level without its path or budget."""
     tag = Text(seat.name, f"bold {seat.colour}")

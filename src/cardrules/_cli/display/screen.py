@@ -67,11 +67,11 @@ class Screen:
         self._live = self._erases and not plain
         self._delay = (_TERMINAL_DELAY if on_terminal else 0.0) if delay is None else delay
         self._entered = False
-        self._told = 0  # The feed's entries before this one have scrolled by.
+        self._told = 0  # The story before this position has scrolled by.
         self._last_board: list[str] = []
         self.interactive = on_terminal and is_terminal(sys.stdin)
         self.fresh = 0
-        """Narration from before this entry of the feed is dimmed."""
+        """Narration from before this position in the story is dimmed."""
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[None]:
@@ -82,7 +82,11 @@ class Screen:
             with contextlib.suppress(OSError):
                 self._leave()
 
-    def tell(self, story: Story[Any], scene: Scene[Any, Any], *, forced: bool = False) -> None:
+    @property
+    def pauses(self) -> bool:
+        return self._delay > 0
+
+    def tell(self, story: Story, scene: Scene[Any, Any], *, forced: bool = False) -> None:
         """Show a move as it happens, and pause for it to be read."""
         if not self._redraw(story, scene, []):
             self._scroll(story, finished=False)
@@ -90,7 +94,7 @@ class Screen:
             time.sleep(self._delay * (_FORCED_PACE if forced else 1))
 
     def ask(
-        self, story: Story[Any], scene: Scene[Any, Any], guide: str, prompt: str, notice: str = ""
+        self, story: Story, scene: Scene[Any, Any], guide: str, prompt: str, notice: str = ""
     ) -> str:
         """Show the board and read a line. `notice` answers the line before."""
         paint = self._painter
@@ -103,7 +107,7 @@ class Screen:
             self._last_board = board
         return ask(prompt)
 
-    def finish(self, story: Story[Any], scene: Scene[Any, Any]) -> None:
+    def finish(self, story: Story, scene: Scene[Any, Any]) -> None:
         """Leave the last position where it can still be read once the command has ended."""
         board = self._painter.board(scene)
         if self._entered:
@@ -113,6 +117,10 @@ class Screen:
         else:
             self._scroll(story, finished=True)
             self._print(["", *board])
+
+    def show(self, scene: Scene[Any, Any]) -> None:
+        """Print a board, as part of a text that scrolls."""
+        self._print(self._painter.board(scene))
 
     def page(self, text: str) -> None:
         """Show a long text, a screenful at a time."""
@@ -133,7 +141,7 @@ class Screen:
         if not self._live:
             self._write(_ERASE_ALL if self._erases else "\n" * _height())
 
-    def _redraw(self, story: Story[Any], scene: Scene[Any, Any], footer: list[str]) -> bool:
+    def _redraw(self, story: Story, scene: Scene[Any, Any], footer: list[str]) -> bool:
         """Draw the board in place. False if this screen scrolls, as it does once one is too big."""
         if not self._live:
             return False
@@ -150,7 +158,7 @@ class Screen:
         self._draw([*board, *recent, *[""] * (rows - len(recent)), *footer])
         return True
 
-    def _recent(self, story: Story[Any], rows: int) -> list[str]:
+    def _recent(self, story: Story, rows: int) -> list[str]:
         shown: list[str] = []
         for line in reversed(story.lines(most=rows)):
             painted = self._painter.narration(line, old=line.end < self.fresh)
@@ -159,10 +167,10 @@ class Screen:
             shown[:0] = painted
         return shown
 
-    def _scroll(self, story: Story[Any], *, finished: bool) -> None:
+    def _scroll(self, story: Story, *, finished: bool) -> None:
         lines = story.lines(since=self._told)
         # The next move may add to the last line, so that one waits.
-        self._told = lines.pop().start if lines and not finished else story.cursor
+        self._told = lines.pop().start if lines and not finished else story.position
         for line in lines:
             self._print([*([""] if line.heading else []), *self._painter.narration(line)])
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, Generic
 
 import attrs
 
-from cardrules import Rewind
-from cardrules._cli.frontend import Beat, Frontend, Seat
-from cardrules._core.game import E
+from cardrules import Resignation, Result, Rewind
+from cardrules._cli.frontend import AnyFrontend, Beat, Seat
 
 
 @attrs.frozen
@@ -17,7 +15,7 @@ class Line:
     heading: bool
     start: int
     end: int
-    """Where in the feed its first and last events are."""
+    """The positions of its first and last sentences in the story."""
 
 
 @attrs.frozen
@@ -25,30 +23,47 @@ class _Sentence:
     index: int
     text: str
     beat: Beat
+    entry: int | None
+    """Where its event is in the feed. What is no event, such as a resignation, has no place."""
 
 
-class Story(Generic[E]):
-    """The events that stand, in English. `cursor` counts the feed's entries read so far."""
+class Story:
+    """What has happened and still stands, in English."""
 
-    def __init__(self, frontend: Frontend[Any, Any, Any, Any, E], seats: Sequence[Seat]) -> None:
+    def __init__(self, frontend: AnyFrontend, seats: Sequence[Seat]) -> None:
         self._frontend = frontend
         self._names = [seat.name for seat in seats]
         self._sentences: list[_Sentence] = []
         self.cursor = 0
+        """How many of the feed's entries have been read."""
+        self.position = 0
+        """How many sentences have been told. Taking some back does not lower it."""
 
-    def read(self, events: Iterable[E | Rewind]) -> None:
+    def read(self, events: Iterable[object]) -> None:
         for event in events:
             if isinstance(event, Rewind):
-                while self._sentences and self._sentences[-1].index >= event.to:
-                    self._sentences.pop()
+                self._rewind(event.to)
             elif (beat := self._frontend.beat(event)) is not Beat.SILENT:
                 aside = self._frontend.asides.get(type(event))
-                text = aside or self._frontend.game.describe(event, names=self._names)
-                self._sentences.append(_Sentence(self.cursor, text, beat))
+                self._tell(aside or self._described(event), beat, self.cursor)
             self.cursor += 1
 
+    def mention(self, resignation: Resignation) -> None:
+        self._tell(self._described(resignation), Beat.NEW_LINE, None)
+
+    def conclude(self, result: Result | None, by_the_rules: Result | None) -> None:
+        """Tell the result, if it is not the one that the last event told: a leaver cannot win."""
+        if result is not None and result != by_the_rules:
+            if by_the_rules is not None and self._sentences:
+                self._sentences.pop()
+            self._tell(self._described(result), Beat.NEW_LINE, None)
+
+    def forget(self, since: int) -> None:
+        while self._sentences and self._sentences[-1].index >= since:
+            self._sentences.pop()
+
     def lines(self, since: int = 0, most: int | None = None) -> list[Line]:
-        """The narration from the feed's entry `since`, or only its last `most` lines."""
+        """The narration from the position `since`, or only its last `most` lines."""
         lines: list[Line] = []
         run: list[_Sentence] = []
         for place in reversed(range(len(self._sentences))):
@@ -62,6 +77,22 @@ class Story(Generic[E]):
                 lines.append(Line(text, sentence.beat is Beat.HEADING, run[0].index, run[-1].index))
                 run.clear()
         return lines[::-1]
+
+    def _described(self, value: object) -> str:
+        return self._frontend.game.describe(value, names=self._names)
+
+    def _tell(self, text: str, beat: Beat, entry: int | None) -> None:
+        self._sentences.append(_Sentence(self.position, text, beat, entry))
+        self.position += 1
+
+    def _rewind(self, to: int) -> None:
+        """Undo takes back events, and never a resignation."""
+        kept = []
+        while self._sentences and ((entry := self._sentences[-1].entry) is None or entry >= to):
+            sentence = self._sentences.pop()
+            if entry is None:
+                kept.append(sentence)
+        self._sentences += reversed(kept)
 
     def _joined(self, sentences: list[str]) -> str:
         """Sentences about one player run on, with the name said once."""

@@ -1,12 +1,14 @@
 """Text to and from the standard streams, whatever they are connected to."""
 
 import contextlib
+import functools
 import io
 import os
 import shlex
 import subprocess
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 from cardrules._core.wording import printable as one_line
 
@@ -38,6 +40,16 @@ def _flush_stdout() -> None:
     if sys.__stdout__ is not None:
         with contextlib.suppress(OSError, ValueError):
             sys.__stdout__.flush()
+    if os.name == "posix":
+        with contextlib.suppress(ImportError, OSError):
+            _c_library().fflush(None)  # printf has a buffer of its own.
+
+
+@functools.cache
+def _c_library() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None)
 
 
 def is_terminal(stream: object) -> bool:
@@ -71,9 +83,26 @@ def ask(prompt: str) -> str:
     return line
 
 
+def forget_typing() -> None:
+    """Drop what was typed ahead, and the lines that the up arrow would bring back."""
+    if is_terminal(sys.stdin):
+        if (readline := sys.modules.get("readline")) and hasattr(readline, "clear_history"):
+            readline.clear_history()
+        with contextlib.suppress(ImportError):
+            import termios
+
+            with contextlib.suppress(OSError, termios.error):
+                termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
 def command_line(*words: str) -> str:
     """A command that can be pasted into this system's shell."""
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def file_argument(path: object) -> str:
+    """A file's name that a command will not take for an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)
 
 
 def explain(error: Exception) -> str:

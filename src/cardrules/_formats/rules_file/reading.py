@@ -12,10 +12,10 @@ from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
 from cardrules._core.game import R
 from cardrules._core.rule_table import RuleTable
-from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import structure, unstructure
 from cardrules._formats.files import FilePath, read_file
 from cardrules._formats.game import AnyGame, Game, rules_or_default
+from cardrules._formats.header import without_header
 from cardrules._formats.rules_file.spelling import folded, member_spellings, spellings, suggestion
 from cardrules._formats.rules_file.syntax import parse
 
@@ -47,7 +47,7 @@ def _without_header(game: AnyGame, data: dict[str, Any]) -> dict[str, Any]:
         if folded(key) == "game" and not _is_word(value, folded(game.name)):
             raise FormatError(f"game: this is for {shown(value)}, not {game.name!r}")
         if folded(key) == "format":
-            codec_for(game).without_header({"game": game.name, "format": _integer(value)})
+            without_header(game.name, {"game": game.name, "format": _integer(value)})
         if folded(key) == "type" and not _is_word(value, "rules"):
             raise FormatError(f"type: must be Rules, not {shown(value)}")
     return {key: value for key, value in data.items() if folded(key) not in _HEADER}

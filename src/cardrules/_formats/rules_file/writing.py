@@ -1,43 +1,36 @@
 """A rule set as TOML to edit."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from cardrules._core.game import R
-from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import unstructure
 from cardrules._formats.game import Game, rules_or_default
+from cardrules._formats.header import header
 
 
 def rules_to_toml(game: Game[R, Any, Any, Any, Any], rules: R) -> str:
     """Every option of `rules`, as a file that `load_rules` reads back equal."""
-    return commented_toml(game, rules, {})
-
-
-def commented_toml(game: Game[R, Any, Any, Any, Any], rules: R, comments: Mapping[str, str]) -> str:
-    """The same, with a comment on each option that `comments` names."""
-    lines = [f"{key} = {_value(value)}" for key, value in codec_for(game).header().items()]
-    lines += ["", *_table(unstructure(rules_or_default(game, rules)), "", comments)]
+    data = unstructure(rules_or_default(game, rules))
+    lines = [f"{key} = {_value(value)}" for key, value in header(game.name).items()]
+    lines += ["", *_table(data, "")]
     return "\n".join(lines) + "\n"
 
 
-def _table(table: dict[str, Any], path: str, comments: Mapping[str, str]) -> Iterator[str]:
+def _table(table: dict[str, Any], path: str) -> Iterator[str]:
     plain = {key: value for key, value in table.items() if not isinstance(value, dict)}
     if path and plain:
         yield f"[{path}]"
     for key, value in plain.items():
-        line = f"{key} = {_value(value)}"
-        yield f"{line:<26} # {comments[key]}" if key in comments else line
+        yield f"{key} = {_value(value)}"
     spaced = not plain
     for key, value in table.items():
         if key not in plain:
             if not spaced:
                 yield ""
             spaced = False
-            if key in comments:
-                yield f"# {comments[key]}"
-            yield from _table(value, f"{path}.{key}".lstrip("."), {})
+            yield from _table(value, f"{path}.{key}".lstrip("."))
 
 
 def _value(value: object, nothing: str = "none") -> str:

@@ -1,20 +1,18 @@
 """Options that several subcommands share, and the rules that they ask for."""
 
 import math
-import os
 import secrets
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from typing import Any, cast
+from typing import Any
 
 import attrs
 
-from cardrules._cli.frontend import AnyFrontend, CommandError, Frontend
+from cardrules import load_rules
+from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._core.checks import shown
-from cardrules._core.game import R
-from cardrules._core.seeds import checked_seed
-from cardrules._formats.rules_file import load_rules
 
 _LONGEST_WAIT = 3600
+_SEED_BITS = 256
 
 
 def count(text: str, least: int = 1) -> int:
@@ -32,11 +30,11 @@ def whole(text: str) -> int:
 
 def seed(text: str) -> int:
     try:
-        return checked_seed(int(text))
+        if int(text).bit_length() <= _SEED_BITS:
+            return int(text)
     except ValueError:
-        raise ArgumentTypeError(
-            f"must be an integer of up to 256 bits, not {shown(text)}"
-        ) from None
+        pass
+    raise ArgumentTypeError(f"must be an integer of up to {_SEED_BITS} bits, not {shown(text)}")
 
 
 def seconds(text: str) -> float:
@@ -83,12 +81,12 @@ def add_screen_options(parser: ArgumentParser) -> None:
 
 
 def build_rules(
-    frontend: Frontend[R, Any, Any, Any, Any],
+    frontend: AnyFrontend,
     preset: str | None,
     path: str | None,
     players: int | None,
     usual_players: int | None = None,
-) -> R:
+) -> Any:
     """The preset, then the file, then `players`. `usual_players` holds if neither of those says."""
     rules = _seating(frontend, frontend.presets[preset or "default"](), usual_players)
     if path is not None:
@@ -96,19 +94,16 @@ def build_rules(
     return _seating(frontend, rules, players)
 
 
-def chosen_rules(
-    frontend: Frontend[R, Any, Any, Any, Any], args: Namespace, usual_players: int | None = None
-) -> R:
+def chosen_rules(frontend: AnyFrontend, args: Namespace, usual_players: int | None = None) -> Any:
     return build_rules(frontend, args.preset, args.rules, args.players, usual_players)
 
 
-def _seating(frontend: AnyFrontend, rules: R, players: int | None) -> R:
+def _seating(frontend: AnyFrontend, rules: Any, players: int | None) -> Any:
     if players is None or players == rules.players:
         return rules
     if not frontend.seats_vary:
         raise CommandError(f"{frontend.title} seats {rules.players}, not {players}")
-    seated: R = attrs.evolve(cast(Any, rules), players=players)
-    return seated
+    return attrs.evolve(rules, players=players)
 
 
 def check_stored_rules(frontend: AnyFrontend, args: Namespace, stored: Any, path: str) -> None:
@@ -128,19 +123,6 @@ def check_stored_rules(frontend: AnyFrontend, args: Namespace, stored: Any, path
 def check_seat(seat: int | None, players: int) -> None:
     if seat is not None and seat >= players:
         raise CommandError(f"there is no seat {seat}; seats are 0 to {players - 1}")
-
-
-def check_writable(path: str | None) -> None:
-    """Fail now, and not after the games have been played."""
-    if path is None:
-        return
-    folder = os.path.dirname(path) or "."
-    if not path or os.path.isdir(path):
-        raise CommandError(f"cannot write {shown(path)}: give a file's name")
-    if not os.path.isdir(folder):
-        raise CommandError(f"cannot write {path}: there is no folder {folder}")
-    if not os.access(path if os.path.exists(path) else folder, os.W_OK):
-        raise CommandError(f"cannot write {path}: permission denied")
 
 
 def seed_or_new(given: int | None) -> int:

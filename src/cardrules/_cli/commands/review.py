@@ -1,0 +1,160 @@
+"""The `review` subcommand: why a game was lost."""
+
+import random
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from cardrules import Decision, Review, review
+from cardrules._cli import options
+from cardrules._cli.bots import blame, make_agent
+from cardrules._cli.display.chart import chance_rows
+from cardrules._cli.display.screen import Screen
+from cardrules._cli.display.streams import (
+    bots_print_to_stderr,
+    command_line,
+    explain,
+    file_argument,
+    is_terminal,
+    say,
+    warn,
+)
+from cardrules._cli.frontend import AnyFrontend, CommandError, Scene, Seat
+from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output
+from cardrules._cli.stored import StoredGame, open_game
+from cardrules._core.checks import shown
+from cardrules._core.extras import MissingExtra
+from cardrules._core.wording import counted
+
+SUMMARY = "find the mistakes in a saved or recorded game"
+
+# A review asks for about two estimates a decision, so these think for less than the levels do.
+_ANALYST, _BARE_ANALYST = "expert:2000", "search:200"
+
+
+def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a save or a record")
+    add("--seat", type=options.whole, metavar="N", help="review only this seat, counted from 0")
+    add(
+        "--analyst",
+        metavar="BOT",
+        help=f"a bot with estimate (default: {_ANALYST}; {_BARE_ANALYST} without the fast extra)",
+    )
+    add(
+        "--worst",
+        type=options.whole,
+        default=3,
+        metavar="N",
+        help="how many mistakes to show with their boards (default: %(default)s)",
+    )
+    add("--seed", type=options.seed, default=0, help="the same seed gives the same review")
+    add("--plot", metavar="FILE", help=f"draw the winning chances, as {', '.join(PLOT_KINDS)}")
+    options.add_rules_options(parser, frontend)
+
+
+def run(frontend: AnyFrontend, args: Namespace) -> int:
+    stored = open_game(frontend, args.file)
+    record, seats = stored.record, stored.seats
+    options.check_stored_rules(frontend, args, record.rules, args.file)
+    options.check_seat(args.seat, len(seats))
+    check_outputs([plot_output(args.plot)], [args.file, args.rules])
+    seat = _open_seat(stored) if args.seat is None else args.seat
+    with bots_print_to_stderr():
+        name, analyst = _analyst(frontend, args.analyst)
+        found = _reviewed(stored, name, analyst, seat, args.seed)
+    names = [each.name for each in seats]
+    status = 0
+    if args.plot is not None:
+        try:
+            found.plot(names=names).savefig(args.plot)
+        except OSError as error:
+            warn(f"Not written: {explain(error)}")
+            status = 1
+
+    say(f"{frontend.title}: {counted(len(record.moves), 'move')}, reviewed by {name}.")
+    for leaving in record.resignations or filter(None, [record.forfeit]):
+        say(frontend.game.describe(leaving, names=names))
+    if record.result is None:
+        say("This game is not finished.")
+    else:
+        say(frontend.game.describe(record.result, names=names))
+    if not found.decisions:
+        say("There was no decision to review.")
+        return status
+    _show_mistakes(frontend, found.mistakes[: args.worst], seats)
+    _show_summary(found, seats, len(record.moves))
+    if found.mistakes:
+        worst = found.mistakes[0]
+        words = [frontend.game.name, "play", "--resume", file_argument(args.file)]
+        words += ["--move", str(worst.move)]
+        if seats[worst.seat].level is not None:
+            words += ["--seat", str(worst.seat)]
+        say(f"\nTo try the worst again: {command_line(*words)}")
+    else:
+        say("\nNo move was clearly worse than the best.")
+    return status
+
+
+def _open_seat(stored: StoredGame) -> int | None:
+    """The seat to review unasked. A game that people may go on with keeps its other hands."""
+    people = [n for n, seat in enumerate(stored.named_seats or ()) if seat.level is None]
+    if stored.record.result is not None or not people:
+        return None
+    if len(people) > 1:
+        raise CommandError("this game is not finished and a review shows hands; choose a --seat")
+    return people[0]
+
+
+def _analyst(frontend: AnyFrontend, spec: str | None) -> tuple[str, Any]:
+    if spec is None:
+        try:
+            return _analyst(frontend, _ANALYST)
+        except MissingExtra:
+            return _analyst(frontend, _BARE_ANALYST)
+    analyst = make_agent(frontend, spec)
+    if not hasattr(analyst, "estimate"):
+        raise CommandError(f"{shown(spec)} has no estimate, so it cannot judge; try search")
+    return spec, analyst
+
+
+def _reviewed(
+    stored: StoredGame, name: str, analyst: Any, seat: int | None, seed: int
+) -> Review[Any, Any]:
+    if is_terminal(sys.stderr):
+        warn("Reviewing...")
+    try:
+        return review(stored.record, analyst, seat=seat, seed=seed)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # The analyst may be a user's, and may even call exit().
+        raise CommandError(f"the analyst {name} failed: {blame(error)}") from None
+
+
+def _show_mistakes(
+    frontend: AnyFrontend, mistakes: tuple[Decision[Any, Any], ...], seats: tuple[Seat, ...]
+) -> None:
+    game, screen = frontend.game, Screen(frontend, seats, plain=True, delay=0)
+    for mistake in mistakes:
+        name, view = seats[mistake.seat].name, mistake.view
+        say(f"\nMove {mistake.move}: {name} lost {mistake.loss:.0%}.")
+        legal = game.legal_actions(game.sample_state(view, random.Random(0)))
+        screen.show(Scene(view, seats, legal))
+        left = mistake.chance - mistake.loss
+        say(f"Played: {game.describe(mistake.played)}, about {left:.0%} to win")
+        say(f"Better: {game.describe(mistake.best)}, about {mistake.chance:.0%} to win")
+
+
+def _show_summary(found: Review[Any, Any], seats: tuple[Seat, ...], moves: int) -> None:
+    averages = found.average_loss
+    width = max(len(seats[seat].name) for seat in averages)
+    say(f"\n{'':{width}}  Decisions  Mistakes  Average loss")
+    for seat, average in averages.items():
+        made = sum(decision.seat == seat for decision in found.decisions)
+        wrong = sum(mistake.seat == seat for mistake in found.mistakes)
+        say(f"{seats[seat].name:{width}}  {made:9}  {wrong:8}  {average:12.1%}")
+    say(f"\nWinning chances, from move 0 to move {moves}:")
+    for seat in averages:
+        chances = {each.move: each.chance for each in found.decisions if each.seat == seat}
+        for row in chance_rows(seats[seat].name.ljust(width), chances, moves):
+            say(row)
