@@ -39,10 +39,12 @@ def step_rows(
     """Play each row from `first` on until the caller is to move, and describe it.
 
     `unchecked` orders are the caller's action numbers, and if one is illegal nothing is played.
+    Only the `active` rows take them, unless that is empty.
     `opening` says that every game is new. It returns why it came back, and at which row.
     """
     for row in range(len(boards) if unchecked else 0):
-        orders[row] = game.move_at(boards[row], rules, orders[row]) if active[row] else WAIT
+        moving = len(active) == 0 or active[row]
+        orders[row] = game.move_at(boards[row], rules, orders[row]) if moving else WAIT
         if orders[row] == NO_MOVE:
             return ILLEGAL, row
     made = 0

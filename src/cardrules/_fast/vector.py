@@ -25,6 +25,7 @@ from cardrules._rl.encoding import Encoding
 # What a copy or a pickle must have its own of, and what it leaves to `_set_up`.
 _MEMORY = ("_boards", "_finished", "_done", "_whims")
 _REBUILT = ("_options", "_seats", "_encoding", "_factors", "_action_count", "_moves", "_lock")
+_EVERY_ROW = np.empty(0, np.bool_)  # In place of a mask.
 _NEVER = threading.Event()  # An expert searches in the caller's thread, which Ctrl-C reaches.
 
 
@@ -110,12 +111,12 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         If one is illegal, no game changes.
         """
         given = self._one_for_each_game("actions", actions, "iu", "integers")
+        mask = _EVERY_ROW
         if active is not None:
-            active = self._one_for_each_game("active", active, "b", "booleans")
-        mask = np.ones(len(self), np.bool_) if active is None else np.array(active)
+            mask = self._one_for_each_game("active", active, "b", "booleans").copy()
         with self._lock:
             batch = self._play(given.astype(np.int64), given, mask)
-            self._done[:] = batch.done
+            self._done = batch.done.copy()
         return batch
 
     def final_observations(self) -> NDArray[np.float32]:
@@ -238,12 +239,12 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         self,
         orders: NDArray[np.int64],
         given: NDArray[Any] | None = None,
-        active: NDArray[np.bool_] | None = None,
+        active: NDArray[np.bool_] = _EVERY_ROW,
         *,
         opening: bool = False,
     ) -> Batch:
         """Carry out an order for each row. With `given`, they are those actions, unchecked."""
-        games, step_rows = len(self), entry(loops.step_rows, self._kernels)
+        games, step_rows = len(orders), entry(loops.step_rows, self._kernels)
         batch = Batch(
             np.empty((games, len(self._factors)), np.float32),
             np.zeros((games, self._action_count), np.int8),
@@ -252,7 +253,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             np.zeros(games, np.bool_),
         )
         arguments = (
-            *(opening, self._play_forced, orders, batch.done if active is None else active),
+            *(opening, self._play_forced, orders, active),
             *(self._boards, self._finished, self._whims, self._options, self._seats.codes),
             *(self._moves, self._factors, *batch),
         )

@@ -7,9 +7,13 @@ import pytest
 
 import debtcycle
 import duelcreatures
+from cardrules._fast import bulk
+from cardrules._fast.dice import key_for
 from cardrules._fast.threads import share_out
 from debtcycle import Card
 from debtcycle._balance.compiled import fast_facts
+from tests.cardrules._fast.waiting import ctrl_c_after, endless_duel
+from tests.lockstep import SplitMix
 
 
 def same(first, second, games=None):
@@ -67,6 +71,8 @@ def test_only_the_results_grow_with_the_number_of_games(game):
         ({"rules": {}}, TypeError, "rules must be"),
         ({"policies": "greedy"}, ValueError, "not 'greedy'"),
         ({"policies": print}, TypeError, "a policy must be"),
+        ({"policies": [None, None]}, TypeError, "a policy must be"),
+        ({"record": "yes"}, TypeError, "record must be True or False"),
         ({"policies": ["random"]}, ValueError, "but got 1 policies"),
     ],
 )
@@ -92,6 +98,57 @@ def test_ctrl_c_stops_every_thread():
     with pytest.raises(KeyboardInterrupt):
         share_out(10**12, 3, lambda: play)
     assert threading.active_count() == before
+
+
+def test_ctrl_c_stops_experts_in_the_middle_of_a_move(game):
+    expert, before = game.agents.Expert(iterations=10**15), threading.active_count()
+    game.fast.simulate(0, seed=0, policies=expert)
+    with pytest.raises(KeyboardInterrupt), ctrl_c_after(0.1):
+        game.fast.simulate(4, seed=0, policies=expert, threads=2)
+    assert threading.active_count() == before
+
+
+def test_games_that_pause_for_ctrl_c_go_on_where_they_were(monkeypatch):
+    def one_slice(games, threads, new_worker):
+        new_worker()(0, games, threading.Event())
+
+    usual = duelcreatures.fast.simulate(30_000, seed=0)
+    assert usual.steps.sum() > bulk.MOVES_AT_A_TIME
+    monkeypatch.setattr(bulk, "share_out", one_slice)
+    assert same(usual, duelcreatures.fast.simulate(30_000, seed=0))
+    assert set(duelcreatures.fast.simulate(60, seed=0, rules=endless_duel()).steps) == {20_002}
+
+
+def test_numpy_values_act_as_pythons(game):
+    names = ["heuristic"] * game.Rules().players
+    numbers = {"seed": np.uint64(1), "threads": np.int8(2), "record": np.False_}
+    played = game.fast.simulate(np.int32(9), policies=np.array(names), **numbers)
+    assert same(played, game.fast.simulate(9, seed=1, policies=names))
+
+
+@pytest.mark.parametrize("policy", ["random", "expert"])
+def test_recorded_steps_are_the_games_that_apply_plays(game, policy):
+    policy = game.agents.Expert(iterations=10) if policy == "expert" else policy
+    played = game.fast.simulate(7, seed=3, policies=policy, threads=2, record=True)
+    plain, encoding = game.fast.simulate(7, seed=3, policies=policy), game.envs.encoding()
+    assert np.array_equal(played.payoffs, plain.payoffs)
+    assert played.games.tolist() == [n for n, steps in enumerate(plain.steps) for _ in range(steps)]
+    for number in (0, 6):
+        state, dice = game.new_game(game.Rules()), SplitMix.stream(key_for(3, "games"), 2 * number)
+        rows = np.flatnonzero(played.games == number)
+        for row in rows:
+            view, actions = game.view(state, state.to_move), game.legal_actions(state)
+            assert played.to_move[row] == state.to_move
+            assert np.array_equal(played.observations[row], encoding.observe(view))
+            assert np.array_equal(played.masks[row], encoding.mask(view, actions))
+            state = game.apply(state, encoding.action(view, played.actions[row]), dice)
+        expected = [state.result.payoffs[seat] for seat in played.to_move[rows]]
+        assert played.returns[rows].tolist() == expected
+
+
+def test_recording_no_games_gives_empty_arrays(game):
+    played = game.fast.simulate(0, seed=0, record=True)
+    assert played.observations.shape == (0, game.envs.encoding().size)
 
 
 def test_balance_details_count_each_play_and_its_swing_in_the_lead():

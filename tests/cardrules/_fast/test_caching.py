@@ -1,0 +1,87 @@
+"""What names a compiled function's cache, and what a damaged cache costs."""
+
+import enum
+import errno
+import os
+from types import ModuleType
+
+import numba
+import numpy as np
+import pytest
+
+from cardrules._fast.compiling import entry, template
+from cardrules._fast.fingerprint import fingerprint
+
+game = None  # Each copy of the template below gets `TOY` here.
+TOY = ModuleType("toy")
+TOY.NAME, TOY.WORTH = "toy", 21
+
+
+@template
+def doubled():
+    return 2 * game.WORTH
+
+
+@pytest.fixture
+def compiles(tmp_path, monkeypatch, caplog):
+    """Runs `doubled` as a new process would, and says whether it had to compile."""
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(numba.config, "reload_config", lambda: None)
+
+    def run():
+        caplog.clear()
+        assert entry.__wrapped__(doubled, TOY)() == 42
+        return "compiling doubled" in caplog.text
+
+    return run
+
+
+def blotted(data):
+    middle = data.index(b"\x7fELF") if b"\x7fELF" in data else len(data) // 2
+    return data[:middle] + bytes(40) + data[middle + 40 :]
+
+
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-50], blotted])
+def test_a_damaged_cache_is_compiled_again_and_mended(compiles, tmp_path, suffix, damage):
+    assert [compiles(), compiles()] == [True, False]
+    [file] = tmp_path.rglob(f"*.{suffix}")
+    file.write_bytes(damage(file.read_bytes()))
+    assert [compiles(), compiles()] == [True, False]
+
+
+def test_a_cache_that_cannot_be_written_costs_a_warning(compiles, monkeypatch, caplog):
+    def full(*paths):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "replace", full)
+    assert compiles()
+    assert "could not be kept" in caplog.text
+    assert "No space left on device" in caplog.text
+
+
+def module(name, **values):
+    made = ModuleType(name)
+    vars(made).update(values)
+    return made
+
+
+def function(source, **names):
+    return eval(f"lambda: {source}", names)
+
+
+@pytest.mark.parametrize(
+    "reaching",
+    [
+        lambda n: function("helper()", helper=function("WORTH", WORTH=n)),
+        lambda n: function(
+            "table[5000]", table=np.arange(10_000) * (np.arange(10_000) == 5000) * n
+        ),
+        lambda n: function("rules.WORTH", rules=module("rules", WORTH=n)),
+        lambda n: function("game.rules.WORTH", game=module("game", rules=module("rules", WORTH=n))),
+        lambda n: function("Card.DEBT.value", Card=enum.Enum("Card", {"DEBT": n})),
+        lambda n: lambda: n,
+    ],
+)
+def test_a_fingerprint_follows_a_constant_however_it_is_reached(reaching):
+    assert fingerprint(reaching(1)) == fingerprint(reaching(1)) != fingerprint(reaching(2))
