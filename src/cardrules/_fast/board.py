@@ -31,7 +31,7 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
             game.check(start)  # The kernels trust a board, so it must be sound from the first.
         is_view = isinstance(start, game.view_type)
         state = game.sample_state(start, stream(seed, "fast", "deal")) if is_view else start
-        encoding, *shared = self._shared(state.rules)
+        encoding, shared = self._shared(state.rules)
         position = np.zeros(1, position_dtype(self._kernels))
         position["board"] = self._kernels.pack_state(state)
         position["board"]["dice"]["word"] = key_for(seed, "board")
@@ -64,11 +64,11 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
 
     @classmethod
     @lru_cache(maxsize=64)
-    def _shared(cls, rules: object) -> tuple[Encoding[Any, Any, Any], Any, Any, Any]:
+    def _shared(cls, rules: object) -> tuple[Encoding[Any, Any, Any], tuple[Any, Any, Any]]:
         """The encoding, and the parts that all boards under these rules have in common."""
         options, encoding = cls._kernels.pack_rules(rules), cls._encoding_for(rules)
         options.flags.writeable = False
-        return encoding, options, encoding.factors, np.frombuffer(pickle.dumps(rules), np.uint8)
+        return encoding, (options, encoding.factors, np.frombuffer(pickle.dumps(rules), np.uint8))
 
     def __getstate__(self) -> tuple[object, NDArray[np.void]]:
         return _unpickled(self._parts[3].tobytes()), self._parts[0].copy()
@@ -78,7 +78,7 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
         if position.dtype != position_dtype(self._kernels):
             raise ValueError("this Board was pickled by a release with another layout")
         # It may lie in a read-only memory map or in the caller's bytes, so it is copied.
-        self._parts = (np.array(position), *self._shared(rules)[1:])
+        self._parts = (np.array(position), *self._shared(rules)[1])
 
     def __repr__(self) -> str:
         state: Any = self.get_state()

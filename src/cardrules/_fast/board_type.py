@@ -1,6 +1,6 @@
 """How Numba sees a `Board`: as an opaque type that only our own functions can open.
 
-Users' caches name `BoardType` by this module, so it must not move or be renamed.
+Users' caches name `BoardType` and `_boxed` by this module, so they must not move or be renamed.
 """
 
 import inspect
@@ -128,9 +128,9 @@ def _compiled(function: Callable[..., Any], board: BoardType) -> Any:
 
 @cache
 def _type_for(kernels: Kernels) -> BoardType:
-    dtypes = position_dtype(kernels), kernels.Options.dtype, np.float32, np.uint8
+    dtypes = position_dtype(kernels), kernels.Options.dtype, np.dtype("f4"), np.dtype("u1")
     arrays = [
-        _numba.types.Array(_numba.from_dtype(np.dtype(dtype)), 1, "C", readonly=place > 0)
+        _numba.types.Array(_numba.from_dtype(dtype), 1, "C", readonly=place > 0)
         for place, dtype in enumerate(dtypes)
     ]
     code = [_entry_for(function, kernels).fingerprint for function in _functions]

@@ -218,4 +218,4 @@ def test_the_example_bot_is_short_and_beats_the_heuristic(monkeypatch):
     monkeypatch.setattr(compiled_bot, "WORLDS", 50)
     agents = {"bot": compiled_bot.searcher, "heuristic": duelcreatures.agents.heuristic}
     report = cardrules.tournament(duelcreatures.GAME, agents, games=60, seed=2)
-    assert report.scores["bot"].mean > 0.5
+    assert report.standings["bot"].score > 0.5
