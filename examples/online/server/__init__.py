@@ -1,0 +1,1 @@
+"""The online server. Read `app`, then `room`; the other modules serve those two."""
