@@ -1,4 +1,4 @@
-"""A third game in one file, which gets search, tournaments, tables and saves for free.
+"""A third game in one file, which gets search, tournaments, tables, saves and a schema for free.
 
 Two players in turn roll a die in secret as often as they like, up to five times, and add up the
 rolls. The higher total that is not past the target wins.
@@ -59,6 +59,7 @@ class State:
 @attrs.frozen
 class View:
     rules: Rules
+    seat: int | None
     rolls: tuple[tuple[int | None, ...], ...]  # None is a hidden roll
     to_move: int | None
     result: Result | None
@@ -102,7 +103,7 @@ def view(state: State, seat: int | None) -> View:
         own if s == seat or state.result else (None,) * len(own)
         for s, own in enumerate(state.rolls)
     )
-    return View(state.rules, rolls, state.to_move, state.result)
+    return View(state.rules, seat, rolls, state.to_move, state.result)
 
 
 def redact(event: Rolled, seat: int | None) -> Rolled:
@@ -140,6 +141,7 @@ if __name__ == "__main__":
 
     table = cardrules.Table(GAME, seed=1, agents={1: search})
     table.submit(0, Roll())
+    print(f"\nSeat 1 may not roll: {GAME.why_not(table.view(1), Roll())}.")
     table.submit(0, Stop())
     table = cardrules.Table.from_json(GAME, table.to_json(), agents={1: search})
     table.advance()

@@ -8,7 +8,8 @@ from collections import Counter
 
 import debtcycle
 import duelcreatures
-from cardrules import FormatError, IllegalAction, Record, Table
+from cardrules import FormatError, IllegalAction, Move, Record, Snapshot, Table
+from cardrules._formats.json_text import parse_object
 from tests.helpers import FIXTURES
 
 ODD_VALUES = [
@@ -78,6 +79,8 @@ def use(game, kind, text, rng):
     """Read `text`, which began as a `kind`. False if it was refused."""
     readers = {
         "Save": lambda: Table.from_json(game.GAME, text),
+        "Snapshot": lambda: game.from_data(parse_object(text), Snapshot),
+        "Move": lambda: game.from_data(parse_object(text), Move),
         "Record": lambda: Record.from_json(game.GAME, text),
         **{t.__name__: lambda: game.action_from_json(text) for t in game.GAME.action_types},
         **{t.__name__: lambda: game.event_from_json(text) for t in game.GAME.event_types},
@@ -87,11 +90,13 @@ def use(game, kind, text, rng):
     except FormatError:
         return False
     if isinstance(value, Table):
+        assert len(value.snapshot(None).frames) == len(value.events(None))
         while value.can_undo and rng.random() < 0.5:
             value.undo()
         play_on(game, Table.from_json(game.GAME, value.to_json()).state, rng)
     elif isinstance(value, Record):
-        assert [game.new_game(value.rules), *(s.state for s in value.replay())][-1] == value.state
+        assert [value.first_state, *(s.state for s in value.replay())][-1] == value.state
+        assert Table.from_record(value).state == value.state
         assert value.result is None or sum(value.result.payoffs) > 0.99
     elif isinstance(value, game.Rules):
         play_on(game, game.new_game(value), rng)
@@ -113,7 +118,13 @@ def fuzz(game, cases, seed):
     """How many cases were accepted (True) and refused (False)."""
     rng, name = random.Random(seed), game.__name__
     small = (FIXTURES / f"{name}-values-1.jsonl").read_text().splitlines()
-    large = [(FIXTURES / f"{name}-{kind}-1.json").read_text() for kind in ("save", "record")]
+    large = [path.read_text() for path in sorted(FIXTURES.glob(f"{name}-*-[12].json"))]
+    table = Table.load(game.GAME, FIXTURES / f"{name}-save-2.json")
+    early = Table.from_record(table.record(), upto=2, seed=1)
+    for seat in range(1, early.rules.players):
+        early.resign(seat)
+    large += [game.to_json(early.snapshot(0))]
+    small += map(game.to_json, (early.result, *table.record().moves[:2]))
     large += [line for line in small if json.loads(line)["type"] in ("Rules", "State", "View")]
     verdicts = Counter()
     for _ in range(cases):

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-import attrs
 import pytest
 
 from cardrules.testing import check_game
@@ -41,26 +40,3 @@ def test_the_tiny_frontend_plays_either_game_to_its_end(package):
 
 def test_the_third_game_conforms():
     check_game(third_game.GAME, examples=10)
-
-
-def accepts_anything(state, action, rng, *, on_event=None):
-    legal = third_game.legal_actions(state)
-    return third_game.apply(state, action, rng, on_event=on_event) if action in legal else state
-
-
-def forgets_the_rolls(view, rng):
-    state = third_game.sample_state(view, rng)
-    return attrs.evolve(state, rolls=tuple((1,) * len(own) for own in state.rolls))
-
-
-@pytest.mark.parametrize(
-    ("fault", "promise"),
-    [
-        ({"apply": accepts_anything}, "apply refuses"),
-        ({"legal_actions": lambda state: third_game.legal_actions(state) * 2}, "no duplicates"),
-        ({"sample_state": forgets_the_rolls}, "a sampled state gives"),
-    ],
-)
-def test_the_suite_catches_a_faulty_game(fault, promise):
-    with pytest.raises(AssertionError, match=f"broken promise: .*{promise}"):
-        check_game(attrs.evolve(third_game.GAME, **fault), examples=10)

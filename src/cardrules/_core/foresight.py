@@ -1,8 +1,9 @@
 """What a seat can tell about an action from its view alone, found by running the rules."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from itertools import takewhile
 from typing import Any, Protocol
 
@@ -27,45 +28,61 @@ class Playable(Protocol):
     def sample_state(self) -> Callable[[Any, Source], Any]: ...
 
 
-def refusal(game: Playable, view: object, action: object) -> IllegalAction | None:
-    """Any state that gives the view will do, since no refusal depends on a hidden card."""
-    try:
-        _events_before_chance(game, _own_turn(game, view, action), action)
-    except IllegalAction as error:
-        return error.with_traceback(None)  # Its frames hold a state that we made up.
-    return None
+class Foresight:
+    """Tries actions in worlds, which are states that give one view."""
+
+    def __init__(self, game: Playable, view: object) -> None:
+        self.game, self.view = game, view
+        self._world = game.sample_state(view, FirstOption())
+
+    def refusal(self, action: object) -> IllegalAction | None:
+        """One world will do, since no refusal depends on a hidden card."""
+        try:
+            self._check_turn(action)
+            with suppress(Undecided):
+                self.game.apply(self._world, action, Unwilling())
+        except IllegalAction as error:
+            return error.with_traceback(None)  # Its frames hold a state that we made up.
+        return None
+
+    def certain_events(self, action: object) -> tuple[Any, ...]:
+        """The events before the first pick, as far as they agree in several worlds."""
+        self._check_turn(action)
+        certain = self._events_before_chance(self._world, action)
+        for world in self._other_worlds if certain else ():
+            pairs = zip(certain, self._events_before_chance(world, action), strict=False)
+            certain = [event for event, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
+        return tuple(certain)
+
+    @cached_property
+    def _other_worlds(self) -> list[Any]:
+        deals: list[Source] = [LastOption(), *[random.Random(0)] * _RANDOM_WORLDS]
+        return [self.game.sample_state(self.view, deal) for deal in deals]
+
+    def _check_turn(self, action: object) -> None:
+        if (mover := self._world.to_move) is None:
+            return
+        if hasattr(self.view, "seat"):
+            is_mover = self.view.seat == mover
+        else:  # Another game's view need not name its seat.
+            is_mover = self.game.view(self._world, mover) == self.view
+        if not is_mover:
+            raise wrong_seat(action, mover)
+
+    def _events_before_chance(self, world: Any, action: object) -> list[Any]:
+        events: list[Any] = []
+        with suppress(Undecided):
+            self.game.apply(world, action, Unwilling(), on_event=events.append)
+        return [self.game.redact(event, world.to_move) for event in events]
 
 
-def certain_events(game: Playable, view: object, action: object) -> tuple[Any, ...]:
-    """The events before the first pick, as far as they agree in worlds that hide other things."""
-    certain = _events_before_chance(game, _own_turn(game, view, action), action)
-    for deal in _other_deals() if certain else ():
-        events = _events_before_chance(game, game.sample_state(view, deal), action)
-        pairs = zip(certain, events, strict=False)
-        certain = [event for event, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
-    return tuple(certain)
+_latest: Foresight | None = None
 
 
-def _other_deals() -> Iterator[Source]:
-    yield LastOption()
-    yield from [random.Random(0)] * _RANDOM_WORLDS
-
-
-def _own_turn(game: Playable, view: object, action: object) -> Any:
-    """A state that gives `view`, unless another seat is to move in it."""
-    state = game.sample_state(view, FirstOption())
-    mover = state.to_move
-    if mover is None:
-        return state
-    # A game's view need not name its seat.
-    is_mover = view.seat == mover if hasattr(view, "seat") else game.view(state, mover) == view
-    if not is_mover:
-        raise wrong_seat(action, mover)
-    return state
-
-
-def _events_before_chance(game: Playable, state: Any, action: object) -> list[Any]:
-    events: list[Any] = []
-    with suppress(Undecided):
-        game.apply(state, action, Unwilling(), on_event=events.append)
-    return [game.redact(event, state.to_move) for event in events]
+def foresight(game: Playable, view: object) -> Foresight:
+    """A frontend asks about many actions of one view, and the worlds are most of the cost."""
+    global _latest
+    found = _latest
+    if found is None or found.game is not game or found.view is not view:
+        found = _latest = Foresight(game, view)
+    return found

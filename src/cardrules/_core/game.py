@@ -113,18 +113,18 @@ class BaseGame(Generic[R, S, V, A, E]):
 
     def why_not(self, view: V, action: A) -> IllegalAction | None:
         """What playing `action` would raise, from `view` alone. `None` if it is legal."""
-        from cardrules._core.foresight import refusal
+        from cardrules._core.foresight import foresight
 
-        return refusal(self, self._checked(view), action)
+        return foresight(self, self._checked(view)).refusal(action)
 
     def preview(self, view: V, action: A) -> tuple[E, ...]:
         """What the seat is certain to be told of `action`, up to the first roll or draw.
 
         Raises `IllegalAction` if it may not play it.
         """
-        from cardrules._core.foresight import certain_events
+        from cardrules._core.foresight import foresight
 
-        return certain_events(self, self._checked(view), action)
+        return foresight(self, self._checked(view)).certain_events(action)
 
     def outcomes(self, state: S, action: A, *, limit: int = OUTCOME_LIMIT) -> Mapping[S, Fraction]:
         """Every state that `apply` can return, with its exact probability."""

@@ -146,6 +146,11 @@ def _converter() -> cattrs.Converter:
         # A snapshot's views are handed their rules ready built.
         return lambda data, _: data if type(data) is cls else build(expect(data, dict), cls)
 
+    def tuple_hook(kind: Any) -> Callable[[Any], list[Any]]:
+        kinds = {*get_args(kind)} - {...}
+        write = converter.get_unstructure_hook(*kinds) if len(kinds) == 1 else converter.unstructure
+        return lambda items: [*map(write, items)]
+
     for scalar in (int, bool, str):
         converter.register_structure_hook(scalar, expect)
     converter.register_structure_hook_func(lambda kind: kind in (list, dict), expect)
@@ -155,11 +160,8 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_func(_is_frozenset, _frozenset)
     converter.register_structure_hook_func(_is_table, _table)
     converter.register_structure_hook(Enum, _member)
-    converter.register_unstructure_hook(Enum, lambda member: member.name.lower())
-    converter.register_unstructure_hook_func(
-        _is_tuple,
-        lambda items: [converter.unstructure(item) for item in items],
-    )
+    converter.register_unstructure_hook(Enum, cache(lambda member: member.name.lower()))
+    converter.register_unstructure_hook_factory(_is_tuple, tuple_hook)
     converter.register_unstructure_hook_func(
         _is_table,
         lambda table: {key.name.lower(): converter.unstructure(row) for key, row in table.items()},

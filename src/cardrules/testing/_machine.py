@@ -10,9 +10,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from cardrules._formats.game import AnyGame
 from cardrules._play.agent import random_move
 from cardrules.testing import _contracts as contracts
+from cardrules.testing import _frontend as frontend
+from cardrules.testing import _secrets as secrets
 from cardrules.testing._strategies import rule_sets, seeds
 
 _LONGEST_GAME = 1_000_000
+_ACTIONS_ASKED = 25
 
 
 class GameMachine(RuleBasedStateMachine):
@@ -48,9 +51,15 @@ class GameMachine(RuleBasedStateMachine):
     def move(self, choice: int, seed: int) -> None:
         if legal := self.game.legal_actions(self.state):
             before, action = self.state, legal[choice % len(legal)]
+            players = self.game_rules.players
             self.state, events = contracts.checked_step(self.game, before, action, seed)
             contracts.check_outcomes(self.game, before, action, self.state)
-            contracts.check_events(self.game, events, self.game_rules.players)
+            contracts.check_events(self.game, events, players)
+            frontend.check_following(self.game, before, events, self.state, players)
+            frontend.check_preview(self.game, before, action, events)
+            secrets.check_events_keep_secrets(
+                self.game, before, action, players, random.Random(seed)
+            )
             self.on_step(action, events)
 
     @rule(moves=st.integers(1, 30), seed=seeds)
@@ -64,6 +73,8 @@ class GameMachine(RuleBasedStateMachine):
         contracts.check_copies(self.game, self.state)
         contracts.check_views(self.game, self.state, self.game_rules.players, rng)
         contracts.check_refusals(self.game, self.state, self._all_candidates())
+        self._check_why_not(self.state, rng)
+        secrets.check_snapshots_keep_secrets(self.game, self.state, self.game_rules, rng)
         for action in self.game.legal_actions(self.state):
             self.game.apply(self.state, action, rng)
         ahead = self.state
@@ -76,6 +87,7 @@ class GameMachine(RuleBasedStateMachine):
         contracts.expect(ahead.result is not None, "every game ends")
         contracts.check_turn_and_result(self.game, ahead, self.game_rules.players)
         contracts.check_refusals(self.game, ahead, self._once_legal)
+        self._check_why_not(ahead, rng)
 
     @invariant()
     def turn_and_result_agree(self) -> None:
@@ -85,11 +97,19 @@ class GameMachine(RuleBasedStateMachine):
     def _all_candidates(self) -> list[object]:
         return [*self._once_legal, *self.candidate_actions()]
 
+    def _check_why_not(self, state: Any, rng: random.Random) -> None:
+        candidates = self._all_candidates()
+        some = rng.sample(candidates, min(len(candidates), _ACTIONS_ASKED))
+        frontend.check_why_not(self.game, state, some, self.game_rules.players, rng)
+
     def _play(self, moves: int, rng: random.Random) -> None:
         for _ in range(moves):
             if legal := self.game.legal_actions(self.state):
                 events: list[Any] = []
-                action = random_move(None, legal, rng)
-                self.state = self.game.apply(self.state, action, rng, on_event=events.append)
+                before, action = self.state, random_move(None, legal, rng)
+                self.state = self.game.apply(before, action, rng, on_event=events.append)
+                frontend.check_following(
+                    self.game, before, events, self.state, self.game_rules.players
+                )
                 self.turn_and_result_agree()
                 self.on_step(action, events)

@@ -125,3 +125,31 @@ def test_rolling_an_army_has_too_many_outcomes_and_the_limit_is_adjustable():
 def test_outcomes_refuses_an_illegal_action(game):
     with pytest.raises(game.IllegalAction):
         game.outcomes(game.new_game(), "draw")
+
+
+@pytest.mark.parametrize(
+    ("options", "weights", "cause"),
+    [
+        ("ab", [0.5, 0.5], "whole numbers"),
+        ("ab", [2, -1], "whole numbers"),
+        ("ab", [1, float("nan")], "whole numbers"),
+        ("ab", [1, float("inf")], "whole numbers"),
+        ("ab", [1, "1"], "whole numbers"),
+        ("abc", [1, 1], "3 options, but 2 weights"),
+        ("ab", [1, 1, 1], "2 options, but 3 weights"),
+        ("ab", [], "2 options, but 0 weights"),
+        ("ab", [0, 0], "all 0"),
+        ("", None, "no options"),
+    ],
+)
+def test_weights_that_give_no_odds_are_refused(options, weights, cause):
+    for source in (random.Random(1), Scripted("a")):
+        with pytest.raises(ChanceError, match=cause):
+            pick(source, "letter", options, weights)
+
+
+def test_options_and_weights_may_be_arrays_or_booleans():
+    assert pick(Scripted(7), "die", np.array([6, 7]), np.array([1, 3])) == 7
+    assert pick(random.Random(1), "die", np.array([6, 7]), np.array([0.0, 3.0])) == 7
+    assert pick(Scripted(False), "coin", (True, False)) is False
+    assert pick(Scripted(np.True_), "coin", (1, True)) is True
