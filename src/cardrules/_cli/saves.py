@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
@@ -12,6 +13,7 @@ from cardrules._cli.outputs import check_writable, taken
 from cardrules._formats.files import write_file
 
 _KIND = "this game's save"
+_SPARE_FOLDERS: tuple[Callable[[], str], ...] = (lambda: os.curdir, tempfile.gettempdir)
 
 
 class _Saveable(Protocol):
@@ -62,9 +64,9 @@ class SaveSlot:
                 self._save_in(game, Path()) if self.path is None else self.save_as(game, self.path)
             )
         except (CommandError, OSError) as error:
-            for folder in (Path, lambda: Path(tempfile.gettempdir())):
-                with contextlib.suppress(OSError):
-                    path = self._save_in(game, folder())
+            for folder in _SPARE_FOLDERS:
+                with contextlib.suppress(OSError):  # Even finding the folder can fail.
+                    path = self._save_in(game, Path(folder()))
                     self.obstacle = error
                     return path
             raise

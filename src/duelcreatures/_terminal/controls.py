@@ -99,12 +99,12 @@ def _outlook(view: View) -> str:
     struck = [e.lane for e in events if isinstance(e, CreatureHit) and e.lane not in killed]
     for verb, lanes in (("kill", killed), ("wound", struck)):
         if lanes:
-            deeds.append(f"{verb} in lane{'s' * (len(lanes) > 1)} {', '.join(map(str, lanes))}")
+            deeds.append(f"{verb} lane{'s' * (len(lanes) > 1)} {', '.join(map(str, lanes))}")
     for event in events:
         if isinstance(event, GameEnded):
             winner = event.result.winner
             deeds.append("draw" if winner is None else "win" if winner == view.seat else "lose")
-    return f"End now to {'; '.join(deeds)}.\n" if deeds else ""
+    return f"Ending the turn will {'; '.join(deeds)}.\n" if deeds else ""
 
 
 CONTROLS: Controls[View, Action] = Controls(

@@ -337,7 +337,7 @@ def test_the_duel_says_what_ending_the_turn_will_do_and_a_preview_changes_nothin
         lanes=[dict.fromkeys((0, 1, 2), (gold, 10, 5, 30)), {1: (bronze, 2, 1, 3), 2: gold}],
     )
     ran = at_position(duelcreatures, start, "v", "preview 0 4", "v 0 0")
-    assert "End now to hit their hero for 10; kill in lane 1; wound in lane 2." in ran.words
+    assert "Ending the turn will hit their hero for 10; kill lane 1; wound lane 2." in ran.words
     assert "Red's creature in lane 1 took 10 damage (0 left). It died." in ran.words
     assert re.search(r"will say: You summoned Bronze creature 0 \S+ to lane 4", ran.words)
     assert (
