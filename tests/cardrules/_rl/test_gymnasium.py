@@ -2,6 +2,7 @@ import asyncio
 import copy
 import json
 import pickle
+import sys
 
 import gymnasium
 import numpy as np
@@ -303,6 +304,23 @@ def test_an_opponent_leaves_its_seat_once_however_the_episode_ends():
     [result], *dropped = (visit.left for visit in guest.visits)
     assert result.payoffs[0] == reward
     assert dropped == [[None]] * 3
+
+
+LAST_ACTION_BOT = """
+import json, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "start":
+        print(json.dumps({"ready": True}), flush=True)
+    elif message["type"] == "move":
+        print(json.dumps({"action": len(message["actions"]) - 1}), flush=True)
+"""
+
+
+@both_games
+def test_another_program_can_be_the_opponent(game):
+    with cardrules.ProcessAgent([sys.executable, "-c", LAST_ACTION_BOT]) as bot:
+        assert play_out(started(game, None, bot)) == play_out(started(game, None, Witness()))
 
 
 @pytest.mark.parametrize("seat", [0, 1])
