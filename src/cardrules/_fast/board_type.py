@@ -171,6 +171,11 @@ def _box(board: BoardType, value: Any, c: Any) -> Any:
     return boxed
 
 
+@_imputils.lower_constant(BoardType)  # type: ignore[untyped-decorator]
+def _refuse_a_global(*lowering: object) -> None:
+    raise _numba.TypingError("pass a Board to compiled code as an argument, and not as a global")
+
+
 def _boxed(game: str, parts: Parts) -> OpaqueBoard:
     board = object.__new__(_classes[game])
     board._parts = parts

@@ -96,6 +96,12 @@ def test_compiled_code_cannot_look_inside_a_board():
         njit(lambda board: board.parts)(board_at(debtcycle, 0))
 
 
+def test_a_board_cannot_be_frozen_into_compiled_code_whose_cache_would_not_name_it():
+    board = board_at(debtcycle, 0)
+    with pytest.raises(TypingError, match="as an argument"):
+        njit(lambda: fast.to_move(board))()
+
+
 def test_boards_are_freed(game):
     board = board_at(game, 9)
     move = fast.heuristic_move(board)
