@@ -13,6 +13,7 @@ from gymnasium.utils.env_checker import check_env
 import cardrules
 import debtcycle
 import duelcreatures
+from cardrules._lab.processes.agent import ProcessAgent
 from cardrules._play.agent import Forfeited, Sitter, Sitting
 
 both_games = pytest.mark.parametrize("game", [debtcycle, duelcreatures], ids=lambda g: g.__name__)
@@ -319,7 +320,7 @@ for line in sys.stdin:
 
 @both_games
 def test_another_program_can_be_the_opponent(game):
-    with cardrules.ProcessAgent([sys.executable, "-c", LAST_ACTION_BOT]) as bot:
+    with ProcessAgent([sys.executable, "-c", LAST_ACTION_BOT]) as bot:
         assert play_out(started(game, None, bot)) == play_out(started(game, None, Witness()))
 
 
