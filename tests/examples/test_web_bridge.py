@@ -234,7 +234,8 @@ def test_the_warning_of_an_empty_deck_is_what_the_round_then_costs():
     details = update(duelcreatures, table_where(duelcreatures, short_of_cards, rules=rules))[
         "details"
     ]
-    assert details == {"fatigue": 2, "fatigue_after_summon": 4}
+    assert details["fatigue"] == {"damage": 2, "fatal": False}
+    assert details["fatigue_after_summon"] == {"damage": 4, "fatal": False}
 
 
 def test_the_standings_share_places_and_put_a_leaver_last():

@@ -207,6 +207,14 @@ class Player:
         return [move.action for move in self.table().record().moves if move.seat == 0]
 
 
+def fresh(player):
+    """The body of a fixture: the tab at its menu, and no fault by the end of the test."""
+    player.faults.clear()
+    player.reset()
+    yield player
+    assert player.faults == []
+
+
 def table_where(game, wanted, *, rules=None, choose=None):
     """The first game against Normal in which `wanted(table)` holds on the person's turn or at the
     end. `choose(actions)` picks the person's moves; the first on offer if it is not given."""

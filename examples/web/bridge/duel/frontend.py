@@ -59,12 +59,12 @@ class Duel(Frontend[Rules, View, Action, Event]):
         """What the deck will cost this round: as things stand, and after one more summon."""
         low_deck = EndTurn() in legal and view.own.deck_size < view.rules.hand_size
         if not low_deck:
-            return {"fatigue": 0, "fatigue_after_summon": 0}
+            return {"fatigue": None, "fatigue_after_summon": None}
         summon = [action for action in legal if isinstance(action, Summon)][:1]
         return {"fatigue": _fatigue(view, []), "fatigue_after_summon": _fatigue(view, summon)}
 
 
-def _fatigue(view: View, first: Sequence[Action]) -> int:
+def _fatigue(view: View, first: Sequence[Action]) -> Data | None:
     """A preview stops before the refill, so play out the round in a state that fits the view."""
     rng = random.Random(0)
     state = duelcreatures.sample_state(view, rng)
@@ -73,8 +73,7 @@ def _fatigue(view: View, first: Sequence[Action]) -> int:
         state = duelcreatures.apply(state, action, rng)
     while state.result is None and duelcreatures.view(state, None).round == view.round:
         state = duelcreatures.apply(state, EndTurn(), rng, on_event=events.append)
-    return sum(
-        event.damage
-        for event in events
-        if isinstance(event, duelcreatures.Fatigued) and event.seat == view.seat
-    )
+    for event in events:
+        if isinstance(event, duelcreatures.Fatigued) and event.seat == view.seat:
+            return {"damage": event.damage, "fatal": event.health == 0}
+    return None

@@ -30,14 +30,14 @@ def line(event: Event, view: View, names: Sequence[str]) -> str | None:
             return f"{names[seat]} summoned {name_of(card.id)} to lane {lane + 1}."
         case duel.CreatureHit(seat, lane, from_lane, damage, health):
             victim = _standing_in(view, seat, lane)
-            return f"{attacker(seat, from_lane)} hit {victim} for {damage} ({health} left)."
+            return f"{attacker(seat, from_lane)} hit {victim} for {damage} {_left(health)}."
         case duel.HeroHit(seat, from_lane, damage, health):
-            return f"{attacker(seat, from_lane)} hit {hero(seat)} for {damage} ({health} left)."
+            return f"{attacker(seat, from_lane)} hit {hero(seat)} for {damage} {_left(health)}."
         case duel.CreatureDied(seat, card, lane):
             return f"{owner(seat)} {name_of(card.id)} died in lane {lane + 1}."
         case duel.Fatigued(seat, cards, damage, health):
             short = f"{owner(seat)} deck was {counted(cards, 'card')} short"
-            return f"{short}, which cost {damage} health ({health} left)."
+            return f"{short}, which cost {damage} health {_left(health)}."
     return duel.describe(event, names=names)
 
 
@@ -66,6 +66,10 @@ def refusal(error: cardrules.IllegalAction) -> str | None:
         case "no_such_lane":
             return "There is no such lane"
     return None
+
+
+def _left(health: int) -> str:
+    return f"({health}\N{NO-BREAK SPACE}left)"
 
 
 def _standing_in(view: View, seat: int, lane: int) -> str:

@@ -12,7 +12,8 @@ import { $$, el } from "./dom.js";
 export function openDialog(id, label, ...children) {
   const dialog = /** @type {HTMLDialogElement} */ (el("dialog", { id, "aria-label": label }, ...children));
   dialog.onclose = () => dialog.remove();
-  dialog.onpointerdown = ({ target }) => target === dialog && dialog.close(); // on the backdrop
+  // The second half of the double click that opened it must not answer it.
+  dialog.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -33,6 +34,7 @@ export function closeDialogs() {
 export function openSheet({ id, title, key }, ...body) {
   const close = el("button.button", { "data-key": key, onclick: () => dialog.close() }, "Close");
   const dialog = openDialog(id, title, el("header", {}, el("h2", {}, title), close), el(".body", { tabindex: 0, autofocus: "" }, ...body));
+  dialog.onpointerdown = ({ target }) => target === dialog && dialog.close(); // on the backdrop
   return dialog;
 }
 

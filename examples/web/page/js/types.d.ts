@@ -29,6 +29,12 @@ export interface DebtKit extends Kit {
 
 export type Stat = "attack" | "defence" | "health";
 
+/** Damage that is about to be dealt. */
+export interface Blow {
+  damage: number;
+  fatal: boolean;
+}
+
 export interface DuelKit extends Kit {
   Rules: duel.Rules;
   View: duel.SnapshotView;
@@ -38,7 +44,7 @@ export interface DuelKit extends Kit {
     creatures: { name: string; kind: string }[];
     classes: Record<string, Topic & { hero: Record<Stat, [number, number]> }>;
   };
-  Details: { fatigue: number; fatigue_after_summon: number };
+  Details: { fatigue: Blow | null; fatigue_after_summon: Blow | null };
 }
 
 export type Snapshot = debt.Snapshot | duel.Snapshot;

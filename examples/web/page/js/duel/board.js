@@ -100,7 +100,7 @@ export class DuelBoard {
   /** What the empty deck will cost this round, with the card that is being summoned. */
   get #fatigue() {
     const { details } = this.#scene;
-    return (this.#aim?.type === "Summon" ? details?.fatigue_after_summon : details?.fatigue) ?? 0;
+    return (this.#aim?.type === "Summon" ? details?.fatigue_after_summon : details?.fatigue) ?? null;
   }
 
   /** @param {number} seat */
@@ -109,8 +109,7 @@ export class DuelBoard {
     const near = seat === this.#near;
     const oninspect = () => inspectHero(scene, seat);
     const control = { oninspect, ...(this.#target(seat, null) ?? { onclick: oninspect, hinted: this.#hintEndsAt(seat, null) }) };
-    const fatigue = this.#fatigue;
-    const blow = near && fatigue ? { damage: fatigue, fatal: fatigue >= scene.view.sides[seat].hero.health } : this.#blow(seat, null);
+    const blow = near ? this.#fatigue : this.#blow(seat, null);
     const attributes = attributesOf(spokenHero(scene, seat) + spokenBlow(blow), control);
     const hero = el("button.hero", attributes, heroFace(scene, seat), blow && damageTag(blow), keyCap(control.key));
     const state = { "data-seat": seat, "data-to-move": flag(scene.view.to_move === seat) };
@@ -161,7 +160,7 @@ export class DuelBoard {
   #actions() {
     const scene = this.#scene;
     const fatigue = this.#fatigue;
-    const warning = fatigue > 0 && el("span.warning", {}, `Empty deck: you lose ${fatigue} health.`);
+    const warning = fatigue && el("span.warning", {}, `Empty deck: you lose ${fatigue.damage} health.`);
     const prompt = el("p.prompt", {}, el("b", {}, `Round ${scene.view.round}`), " ", el("span", {}, scene.status ?? this.#prompt()), " ", warning);
     return el(".actions", {}, prompt, el(".buttons", {}, scene.afterGame ?? (scene.view.seat === null ? [] : this.#buttons())));
   }

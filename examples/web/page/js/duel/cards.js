@@ -6,9 +6,8 @@ import { fullHealth } from "./readings.js";
 
 /** @import { Creature, Hero } from "duelcreatures" */
 /** @import { Child } from "../dom.js" */
-/** @import { Stat } from "../types.js" */
+/** @import { Blow, Stat } from "../types.js" */
 /** @import { Scene } from "./board.js" */
-/** @import { Blow } from "./readings.js" */
 
 /** @type {Stat[]} */
 const STATS = ["attack", "defence", "health"];

@@ -4,7 +4,7 @@ import { matches } from "../pieces.js";
 
 /** @import { Action, Creature } from "duelcreatures" */
 /** @import { Scene } from "./board.js" */
-/** @typedef {{damage: number, fatal: boolean}} Blow */
+/** @import { Blow } from "../types.js" */
 
 /** @type {(scene: Scene, card: Creature) => number} */
 export function fullHealth({ events }, card) {

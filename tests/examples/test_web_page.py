@@ -1,0 +1,594 @@
+"""The page in Chromium. Its bridge runs in this process, so that a test can reload it at once."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import cardrules
+import debtcycle
+import duelcreatures
+from debtcycle import Card, Draw, Pass, Play
+from duelcreatures import EndTurn, HeroAttack, Summon
+from examples.web import bridge
+from tests.examples.web_support import (
+    DESKTOP,
+    SIDEWAYS,
+    UPRIGHT,
+    Player,
+    chromium,
+    fresh,
+    page_on_cpython,
+    table_where,
+)
+
+pytestmark = pytest.mark.browser
+
+MINUS = "\N{MINUS SIGN}"
+END_TURN = "[data-key=e]"
+SPIES = """
+    window.spied = {notes: 0, animations: 0, audio: null, held: null};
+    const start = OscillatorNode.prototype.start, animate = Element.prototype.animate;
+    OscillatorNode.prototype.start = function (when) {
+        spied.notes++;
+        spied.audio = this.context;
+        start.call(this, when);
+    };
+    Element.prototype.animate = function (...args) {
+        spied.animations++;
+        return animate.apply(this, args);
+    };
+    // While `held` is a list, timers go into it and do not run: an animation stands still.
+    const wait = setTimeout;
+    window.setTimeout = (run, ms) => (spied.held && ms ? spied.held.push(run) : wait(run, ms));
+"""
+MEASURE = Path(__file__).with_name("web_measure.js").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with page_on_cpython() as address, chromium() as browser:
+        player = Player(browser, address, has_touch=True)
+        player.page.context.add_init_script(SPIES)
+        player.page.goto(address)
+        yield player
+
+
+@pytest.fixture
+def player(tab):
+    tab.page.evaluate("spied.held = null")
+    yield from fresh(tab)
+
+
+def debt_table(hand, *, debts=(4, 4), other_hand=()):
+    """The person is to play from `hand`, against one computer."""
+    start = debtcycle.position(
+        rules=debtcycle.Rules(players=2),
+        hands=[hand, other_hand],
+        debts=debts,
+        phase=debtcycle.Phase.PLAY,
+    )
+    return cardrules.Table(debtcycle.GAME, seed=1, start=start)
+
+
+def duel_table():
+    """The person can summon and attack, and End turn would kill a creature and hit the hero."""
+
+    def wanted(table):
+        moves = {type(action) for action in table.legal_actions(0)}
+        if moves != {Summon, HeroAttack, EndTurn}:
+            return False
+        events = [type(event) for event in duelcreatures.preview(table.view(0), EndTurn())]
+        return (
+            duelcreatures.CreatureDied in events
+            and events.count(duelcreatures.HeroHit) > 1
+            and duelcreatures.GameEnded not in events
+        )
+
+    return table_where(duelcreatures, wanted, choose=summon_or_end)
+
+
+def summon_or_end(actions):
+    return actions[-1] if isinstance(actions[0], HeroAttack) else actions[0]
+
+
+def first_summon(table):
+    return next(action for action in table.legal_actions(0) if isinstance(action, Summon))
+
+
+def finished_table(game):
+    return table_where(game, lambda table: table.result)
+
+
+def freeze_after(player, selector):
+    """Make a move whose animation stands still at its first pause."""
+    player.set_speed("Steady")
+    player.page.evaluate("spied.held = []")
+    player.tap(selector)
+    player.wait_until("spied.held.length > 0")
+
+
+def centre(player, selector):
+    box = player.page.locator(selector).first.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def has_focus(player, selector):
+    return player.page.evaluate("selector => document.activeElement.matches(selector)", selector)
+
+
+# Settings and saves
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "caption"),
+    [
+        (debtcycle, {"rules": "digital", "opponents": 1}, "Hard · Digital rules"),
+        (duelcreatures, {"defence": "full"}, "Hard · Full defence"),
+    ],
+)
+def test_the_settings_are_shown_and_outlast_a_reload_and_play_again(player, game, options, caption):
+    player.start(game, seed=3, level="hard", **options)
+    rules = player.table().rules
+    player.tap("#home")
+    assert caption in player.text(f"[data-game={game.__name__}] .continue")
+
+    player.resume(table_where(game, lambda table: table.result, rules=rules), level="hard")
+    player.page.reload()
+    player.click("#again")
+    assert player.text("#caption") == caption
+    table = player.table()
+    assert (table.version, table.rules, table.notes["level"]) == (0, rules, "hard")
+
+
+@pytest.mark.parametrize("how", ["button", "enter on an option"])
+def test_a_new_game_asks_before_it_replaces_an_unfinished_one(player, how):
+    def ask_for_a_new_game():
+        if how == "button":
+            player.tap("[data-game=debtcycle] .new")
+        else:
+            player.page.press("[data-game=debtcycle] [value=hard]", "Enter")
+        player.page.wait_for_selector("#confirm")
+
+    player.resume(table_where(debtcycle, lambda table: table.view(0).round == 2))
+    save = player.save()
+    player.tap("#home")
+    ask_for_a_new_game()
+    player.page.keyboard.press("Enter")
+    player.page.wait_for_selector("#confirm", state="detached")
+    assert player.sees("#menu")
+    assert player.save() == save
+
+    ask_for_a_new_game()
+    player.click("#confirm-yes")
+    assert player.own_actions() == []
+
+
+def test_a_finished_game_is_neither_offered_nor_guarded(player):
+    player.resume(finished_table(debtcycle))
+    player.to_menu()
+    assert not player.sees(".continue")
+    player.click("[data-game=debtcycle] .new")
+    assert player.own_actions() == []
+
+
+def test_a_reload_keeps_both_games_and_the_mute_button(player):
+    page, boards = player.page, {}
+    for game in (debtcycle, duelcreatures):
+        player.to_menu()
+        player.start(game, seed=4)
+        for _ in range(4):
+            player.move()
+        boards[game] = player.texts("#board, #log")
+    player.tap("#mute")
+
+    page.reload()
+    player.settle()
+    assert player.texts("#board, #log") == boards[duelcreatures]
+    player.tap("#home")
+    player.click("[data-game=debtcycle] .continue")
+    assert player.texts("#board, #log") == boards[debtcycle]
+    player.move()
+    assert page.evaluate("spied.notes") == 0
+    page.click("#mute[aria-pressed=true]")
+
+
+def test_an_unreadable_save_is_kept_aside_and_its_cause_is_folded_away(player):
+    page = player.page
+    broken = '{"game": "<img src=x>", "format": 1, "type": "Save"}'
+    page.evaluate("text => localStorage['cardrules:save:debtcycle'] = text", broken)
+    page.evaluate("location.hash = 'debtcycle'")
+    assert "<img src=x>" not in player.text("#notices .notice")
+    assert "<img src=x>" in player.texts("#notices details")[0]
+
+    player.start(debtcycle, seed=1)
+    player.tap("#home")
+    with page.expect_download() as download:
+        page.click("text=Download it")
+    assert download.value.path().read_text() == broken
+    page.click("text=Delete it")
+    assert not player.sees("#notices .notice")
+
+
+def test_a_tab_leaves_a_game_that_another_tab_has_moved_on(player):
+    player.start(debtcycle, seed=1)
+    with player.page.context.new_page() as other:
+        other.goto(player.address)
+        other.evaluate("localStorage['cardrules:save:debtcycle'] += ' '")
+        player.page.wait_for_selector("#menu")
+    assert "another tab" in player.text("#toast")
+
+
+def test_play_goes_on_with_a_warning_when_storage_is_full(player):
+    player.start(debtcycle, seed=1)
+    player.page.evaluate("""() => {
+        spied.held = [];
+        for (let size = 1 << 22, key = 0; size; key++)
+            try { localStorage[key] = "x".repeat(size) } catch { size >>= 1 }
+    }""")
+    player.move()
+    assert "a reload will lose it" in player.text("#toast")
+    assert "You drew" in player.text("#log")
+    player.page.evaluate("localStorage.clear()")
+    player.page.reload()  # to drop what the tab kept in memory
+
+
+# Pace
+
+
+def test_the_page_passes_by_itself_and_draws_when_asked_to(player):
+    player.resume(debt_table([]))
+    assert player.own_actions() == [Pass()]
+    assert player.page.get_attribute("#undo", "aria-disabled") == "true"
+    player.click("#auto-draw")
+    assert Draw() in player.own_actions()
+    assert len(player.table().legal_actions(0)) > 1
+
+
+def test_the_board_follows_each_event(player):
+    table = duel_table()
+    hits = duelcreatures.preview(table.view(0), EndTurn())
+    healths = [hit.health for hit in hits if isinstance(hit, duelcreatures.HeroHit)]
+    player.resume(table)
+    freeze_after(player, END_TURN)
+    seen = player.page.evaluate("""async () => {
+        const seen = [], text = (selector) => document.querySelector(selector).textContent;
+        while (document.querySelector("[aria-busy=true]")) {
+            seen.push([text(".theirs .hero .health"), text(".prompt")]);
+            spied.held.shift()?.();
+            await new Promise((resolve) => setTimeout(resolve));
+        }
+        return seen;
+    }""")
+    for health in healths:
+        assert any(shown == str(health) and f"({health}" in prompt for shown, prompt in seen)
+
+
+@pytest.mark.parametrize("how", ["click", "space"])
+def test_an_animation_greys_out_the_controls_and_can_be_skipped(player, how):
+    table = duel_table()
+    player.resume(table)
+    made = player.own_actions()
+    freeze_after(player, END_TURN)
+    for control in ("#hint", "#undo", END_TURN):
+        assert player.page.get_attribute(control, "aria-disabled") == "true"
+    if how == "click":
+        player.click(END_TURN)
+    else:
+        player.press(" ")
+    assert player.own_actions() == [*made, EndTurn()]
+    assert player.page.get_attribute("#undo", "aria-disabled") == "false"
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_moves_are_animated_unless_motion_is_reduced(player, motion):
+    player.page.emulate_media(reduced_motion=motion)
+    player.resume(debt_table([Card.DISCARD]))
+    player.page.evaluate("spied.animations = 0")
+    freeze_after(player, ".held")
+    assert (player.page.evaluate("spied.animations") > 0) == (motion != "reduce")
+
+
+def test_every_animation_of_a_whole_game_runs(player, game):
+    player.start(game, seed=3)
+    player.set_speed("Steady")
+    player.page.evaluate("""() => {
+        spied.animations = 0;
+        spied.held = {push: (run) => queueMicrotask(run)};
+    }""")
+    player.finish()
+    assert player.page.evaluate("spied.animations") > 50
+
+
+def test_music_plays_until_it_is_muted(player):
+    page = player.page
+    player.start(debtcycle, seed=1)
+    player.wait_until(f"spied.notes > {page.evaluate('spied.notes') + 4}")
+    player.press("m")
+    player.wait_until("spied.audio.state === 'suspended'")
+    notes = page.evaluate("spied.notes")
+    player.click(".deck")
+    assert page.evaluate("spied.notes") == notes
+    player.press("m")
+    player.wait_until(f"spied.notes > {notes}")
+
+
+# Mouse, finger and keyboard
+
+
+def test_a_double_click_plays_one_card(player):
+    player.resume(debt_table([Card.DISCARD, Card.DISCARD, Card.DOUBLE_TURNS]))
+    player.click("[data-card=double_turns]", "[data-card=discard]")
+    player.page.mouse.down(click_count=2)
+    player.page.mouse.up(click_count=2)
+    player.settle()
+    assert player.own_actions() == [Play(Card.DOUBLE_TURNS), Play(Card.DISCARD)]
+
+
+def test_a_key_that_is_held_down_makes_one_move(player):
+    player.resume(debt_table([Card.DISCARD] * 3))
+    for _ in range(4):
+        player.page.keyboard.down("Enter")
+        player.settle()
+    player.page.keyboard.up("Enter")
+    assert player.own_actions() == [Play(Card.DISCARD)]
+
+
+def test_a_new_game_has_the_focus_however_it_was_started(player, game):
+    player.start(game, seed=3)
+    assert has_focus(player, "#board [data-legal]")
+    player.finish()
+    player.page.press("#again", "Enter")
+    player.settle()
+    assert player.own_actions() == []
+    assert has_focus(player, "#board [data-legal]")
+
+
+def test_the_debt_cycle_is_played_by_keyboard(player):
+    player.resume(debt_table([Card.REVERSE, Card.DISCARD]))
+    player.press("d")
+    assert player.text("#toast") == "You have drawn your card for this round."
+    log = player.texts("#log li")
+    player.press("2")
+    assert player.own_actions() == [Play(Card.DISCARD)]
+    player.press("u")
+    assert player.texts("#log li") == log
+    player.press("p", "d")
+    assert player.own_actions() == [Pass(), Draw()]
+
+
+def test_the_duel_is_played_by_keyboard_and_its_lanes_count_from_one(player):
+    player.start(duelcreatures, seed=3)
+    player.press("4", "a")
+    assert player.text("#toast") == "A hero attack costs 10 hero mana; you have 3."
+    assert player.texts(".lanes.ours .number") == ["1", "2", "3", "4", "5"]
+    first = player.table().view(0).hand[0]
+    player.press("1", "Escape", "1", "1", "e")
+    second = player.table().view(0).hand[0]
+    player.press("1", "ArrowRight", "Enter", "e", "e", "a")
+    shown = player.text(".theirs .hero .damage")
+    player.press("a")
+    assert player.own_actions()[1:] == [
+        Summon(first.id, 0),
+        EndTurn(),
+        Summon(second.id, 2),
+        EndTurn(),
+        EndTurn(),
+        HeroAttack(None),
+    ]
+    assert shown == f"{MINUS}{player.table().events(0)[-1].damage}"
+    assert re.search(r"You summoned \w+ to lane 1\.", player.text("#log"))
+
+
+def test_a_hint_names_a_card_and_a_lane_and_picks_neither(player, monkeypatch):
+    player.start(duelcreatures, seed=3)
+    player.move()
+    made, summon = player.own_actions(), player.table().legal_actions(0)[2]
+    monkeypatch.setattr(bridge.FRONTENDS["duelcreatures"], "adviser", lambda *_: summon)
+    player.press("h", "2")
+    assert player.own_actions() == made
+    player.click("#hint")
+    assert player.text("#toast") == f"Hint: Summon {player.text('[data-hinted] .name')} to lane 3."
+    player.click(".held[data-hinted]", ".slot[data-hinted]")
+    assert player.own_actions() == [*made, summon]
+
+
+def test_a_card_is_dragged_to_a_lane_or_put_back(player):
+    table = duel_table()
+    summon, mouse = first_summon(table), player.page.mouse
+    player.resume(table)
+    made = player.own_actions()
+    for target in (".lanes.theirs .slot", f".lanes.ours [data-lane='{summon.lane}']"):
+        assert player.own_actions() == made
+        assert not player.sees(".held[aria-pressed=true]")
+        mouse.move(*centre(player, f"[data-card='{summon.card_id}']"))
+        mouse.down()
+        mouse.move(*centre(player, target), steps=3)
+        assert player.sees(".carried")
+        mouse.up()
+        player.settle()
+    assert player.own_actions() == [*made, summon]
+
+
+def test_a_finger_drags_a_card_and_holds_one_to_inspect_it(player):
+    table = duel_table()
+    summon = first_summon(table)
+    player.page.set_viewport_size(UPRIGHT)
+    player.resume(table)
+    screen = player.page.context.new_cdp_session(player.page)
+
+    def touch(kind, *selectors):
+        points = [dict(zip("xy", centre(player, each), strict=True)) for each in selectors]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    card = f"[data-card='{summon.card_id}']"
+    touch("Start", card)
+    player.page.wait_for_selector("#inspection")
+    touch("End")
+    player.page.keyboard.press("Escape")
+    player.page.evaluate("spied.held = []")  # so that a slow machine makes no long press
+    touch("Start", card)
+    touch("Move", ".side.ours")
+    touch("Move", f".lanes.ours [data-lane='{summon.lane}']")
+    touch("End")
+    player.page.wait_for_selector(f".hand:not(:has({card}))")
+    assert player.own_actions()[-1] == summon
+
+
+# What the board tells
+
+
+def test_the_duel_shows_what_ending_the_turn_then_does(player):
+    table = duel_table()
+    player.resume(table)
+    tags = player.page.eval_on_selector_all(
+        ".theirs .slot, .theirs .hero",
+        """all => all.map(one => one.querySelector(".damage"))
+                     .map(tag => tag && [tag.textContent, tag.matches("[data-fatal]")])""",
+    )
+    before = table.view(0).enemy
+    table.submit(0, EndTurn())
+    after = table.view(0).enemy
+    assert tags[0] == [f"{MINUS}{before.hero.health - after.hero.health}", False]
+    for tag, old, new in zip(tags[1:], before.lanes, after.lanes, strict=True):
+        if old and new is None:
+            assert tag[1]
+        elif old and new.health < old.health:
+            assert tag == [f"{MINUS}{old.health - new.health}", False]
+        else:
+            assert tag is None
+
+
+def test_a_wounded_creature_shows_it_and_can_be_inspected_under_its_name(player):
+    table = duel_table()
+    summoned = [e.creature for e in table.events(0) if isinstance(e, duelcreatures.Summoned)]
+    full = {card.id: card.health for card in summoned}
+    lanes = table.view(0).enemy.lanes
+    wounded = [card for card in lanes if card and card.health < full[card.id]]
+    player.resume(table)
+    slots = ".theirs .slot:has([data-wounded])"
+    names = player.texts(f"{slots} .name")
+    assert len(names) == len(wounded) > 0
+    player.tap(slots)
+    assert f"{wounded[0].health} of its {full[wounded[0].id]} health" in player.text("#inspection")
+    assert player.text("#inspection h2").startswith(names[0])
+    assert f"Magpie summoned {names[0]}" in player.text("#log")
+    player.page.keyboard.press("i")
+    player.tap(".held", button="right")
+    assert player.text("#inspection h2").startswith(player.text(".held .name"))
+
+
+def test_an_empty_deck_is_warned_of_before_the_summon_that_it_cannot_replace(player):
+    def last_cards(table):
+        view, moves = table.view(0), table.legal_actions(0)
+        safe = view.own.hero.health > 40 and len(view.hand) == 6 and view.own.deck_size == 0
+        return safe and moves and isinstance(moves[0], Summon)
+
+    rules = duelcreatures.Rules(defence_percent=100)
+    player.resume(table_where(duelcreatures, last_cards, rules=rules))
+    assert "An empty deck hurts" in player.text("#tip")
+    assert not player.sees(".warning")
+    player.click(".held[data-legal]")
+    assert player.text(".warning") == "Empty deck: you lose 1 health."
+
+
+def test_each_tip_is_shown_once_and_tips_can_be_turned_off(player):
+    player.start(duelcreatures, seed=3)
+    assert "sword is attack" in player.text("#tip")
+    assert "25\N{EN DASH}28" in player.text(".choice")
+    player.move()
+    assert "1 more every 3 rounds" in player.text("#tip")
+    player.click("text=Got it")
+    assert not player.sees("#tip")
+    player.move()
+    player.move()
+    assert "zz means asleep" in player.text("#tip")
+    player.click("text=No tips", END_TURN)
+    assert not player.sees("#tip")
+
+
+def test_the_rules_open_from_the_menu_and_r_closes_them(player):
+    player.page.set_viewport_size(UPRIGHT)
+    player.page.check("[value=digital]")
+    player.tap("[data-game=debtcycle] .rules")
+    assert "must play a card if they can" in player.text("#help")
+    player.page.eval_on_selector("#help .body", "body => body.scrollTop = 1e6")
+    assert 0 < centre(player, "#help button")[1] < 100
+    player.page.keyboard.press("r")
+    player.page.wait_for_selector("#help", state="detached")
+
+    player.start(duelcreatures, seed=1)
+    player.press("r")
+    assert "rounded down" in player.text("#help")
+    player.press("r")
+    assert not player.sees("#help")
+
+
+# The ending
+
+
+def test_the_ending_has_the_standings_and_a_review(player):
+    player.resume(debt_table([Card.DISCARD], debts=(1, 1), other_hand=[Card.DISCARD]))
+    player.press("p")
+    assert player.text("#verdict") == "Defeat"
+    assert player.texts("#standings tr") == ["1Magpie0 debts", "2You1 debt"]
+    player.tap("#review")
+    assert "Better: Play Discard" in player.text("#findings li")
+
+
+def test_after_the_end_the_board_asks_for_nothing_and_offers_another_game(player, game):
+    table = finished_table(game)
+    player.page.set_viewport_size(SIDEWAYS)
+    player.resume(table)
+    player.page.evaluate("document.querySelector('#toast').textContent = ''")
+    player.tap("#see-table")
+    player.page.eval_on_selector_all(
+        "#board button:not(.actions *)", "all => all.forEach(one => one.click())"
+    )
+    assert player.texts("#toast") == [""]
+    player.page.evaluate("document.querySelectorAll('dialog').forEach(one => one.close())")
+
+    player.tap("#whole-log")
+    lines = player.texts("#history li")
+    assert len(lines) > 80
+    assert lines[0].startswith(("You drew", "You chose"))
+    player.page.keyboard.press("l")
+    player.click("#again-on-board")
+    assert player.own_actions() == []
+
+
+# Small screens
+
+
+def crowded_debt_table():
+    start = debtcycle.position(
+        rules=debtcycle.Rules(players=8),
+        hands=[[card for card in Card if card is not Card.DEBT] * 2, *[[Card.DISCARD]] * 7],
+        phase=debtcycle.Phase.PLAY,
+    )
+    return cardrules.Table(debtcycle.GAME, start=start)
+
+
+SCREENS = {
+    "a short hand": lambda: debt_table([Card.GAMBLE_30, Card.STEAL_2, Card.DOUBLE_TURNS]),
+    "a long hand at a full table": crowded_debt_table,
+    "the choice of class": lambda: cardrules.Table(duelcreatures.GAME),
+    "a battle": duel_table,
+    "the standings": lambda: finished_table(debtcycle),
+}
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_everything_is_on_screen_and_legible_at_every_size(player, screen):
+    player.page.evaluate("localStorage['cardrules:tips'] = 'off'")
+    player.resume(SCREENS[screen]())
+    for size in (UPRIGHT, SIDEWAYS, DESKTOP):
+        player.page.set_viewport_size(size)
+        found = player.page.evaluate(MEASURE)
+        assert found["measured"] > 15
+        assert found["problems"] == [], size
+
+
+def test_a_long_hand_stacks_its_duplicates(player):
+    player.resume(crowded_debt_table())
+    assert player.texts(".held .copies") == ["\N{MULTIPLICATION SIGN}2"] * 10

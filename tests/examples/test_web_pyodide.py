@@ -1,0 +1,69 @@
+"""The built site, with Python in the browser. That is slow to start, so the tests share a tab."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+import cardrules
+from tests.examples.web_support import WEB, Player, chromium, fresh, table_where
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    command = [sys.executable, WEB / "serve.py", "--port", "0", "--out", site]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            line = next((line for line in server.stdout if line.startswith("Play at")), "")
+            assert line, "the site was not built"
+            yield re.search(r"http://127\.0\.0\.1:\d+/", line)[0]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def tab(address):
+    with chromium() as browser:
+        player = Player(browser, address)
+        player.page.goto(address)
+        player.page.wait_for_selector("#loading:empty", state="attached")
+        assert player.faults == []
+        yield player
+
+
+@pytest.fixture
+def player(tab):
+    yield from fresh(tab)
+
+
+def test_a_whole_game_equals_the_same_game_in_cpython(player, game):
+    player.start(game, seed=3)
+    player.finish()
+
+    table = cardrules.Table(game.GAME, seed=3)
+    for seat in range(1, table.rules.players):
+        table.assign(seat, game.agents.heuristic)
+    for action in player.own_actions():
+        table.submit(0, action)
+        table.advance()
+    moves = [json.loads(each.record().to_json())["moves"] for each in (player.table(), table)]
+    assert moves[0] == moves[1]
+    names = ["You", "Magpie", "Vulture", "Rook"]
+    assert player.text("#outcome") == game.describe(table.result, names=names)
+    assert (player.text("#verdict") == "Defeat") == (0 not in table.result.winners)
+
+
+def test_hard_and_the_hint_think_off_the_main_thread(player, game):
+    player.resume(table_where(game, lambda table: table.view(0).round == 3), level="hard")
+    made = len(player.own_actions())
+    while len(player.own_actions()) < made + 3:
+        player.click("#hint", "[data-legal][data-hinted]")
+    fetched = player.page.evaluate("performance.getEntriesByType('resource').map(r => r.name)")
+    assert not any("pyodide" in url for url in fetched)
+    (worker,) = player.page.workers
+    assert worker.url.endswith("worker.js")

@@ -1,0 +1,26 @@
+// Lists whatever is too small, cut off, covered or nameless on the screen as it stands.
+async () => {
+  await Promise.all(document.getAnimations().map((animation) => animation.finished.catch(() => {})));
+  const root = document.querySelector("dialog[open]") ?? document.body;
+  const shown = [...root.querySelectorAll("*:not(aside *, .unseen, #toast)")].filter((one) => one.getClientRects().length);
+  const texts = shown.filter((one) => [...one.childNodes].some((node) => node instanceof Text && node.data.trim()));
+  const controls = shown.filter((one) => one.matches("button"));
+  const problems = [];
+  const note = (one, problem) => problems.push(`${one.className || one.id} "${one.textContent}" ${problem}`);
+
+  for (const one of texts) {
+    if (parseFloat(getComputedStyle(one).fontSize) < 12) note(one, "is under 12 px");
+    if (one.closest(".card") && one.clientWidth && one.scrollWidth > one.clientWidth + 1) note(one, "overflows");
+  }
+  for (const one of [...texts, ...controls]) {
+    const { left, top, right, bottom } = one.getBoundingClientRect();
+    if (left < 0 || top < 0 || right > innerWidth || bottom > innerHeight) note(one, "is off the screen");
+  }
+  for (const one of [...controls, ...shown.filter((each) => each.matches(".debts, .supplies"))]) {
+    const { x, y, width, height } = one.getBoundingClientRect();
+    if (!one.contains(document.elementFromPoint(x + width / 2, y + height / 2))) note(one, "is covered");
+    if (Math.min(width, height) < 34) note(one, "is too small for a finger");
+    if (!(one.ariaLabel ?? one.textContent)) note(one, "has no name");
+  }
+  return { measured: texts.length + controls.length, problems };
+}
