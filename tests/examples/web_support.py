@@ -189,12 +189,15 @@ class Player:
     def finish(self):
         """Play on to the ending with clicks made in the page, which is much quicker."""
         self.page.evaluate(
-            """async () => {
+            """async (patience) => {
+                const deadline = performance.now() + patience;
                 while (!document.querySelector("#ending")) {
+                    if (performance.now() > deadline) throw new Error("the game did not end");
                     document.querySelector("#board[aria-busy=false] [data-legal]")?.click();
                     await new Promise(resolve => setTimeout(resolve));
                 }
-            }"""
+            }""",
+            PATIENCE_MS * 2,
         )
 
     def save(self):

@@ -2,12 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import cardrules
 
-R = TypeVar("R")
-V = TypeVar("V")
+
+class _Rules(Protocol):
+    @property
+    def players(self) -> int: ...
+
+
+class _View(Protocol):
+    @property
+    def rules(self) -> Any: ...
+    @property
+    def round(self) -> int: ...
+
+
+R = TypeVar("R", bound=_Rules)
+V = TypeVar("V", bound=_View)
 A = TypeVar("A")
 E = TypeVar("E")
 T = TypeVar("T")

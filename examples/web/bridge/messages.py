@@ -29,12 +29,12 @@ def update(
 
     It is made from that seat's snapshot alone, so it can hold no secret.
     """
-    snapshot: cardrules.Snapshot[Any, A, E] = table.snapshot(seat, since)
+    snapshot = table.snapshot(seat, since)
     game, view, legal = frontend.game, snapshot.view, snapshot.legal_actions
     names = ["You" if other == seat else name for other, name in enumerate(names)]
     # A client that joins late replays nothing, so it is spared a view for every event.
     late = since == 0 and len(snapshot.frames) > _MOST_FIRST_FRAMES
-    message = {
+    message: Data = {
         "since": since,
         "snapshot": game.to_data(attrs.evolve(snapshot, frames=()) if late else snapshot),
         "past": game.to_data([frame.event for frame in snapshot.frames] if late else []),
@@ -57,7 +57,7 @@ def update(
             if isinstance(action, frontend.previewed)
         ],
         "details": frontend.details(view, legal),
-        "ending": None if snapshot.result is None else _ending(frontend, snapshot, names),
+        "ending": _ending(frontend, snapshot, names),
     }
     if since == 0:
         message |= {"rules": game.to_data(view.rules), "guide": frontend.guide(view.rules)}
@@ -92,7 +92,11 @@ def _resignation(resignation: cardrules.Resignation, names: Sequence[str]) -> st
     return f"{names[resignation.seat]} {deed}."
 
 
-def _ending(frontend: Frontend[R, V, A, E], snapshot: Any, names: Sequence[str]) -> Data:
+def _ending(
+    frontend: Frontend[R, V, A, E], snapshot: cardrules.Snapshot[V, A, E], names: Sequence[str]
+) -> Data | None:
+    if snapshot.result is None:
+        return None
     left = {each.seat for each in snapshot.resignations}
     ranks, texts = {}, {}
     for seat in range(len(names)):

@@ -24,7 +24,7 @@ class Session(Generic[R, V, A, E]):
         computer = chosen(table.notes, "level", frontend.levels)
         # Read back from the table, so that a save alone is enough to play the same game again.
         self._options = frontend.options(table.rules) | {"level": table.notes["level"]}
-        self._names = ("You", *COMPUTER_NAMES)[: table.state.rules.players]
+        self._names = ("You", *COMPUTER_NAMES)[: table.rules.players]
         for seat in range(1, len(self._names)):
             table.assign(seat, computer)
 

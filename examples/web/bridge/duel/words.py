@@ -52,18 +52,16 @@ def move(action: Action, view: View) -> str:
 
 
 def refusal(error: cardrules.IllegalAction) -> str | None:
-    facts = error.details
-    match error.reason:
-        case "not_enough_mana":
-            name = name_of(facts["card_id"])
-            return f"{name} costs {facts['cost']} mana, and you have {facts['mana']}"
-        case "not_in_hand":
-            return "That creature is not in your hand"
-        case "lane_occupied":
+    match error.reason, error.details:
+        case "not_enough_mana", {"card_id": int(card_id), "cost": cost, "mana": mana}:
+            return f"{name_of(card_id)} costs {cost} mana, and you have {mana}"
+        case "lane_empty", {"lane": int(lane)}:
+            return f"There is no enemy in lane {lane + 1}"
+        case "lane_occupied", _:
             return "A creature needs an empty lane"
-        case "lane_empty":
-            return f"There is no enemy in lane {facts['lane'] + 1}"
-        case "no_such_lane":
+        case "not_in_hand", _:
+            return "That creature is not in your hand"
+        case "no_such_lane", _:
             return "There is no such lane"
     return None
 
