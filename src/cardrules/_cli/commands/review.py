@@ -29,7 +29,7 @@ from cardrules._core.wording import counted
 SUMMARY = "find the mistakes in a saved or recorded game"
 
 # A review asks for about two estimates a decision, so these think for less than the levels do.
-_ANALYST, _BARE_ANALYST = "expert:2000", "search:200"
+_ANALYST, _BARE_ANALYST = "expert:3000", "search:200"
 
 
 def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
