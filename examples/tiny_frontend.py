@@ -9,14 +9,14 @@ cursor = 0
 
 while True:
     table.advance(forced=True)
-    for event in table.events(0, since=cursor):
-        cursor += 1
-        if not isinstance(event, cardrules.Rewind):
-            print(game.describe(event, names=["You"]))
-    menu = {str(number): action for number, action in enumerate(table.legal_actions(0), 1)}
-    if not menu:
+    seen = table.snapshot(0, since=cursor)
+    cursor = seen.cursor
+    for frame in seen.frames:
+        print(game.describe(frame.event, names=["You"]))
+    if seen.result is not None:
         break
-    print(f"\n{game.describe(table.view(0), names=['You'])}\n")
+    print(f"\n{game.describe(seen.view, names=['You'])}\n")
+    menu = {str(number): action for number, action in enumerate(seen.legal_actions, 1)}
     for number, action in menu.items():
         print(f"{number:>3}. {game.describe(action)}")
     try:

@@ -46,6 +46,17 @@ assert_type(table.view(0).sides[0].lanes, tuple[du.Creature | None, ...])
 assert_type(table.events(0), tuple[du.Event | cardrules.Rewind, ...])
 assert_type(cardrules.Table.from_json(du.GAME, table.to_json()).state, du.State)
 assert_type(du.Summon(1, 2).lane, int)
+snapshot = table.snapshot(0)
+assert_type(snapshot, cardrules.Snapshot[du.View, du.Action, du.Event])
+assert_type(du.from_data(du.to_data(snapshot), cardrules.Snapshot).view, du.View)
+assert_type(du.from_data(du.to_data(snapshot.view), du.View), du.View)
+assert_type(du.from_data([], list[du.Action]), list[du.Action])
+assert_type(du.why_not(snapshot.view, du.EndTurn()), cardrules.IllegalAction | None)
+assert_type(du.preview(snapshot.view, snapshot.legal_actions[0]), tuple[du.Event, ...])
+assert_type(cardrules.Table.from_record(record).view(0), dc.View)
+for frame in snapshot.frames:
+    assert_type(frame.view, du.View)
+    du.describe(frame.event)
 print(words(table.legal_actions(0)[0]))
 
 

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from cardrules._formats.game import Game
     from cardrules._formats.rules_file import load_rules, rules_to_toml
     from cardrules._lab.balance_report import BalanceReport
-    from cardrules._lab.report import Report, Standing
+    from cardrules._lab.processes.agent import ProcessAgent
+    from cardrules._lab.report import Report
+    from cardrules._lab.standing import Standing
     from cardrules._lab.statistics import Estimate
     from cardrules._lab.tournament import tournament
     from cardrules._play.agent import Agent, AgentError
@@ -51,7 +53,9 @@ else:
             "cardrules._search.agent": ("Search",),
             "cardrules._play.table": ("Table",),
             "cardrules._lab.tournament": ("tournament",),
-            "cardrules._lab.report": ("Report", "Standing"),
+            "cardrules._lab.report": ("Report",),
+            "cardrules._lab.standing": ("Standing",),
+            "cardrules._lab.processes.agent": ("ProcessAgent",),
             "cardrules._lab.statistics": ("Estimate",),
             "cardrules._lab.balance_report": ("BalanceReport",),
             "cardrules._formats.rules_file": ("load_rules", "rules_to_toml"),
@@ -75,6 +79,7 @@ __all__ = [
     "InvalidRules",
     "InvalidState",
     "Move",
+    "ProcessAgent",
     "Record",
     "Report",
     "Resignation",

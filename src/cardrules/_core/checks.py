@@ -102,7 +102,7 @@ def game_over(action: object) -> IllegalAction:
 
 
 def wrong_seat(action: object, to_move: int) -> IllegalAction:
-    return IllegalAction(action, "wrong_seat", f"It is seat {to_move}'s turn", to_move=to_move)
+    return IllegalAction(action, "wrong_seat", f"It is seat {to_move}'s turn", seat=to_move)
 
 
 def not_an_action(action: object, title: str) -> IllegalAction:

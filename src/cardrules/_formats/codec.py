@@ -21,12 +21,6 @@ class Codec:
         self._writer = Writer(game, self.catalogue)
         self.to_data = self._writer.to_data
 
-    def header(self) -> dict[str, Any]:
-        return header(self._game.name)
-
-    def without_header(self, data: dict[str, Any]) -> dict[str, Any]:
-        return without_header(self._game.name, data)
-
     def reader(self, rules: object = None) -> Reader:
         return Reader(self._game, self.catalogue, rules)
 
@@ -48,7 +42,7 @@ class Codec:
             )
         data = parse_object(text)
         if classes[0] in self.catalogue.documents:  # A client may send a bare {"type": "Pass"}.
-            data = {"type": None} | self.without_header(data)
+            data = {"type": None} | without_header(self._game.name, data)
         return self.reader(rules).read_one_of(data, classes)
 
 

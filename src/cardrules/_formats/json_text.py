@@ -22,7 +22,7 @@ def parse_object(text: str | bytes) -> dict[str, Any]:
         raise TypeError(f"JSON text must be str or bytes, not {shown(text)}")
     if len(text) > MAX_BYTES:
         raise FormatError(f"the text is larger than the limit of {MAX_BYTES // 2**20} MiB")
-    text = (decode(text) if isinstance(text, bytes) else text).removeprefix("\ufeff")
+    text = (_decode(text) if isinstance(text, bytes) else text).removeprefix("\ufeff")
     if not text.strip():
         raise FormatError("the text is empty")
     brackets = _NOT_A_BRACKET.sub("", text)
@@ -41,7 +41,7 @@ def parse_object(text: str | bytes) -> dict[str, Any]:
     return data
 
 
-def decode(raw: bytes) -> str:
+def _decode(raw: bytes) -> str:
     """Text from UTF-8, -16 or -32, with or without a byte order mark."""
     try:
         return raw.decode(json.detect_encoding(raw))
