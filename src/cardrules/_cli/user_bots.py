@@ -45,7 +45,8 @@ class UserBot(Sitter):
             return self._agent(view, actions, rng)
 
     def _sit(self, *details: Any) -> Agent[Any, Any]:
-        return seated(self._agent, *details) if isinstance(self._agent, Sitter) else self
+        own: Agent[Any, Any] = seated(self._agent, *details)
+        return self if own is self._agent else own
 
     def __reduce__(self) -> tuple[type["UserBot"], tuple[str, str, str]]:
         return UserBot, self._address

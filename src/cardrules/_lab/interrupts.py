@@ -1,11 +1,14 @@
 """What cuts a run short, and making Ctrl-C wait for a step that must not be left half done."""
 
 import contextlib
+import functools
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import Any
+from typing import TypeAlias
+
+_Handler: TypeAlias = Callable[[int, FrameType | None], object]
 
 _STOPPING = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
@@ -19,8 +22,8 @@ class Interrupts:
 
     def __init__(self) -> None:
         self.holding = False
-        self._handlers: dict[int, Callable[[int, FrameType | None], Any]] = {}
-        self._waiting: int | None = None
+        self._handlers: dict[int, _Handler] = {}
+        self._waiting: tuple[_Handler, int] | None = None
         self._swallowed = False
 
     def __enter__(self) -> "Interrupts":
@@ -28,7 +31,8 @@ class Interrupts:
             for number in _STOPPING:
                 if callable(handler := signal.getsignal(number)):
                     self._handlers[number] = handler
-                    signal.signal(number, self._on_signal)
+                    # Not looked up by number: one signal's handler may call another's.
+                    signal.signal(number, functools.partial(self._on_signal, handler))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -41,15 +45,15 @@ class Interrupts:
         if self._swallowed:
             raise KeyboardInterrupt
         if self._waiting is not None:
-            number, self._waiting = self._waiting, None
-            self._on_signal(number, None)
+            (handler, number), self._waiting = self._waiting, None
+            self._on_signal(handler, number, None)
 
-    def _on_signal(self, number: int, frame: FrameType | None) -> None:
+    def _on_signal(self, handler: _Handler, number: int, frame: FrameType | None) -> None:
         if self.holding:
-            self._waiting = number
+            self._waiting = handler, number
             return
         try:
-            self._handlers[number](number, frame)
+            handler(number, frame)
         except KeyboardInterrupt:
             self._swallowed = True  # If it gets through, nobody will ask.
             raise

@@ -17,8 +17,6 @@ from cardrules._lab.standing import Standing
 from cardrules._lab.statistics import Estimate
 from cardrules._play.record import Record
 
-__all__ = ["Report", "Standing"]
-
 
 @attrs.frozen(repr=False)
 class Report(Generic[R, S, V, A, E]):
