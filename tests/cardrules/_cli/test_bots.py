@@ -1,0 +1,185 @@
+"""Users' bots on the command line: kept apart, contained, and unable to cost anyone's work."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import debtcycle
+import duelcreatures
+from cardrules._cli.bots import split_label
+from tests.cardrules._lab.support import command, eventually
+from tests.cli_support import console, run  # noqa: F401
+from tests.helpers import run_python
+
+pytestmark = pytest.mark.usefixtures("console")
+
+BOTS = """
+import os, sys
+print("loading")
+
+class Moody:
+    seen = 0
+    def observe(self, event):
+        self.seen += len(repr(event))
+    def __call__(self, view, actions, rng):
+        print("thinking")
+        os.write(1, b"still thinking")
+        return actions[(self.seen + len(repr(view)) + rng.randrange(9)) % len(actions)]
+
+def leaves(view, actions, rng):
+    sys.exit()
+
+def dies(view, actions, rng):
+    os._exit(9)
+
+def waves(view, actions, rng):
+    calls.append(1)
+    if len(calls) == 200:
+        open("playing", "w").close()
+    return actions[0]
+
+calls = []
+"""
+
+
+@pytest.fixture(autouse=True)
+def bots(console):  # noqa: F811
+    Path("bots.py").write_text(BOTS)
+
+
+def standings(game, *argv):
+    found = json.loads(run(game, "tournament", *argv, "--json", "-").out)["standings"]
+    return {name: s | {"seconds_per_move": None} for name, s in found.items()}
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "spec"),
+    [
+        ("js=cmd:node bot.js --depth=3", "js", "cmd:node bot.js --depth=3"),
+        ("cmd:env A=1 bot", None, "cmd:env A=1 bot"),
+        ("a=b/bot.py:f", "a", "b/bot.py:f"),
+        ("runs/lr=1/bot.py:f", None, "runs/lr=1/bot.py:f"),
+    ],
+)
+def test_a_name_is_told_from_its_bot(text, name, spec):
+    assert split_label(text) == (name, spec)
+
+
+def test_an_isolated_bot_plays_as_it_does_in_our_process(game):
+    options = ["bots.py:Moody", "random", "--games", 6, "--seed", 1]
+    assert standings(game, *options, "--isolate", "--logs", "logs") == standings(game, *options)
+    [log] = Path("logs").iterdir()
+    assert "thinking" in log.read_text()
+
+
+def test_under_isolate_broken_files_only_lose_their_games():
+    Path("typo.py").write_text("\ndef bot(:")
+    js = "other=cmd:" + shlex.join(command("sound"))
+    options = ["typo.py:bot", "bots.py:leaves", js, "--isolate", "--gauntlet", "other"]
+    found = standings(duelcreatures, *options, "--games", 1)
+    assert (found["other"]["score"], found["other"]["forfeits"]) == (1, 0)
+    [cause] = found["typo.py:bot"]["forfeit_causes"]
+    assert cause.endswith("SyntaxError: invalid syntax (typo.py, line 2)")
+    assert found["bots.py:leaves"]["forfeit_causes"] == {
+        "raised SystemExit() (bots.py, line 15)": 2
+    }
+
+
+def test_each_bot_runs_its_own_helpers_whenever_it_imports_them():
+    for folder, index in ((".", 0), ("ann", 1), ("bob", -1)):
+        Path(folder, "kit").mkdir(parents=True)
+        for module in ("helpers.py", "late.py", "kit/deep.py"):
+            Path(folder, module).write_text(f"INDEX = {index}")
+        Path(folder, "bot.py").write_text(
+            "import helpers\n"
+            "def bot(view, actions, rng):\n"
+            "    import late, kit.deep, helpers as again\n"
+            "    assert again is helpers\n"
+            f"    assert helpers.INDEX == late.INDEX == kit.deep.INDEX == {index}\n"
+            "    return actions[helpers.INDEX]\n"
+        )
+    bots = ["bot:bot", "ann/bot.py:bot", "bob/bot.py:bot"]
+    for jobs in (1, 2):
+        run_python("-m", "debtcycle", "tournament", *bots, "--games", 6, "--jobs", jobs, cwd=".")
+
+
+@pytest.mark.parametrize(
+    "argv", ["tournament bots.py:Moody --jobs 2", "balance --bot bots.py:Moody"]
+)
+def test_what_a_bot_prints_goes_to_standard_error(argv):
+    done = run_python("-m", "debtcycle", *argv.split(), "--games", 2, "--json", "-", cwd=".")
+    assert json.loads(done.stdout)["stopped"] == "complete"
+    assert all(word in done.stderr for word in ("loading", "thinking\n", "still thinking"))
+
+
+def test_a_bot_that_calls_exit_only_forfeits():
+    options = ["bots.py:leaves", "random", "--games", 2, "--on-error", "forfeit"]
+    assert standings(duelcreatures, *options)["bots.py:leaves"]["forfeits"] == 2
+
+
+@pytest.mark.parametrize("argv", ["tournament bots.py:dies", "balance --bot bots.py:dies"])
+def test_a_worker_that_dies_is_one_line_and_a_report(argv):
+    ran = run(debtcycle, *argv.split(), "--jobs", 2, "--json", "out.json")
+    assert (ran.status, ran.err.count("\n"), "results so far" in ran.words) == (1, 2, True)
+    assert "worker process died" in json.loads(Path("out.json").read_text())["failure"]
+
+
+@pytest.mark.parametrize("argv", ["tournament bots.py:waves", "balance --bot bots.py:waves"])
+def test_sigterm_keeps_the_results_so_far(argv):
+    words = [sys.executable, "-m", "debtcycle", *argv.split(), "--games", "9999", "--json", "out"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL) as process:
+        eventually(Path("playing").exists)
+        process.send_signal(signal.SIGTERM)
+    report = json.loads(Path("out").read_text())
+    assert (report["stopped"], report["games"] in (0, {"default": 0})) == ("interrupted", False)
+
+
+@pytest.mark.parametrize("subcommand", ["tournament", "balance"])
+@pytest.mark.parametrize("option", ["--json", "--csv"])
+def test_a_report_replaces_an_earlier_report_and_nothing_else(subcommand, option):
+    run(debtcycle, "watch", "--save", "game.json")
+    Path("marks.csv").write_text('"agent","score"\n"ann",3\n')
+    os.symlink("bots.py", "link")
+    for path in map(Path, ("game.json", "bots.py", "marks.csv", "link")):
+        before = path.read_bytes()
+        ran = run(debtcycle, subcommand, "--games", 2, option, path)
+        assert (ran.status, ran.out, path.read_bytes()) == (1, "", before)
+    assert [run(debtcycle, subcommand, "--games", 2, option, "r").status for _ in "12"] == [0, 0]
+
+
+def test_a_folder_remembers_its_seed_and_its_bots_and_its_games_replay(game):
+    options = ["mine=bots.py:Moody", "heuristic", "--out", "out", "--keep-records", "mine"]
+    run(game, "tournament", *options, "--games", 2)
+    assert run(game, "tournament", *options, "--games", 8, "--json", "out/report.json").status == 0
+    seed = json.loads(Path("out/report.json").read_text())["seed"]
+    fresh = standings(game, *options[:2], "--games", 8, "--seed", seed)
+    assert standings(game, *options, "--games", 8) == fresh
+    Path("bots.py").write_text(BOTS + "# changed")
+    assert "'mine' have changed" in run(game, "tournament", *options).err
+    run(game, "tournament", "--games", 2, "--out", "all", "--keep-records")
+    assert [run(game, "replay", path).status for path in Path("all/records").iterdir()] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("a=cmd:", "give a command"),
+        ("a=cmd:'x", "No closing quotation"),
+        ("missing.py:bot --isolate", "there is no file missing.py"),
+        ("bots.py:Moody --memory-mb 99", "only with --isolate"),
+        ("--gauntlet nobody", "the bots are heuristic, random"),
+        ("random --gauntlet random", "two or more bots"),
+        ("--keep-records", "add --out"),
+        ("--out bots.py", "needs a folder"),
+        ("--out o --json o/results.sqlite", "named twice"),
+    ],
+)
+def test_a_tournament_that_cannot_run_names_the_cause(arguments, cause):
+    ran = run(duelcreatures, "tournament", *arguments.split())
+    assert (ran.status, cause in ran.err) == (1, True)

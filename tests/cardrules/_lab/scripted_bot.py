@@ -1,0 +1,72 @@
+"""A bot process for tests: `scripted_bot.py HABIT [FOLDER]`. It notes what it hears in FOLDER."""
+
+import json
+import os
+import sys
+import time
+
+habit = sys.argv[1]
+notes = open(f"{sys.argv[2]}/{os.getpid()}", "w", buffering=1) if sys.argv[2:] else None  # noqa: SIM115
+
+
+def say(text):
+    sys.stdout.write(f"{text}\n")
+    sys.stdout.flush()
+
+
+def abandon_a_child():
+    """It leaves the process group, and its own parent ends."""
+    if not os.fork():
+        os.setsid()
+        if not os.fork():
+            open(f"{sys.argv[2]}/{os.getpid()}", "w").close()
+            time.sleep(300)
+        os._exit(0)
+    os.wait()
+
+
+def move(message):
+    if habit in ("hang", "breed"):
+        time.sleep(300)
+    if habit == "exit":
+        sys.exit(0)
+    if habit == "raise":
+        raise KeyError("oops")
+    if habit == "crash":
+        os.kill(os.getpid(), 11)
+    if habit == "mute":
+        os.close(1)
+        time.sleep(300)
+    while habit == "flood":
+        sys.stdout.write("x" * 10_000)
+    if habit == "greedy":
+        bytearray(b"x") * 120 * 2**20
+    if habit == "greedy_child" and os.fork():
+        time.sleep(300)
+    if habit == "greedy_child":
+        kept = bytearray(b"x") * 120 * 2**20
+        time.sleep(len(kept))
+    if habit == "loud":
+        sys.stderr.write("thinking\n" * 20_000)
+    if habit == "prints":
+        say("\x1b[2J let me think")
+    if habit == "gives_up":
+        return say('{"error": "no model"}')
+    choice = len(message["actions"]) if habit == "illegal" else seed % len(message["actions"])
+    return say("\n".join([json.dumps({"action": choice, "extra": 1})] * (1 + (habit == "twice"))))
+
+
+if habit == "breed":
+    abandon_a_child()
+time.sleep({"slow_start": 2.5, "never_ready": 300}.get(habit, 0))
+for line in sys.stdin:
+    if notes:
+        notes.write(line)
+    message = json.loads(line)
+    if message["type"] == "start":
+        seed = message["seed"]
+        say('{"ready": true}')
+    elif message["type"] == "move":
+        move(message)
+    elif habit == "one_game":
+        break

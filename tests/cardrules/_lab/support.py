@@ -1,0 +1,42 @@
+"""Bots that are processes, and finding out whether they have gone."""
+
+import contextlib
+import json
+import sys
+import time
+from pathlib import Path
+
+from cardrules import ProcessAgent
+
+SCRIPT = Path(__file__).with_name("scripted_bot.py")
+
+
+def command(habit, *folder):
+    return [sys.executable, "-I", "-S", str(SCRIPT), habit, *map(str, folder)]
+
+
+def bot(habit, *folder, **limits):
+    return ProcessAgent(command(habit, *folder), **limits)
+
+
+def heard(folder):
+    """Each process's messages, by its id."""
+    lines = {int(p.name): p.read_text().splitlines() for p in folder.glob("[0-9]*")}
+    return {pid: [json.loads(line) for line in own] for pid, own in lines.items()}
+
+
+def is_running(pid):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    return False
+
+
+def survivors(folder):
+    return [path.name for path in folder.glob("[0-9]*") if is_running(path.name)]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

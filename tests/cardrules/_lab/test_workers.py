@@ -1,0 +1,124 @@
+"""Games on several workers, beside whatever else the caller runs there."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import joblib
+import pytest
+
+import debtcycle as dc
+from cardrules import tournament
+from cardrules._lab.processes import keeper
+from cardrules._lab.running import results_of
+from debtcycle.agents import heuristic, random_move
+from tests.cardrules._lab.support import bot, eventually, survivors
+
+
+def run(agents, **options):
+    usual = {"games": 20, "seed": 1, "rules": dc.Rules(players=2, max_rounds=3), "n_jobs": 2}
+    return tournament(dc.GAME, agents, **usual | options)
+
+
+def locked():
+    class Locked:
+        def __init__(self):
+            self.lock = threading.Lock()
+
+        def __deepcopy__(self, memo):
+            return self
+
+        def __call__(self, view, actions, rng):
+            return actions[0]
+
+    return {"locked": Locked(), "random": random_move}
+
+
+def deadly(odds):
+    return lambda view, actions, rng: os._exit(9) if rng.random() < odds else actions[0]
+
+
+def test_a_worker_that_dies_leaves_the_results_so_far():
+    agents = {"deadly": deadly(0.001), "random": random_move}
+    with pytest.warns(RuntimeWarning, match=r"worker process died \(EXIT\(9\)\)"):
+        report = run(agents, games=10**6)
+    assert (report.stopped, report.failure[:21]) == ("interrupted", "a worker process died")
+    sound = agents | {"deadly": deadly(0)}
+    assert (
+        report.games == 0 or report.standings == run(sound, games=report.games, n_jobs=1).standings
+    )
+
+
+def test_stopping_early_leaves_the_callers_own_joblib_loop_alone():
+    theirs = joblib.Parallel(n_jobs=2, return_as="generator")
+    release = multiprocessing.Manager()
+    with release:
+        gate = release.Event()
+        waiting = theirs(joblib.delayed(lambda gate: gate.wait(60))(gate) for _ in range(4))
+        agents = {"heuristic": heuristic, "idle": lambda view, actions, rng: actions[-1]}
+        report = run(agents, games=9999, stop_early=True, rules=dc.Rules(players=2))
+        gate.set()
+        assert (report.stopped, list(waiting)) == ("decided", [True] * 4)
+    handlers = theirs(joblib.delayed(signal.getsignal)(signal.SIGINT) for _ in range(4))
+    assert signal.SIG_IGN not in list(handlers)
+    assert signal.pthread_sigmask(signal.SIG_BLOCK, []) == set()
+    joblib.externals.loky.get_reusable_executor().shutdown()
+
+
+def test_a_backend_that_cannot_stream_results_is_named():
+    with joblib.parallel_config("multiprocessing"), pytest.raises(ValueError, match='its "loky"'):
+        run(locked())
+
+
+def test_threads_need_no_pickling_and_processes_name_the_agent_that_has_none():
+    with joblib.parallel_config("threading"):
+        assert run(locked()) == run(locked(), n_jobs=1)
+    with pytest.raises(TypeError, match="'locked' cannot be pickled"):
+        run(locked())
+
+
+@pytest.mark.parametrize("backend", ["loky", "threading"])
+def test_workers_wait_for_a_slow_reader(backend, tmp_path):
+    with joblib.parallel_config(backend):
+        results = results_of(lambda number: (tmp_path / str(number)).touch(), range(10**6), 2)
+        next(results)
+        time.sleep(0.5)
+        assert len(os.listdir(tmp_path)) <= 100
+        results.close()
+
+
+def test_on_dask_processes_play_and_no_failure_waits_for_ever(tmp_path):
+    import dask
+    from distributed import Client, LocalCluster
+
+    agents = {"process": bot("sound", tmp_path), "broken": bot("exit"), "random": random_move}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        LocalCluster(
+            host="127.0.0.1", n_workers=1, threads_per_worker=2, dashboard_address=None
+        ) as cluster,
+        Client(cluster),
+        joblib.parallel_config(backend="dask"),
+    ):
+        assert run(agents, games=12, n_jobs=-1) == run(agents, games=12, n_jobs=1)
+        eventually(lambda: not survivors(tmp_path))
+        with pytest.raises(TypeError, match="'locked' cannot be pickled"):
+            run(locked(), n_jobs=-1)
+        with pytest.warns(RuntimeWarning, match="a Dask worker died"):
+            assert run({"deadly": deadly(1)}, n_jobs=-1).stopped == "interrupted"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
+def test_ctrl_c_while_workers_start_prints_no_traceback():
+    argv = [sys.executable, "-m", "debtcycle", "tournament", "--jobs", "2", "--games", "999999"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(argv, text=True, start_new_session=True, **pipes) as host:
+        eventually(lambda: len(keeper._descendants(host.pid)) >= 3)
+        time.sleep(0.1)
+        os.killpg(host.pid, signal.SIGINT)
+        out, err = host.communicate(timeout=60)
+    assert (host.returncode, err, "Interrupted" in out) == (130, "", True)
