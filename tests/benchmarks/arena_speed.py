@@ -21,7 +21,8 @@ import json, sys
 for line in sys.stdin:
     message = json.loads(line)
     if message["type"] != "end":
-        print(json.dumps({"ready": True, "action": len(message.get("actions", ())) - 1}), flush=True)
+        last = len(message.get("actions", ())) - 1
+        print(json.dumps({"ready": True, "action": last}), flush=True)
 """
 BOTS = """
 import os

@@ -1,6 +1,7 @@
 """Bots that are programs of their own."""
 
 import copy
+import json
 import os
 import pickle
 import random
@@ -15,11 +16,11 @@ import pytest
 
 import debtcycle as dc
 import duelcreatures as du
-from cardrules import AgentError, ProcessAgent, Table, play, tournament
-from cardrules._lab.processes import conversation, keeper, launch
+from cardrules import AgentError, ProcessAgent, Rewind, Table, play, tournament
+from cardrules._lab.processes import conversation, keeper, launch, protocol, serving
 from debtcycle.agents import random_move
 from tests.cardrules._lab.support import bot, command, eventually, heard, is_running, survivors
-from tests.helpers import ROOT
+from tests.helpers import ROOT, random_game
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
 
@@ -249,3 +250,26 @@ def test_the_javascript_starter_bot_plays_both_games(game):
     starter = ProcessAgent(["node", ROOT / "examples/starter_bot.js"], memory_mb=300)
     report = tournament(game.GAME, {"js": starter, "random": random_move}, games=20, seed=1)
     assert (report.standings["js"].games, report.standings["js"].forfeits) == (20, 0)
+
+
+def test_a_python_bot_in_a_process_gets_the_very_values_that_were_sent(game):
+    got = []
+
+    class Spy:
+        observe = got.append
+
+        def __call__(self, view, actions, rng):
+            got.extend([view, actions])
+            return actions[-1]
+
+    rules, player, sent = game.Rules(max_rounds=9), serving._Player(game.GAME, Spy), []
+    messages = protocol.Messages(game.GAME, rules)
+    player.answer(json.loads(messages.start(0, 1)))
+    for seed in range(3):
+        for state, _, events, _ in random_game(game, seed, rules):
+            view, actions = game.view(state, state.to_move), game.legal_actions(state)
+            told = [*(game.redact(event, 0) for event in events), Rewind(1)]
+            answer = player.answer(json.loads(messages.move(view, actions, told, None)))
+            assert answer == {"action": len(actions) - 1}
+            sent += [*told, view, actions]
+    assert (got, repr(got)) == (sent, repr(sent))

@@ -99,8 +99,7 @@ class ProcessAgent(Sitter):
         self, game: AnyGame, rules: object, seat: int, seed: int, move_seconds: float | None
     ) -> Sitting:
         limits = [limit for limit in (self._settings.move_seconds, move_seconds) if limit]
-        greeting = protocol.start_message(game, rules, seat, seed)
-        return _Seat(self._pool, game, seat, greeting, min(limits, default=None))
+        return _Seat(self._pool, game, rules, seat, seed, min(limits, default=None))
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # Each seat gets a process of its own, so there is nothing to keep apart.
@@ -226,10 +225,12 @@ class _Seat(Sitting):
     keeps_time = True
 
     def __init__(
-        self, pool: _Pool, game: AnyGame, seat: int, greeting: bytes, seconds: float | None
+        self, pool: _Pool, game: AnyGame, rules: object, seat: int, seed: int, seconds: float | None
     ) -> None:
-        self._pool, self._game, self._seat = pool, game, seat
-        self._greeting, self._seconds = greeting, seconds
+        self._made_from = (pool, game, rules, seat, seed, seconds)
+        self._pool, self._seat, self._seconds = pool, seat, seconds
+        self._messages = protocol.messages_for(game, rules)
+        self._greeting = self._messages.start(seat, seed)
         self._bot: Conversation | None = None
         self._events: list[object] = []
         self._told = 0
@@ -242,7 +243,7 @@ class _Seat(Sitting):
 
     def __call__(self, view: Any, actions: tuple[Any, ...], rng: random.Random) -> Any:
         bot = self._running()
-        question = protocol.move_message(self._game, view, actions, self._news(), self._seconds)
+        question = self._messages.move(view, actions, self._news(), self._seconds)
         with _killed_on_failure(bot):
             if (line := bot.unasked()) is not None:
                 protocol.refuse_unasked(line)
@@ -256,7 +257,7 @@ class _Seat(Sitting):
         bot, self._bot = self._bot, None
         if bot is not None and bot.is_open:
             if result is not None:
-                bot.tell(protocol.end_message(self._game, result, self._news()))
+                bot.tell(self._messages.end(result, self._news()))
             self._pool.give_back(bot, self._seat if result is None else None)
 
     def _running(self) -> Conversation:
@@ -271,5 +272,4 @@ class _Seat(Sitting):
 
     def __reduce__(self) -> tuple[type["_Seat"], tuple[Any, ...], dict[str, Any]]:
         """A copy starts a process of its own, and tells it the game so far."""
-        parts = (self._pool, self._game, self._seat, self._greeting, self._seconds)
-        return _Seat, parts, {"_events": self._events}
+        return _Seat, self._made_from, {"_events": self._events}

@@ -1,12 +1,16 @@
 """The messages of the bot protocol, and reading a bot's answers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
+
+import attrs
 
 from cardrules._core.checks import shown
 from cardrules._core.result import Result
 from cardrules._core.wording import printable
+from cardrules._formats.converter import unstructure, unstructurer_without
 from cardrules._formats.game import AnyGame
 from cardrules._lab.processes.conversation import LONGEST_EXCUSE
 from cardrules._play.agent import Forfeited
@@ -16,36 +20,55 @@ VERSION = 1
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def start_message(game: AnyGame, rules: object, seat: int, seed: int) -> bytes:
-    return _line(
-        type="start",
-        protocol=VERSION,
-        game=game.name,
-        seat=seat,
-        rules=game.to_data(rules),
-        seed=seed % 2**31,  # Every language can hold it.
-        long_seed=str(seed),
-    )
+class Messages:
+    """The lines that a bot is sent under one rule set.
+
+    Writing JSON is most of what a move costs, so the text of whatever recurs is kept.
+    """
+
+    def __init__(self, game: AnyGame, rules: object) -> None:
+        self._game = game
+        self._rules = game.to_data(rules)
+        self._text = lru_cache(maxsize=4096)(lambda value: _encode(game.to_data(value)))
+        self._bare_view = unstructurer_without(game.view_type, "rules")
+        head = {"type": game.view_type.__name__}
+        if "rules" in attrs.fields_dict(game.view_type):
+            head["rules"] = unstructure(rules)
+        self._view_opening = _encode(head).removesuffix("}")
+
+    def start(self, seat: int, seed: int) -> bytes:
+        return _line(
+            type="start",
+            protocol=VERSION,
+            game=self._game.name,
+            seat=seat,
+            rules=self._rules,
+            seed=seed % 2**31,  # Every language can hold it.
+            long_seed=str(seed),
+        )
+
+    def move(
+        self,
+        view: object,
+        actions: Iterable[object],
+        events: Iterable[object],
+        seconds: float | None,
+    ) -> bytes:
+        fields = _encode(self._bare_view(view)).removeprefix("{")
+        return (
+            f'{{"type":"move","view":{self._view_opening},{fields},"actions":{self._list(actions)},'
+            f'"events":{self._list(events)},"seconds":{seconds or "null"}}}\n'
+        ).encode()
+
+    def end(self, result: Result, events: Iterable[object]) -> bytes:
+        fields = f'"result":{self._text(result)},"events":{self._list(events)}'
+        return f'{{"type":"end",{fields}}}\n'.encode()
+
+    def _list(self, values: Iterable[object]) -> str:
+        return f"[{','.join(map(self._text, values))}]"
 
 
-def move_message(
-    game: AnyGame,
-    view: object,
-    actions: Sequence[object],
-    events: Sequence[object],
-    seconds: float | None,
-) -> bytes:
-    return _line(
-        type="move",
-        view=game.to_data(view),
-        actions=game.to_data(actions),
-        events=game.to_data(events),
-        seconds=seconds,
-    )
-
-
-def end_message(game: AnyGame, result: Result, events: Sequence[object]) -> bytes:
-    return _line(type="end", result=game.to_data(result), events=game.to_data(events))
+messages_for = lru_cache(maxsize=16)(Messages)
 
 
 def read_ready(line: bytes) -> None:

@@ -6,10 +6,13 @@ import random
 import sys
 import traceback
 from collections.abc import Callable
-from functools import lru_cache
+from enum import Enum
+from functools import cache, lru_cache, partial
 from typing import Any
 
-from cardrules._formats.converter import structure
+import cattrs
+
+from cardrules._core.rewind import Rewind
 from cardrules._formats.game import AnyGame
 from cardrules._play.agent import (
     Agent,
@@ -52,7 +55,13 @@ def serve(
 class _Player:
     def __init__(self, game: AnyGame, make: Callable[[], Agent[Any, Any]]) -> None:
         self._game, self._make = game, make
-        self._action = lru_cache(maxsize=4096)(lambda fields: game.action_from_json(dict(fields)))
+        # We wrote the messages ourselves, so they need none of the checks of `from_data`.
+        converter = cattrs.Converter(detailed_validation=False)
+        converter.register_structure_hook(Enum, cache(lambda name, kind: kind[name.upper()]))
+        converter.register_structure_hook(game.rules_type, lambda *_: self._rules)
+        classes = (game.view_type, *game.action_types, *game.event_types, Rewind)
+        self._readers = {c.__name__: partial(converter.structure, cl=c) for c in classes}
+        self._action = lru_cache(maxsize=4096)(lambda fields: self._read(dict(fields)))
 
     def answer(self, message: dict[str, Any]) -> dict[str, object]:
         if message["type"] == "start":
@@ -60,7 +69,7 @@ class _Player:
             return {"ready": True}
         if observe := getattr(self._agent, "observe", None):
             for event in message["events"]:
-                observe(self._game.event_from_json(event))
+                observe(self._read(event))
         if message["type"] == "end":
             unseat(self._agent, None)
             return {}
@@ -76,11 +85,11 @@ class _Player:
             raise Forfeited(str(error)) from None
         self._agent = seated(agent, game, self._rules, message["seat"], seed)
 
+    def _read(self, data: dict[str, Any]) -> Any:
+        return self._readers[data["type"]](data)
+
     def _move(self, message: dict[str, Any]) -> int:
-        # We wrote this view ourselves, so its rules need not be read again, nor it be checked.
-        fields = message["view"] | {"rules": self._rules}
-        del fields["type"]
-        view = structure(fields, self._game.view_type)
+        view = self._read(message["view"])
         actions = tuple([self._action(tuple(data.items())) for data in message["actions"]])
         action = self._agent(view, actions, self._rng)
         if not is_among(action, actions):
