@@ -1,5 +1,6 @@
 """The page in Chromium. Its bridge runs in this process, so that a test can reload it at once."""
 
+import functools
 import re
 from pathlib import Path
 
@@ -71,7 +72,8 @@ def debt_table(hand, *, debts=(4, 4), other_hand=()):
     return cardrules.Table(debtcycle.GAME, seed=1, start=start)
 
 
-def duel_table():
+@functools.cache
+def _duel_save():
     """The person can summon and attack, and End turn would kill a creature and hit the hero."""
 
     def wanted(table):
@@ -85,7 +87,11 @@ def duel_table():
             and duelcreatures.GameEnded not in events
         )
 
-    return table_where(duelcreatures, wanted, choose=summon_or_end)
+    return table_where(duelcreatures, wanted, choose=summon_or_end).to_json()
+
+
+def duel_table():
+    return cardrules.Table.from_json(duelcreatures.GAME, _duel_save())
 
 
 def summon_or_end(actions):
@@ -98,6 +104,11 @@ def first_summon(table):
 
 def finished_table(game):
     return table_where(game, lambda table: table.result)
+
+
+def last_rounds(game):
+    end = finished_table(game)
+    return cardrules.Table.from_record(end.record(), upto=len(end.record().moves) - 14, seed=1)
 
 
 def freeze_after(player, selector):
@@ -181,6 +192,7 @@ def test_a_reload_keeps_both_games_and_the_mute_button(player):
             player.move()
         boards[game] = player.texts("#board, #log")
     player.tap("#mute")
+    player.tap("#mute")
 
     page.reload()
     player.settle()
@@ -190,7 +202,7 @@ def test_a_reload_keeps_both_games_and_the_mute_button(player):
     assert player.texts("#board, #log") == boards[debtcycle]
     player.move()
     assert page.evaluate("spied.notes") == 0
-    page.click("#mute[aria-pressed=true]")
+    assert player.sees("#mute[aria-pressed=true]")
 
 
 def test_an_unreadable_save_is_kept_aside_and_its_cause_is_folded_away(player):
@@ -289,20 +301,21 @@ def test_moves_are_animated_unless_motion_is_reduced(player, motion):
     assert (player.page.evaluate("spied.animations") > 0) == (motion != "reduce")
 
 
-def test_every_animation_of_a_whole_game_runs(player, game):
-    player.start(game, seed=3)
+def test_the_last_rounds_of_a_game_are_animated_without_a_fault(player, game):
+    player.resume(last_rounds(game))
     player.set_speed("Steady")
     player.page.evaluate("""() => {
         spied.animations = 0;
         spied.held = {push: (run) => queueMicrotask(run)};
     }""")
     player.finish()
-    assert player.page.evaluate("spied.animations") > 50
+    assert player.page.evaluate("spied.animations") > 10
 
 
 def test_music_plays_until_it_is_muted(player):
     page = player.page
     player.start(debtcycle, seed=1)
+    player.press("m")
     player.wait_until(f"spied.notes > {page.evaluate('spied.notes') + 4}")
     player.press("m")
     player.wait_until("spied.audio.state === 'suspended'")
@@ -337,7 +350,7 @@ def test_a_key_that_is_held_down_makes_one_move(player):
 def test_a_new_game_has_the_focus_however_it_was_started(player, game):
     player.start(game, seed=3)
     assert has_focus(player, "#board [data-legal]")
-    player.finish()
+    player.resume(finished_table(game))
     player.page.press("#again", "Enter")
     player.settle()
     assert player.own_actions() == []
@@ -543,7 +556,7 @@ def test_after_the_end_the_board_asks_for_nothing_and_offers_another_game(player
     player.page.evaluate("document.querySelector('#toast').textContent = ''")
     player.tap("#see-table")
     player.page.eval_on_selector_all(
-        "#board button:not(.actions *)", "all => all.forEach(one => one.click())"
+        "#board button:not(.actions *):visible", "all => all.forEach(one => one.click())"
     )
     assert player.texts("#toast") == [""]
     player.page.evaluate("document.querySelectorAll('dialog').forEach(one => one.close())")

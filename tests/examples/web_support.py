@@ -104,14 +104,18 @@ class Player:
         self.page = context.new_page()
 
     def reset(self):
-        """Back to the menu of a first visit, without loading the page again."""
-        self.page.set_viewport_size(DESKTOP)
-        self.page.emulate_media(reduced_motion="no-preference")
-        self.page.evaluate("document.querySelectorAll('dialog').forEach(one => one.close())")
-        self.to_menu()
-        self.page.evaluate("localStorage.clear()")
+        """Back to the menu of a first visit, silent and at Instant speed, with no new load."""
+        self.page.evaluate(
+            """() => {
+                document.querySelectorAll("dialog").forEach(one => one.close());
+                document.querySelector("#mute[aria-pressed=false]")?.click();
+                localStorage.clear();
+            }"""
+        )
         self.to_menu()
         self.set_speed("Instant")
+        self.page.set_viewport_size(DESKTOP)
+        self.page.emulate_media(reduced_motion="no-preference")
 
     def to_menu(self):
         self._go("menu")
@@ -160,23 +164,28 @@ class Player:
         raise AssertionError(f"never true: {condition}")
 
     def set_speed(self, speed):
-        for _ in range(3):
-            if self.page.get_attribute("#speed", "aria-label") != f"Speed: {speed}":
-                self.page.dispatch_event("#speed", "click")
+        self.page.eval_on_selector(
+            "#speed",
+            """(button, speed) => {
+                for (let tries = 3; tries-- && button.textContent !== speed; ) button.click();
+            }""",
+            speed,
+        )
 
     def start(self, game, seed, **options):
         self.game = game
         self.page.evaluate("seed => history.replaceState(null, '', `?seed=${seed}`)", seed)
         form = f"form[data-game={game.__name__}]"
         for name, value in options.items():
-            self.page.check(f"{form} [name={name}][value='{value}']")
+            self.tap(f"{form} [name={name}][value='{value}']")
         self.click(f"{form} .new")
 
     def resume(self, table, level="normal"):
         """Open a table as if the page had saved it."""
         self.game = __import__(table.record().game.name)
         table.notes["level"] = level
-        self.to_menu()
+        if self.page.evaluate("location.hash"):
+            self.to_menu()
         key = f"cardrules:save:{self.game.__name__}"
         self.page.evaluate("([key, save]) => localStorage[key] = save", [key, table.to_json()])
         self._go(self.game.__name__)

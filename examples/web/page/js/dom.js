@@ -46,6 +46,27 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Like `fill`, but whatever already looks right stays, with its old listeners. That is far less
+ * work for the browser, and suits a moment in which nothing can be pressed.
+ * @param {HTMLElement} element
+ * @param {(Child | Child[])[]} children
+ */
+export function patch(element, ...children) {
+  /** @type {(old: Node, fresh: Node) => boolean} */
+  const patchChildren = (old, fresh) => {
+    if (old.childNodes.length !== fresh.childNodes.length) return false;
+    [...fresh.childNodes].forEach((child, index) => {
+      const former = old.childNodes[index];
+      if (former.isEqualNode(child)) return;
+      if (!former.cloneNode().isEqualNode(child.cloneNode()) || !patchChildren(former, child)) former.replaceWith(child);
+    });
+    return true;
+  };
+  const fresh = el("div", {}, ...children);
+  return patchChildren(element, fresh) ? element : fill(element, [...fresh.childNodes]);
+}
+
+/**
  * A picture from one of the sheets in art/.
  * @param {string} sheet
  * @param {string} name

@@ -2,7 +2,7 @@
 
 import { sound } from "./audio/effects.js";
 import { confirm } from "./dialogs.js";
-import { hurry, pause } from "./motion.js";
+import { hurry, isInstant, pause } from "./motion.js";
 import { matches } from "./pieces.js";
 import { Playback, waitingFor } from "./playback.js";
 import { setClock } from "./screen/clock.js";
@@ -80,11 +80,12 @@ export class Match {
   #settle() {
     const update = this.#playback.shown;
     if (this.#closed || this.#playback.running || this.#asking || !update) return;
+    if (update.more && isInstant()) return;
     const { snapshot, refusals, previews, details, ending, names } = update;
     const legal = snapshot.legal_actions;
     const status = ending?.text ?? (legal.length ? null : waitingFor(snapshot.view, names));
     const afterGame = ending && afterGameButtons(() => this.#showEnding(update), this.#backend);
-    const scene = this.#playback.scene(update, { legal, refusals, previews, details, status, afterGame, hint: this.#hint });
+    const scene = this.#playback.scene(update, { legal, refusals, previews, details, status, afterGame, hint: this.#hint, passing: Boolean(update.more) });
     const forced = snapshot.version !== this.#forcedAt && this.game.forced?.(scene);
     if (!update.more) hurry(false);
     if (forced) {
@@ -112,6 +113,7 @@ export class Match {
     const refusal = update.refusals.find((each) => matches(each.action, action));
     if (refusal) return refuse(refusal.text);
     clearToast();
+    if (isInstant()) sound("place"); // No event will be shown or heard.
     finishTip();
     this.#ask(() => this.#backend.play(action, { version: update.snapshot.version, forced: false }));
   }

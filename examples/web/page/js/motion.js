@@ -10,9 +10,7 @@ let hurrying = false;
 /** What ends each pause that is under way. @type {Set<() => void>} */
 const pauses = new Set();
 
-const isInstant = () => !pace || hurrying || document.hidden;
-
-export const isHurrying = () => hurrying;
+export const isInstant = () => !pace || hurrying || document.hidden;
 
 /** @param {number} factor Multiplies every duration; 0 skips them all. */
 export function setPace(factor) {

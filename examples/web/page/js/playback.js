@@ -1,6 +1,6 @@
 // Shows updates on a board, one event at a time and in the order in which they came.
 
-import { hurry } from "./motion.js";
+import { hurry, isInstant } from "./motion.js";
 import { showLog } from "./screen/log.js";
 import { Story } from "./story.js";
 
@@ -19,6 +19,8 @@ export class Playback {
   /** @type {Pick<Scene, "rules" | "guide"> | null} */
   #setting = null;
   #stopped = false;
+  /** Whether the board shows the latest event. An animation needs that to start from. */
+  #isDrawn = false;
   /** The last update that was shown to its end. @type {Update | null} */
   shown = null;
 
@@ -62,6 +64,7 @@ export class Playback {
     const scene = this.scene(update, extra);
     if (this.#stopped) return;
     this.#board.draw(scene);
+    this.#isDrawn = true;
     showLog(this.#story.lines);
   }
 
@@ -83,6 +86,7 @@ export class Playback {
       previews: [],
       details: null,
       hint: null,
+      passing: true,
       status: "",
       afterGame: null,
       play: this.#play,
@@ -94,16 +98,21 @@ export class Playback {
   /** @param {Update} update */
   async #show(update) {
     const { since, snapshot, past, lines, rules, guide } = update;
-    const followsOn = this.shown && since === this.#story.cursor;
+    const followsOn = this.shown !== null && since === this.#story.cursor;
+    if (this.shown && followsOn && !this.#isDrawn && !isInstant()) this.draw(this.shown, {});
     if (rules && guide) {
       this.#setting = { rules, guide };
       this.#story = new Story();
     }
+    if (!followsOn || past.length) this.#isDrawn = false;
     past.forEach((event, index) => this.#story.add(event, lines[index]));
+    let animating = followsOn;
     let status = "";
     for (const [index, { event, view }] of snapshot.frames.entries()) {
-      if (!followsOn || event.type === "Rewind") {
+      animating &&= !isInstant();
+      if (!animating || event.type === "Rewind") {
         this.#story.add(event, lines[index]);
+        this.#isDrawn = false;
         continue;
       }
       let landed = false;
@@ -119,7 +128,6 @@ export class Playback {
       land();
     }
     this.#story.addResignations(update.resignations);
-    if (!followsOn) this.draw(update, {});
     this.shown = update;
   }
 }

@@ -117,6 +117,8 @@ export interface Scene<K extends Kit = Kit> {
   previews: Update<K>["previews"];
   details: K["Details"] | null;
   hint: K["Action"] | null;
+  /** Another moment follows at once, and until then the board takes no click. */
+  passing: boolean;
   /** What to say in place of asking for a move. */
   status: string | null;
   /** Once the game is over, the buttons that take the place of the moves. */

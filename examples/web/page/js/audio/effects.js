@@ -1,6 +1,5 @@
 // Sound effects.
 
-import { isHurrying } from "../motion.js";
 import { noise, note } from "./synth.js";
 
 /** @type {(pitches: number[], gap: number, shape: import("./synth.js").Note) => void} */
@@ -33,4 +32,4 @@ const EFFECTS = {
 };
 
 /** @param {keyof typeof EFFECTS} name */
-export const sound = (name) => isHurrying() || EFFECTS[name]();
+export const sound = (name) => EFFECTS[name]();

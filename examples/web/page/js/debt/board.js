@@ -1,6 +1,6 @@
 // Draws the table of The Debt Cycle.
 
-import { $, art, counted, el, fill, flag, times } from "../dom.js";
+import { $, art, counted, el, fill, flag, patch, times } from "../dom.js";
 import { attributesOf, cardBack, handOf, hiddenHand, keyCap, moveButton, numberKey, offer, offers } from "../pieces.js";
 import { animateEvent } from "./animations.js";
 import { drawSwitch } from "./auto-draw.js";
@@ -20,7 +20,7 @@ export class DebtBoard {
   #scene = null;
   // Made once, so that it can be pressed while everything else is being redrawn.
   #switch = drawSwitch(() => this.#scene?.refresh());
-  #parts = [el(".felt"), el(".opponents"), el(".middle"), el(".hand"), el(".actions"), el(".own"), this.#switch];
+  #parts = [el(".felt"), el(".opponents"), el(".middle"), el(".cards"), el(".actions"), el(".own"), this.#switch];
 
   part = (/** @type {string} */ selector) => $(selector, this.root);
   seat = (/** @type {number} */ seat) => this.part(`[data-seat="${seat}"]`);
@@ -30,7 +30,8 @@ export class DebtBoard {
   /** @param {Scene} scene */
   draw(scene) {
     this.#scene = scene;
-    const { view } = scene;
+    const { view, passing } = scene;
+    const put = passing ? patch : fill;
     const seats = view.debts.length;
     // The viewer sits at the bottom, and the others follow clockwise.
     const [own, ...others] = times(seats, (step) => seatPanel(scene, ((view.seat ?? 0) + step) % seats));
@@ -38,11 +39,11 @@ export class DebtBoard {
     const pass = seated && moveButton("Pass", { key: "p", ...offer(scene, { type: "Pass" }) });
     this.root.toggleAttribute("data-watching", !seated);
     if (!this.root.firstChild) fill(this.root, this.#parts);
-    fill(this.part(".opponents"), others);
-    fill(this.part(".own"), own);
-    fill(this.part(".middle"), deck(scene), dial(scene), discardPile(scene));
-    fill(this.part(".actions"), el("p.prompt", {}, prompt(scene)), el(".buttons", {}, scene.afterGame ?? pass));
-    this.part(".hand").replaceWith(hand(scene));
+    put(this.part(".opponents"), others);
+    put(this.part(".own"), own);
+    put(this.part(".middle"), deck(scene), dial(scene), discardPile(scene));
+    put(this.part(".actions"), el("p.prompt", {}, prompt(scene)), el(".buttons", {}, scene.afterGame ?? pass));
+    put(this.part(".cards"), hand(scene));
     this.#switch.hidden = !seated || scene.afterGame !== null;
   }
 

@@ -1,7 +1,7 @@
 // Draws the battlefield, and turns a pair of clicks, or a drag, into a move.
 
 import { sound } from "../audio/effects.js";
-import { $, el, fill, flag } from "../dom.js";
+import { $, el, fill, flag, patch } from "../dom.js";
 import { attributesOf, handOf, keyCap, matches, moveButton, numberKey, offer, offers } from "../pieces.js";
 import { restoreFocus } from "../screen/keyboard.js";
 import { dragFrom } from "../screen/pointer.js";
@@ -48,12 +48,13 @@ export class DuelBoard {
   }
 
   #redraw() {
-    const { view } = this.#scene;
+    const { view, passing } = this.#scene;
+    const put = passing ? patch : fill;
     const [near, far] = [this.#near, 1 - this.#near];
     this.root.dataset.phase = view.phase;
-    if (view.phase === "choose") return void fill(this.root, classChoice(this.#scene));
+    if (view.phase === "choose") return void put(this.root, classChoice(this.#scene));
     const hand = handOf("Your hand", view.hand.map((card, index) => this.#handCard(card, index)));
-    fill(this.root, this.#side(far), this.#lanes(far), this.#lanes(near), this.#side(near), hand, this.#actions());
+    put(this.root, this.#side(far), this.#lanes(far), this.#lanes(near), this.#side(near), hand, this.#actions());
   }
 
   /** @param {Aim | null} aim */
