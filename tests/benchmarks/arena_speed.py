@@ -59,11 +59,12 @@ def moves(folder):
     (folder / "bots.py").write_text(BOTS)
     for frontend in (DEBT, DUEL):
         game, asked = frontend.game, []
-        rivals = [debtcycle.agents.random_move] * (game.rules_type().players - 1)
+        rules = game.rules_type()
+        rivals = [debtcycle.agents.random_move] * (rules.players - 1)
 
-        def games(agent, game=game, rivals=rivals):
+        def games(agent, game=game, rivals=rivals, rules=rules):
             for seed in range(40):
-                assert not cardrules.play(game, [agent, *rivals], seed=seed).forfeit
+                assert not cardrules.play(game, [agent, *rivals], seed=seed, rules=rules).forfeit
 
         games(lambda view, actions, rng, asked=asked: asked.append(1) or actions[-1])
         kinds = {
@@ -98,14 +99,15 @@ def memory(folder):
         print(f"{games:,} short games with out=: peak {peaks[0]} MB, and {peaks[1]} MB to resume")
 
 
-def broken(folder):
+def broken(folder, games=2000):
     (folder / "bots.py").write_text(BOTS)
     (folder / "typo.py").write_text("def bot(:")
     bots = [f"{name}=bots.py:{name}" for name in ("first", "last", "anything")]
     bots += [f"js=cmd:node {STARTER}", "typo=typo.py:bot"]
     bots += [f"{name}=bots.py:{name}" for name in ("loops", "greedy", "dies")]
-    options = "--isolate --move-seconds 0.5 --memory-mb 100 --games 2000 --jobs 2 --seed 1 --json -"
+    options = "--isolate --move-seconds 0.5 --memory-mb 100 --jobs 2 --seed 1 --json - --games"
     argv = [sys.executable, "-m", "duelcreatures", "tournament", *bots, *options.split()]
+    argv.append(str(games))
     started = time.perf_counter()
     report = json.loads(subprocess.check_output(argv, cwd=folder))
     print(

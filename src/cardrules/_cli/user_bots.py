@@ -1,5 +1,6 @@
 """A user's Python bot, found by `module:name` or `file.py:name`."""
 
+import contextlib
 import hashlib
 import importlib
 import importlib.util
@@ -7,7 +8,7 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -18,7 +19,7 @@ from cardrules._cli.frontend import CommandError
 from cardrules._core.checks import shown
 from cardrules._formats.rules_file.spelling import spellings, suggestion
 from cardrules._play.agent import Sitter, seated
-from cardrules._play.copies import fresh_copy
+from cardrules._play.copies import UnusableAgent, fresh_copy
 
 
 class UserBot(Sitter):
@@ -57,6 +58,16 @@ def bot_file(source: str, folder: str) -> Path:
     if not path.is_file():
         raise CommandError(f"there is no file {source}")
     return path
+
+
+@contextlib.contextmanager
+def reloading_explained() -> Iterator[None]:
+    """A bot is made again for each game and each worker, and may fail only then."""
+    try:
+        yield
+    except UnusableAgent as error:
+        cause = error.__cause__
+        raise CommandError(str(cause if isinstance(cause, CommandError) else error)) from None
 
 
 def blame(error: BaseException) -> str:

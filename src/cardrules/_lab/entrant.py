@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from cardrules._core.seeds import derive
 from cardrules._lab.processes.agent import ProcessAgent
 from cardrules._play.agent import AgentError
-from cardrules._play.copies import Mould
+from cardrules._play.copies import Mould, UnusableAgent
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Entrant(Generic[T]):
             self.agent.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle  # type: ignore[import-untyped, unused-ignore]
+        import cloudpickle  # Only workers need it, and they need its extra.
 
         try:
             return _arrive, (self.name, cloudpickle.dumps(self.agent))
@@ -40,8 +40,8 @@ class Entrant(Generic[T]):
             raise _unsendable(self.name, error) from error
 
 
-def _unsendable(name: str, error: BaseException) -> TypeError:
-    return TypeError(
+def _unsendable(name: str, error: BaseException) -> UnusableAgent:
+    return UnusableAgent(
         f"agent {name!r} cannot be pickled for the workers ({error}); give it a __reduce__ that "
         "builds it afresh, or use n_jobs=1"
     )

@@ -26,10 +26,9 @@ from cardrules._core.extras import needs_extra
 from cardrules._lab.interrupts import WorkerDied, children_deaf_to_ctrl_c, uninterrupted
 
 with needs_extra("lab", "Playing games in parallel"):
+    import cloudpickle
     import joblib
     from joblib.externals import loky
-
-import cloudpickle  # type: ignore[import-untyped, unused-ignore]
 
 T = TypeVar("T")
 

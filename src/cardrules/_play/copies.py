@@ -25,6 +25,10 @@ _IMMUTABLE = (CodeType, property, weakref.ref, str, bytes)
 _CHANGED_BY_METHODS = (list, dict, set, deque, random.Random)
 
 
+class UnusableAgent(TypeError):
+    """An agent cannot be copied, or cannot be sent to a worker."""
+
+
 class Mould(Generic[T]):
     """An agent as it is now, from which any number of copies can be cast."""
 
@@ -35,18 +39,18 @@ class Mould(Generic[T]):
                 self._packed = _Packer(agent, lenient=False)
             except Exception:
                 self._packed = _Packer(agent, lenient=True)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._refusal(error) from error
 
     def cast(self) -> T:
         try:
             twin: T = _Unpacker(self._packed).load()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._refusal(error) from error
         return twin
 
-    def _refusal(self, error: Exception) -> TypeError:
-        return TypeError(
+    def _refusal(self, error: BaseException) -> UnusableAgent:
+        return UnusableAgent(
             f"agent {self._name!r} cannot be copied for each game ({error}); make it an object "
             "whose __deepcopy__ shares what need not be copied"
         )

@@ -45,6 +45,11 @@ def waves(view, actions, rng):
     return actions[0]
 
 calls = []
+
+class Once:
+    def __init__(self):
+        os.mkdir("only-once")
+    __call__ = staticmethod(waves)
 """
 
 
@@ -169,6 +174,7 @@ def test_a_folder_remembers_its_seed_and_its_bots_and_its_games_replay(game):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        ("bots.py:Once", "cannot load bots.py:Once: FileExistsError"),
         ("a=cmd:", "give a command"),
         ("a=cmd:'x", "No closing quotation"),
         ("missing.py:bot --isolate", "there is no file missing.py"),

@@ -13,6 +13,7 @@ from cardrules._cli.display.streams import bots_print_to_stderr, command_line, e
 from cardrules._cli.frontend import AnyFrontend
 from cardrules._cli.outputs import STDOUT, Output
 from cardrules._cli.saves import SaveSlot
+from cardrules._cli.user_bots import reloading_explained
 from cardrules._core.checks import shown
 from cardrules._formats.files import write_file
 
@@ -60,7 +61,7 @@ def _is_report(content: bytes) -> bool:
 def playing(frontend: AnyFrontend) -> Iterator[None]:
     """Bots run in here. The game in which one fails is saved, for its author to step through."""
     try:
-        with bots_print_to_stderr(), warnings.catch_warnings():
+        with bots_print_to_stderr(), reloading_explained(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*the report has the results so far")  # We say so.
             yield
     except AgentError as error:

@@ -54,9 +54,9 @@ class Conversation:
         self._log = _Log(log)
         try:
             self._program = launch(command, megabytes)
-        except OSError as error:
+        except BaseException:
             self._log.close()
-            raise Forfeited(f"cannot run {command[0]}: {error.strerror}") from None
+            raise
         self._input, self._output, self._errors = self._program.streams
         self._selector = _Selector()
         for stream in (self._output, self._errors):

@@ -7,6 +7,7 @@ kills the bot and all that the bot started. It then writes the reason on the lif
 A keeper starts with every bot, so it imports as little as it can, and nothing of this package.
 """
 
+import contextlib
 import os
 import select
 import signal
@@ -58,9 +59,11 @@ def _prctl(option: int, value: int) -> None:
 
 def _start(command: list[str], lifeline: int) -> int:
     if bot := os.fork():
+        with contextlib.suppress(OSError):  # It does this too, and may have been first.
+            os.setpgid(bot, bot)
         return bot
     try:
-        os.setsid()
+        os.setpgid(0, 0)
         _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # Should the keeper itself be killed.
         for number in (signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ):  # We may ignore these.
             signal.signal(number, signal.SIG_DFL)
@@ -96,13 +99,10 @@ def ending(status: int) -> str:
 
 
 def _kill_all(bot: int) -> None:
-    doomed = [-bot]
     while True:
-        for pid in (*doomed, *_descendants(os.getpid())):
-            try:
+        for pid in (-bot, *_descendants(os.getpid())):
+            with contextlib.suppress(OSError):
                 os.kill(pid, signal.SIGKILL)
-            except OSError:
-                continue
         try:
             os.wait()
         except ChildProcessError:

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from typing import IO, Any
 
 from cardrules._lab.processes import keeper
+from cardrules._play.agent import Forfeited
 
 _PIPES: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 
@@ -28,7 +29,7 @@ class KeptProgram:
                 [sys.executable, "-I", "-S", *arguments],
                 bufsize=0,
                 pass_fds=[theirs.fileno()],
-                start_new_session=True,  # Ctrl-C is for us to handle.
+                process_group=0,  # Ctrl-C is for us to handle. A new session would escape `nice`.
                 **_PIPES,
             )
         pipes: list[Any] = [self._keeper.stdin, self._keeper.stdout, self._keeper.stderr]
@@ -70,9 +71,12 @@ class RelayedProgram:
     def __init__(self, command: Sequence[str], megabytes: None) -> None:
         program = shutil.which(command[0]) or command[0]
         no_ctrl_c = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-        self._process = subprocess.Popen(
-            [program, *command[1:]], bufsize=0, creationflags=no_ctrl_c, **_PIPES
-        )
+        try:
+            self._process = subprocess.Popen(
+                [program, *command[1:]], bufsize=0, creationflags=no_ctrl_c, **_PIPES
+            )
+        except OSError as error:
+            raise Forfeited(f"cannot run {command[0]}: {error.strerror}") from None
         pipes: list[Any] = [self._process.stdin, self._process.stdout, self._process.stderr]
         self.streams = [_relayed(pipe) for pipe in pipes]
 
