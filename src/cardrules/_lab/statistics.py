@@ -34,17 +34,23 @@ class Tally:
         self._total_squares += total * total
         self._products += total * count
 
-    def share(self, *, sequential: bool = False) -> Estimate:
+    def share(self, *, sequential: bool = False, parts: int = 1) -> Estimate:
         """For values from 0 to 1. A `sequential` interval holds wherever the run is stopped.
 
         As in the Agresti-Coull interval, about two clusters of losses and two of wins are added,
         so that a short or one-sided run does not look certain. That pulls toward 1/2, which
         would flatter a small share, so the result also spans the plain normal interval.
+
+        Where a cluster has several `parts`, such as a deal's pairings, whole clusters would swamp
+        the real games. So parts are added, and Student's t allows for there being few clusters.
         """
         if not self._count:
             return Estimate(math.nan, (0.0, 1.0), 0)
         z = sequential_z(self._clusters) if sequential else _Z
-        extra, size = z * z / 2, self._count / self._clusters
+        size = self._count / self._clusters
+        if parts > 1 and (freedom := self._clusters - 1) > 1:
+            z, size = max(z, student_t(freedom) * math.sqrt(self._clusters / freedom)), size / parts
+        extra = z * z / 2
         count = self._count + 2 * extra * size
         centre = (self._total + extra * size) / count
         scatter = self._scatter(centre) + extra * size**2 * (centre**2 + (1 - centre) ** 2)

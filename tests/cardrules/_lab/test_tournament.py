@@ -122,6 +122,25 @@ def test_intervals_hold_when_a_deals_games_all_come_out_alike(truth, deals):
     assert width < 1.5 * 2 * 1.96 * (truth * (1 - truth) / deals) ** 0.5
 
 
+@pytest.mark.parametrize(
+    ("truth", "deals", "sharing"), [(0.5, 8, 0), (0.5, 8, 0.5), (0.95, 30, 0.3)]
+)
+def test_a_score_against_many_rivals_on_few_deals_is_neither_vague_nor_wrong(truth, deals, sharing):
+    rng, covered, margin, squares = random.Random(0), 0, 0, 0
+    for _ in range(500):
+        tally = Tally()
+        for _ in range(deals):
+            luck = rng.random()
+            draws = [luck if rng.random() < sharing else rng.random() for _ in range(22)]
+            tally.add(sum(draw < truth for draw in draws), 22)
+        found = tally.share(parts=11)
+        covered += found.interval[0] <= truth <= found.interval[1]
+        margin += (found.interval[1] - found.interval[0]) / 2 / 500
+        squares += (found.mean - truth) ** 2 / 500
+    assert covered >= 460
+    assert margin < 1.7 * 1.96 * squares**0.5
+
+
 def test_an_even_share_of_a_large_table_is_seldom_called_better():
     rng, flattered = random.Random(0), 0
     for _ in range(600):

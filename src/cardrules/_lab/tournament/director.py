@@ -159,7 +159,9 @@ class _Run:
         self._stop_early, self._records_in_report = stop_early, records_in_report
         self._stored = self._taken = 0
         self._deal: list[Played] = []
-        self.standings = Standings(list(plan.entrants), plan.rules.players, stop_early)
+        self.standings = Standings(
+            list(plan.entrants), plan.schedule, plan.rules.players, stop_early
+        )
         self.records: list[Record[Any, Any, Any, Any, Any]] = []
         self.lineups: list[Seating] = []
 

@@ -32,6 +32,10 @@ class Schedule:
         self.bouts_per_deal = len(self._bouts) or 1
         self.games_per_bout = len(self._bouts[0] if self._bouts else names)
 
+    def bouts_with(self, name: str) -> int:
+        """How many of a deal's bouts an agent takes part in."""
+        return sum(name in seatings[0] for seatings in self._bouts) or 1
+
     def bouts_for(self, games: int) -> int:
         """How many bouts make up the fewest whole deals that have so many games."""
         return -(-games // (self.games_per_bout * self.bouts_per_deal)) * self.bouts_per_deal

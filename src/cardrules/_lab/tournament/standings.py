@@ -8,6 +8,7 @@ from cardrules._lab.standing import Standing
 from cardrules._lab.statistics import Estimate, Tally
 from cardrules._lab.tournament.playing import Played
 from cardrules._lab.tournament.ratings import Ratings
+from cardrules._lab.tournament.seating import Schedule
 
 _CAUSES_IN_FULL = 5
 _MOST_CAUSES = 12
@@ -16,8 +17,10 @@ _MOST_CAUSES = 12
 class Standings:
     """Every agent's running totals."""
 
-    def __init__(self, names: Sequence[str], players: int, sequential: bool) -> None:
-        self._ledgers = {name: _Ledger(name, players, sequential) for name in names}
+    def __init__(
+        self, names: Sequence[str], schedule: Schedule, players: int, sequential: bool
+    ) -> None:
+        self._ledgers = {n: _Ledger(n, players, schedule.bouts_with(n), sequential) for n in names}
         self._ratings = Ratings(names, sequential)
         self._even = 1 / players
         self.games = 0
@@ -46,8 +49,8 @@ class Standings:
 class _Ledger:
     """One agent's running totals."""
 
-    def __init__(self, name: str, players: int, sequential: bool) -> None:
-        self._name, self._sequential = name, sequential
+    def __init__(self, name: str, players: int, bouts: int, sequential: bool) -> None:
+        self._name, self._bouts, self._sequential = name, bouts, sequential
         self._score = Tally()
         self._by_seat = [Tally() for _ in range(players)]
         self._against: defaultdict[str, Tally] = defaultdict(Tally)
@@ -88,7 +91,7 @@ class _Ledger:
         return kind if kind in self._causes or len(self._causes) < _MOST_CAUSES else "other causes"
 
     def score(self) -> Estimate:
-        return self._score.share(sequential=self._sequential)
+        return self._score.share(sequential=self._sequential, parts=self._bouts)
 
     def standing(self) -> Standing:
         score, sequential = self.score(), self._sequential
