@@ -53,7 +53,6 @@ class Server:
         self.start()
 
     def sql(self, statement, *values):
-        """Only while the server is stopped, since it locks its database."""
         with closing(sqlite3.connect(self.database, isolation_level=None)) as database:
             return database.execute(statement, values).fetchall()
 

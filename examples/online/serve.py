@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import logging
 import socket
 import sqlite3
@@ -65,6 +66,7 @@ def main() -> None:
     )
     address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     print(f"Play at http://{address}/ (Ctrl-C stops the server)", flush=True)
+    gc.freeze()  # The collector's pauses are shorter if it skips the imported modules.
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 

@@ -7,7 +7,7 @@ The peer is a bare WebSocket ping on the same connections, which shows what the 
 
 import argparse
 import asyncio
-import json
+import gc
 import os
 import random
 import resource
@@ -16,6 +16,7 @@ import tempfile
 import time
 from contextlib import AsyncExitStack
 
+import orjson
 from websockets.asyncio.client import connect
 
 from tests.online_support import DEBT, DUEL, Server
@@ -28,7 +29,7 @@ class Person:
         self.socket, self.room, self.snapshot = socket, None, None
 
     async def read(self):
-        message = json.loads(await self.socket.recv())
+        message = orjson.loads(await self.socket.recv())
         assert message["type"] not in ("Refused", "Goodbye"), message
         if message["type"] == "Update":
             self.room = message["room"]
@@ -36,7 +37,7 @@ class Person:
         return message
 
     async def ask(self, kind, **fields):
-        await self.socket.send(json.dumps({"type": kind, **fields}))
+        await self.socket.send(orjson.dumps({"type": kind, **fields}).decode())
         while (answer := await self.read())["type"] == "Update":
             pass
         return answer
@@ -121,6 +122,7 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--hard", type=int, default=0, help="more rooms, where Hard always thinks")
     arguments = parser.parse_args()
+    gc.disable()  # in the clients only, whose pauses would be counted against the server
     limit = str(arguments.rooms + arguments.hard)
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -228,3 +228,36 @@ def test_a_spectator_watches_computers_a_resignation_and_a_rematch(server, frien
     assert ann.messages("Update")[-1]["room"]["seat"] == 1
     ann.page.goto(f"{server.address}#gone")
     ann.wait_for_text("#problem", "no such room")
+
+
+def test_a_move_whose_answer_is_lost_is_sent_again_and_played_once(server, browsers):
+    ann, turns_ended = Friend(browsers[0], server), []
+
+    def relay(page_side):
+        server_side, losing = page_side.connect_to_server(), []
+
+        def to_server(text):
+            if "EndTurn" in text:
+                losing.append(not turns_ended)
+                turns_ended.append(text)
+            server_side.send(text)
+
+        def to_page(text):
+            if not any(losing):
+                page_side.send(text)
+            elif json.loads(text)["type"] == "Done":
+                page_side.close()
+
+        page_side.on_message(to_server)
+        server_side.on_message(to_page)
+
+    ann.page.route_web_socket(server.socket_address, relay)
+    make_room(ann, "duelcreatures")
+    ann.page.click("#start")
+    ann.act(".choice")
+    ann.take_turn(summon=False)
+    ann.page.wait_for_selector(OWN_TURN)
+    assert len(turns_ended) == 2
+    assert ann.text("#board .prompt b") == "Round 2"
+    assert ann.texts("#toast") == [""]
+    ann.page.context.close()

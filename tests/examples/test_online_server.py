@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -45,10 +46,9 @@ def goodbye(server, kind, **fields):
 
 def eventually(condition):
     deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
+    while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
-    return found
 
 
 # Rooms and seats
@@ -296,30 +296,39 @@ def is_running(pid):
         return False
 
 
+def stall_a_computer(server):
+    """Ann has ended her turn, and the process that must answer is stopped: it thinks for ever."""
+    (ann,) = server.begin(HARD_DUEL, guests=())
+    ann.move()
+    ann.wait_for_turn()
+    (thinker,) = thinkers(server)
+    os.kill(thinker, signal.SIGSTOP)
+    ann.do("Move", action={"type": "EndTurn"}, expect=ann.snapshot["version"])
+    return ann, thinker
+
+
 @linux_only
 def test_a_thinking_computer_holds_up_no_other_room_and_its_death_loses_no_game(own_server):
-    (ann,) = own_server.begin(HARD_DUEL, guests=())
-    ann.move()
-    (thinker,) = eventually(lambda: thinkers(own_server))
-    os.kill(thinker, signal.SIGSTOP)  # It now thinks for ever.
+    ann, thinker = stall_a_computer(own_server)
     try:
         (other,) = own_server.begin(DEBT, guests=())
         while other.wait_for_turn():
             other.move()
+        assert ann.catch_up().snapshot["view"]["to_move"] == 1
     finally:
         os.kill(thinker, signal.SIGKILL)
     assert ann.wait_for_turn()
+    assert "died" in own_server.log.read_text()
 
 
 @linux_only
 def test_a_killed_server_leaves_no_thinker_and_the_computer_goes_on_afterwards(own_server):
-    (ann,) = own_server.begin(HARD_DUEL, guests=())
-    ann.move()
-    (thinker,) = eventually(lambda: thinkers(own_server))
-    own_server.restart()
-    assert own_server.come_back(ann).wait_for_turn()
+    ann, thinker = stall_a_computer(own_server)
+    own_server.kill()
+    os.kill(thinker, signal.SIGCONT)
     eventually(lambda: not is_running(thinker))
-    assert "died" not in own_server.log.read_text()
+    own_server.start()
+    assert own_server.come_back(ann).wait_for_turn()
 
 
 # Limits
@@ -387,10 +396,11 @@ def test_an_oversized_message_closes_the_connection(server):
 
 def test_a_client_that_sends_too_fast_is_cut_off_and_may_come_back(server):
     ann = server.create()
-    for _ in range(3000):
-        ann.send("Ping")
-        if (answer := ann.answer())["type"] != "Done":
-            break
+    with suppress(ConnectionClosed):
+        for _ in range(1000):
+            ann.send("Ping")
+    while (answer := ann.answer())["type"] == "Done":
+        pass
     assert answer["reason"] == "too_fast"
     assert len(ann.heard) >= 60
     assert server.come_back(ann).room["seat"] == 0
@@ -460,9 +470,8 @@ def test_a_taken_port_is_named(tmp_path):
         assert f"port {port}" in failure("--port", port, "--database", tmp_path / "rooms")
 
 
-def test_a_second_server_cannot_share_the_database(own_server):
-    own_server.restart()  # so that it has opened the file, but has not written to it
-    assert "locked" in failure("--database", own_server.database)
+def test_a_second_server_cannot_share_the_database(server):
+    assert "locked" in failure("--database", server.database)
 
 
 def test_a_file_that_is_no_database_is_left_alone(tmp_path):
@@ -472,9 +481,13 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     assert notes.read_text() == "mine " * 100
 
 
-@pytest.mark.skipif(os.name != "posix", reason="sends SIGINT")
+@linux_only
 def test_ctrl_c_stops_the_server_quietly(own_server):
     own_server.begin(turn_seconds=600)
-    own_server.process.send_signal(signal.SIGINT)
+    (ann,) = own_server.begin(HARD_DUEL, guests=())
+    ann.move()
+    ann.catch_up()  # A thinker is now starting, and a terminal signals that too.
+    for pid in (*thinkers(own_server), own_server.process.pid):
+        os.kill(pid, signal.SIGINT)
     assert own_server.process.wait(PATIENCE) == 0
     assert own_server.log.read_text() == ""

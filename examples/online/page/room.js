@@ -131,12 +131,13 @@ function captionOf(room) {
   const own = room.seat === null ? null : room.seats[room.seat];
   const news = [
     own?.wants_rematch
-      ? `Waiting for ${listed(people.filter((person) => !person.wants_rematch))} to play again`
+      ? `Waiting for ${listed(people.filter((person) => !person.wants_rematch))}`
       : saidOf(people.filter((person) => person.wants_rematch), "wants a rematch", "want a rematch"),
     saidOf(people.filter((person) => !person.here), "is away", "are away"),
-    own ? room.spectators > 0 && `${room.spectators} watching` : "You are watching",
-  ];
-  return [...news, settingsOf(room)].filter(Boolean).join(" · ");
+  ].filter(Boolean);
+  const audience = own ? room.spectators > 0 && `${room.spectators} watching` : "You are watching";
+  // A phone has room for a few words, so news takes the place of the settings.
+  return (news.length ? news : [audience, settingsOf(room)]).filter(Boolean).join(" · ");
 }
 
 /** @param {Room} room */
@@ -161,9 +162,9 @@ function showSeats(room) {
 
 /** @param {Person | null} person @param {number} seat @param {Room} room */
 function seatOf(person, seat, room) {
-  if (!person) return el("li.empty", {}, el("b", {}, "Empty"), el("small", {}, "A friend, or the computer"));
+  if (!person) return el("li.free", {}, el("b", {}, "Free seat"), el("small", {}, "or a computer"));
   const notes = [seat === room.seat ? "You" : person.here ? "Here" : "Away", seat === 0 && "host"];
-  return el(seat === room.seat ? "li.own" : "li", {}, el("b", {}, person.name), el("small", {}, notes.filter(Boolean).join(", ")));
+  return el(seat === room.seat ? "li.mine" : "li", {}, el("b", {}, person.name), el("small", {}, notes.filter(Boolean).join(", ")));
 }
 
 /** @param {Room} room @param {number} empty */

@@ -7,8 +7,10 @@ import os
 import random
 import signal
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 
 from bridge import FRONTENDS
 
@@ -35,6 +37,16 @@ def _end_with_the_server() -> None:
         os._exit(0)
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process started meanwhile is deaf from birth, so Ctrl-C cannot interrupt its imports."""
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
 def _new_pool() -> ProcessPoolExecutor:
     # A forked worker would hold the server's sockets and database open.
     return ProcessPoolExecutor(MAX_THINKERS, multiprocessing.get_context("spawn"), _start_thinker)
@@ -51,7 +63,9 @@ class Computers:
             return _choose(game, level, view, actions)
         pool = self._pool
         try:
-            return await asyncio.wrap_future(pool.submit(_choose, game, level, view, actions))
+            with _deaf_to_ctrl_c():
+                thought = pool.submit(_choose, game, level, view, actions)
+            return await asyncio.wrap_future(thought)
         except BrokenProcessPool:
             logging.warning("A thinking process died, so Normal makes this move.")
             if pool is self._pool:

@@ -27,6 +27,7 @@ from .store import Row, Store
 MAX_SPECTATORS = 50
 MAX_TABS = 8
 RETRY_SECONDS = 2
+COMPUTER_NAMES = ("Robin", *bridge.COMPUTER_NAMES)  # by seat, to match the page's portraits
 
 
 def key_of(token: str) -> str:
@@ -60,7 +61,7 @@ class Setup:
     def add(self, person: Person) -> None:
         if None not in self.seats:
             raise Refusal("no_seat", "Every seat is taken")
-        taken = ["You", *bridge.COMPUTER_NAMES, *(other.name for other in self.seats if other)]
+        taken = ["You", *COMPUTER_NAMES, *(other.name for other in self.seats if other)]
         if person.name.casefold() in map(str.casefold, taken):
             raise Refusal("bad_name", f"The name {person.name} is taken; choose another")
         self.seats[self.seats.index(None)] = person
@@ -186,8 +187,7 @@ class Room:
         self._setup.match += 1
 
     def _names(self) -> list[str]:
-        spare = iter(bridge.COMPUTER_NAMES)
-        return [person.name if person else next(spare, "") for person in self._setup.seats]
+        return [p.name if p else COMPUTER_NAMES[seat] for seat, p in enumerate(self._setup.seats)]
 
     def _load(self, row: Row) -> None:
         self._saved = row
