@@ -36,8 +36,9 @@ def kernel(function: F) -> F:
 
 def routine(function: F) -> F:
     """A kernel that is too large to be copied into each of its callers."""
-    register_jitable(**_OPTIONS)(function)
-    return function
+    # A dispatcher compiles once. An overload compiles again for callers with other options.
+    compiled: F = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)(function)
+    return compiled
 
 
 def template(function: F) -> F:
