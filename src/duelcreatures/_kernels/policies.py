@@ -1,25 +1,32 @@
 """The heuristic player, and what the expert's search needs to know of this game."""
 
-from cardrules._fast.bits import lowest_bit, quotient
-from cardrules._fast.compiling import kernel
+import math
+
+from cardrules._fast.bits import bit_count, lowest_bit, quotient
+from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.kernels import NO_LUCK
+from duelcreatures._engine.cards import Tier
 from duelcreatures._kernels.board import (
     AT_HERO,
     CHOOSE,
+    CLASSES,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
     HIGH,
+    NO_CLASS,
     SUMMON,
     Board,
+    Bonus,
     Options,
     Side,
 )
 from duelcreatures._kernels.legality import choices, open_classes
-from duelcreatures._kernels.step import damage
+from duelcreatures._kernels.step import damage, mana_for
 
 _WORST = -(2**62)
-_LETHAL = 1_000_000
+_SILVER = Tier.SILVER.value
+_WINS = 1_000_000
 _MARGIN, _HASTE = 0.3, 0.02
 
 
@@ -27,13 +34,13 @@ _MARGIN, _HASTE = 0.3, 0.02
 def heuristic_move(board: Board, rules: Options) -> int:
     """The move of `agents.heuristic`."""
     if board.choosing:
-        return CHOOSE + best_class(rules, open_classes(board, rules))
+        return CHOOSE + best_class(board, rules)
     own, enemy = board.sides[board.to_move], board.sides[1 - board.to_move]
     creatures, empty, targets = choices(board, rules)
     if targets:
         return HERO_ATTACK + _best_target(own, enemy, rules)
     if creatures and empty:
-        return SUMMON + _best_summon(own, enemy, rules, creatures, empty)
+        return _best_summon(own, enemy, rules, creatures, empty)
     return END_TURN
 
 
@@ -41,7 +48,11 @@ def heuristic_move(board: Board, rules: Options) -> int:
 def _best_summon(own: Side, enemy: Side, rules: Options, creatures: int, empty: int) -> int:
     unopposed = empty & ~enemy.occupied
     worth_trying = empty & enemy.occupied | unopposed & -unopposed  # Open lanes all score alike.
-    best, best_score = 0, _WORST
+    fatigue = (rules.hand_size + 1 - bit_count(own.hand | own.deck)) * rules.fatigue_damage
+    if fatigue >= own.hero.health:
+        return END_TURN
+    least_gain = rules.fatigue_damage + 1 if fatigue > 0 else 0
+    best, best_score = END_TURN, _WORST
     while creatures:
         number = lowest_bit(creatures)
         creatures &= creatures - 1
@@ -50,21 +61,26 @@ def _best_summon(own: Side, enemy: Side, rules: Options, creatures: int, empty: 
             lane = lowest_bit(lanes)
             lanes &= lanes - 1
             if unopposed >> lane & 1:
-                score = damage(rules, card.attack, enemy.hero.defence)
+                gain, wins = damage(rules, card.attack, enemy.hero.defence), False
             else:
                 foe = enemy.lanes[lane]
                 dealt = max(1, damage(rules, card.attack, foe.defence))
                 taken = max(1, damage(rules, foe.attack, card.defence))
                 wins = quotient(foe.health - 1, dealt) < quotient(card.health - 1, taken)
-                score = damage(rules, foe.attack, own.hero.defence) + 3 * wins
-            score += rules.cost_of[number]
-            if score > best_score:
-                best, best_score = number * CREATURE + lane, score
+                gain = damage(rules, foe.attack, own.hero.defence)
+            score = rules.cost_of[number] + gain + 3 * wins
+            if score > best_score and gain >= least_gain:
+                best, best_score = SUMMON + number * CREATURE + lane, score
     return best
 
 
 @kernel
 def _best_target(own: Side, enemy: Side, rules: Options) -> int:
+    blow = damage(rules, own.hero.attack, enemy.hero.defence)
+    left = enemy.hero.health - blow * (quotient(own.hero_mana, rules.hero_attack_cost) - 1)
+    left -= unblocked(own, enemy, rules, own.ready)
+    if blow >= left:
+        return AT_HERO
     best, best_score = AT_HERO, _WORST
     lanes = enemy.occupied
     while lanes:
@@ -73,27 +89,59 @@ def _best_target(own: Side, enemy: Side, rules: Options) -> int:
         foe = enemy.lanes[lane]
         dealt = damage(rules, own.hero.attack, foe.defence)
         score = foe.health + 3 * foe.attack if dealt >= foe.health else dealt
+        freed = damage(rules, own.lanes[lane].attack, enemy.hero.defence) * (own.ready >> lane & 1)
+        score = _WINS if dealt >= foe.health and freed >= left else score
         if score > best_score:
             best, best_score = lane, score
-    dealt = damage(rules, own.hero.attack, enemy.hero.defence)
-    return AT_HERO if (_LETHAL if dealt >= enemy.hero.health else 6 * dealt) > best_score else best
+    return AT_HERO if 6 * blow > best_score else best
 
 
 @kernel
-def best_class(rules: Options, classes: int) -> int:
-    best, best_score = 0, _WORST
-    while classes:
-        hero_class = lowest_bit(classes)
-        classes &= classes - 1
-        bonus = rules.class_bonuses[hero_class]
-        score = 2 * bonus.hero_attack + bonus.hero_health
-        score += 12 * bonus.creature_attack + 2 * bonus.creature_health
-        defence = 5 * bonus.hero_defence + 11 * bonus.creature_defence
-        score += defence * rules.defence_percent // 100
-        score += 10 * bonus.hero_mana + 50 * bonus.extra_mana // bonus.extra_mana_rounds
+def unblocked(side: Side, victim: Side, rules: Options, attackers: int) -> int:
+    """What the creatures in these lanes would deal to the hero."""
+    lanes, total = attackers & ~victim.occupied, 0
+    while lanes:
+        total += damage(rules, side.lanes[lowest_bit(lanes)].attack, victim.hero.defence)
+        lanes &= lanes - 1
+    return total
+
+
+@routine
+def best_class(board: Board, rules: Options) -> int:
+    classes = open_classes(board, rules)
+    if bit_count(classes) == 1:
+        return lowest_bit(classes)
+    known = board.sides[0].hero_class if board.to_move else rules.classes[1]
+    best, best_score = 0, -1.0
+    for own in range(CLASSES):
+        score = math.inf
+        for rival in range(CLASSES):
+            if known in (NO_CLASS, rival):
+                score = min(score, _pace(rules, own, rival) / _pace(rules, rival, own))
         if score > best_score:
-            best, best_score = hero_class, score
+            best, best_score = own, score
     return best
+
+
+@kernel
+def _pace(rules: Options, own: int, rival: int) -> float:
+    ours, theirs = rules.class_bonuses[own], rules.class_bonuses[rival]
+    armour = rules.hero.defence[HIGH] + theirs.hero_defence
+    blow = damage(rules, rules.hero.attack[HIGH] + ours.hero_attack, armour)
+    threat = damage(rules, rules.tiers[_SILVER].ranges.attack[HIGH] + ours.creature_attack, armour)
+    mana = (mana_for(rules, 10, 0, own) + 1) / (mana_for(rules, 10, 0, rival) + 1)
+    lanes = _wear(rules, ours, theirs) / _wear(rules, theirs, ours)
+    by_hero = 3 * blow * ours.hero_mana / rules.hero_attack_cost
+    pace = by_hero + threat * mana * mana + 8 * lanes * lanes + 1
+    return pace / (rules.hero.health[HIGH] + theirs.hero_health)
+
+
+@kernel
+def _wear(rules: Options, attacker: Bonus, victim: Bonus) -> float:
+    silver = rules.tiers[_SILVER].ranges
+    attack = silver.attack[HIGH] + attacker.creature_attack
+    dealt = damage(rules, attack, silver.defence[HIGH] + victim.creature_defence)
+    return dealt / (silver.health[HIGH] + victim.creature_health) + 0.01
 
 
 @kernel

@@ -1,7 +1,7 @@
-"""The policy with which the expert plays on: each move gets a weighted sum of features.
+"""How the expert plays on where the network is out of its range.
 
-Damage is measured in whole heroes, so that the weights carry over to other rules.
-`tests/benchmarks/fast_tune_rollout.py` fits them.
+Each move gets a weighted sum of features. Damage is measured in whole heroes, so that the weights
+carry over to other rules. `tests/benchmarks/fast_tune_rollout.py` fits them.
 """
 
 from typing import NamedTuple
@@ -20,8 +20,8 @@ from duelcreatures._kernels.board import (
     Options,
     Side,
 )
-from duelcreatures._kernels.legality import choices, open_classes
-from duelcreatures._kernels.policies import best_class
+from duelcreatures._kernels.legality import choices
+from duelcreatures._kernels.policies import best_class, unblocked
 from duelcreatures._kernels.step import damage
 
 
@@ -95,7 +95,7 @@ def rollout_move(board: Board, rules: Options) -> int:
 @kernel
 def weighted_move(board: Board, rules: Options, w: Weights) -> int:
     if board.choosing:
-        return CHOOSE + best_class(rules, open_classes(board, rules))
+        return CHOOSE + best_class(board, rules)
     own, enemy = board.sides[board.to_move], board.sides[1 - board.to_move]
     creatures, empty, targets = choices(board, rules)
     if not (targets or (creatures and empty)):
@@ -108,20 +108,11 @@ def weighted_move(board: Board, rules: Options, w: Weights) -> int:
 
 
 @kernel
-def _unblocked(side: Side, victim: Side, rules: Options, attackers: int) -> int:
-    lanes, total = attackers & ~victim.occupied, 0
-    while lanes:
-        total += damage(rules, side.lanes[lowest_bit(lanes)].attack, victim.hero.defence)
-        lanes &= lanes - 1
-    return total
-
-
-@kernel
 def _next_turn(side: Side, victim: Side, rules: Options) -> int:
     """What `side` will deal to the hero in its next turn, as things stand."""
     hero_mana = side.hero_mana + rules.class_bonuses[side.hero_class].hero_mana
     blow = damage(rules, side.hero.attack, victim.hero.defence)
-    creatures = _unblocked(side, victim, rules, side.occupied)
+    creatures = unblocked(side, victim, rules, side.occupied)
     return creatures + blow * int(hero_mana >= rules.hero_attack_cost)
 
 
@@ -129,7 +120,7 @@ def _next_turn(side: Side, victim: Side, rules: Options) -> int:
 def _race(own: Side, enemy: Side, rules: Options, w: Weights) -> Race:
     unit = 1 / (1 + rules.hero.health[HIGH])
     life, enemy_life = own.hero.health * unit, enemy.hero.health * unit
-    outgoing, incoming = _unblocked(own, enemy, rules, own.ready), _next_turn(enemy, own, rules)
+    outgoing, incoming = unblocked(own, enemy, rules, own.ready), _next_turn(enemy, own, rules)
     following = _next_turn(own, enemy, rules)
     ahead = life - enemy_life + (outgoing + 2 * (following - incoming)) * unit
     attack = w.attack + w.attack_when_close / (enemy_life + 0.2) + w.attack_when_ahead * ahead
