@@ -8,29 +8,87 @@ from time import perf_counter
 from typing import Any, ClassVar, Generic
 
 import attrs
+import numba
 import numpy as np
 
 from cardrules._core.checks import shown
 from cardrules._core.game import A, V
 from cardrules._core.plausible import FirstOption
-from cardrules._fast.compiling import entry, template
-from cardrules._fast.kernels import Kernels, game
-from cardrules._fast.search import BOARDS, ROOT, Search, search_on
+from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Search
+from cardrules._fast.compiling import entry
+from cardrules._fast.kernels import Kernels
+from cardrules._fast.lookahead import look_ahead
+from cardrules._fast.network import Mind, aligned
+from cardrules._fast.search import search_on
 from cardrules._fast.structs import zeros
 from cardrules._formats.game import AnyGame
 from cardrules._search.budget import check_budget
+from cardrules._search.figures import in_order
 
-DEFAULT_ITERATIONS = 1_000
+_DEFAULT_PLAYOUTS = 1_000
+_DEFAULT_POSITIONS = 3_000
 _UNLIMITED = 2**62
 # The search comes up for air this often, to read the clock and to let Ctrl-C in.
-_SLICES = 40
-_LONGEST_SLICE = 0.05
+_SLICES = 20
+_LONGEST_SLICE = 0.02
+_typeof: Any = numba.typeof
 
 
 @lru_cache(maxsize=64)
 def options_for(kernels: Kernels, rules: object) -> np.void:
     options: np.void = kernels.pack_rules(rules)[0]
     return options
+
+
+class _Thinker:
+    """One thread's search under one rule set: with the network's `weights`, or by playouts."""
+
+    def __init__(self, kernels: Kernels, rules: object, weights: np.void | None) -> None:
+        self._search = zeros(Search, 1)[0]
+        self._moves = np.empty(kernels.MOST_MOVES, np.int64)
+        self._arms = np.empty(kernels.MOST_MOVES, Arm.dtype)
+        self._boards = zeros(kernels.Board, BOARDS)
+        slot_uses, options = np.empty(kernels.LUCK_SLOTS, np.int64), options_for(kernels, rules)
+        self._scratch = self._search, self._moves, self._arms, self._boards, slot_uses, options
+        self._network: tuple[object, ...] = ()
+        self._run, self._usual_budget = entry(search_on, kernels), _DEFAULT_PLAYOUTS
+        if weights is not None:
+            self._network = weights, aligned(Mind, 1)[0], np.empty_like(self._moves)
+            self._run, self._usual_budget = entry(look_ahead, kernels), _DEFAULT_POSITIONS
+
+    def compile(self) -> None:
+        self._run.compiled_for(tuple(map(_typeof, (*self._scratch, 0, 0.0, *self._network))))
+
+    def start(self, board: np.void, moves: list[int] | None, seed: int, budget: int | None) -> None:
+        """Without `moves`, all the legal ones are searched."""
+        search, self._boards[ROOT] = self._search, board
+        search["dice"]["word"], search["spent"] = seed, 0
+        search["budget"] = self._usual_budget if budget is None else budget
+        search["move_count"] = EVERY_MOVE if moves is None else len(moves)
+        if moves is not None:
+            self._moves[: len(moves)] = moves
+
+    def think(self, started: float, seconds: float, stop: threading.Event | None = None) -> int:
+        """Search until the budget or the time runs out, and return the best move."""
+        pause_at, time_used, first_slice = 1, 0.0, perf_counter()
+        while True:
+            self._run(*self._scratch, pause_at, time_used, *self._network)
+            spent, now = int(self._search["spent"]), perf_counter()
+            time_used = (now - started) / seconds
+            if self._search["finished"] or time_used >= 1 or (stop and stop.is_set()):
+                return int(self._arms[0]["move"])
+            pause_in = min(seconds / _SLICES, seconds * (1 - time_used), _LONGEST_SLICE)
+            pace = spent / max(now - first_slice, 1e-6)
+            # The first few playouts may have been short ones, so their pace is not trusted far.
+            pause_at = spent + 1 + min(int(pace * pause_in), 8 * spent)
+
+    def figures(self) -> list[tuple[int, float]]:
+        """For each move that was given: the move that stood in for it, and its expected payoff."""
+        arms = self._arms[: self._search["arm_count"]]
+        figures = dict(zip(arms["move"].tolist(), arms["figure"].tolist(), strict=True))
+        return [
+            (move, figures[move]) for move in self._moves[: self._search["move_count"]].tolist()
+        ]
 
 
 @attrs.frozen(kw_only=True, getstate_setstate=False)
@@ -46,9 +104,9 @@ class BaseExpert(Generic[V, A]):
     def __attrs_post_init__(self) -> None:
         check_budget(self.iterations, self.seconds)
         # Compile now, so that no move's clock has to pay for it.
-        options = options_for(self._kernels, self._game.rules_type())
-        boards = zeros(self._kernels.Board, BOARDS)
-        entry(search_on, self._kernels)(zeros(Search, 1)[0], boards, options, 0, 1, 0, 0.0)
+        rules = self._game.rules_type()
+        _Thinker(self._kernels, rules, self._kernels.weights_for(rules)).compile()
+        _Thinker(self._kernels, rules, None).compile()
 
     def __reduce__(self) -> tuple[object, ...]:
         return _rebuilt, (type(self), self.iterations, self.seconds)
@@ -59,33 +117,21 @@ class BaseExpert(Generic[V, A]):
         return next(iter(self.estimate(view, actions, rng)))
 
     def estimate(self, view: V, actions: Sequence[A], rng: random.Random) -> dict[A, float]:
-        """The expected payoff of each action, the one that it would play first.
+        """Each action's expected payoff. The first is the one that it would play, and highest.
 
-        An action that was dropped early has had few playouts, so its figure is rough.
+        An action that was dropped early has had little thought, so its figure is rough.
         """
         started = perf_counter()
         state = self._any_state(view, actions)
-        kernels, distinct = self._kernels, list(dict.fromkeys(actions))
-        options = options_for(kernels, state.rules)
-        boards = zeros(kernels.Board, BOARDS)
-        boards[ROOT] = kernels.pack_state(state)[0]
-        search = zeros(Search, 1)[0]
-        search["dice"]["word"] = int(rng.random() * 2**53)
-        search["moves"][: len(distinct)] = [kernels.pack_action(state.rules, a) for a in distinct]
-        self._spend_budget(started, search, boards, options, len(distinct))
+        kernels, rules, distinct = self._kernels, state.rules, list(dict.fromkeys(actions))
+        thinker = _Thinker(kernels, rules, kernels.weights_for(rules))
+        moves = [kernels.pack_action(rules, action) for action in distinct]
+        thinker.start(kernels.pack_state(state)[0], moves, int(rng.random() * 2**53), _budget(self))
+        best = thinker.think(started, float(self.seconds or np.inf))
 
-        stand_ins = search["stand_ins"][: len(distinct)].tolist()
-        return {
-            action: payoff / playouts
-            for move, playouts, payoff, _ in search["arms"][: search["arm_count"]].tolist()
-            for action, stand_in in zip(distinct, stand_ins, strict=True)
-            if stand_in == move
-        }
-
-    def _most_playouts(self) -> int:
-        if self.iterations is None:
-            return DEFAULT_ITERATIONS if self.seconds is None else _UNLIMITED
-        return min(int(self.iterations), _UNLIMITED)
+        found = dict(zip(distinct, thinker.figures(), strict=True))
+        played = next(action for action, (move, _) in found.items() if move == best)
+        return in_order({action: figure for action, (_, figure) in found.items()}, played)
 
     def _any_state(self, view: Any, actions: Sequence[A]) -> Any:
         """A state that gives `view`. The kernels check nothing, so it is all checked here."""
@@ -105,21 +151,11 @@ class BaseExpert(Generic[V, A]):
                 game.apply(state, action, FirstOption())  # Raises IllegalAction, with the reason.
         return state
 
-    def _spend_budget(
-        self, started: float, search: np.void, boards: object, options: np.void, move_count: int
-    ) -> None:
-        run = entry(search_on, self._kernels)
-        budget, seconds = self._most_playouts(), float(self.seconds or np.inf)
-        pause_at, time_used, first_slice = 1, 0.0, perf_counter()
-        while True:
-            run(search, boards, options, move_count, budget, pause_at, time_used)
-            playouts, now = int(search["playouts"]), perf_counter()
-            time_used = (now - started) / seconds
-            if playouts >= budget or time_used >= 1:
-                return
-            pause_in = min(seconds / _SLICES, seconds * (1 - time_used), _LONGEST_SLICE)
-            pace = playouts / max(now - first_slice, 1e-6)
-            pause_at = min(budget, playouts + 1 + int(pace * pause_in))
+
+def _budget(expert: BaseExpert[Any, Any]) -> int | None:
+    if expert.iterations is None:
+        return None if expert.seconds is None else _UNLIMITED
+    return min(int(expert.iterations), _UNLIMITED)
 
 
 def expert_player(
@@ -127,34 +163,22 @@ def expert_player(
 ) -> Callable[[np.void, int, threading.Event], int] | None:
     """`play(board, seed, stop)` for one thread, if `policy` is an expert of these kernels."""
     if isinstance(policy, str) and policy == "expert":
-        budget = DEFAULT_ITERATIONS
+        budget = None
     elif isinstance(policy, BaseExpert) and policy._kernels is kernels:
         if policy.seconds is not None:
-            raise ValueError(
-                "a seed must fix the games, so give the Expert iterations and no seconds"
-            )
-        budget = policy._most_playouts()
+            problem = "a seed must fix the games, so give the Expert iterations and no seconds"
+            raise ValueError(problem)
+        budget = _budget(policy)
     else:
         return None
-    run, options = entry(search_on, kernels), options_for(kernels, rules)
-    search, boards = zeros(Search, 1)[0], zeros(kernels.Board, BOARDS)
-    list_moves = entry(_list_moves, kernels)
-    run(search, boards, options, 0, 1, 0, 0.0)
+    thinker = _Thinker(kernels, rules, kernels.weights_for(rules))
+    thinker.compile()
 
     def play(board: np.void, seed: int, stop: threading.Event) -> int:
-        boards[ROOT] = board
-        search["dice"]["word"], search["playouts"] = seed, 0
-        count = list_moves(search, boards, options)
-        while not search["playouts"] or (search["playouts"] < budget and not stop.is_set()):
-            run(search, boards, options, count, budget, min(budget, search["playouts"] + 1000), 0.0)
-        return int(search["arms"][0]["move"])
+        thinker.start(board, None, seed, budget)
+        return thinker.think(0.0, np.inf, stop)
 
     return play
-
-
-@template
-def _list_moves(search: Search, boards: Any, rules: Any) -> int:
-    return game.list_moves(boards[ROOT], rules, search.moves)
 
 
 def _rebuilt(

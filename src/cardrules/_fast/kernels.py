@@ -10,7 +10,6 @@ from cardrules._fast.dice import Dice
 from cardrules._fast.structs import Cells, Struct
 
 NOBODY = NO_LUCK = NO_MOVE = -1
-LUCK_SLOTS = 96
 
 
 class AnyBoard(Protocol):
@@ -50,6 +49,9 @@ class Kernels(Protocol):
     def pack_action(self) -> Callable[[Any, Any], int]: ...
     @property
     def unpack_state(self) -> Callable[[np.void, Any], Any]: ...
+    @property
+    def weights_for(self) -> Callable[[Any], np.void | None]:
+        """The network with which the expert searches under these `Rules`, if there is one."""
 
     def __hash__(self) -> int: ...
 

@@ -51,12 +51,17 @@ class Search(Generic[R, S, V, A, E]):
         return actions[0] if len(actions) == 1 else next(iter(self.estimate(view, actions, rng)))
 
     def estimate(self, view: V, actions: Sequence[A], rng: random.Random) -> dict[A, float]:
-        """Each action's expected payoff. The first is the one that it would play."""
+        """Each action's expected payoff. The first is the one that it would play, and highest."""
         if not actions:
             raise ValueError("there is no action to choose from")
         unlimited = self.iterations is None and self.seconds is None
         budget = Budget(_DEFAULT_ITERATIONS if unlimited else self.iterations, self.seconds)
-        playouts = Playouts(self.game, self.rollout, self.evaluate, self._depth_for(view))
+        return self._search(view, actions, budget, rng)
+
+    def _search(
+        self, view: V, actions: Sequence[A], budget: Budget, rng: random.Random
+    ) -> dict[A, float]:
+        playouts = Playouts(self.game, self.rollout, self.evaluate, self._depth_for(view), budget)
         if self.method == "tree":
             return search_tree(playouts, view, actions, budget, rng)
         return search_worlds(playouts, view, actions, budget, rng)

@@ -13,6 +13,10 @@ def check_budget(iterations: int | None, seconds: float | None) -> None:
         raise ValueError(f"seconds must be above 0 and finite, not {shown(seconds)}")
 
 
+class OutOfBudget(Exception):
+    """Breaks off a search in the middle of a playout or a plan."""
+
+
 class Budget:
     """What is left for one decision. Whichever limit runs out first ends it."""
 
@@ -32,6 +36,11 @@ class Budget:
 
     def exhausted(self) -> bool:
         return self.playouts >= self._iterations or self.out_of_time()
+
+    def check_clock(self) -> None:
+        """One playout can outlast the whole budget, so each of its moves calls this."""
+        if self._time_spent() > 1:
+            raise OutOfBudget
 
     def _time_spent(self) -> float:
         return (perf_counter() - self._started) / self._seconds

@@ -1,7 +1,7 @@
 """Playing a sampled world on, to learn what it is worth."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic
 
 import attrs
@@ -9,6 +9,7 @@ import attrs
 from cardrules._core.game import A, S, V
 from cardrules._formats.game import Game
 from cardrules._play.agent import Agent
+from cardrules._search.budget import Budget
 
 
 class Dice:
@@ -41,12 +42,14 @@ class Playouts(Generic[S, V, A]):
     policy: Agent[V, A]
     evaluate: Callable[[S, int], float] | None
     depth: int | None
+    budget: Budget
 
     def finish(self, state: S, seat: int, dice: Dice, rng: random.Random, turns: int = 0) -> S:
         """Play on from `state`, where `seat` moved last, to the end or for `depth` turns."""
         game = self.game
         played = 0
         while (mover := state.to_move) is not None:
+            self.budget.check_clock()
             if mover != seat:
                 seat, played = mover, played + 1
                 if self.depth is not None and turns + played >= self.depth:
@@ -64,6 +67,13 @@ class Playouts(Generic[S, V, A]):
             return state.result.payoffs[seat]
         assert self.evaluate is not None
         return self.evaluate(state, seat)
+
+    def without_a_playout(
+        self, view: V, actions: Sequence[A], rng: random.Random
+    ) -> dict[A, float]:
+        """For when time runs out during the first one: the policy's move, and an even share."""
+        players: int = self.game.sample_state(view, rng).rules.players
+        return dict.fromkeys((self.policy(view, tuple(actions), rng), *actions), 1 / players)
 
 
 def seat_to_move(state: S) -> int:

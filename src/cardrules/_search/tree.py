@@ -3,10 +3,12 @@
 import math
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Generic
 
 from cardrules._core.game import A, S, V
-from cardrules._search.budget import Budget
+from cardrules._search.budget import Budget, OutOfBudget
+from cardrules._search.figures import in_order
 from cardrules._search.playouts import Dice, Playouts, seat_to_move
 
 _EXPLORATION = 0.3
@@ -33,13 +35,21 @@ def search_tree(
 ) -> dict[A, float]:
     """Each action's expected payoff, the most visited first."""
     root: _Node[A] = _Node()
-    while not (budget.out_of_time() if len(root.children) < len(actions) else budget.exhausted()):
-        _iterate(playouts, root, playouts.game.sample_state(view, rng), tuple(actions), rng)
-        budget.playouts += 1
-    tried = sorted(root.children.items(), key=lambda pair: (-pair[1].visits, -pair[1].mean()))
-    estimates = {action: node.mean() for (_, action), node in tried}
-    average = sum(estimates.values()) / len(estimates)
-    return estimates | {action: average for action in actions if action not in estimates}
+    distinct = tuple(dict.fromkeys(actions))
+    with suppress(OutOfBudget):
+        # An iteration budget is stretched until each action has had one playout.
+        while not (
+            budget.out_of_time() if len(root.children) < len(distinct) else budget.exhausted()
+        ):
+            _iterate(playouts, root, playouts.game.sample_state(view, rng), distinct, rng)
+            budget.playouts += 1
+    tried = {action: node for (_, action), node in root.children.items() if node.visits}
+    if not tried:
+        return playouts.without_a_playout(view, actions, rng)
+    figures = {action: node.mean() for action, node in tried.items()}
+    average = sum(figures.values()) / len(figures)
+    played = max(tried, key=lambda action: (tried[action].visits, figures[action]))
+    return in_order({action: figures.get(action, average) for action in distinct}, played)
 
 
 def _iterate(

@@ -3,10 +3,12 @@
 import math
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from operator import sub
 
 from cardrules._core.game import A, S, V
-from cardrules._search.budget import Budget
+from cardrules._search.budget import Budget, OutOfBudget
+from cardrules._search.figures import in_order
 from cardrules._search.playouts import Dice, Playouts, seat_to_move
 
 # Standard errors by which an action must beat the rollout policy's own choice to replace it.
@@ -21,18 +23,21 @@ def search_worlds(
     values: dict[A, list[float]] = {action: [] for action in (habit, *actions)}
     rivals = list(values)[1:]
     stages, stage = max(1, math.ceil(math.log2(len(values)))), 1
-    while not budget.exhausted():
-        _play_world(playouts, view, {a: values[a] for a in (habit, *rivals)}, budget, rng)
-        while stage < stages and budget.spent() >= stage / stages:
-            rivals.sort(key=lambda action: -_gain(values[action], values[habit])[0])
-            del rivals[(len(rivals) + 1) // 2 :]
-            stage += 1
+    with suppress(OutOfBudget):
+        while not budget.exhausted():
+            _play_world(playouts, view, {a: values[a] for a in (habit, *rivals)}, budget, rng)
+            while stage < stages and budget.spent() >= stage / stages:
+                rivals.sort(key=lambda action: -_gain(values[action], values[habit])[0])
+                del rivals[(len(rivals) + 1) // 2 :]
+                stage += 1
+    if not values[habit]:
+        return playouts.without_a_playout(view, actions, rng)
 
     base = sum(values[habit]) / len(values[habit])
     gains = {action: _gain(found, values[habit]) for action, found in values.items()}
     best = max((habit, *rivals), key=lambda a: gains[a][0] - _CAUTION * gains[a][1])
-    order = sorted(values, key=lambda action: (action is not best, -gains[action][0]))
-    return {action: min(1.0, max(0.0, base + gains[action][0])) for action in order}
+    figures = {action: min(1.0, max(0.0, base + gain)) for action, (gain, _) in gains.items()}
+    return in_order(figures, best)
 
 
 def _play_world(

@@ -4,6 +4,7 @@ import cardrules._fast  # noqa: F401  (Says what to install before NumPy is miss
 from debtcycle._engine.rules import MAX_PLAYERS
 from debtcycle._kernels.board import Board, Options
 from debtcycle._kernels.encoding import action_index, move_at, observe
+from debtcycle._kernels.judging import cards_held, judge, judge_move, turn_is_spent, weights_for
 from debtcycle._kernels.legality import MOST_MOVES, list_moves, random_move
 from debtcycle._kernels.notes import NOTES, note
 from debtcycle._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
@@ -25,7 +26,10 @@ __all__ = [
     "Board",
     "Options",
     "action_index",
+    "cards_held",
     "heuristic_move",
+    "judge",
+    "judge_move",
     "list_moves",
     "luck_slot",
     "margin",
@@ -42,5 +46,7 @@ __all__ = [
     "stand_in",
     "start",
     "step",
+    "turn_is_spent",
     "unpack_state",
+    "weights_for",
 ]

@@ -14,10 +14,11 @@ with needs_extra("fast", "duelcreatures.agents.Expert"):
 
 
 class Expert(BaseExpert[View, Action]):
-    """An agent that plays out each action in worlds sampled from its view, on the kernels.
+    """An agent that plays the network's best moves on for a few turns, in sampled worlds.
 
-    `iterations` counts playouts a move, and makes the agent repeatable. With `seconds` as well,
-    the first to run out stops the search. With neither, it makes 1,000 playouts.
+    `iterations` counts the positions that it may judge for a move, and makes it repeatable. With
+    `seconds` as well, the first to run out stops the search. With neither, it judges 3,000. Under
+    rules unlike any that the network has practised, it counts whole playouts instead: 1,000.
     """
 
     __slots__ = ()

@@ -3,6 +3,7 @@
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from duelcreatures._kernels.board import Board, Options
 from duelcreatures._kernels.encoding import action_index, move_at, observe
+from duelcreatures._kernels.judging import cards_held, judge, judge_move, turn_is_spent, weights_for
 from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
 from duelcreatures._kernels.notes import NOTES, note
 from duelcreatures._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
@@ -24,7 +25,10 @@ __all__ = [
     "Board",
     "Options",
     "action_index",
+    "cards_held",
     "heuristic_move",
+    "judge",
+    "judge_move",
     "list_moves",
     "luck_slot",
     "margin",
@@ -41,5 +45,7 @@ __all__ = [
     "stand_in",
     "start",
     "step",
+    "turn_is_spent",
     "unpack_state",
+    "weights_for",
 ]

@@ -1,24 +1,44 @@
 """The shared search, set up for the Duel."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Sequence
 
 import attrs
 
 from cardrules import Agent, Game
 from cardrules import Search as SharedSearch
+from cardrules._search.budget import Budget
 from duelcreatures import GAME, Action, Event, Phase, Rules, State, View
-from duelcreatures._players.evaluation import evaluate
+from duelcreatures._players.chances import evaluate
+from duelcreatures._players.experience import is_familiar
 from duelcreatures._players.heuristic import heuristic
+from duelcreatures._players.planning import plan_turn
+
+_DEPTH = 12
 
 
 @attrs.frozen(repr=False)
 class Search(SharedSearch[Rules, State, View, Action, Event]):
-    """`cardrules.Search` with `heuristic` playouts, judged after six rounds."""
+    """An agent that plans its whole turn with the network behind `win_chance`.
+
+    `iterations` counts the positions that it may judge. Given a `rollout`, `evaluate`, `depth` or
+    `method` of yours, or rules unlike any that the network has practised, it is `cardrules.Search`
+    instead, by default with `heuristic` playouts that the network judges after six rounds.
+    """
 
     game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)
     rollout: Agent[View, Action] = attrs.field(default=heuristic, kw_only=True)
     evaluate: Callable[[State, int], float] | None = attrs.field(default=evaluate, kw_only=True)
-    depth: int | None = attrs.field(default=12, kw_only=True)
+    depth: int | None = attrs.field(default=_DEPTH, kw_only=True)
+
+    def _search(
+        self, view: View, actions: Sequence[Action], budget: Budget, rng: random.Random
+    ) -> dict[Action, float]:
+        options = self.rollout, self.evaluate, self.depth, self.method
+        plans = options == (heuristic, evaluate, _DEPTH, "worlds") and is_familiar(view.rules)
+        if plans and view.to_move is not None and view.seat == view.to_move:
+            return plan_turn(view, actions, budget, rng)
+        return super()._search(view, actions, budget, rng)
 
     def _depth_for(self, view: View) -> int | None:
         # What a class is worth shows only over a whole game.

@@ -1,5 +1,6 @@
 import pickle
 import random
+import threading
 
 import attrs
 import pytest
@@ -21,6 +22,7 @@ from duelcreatures import (
     Summon,
     Tier,
 )
+from tests.endless import endless_duel
 from tests.helpers import states_of
 
 
@@ -41,6 +43,7 @@ def test_it_values_every_legal_action_and_plays_the_first(game, data):
     assert set(values) == set(actions)
     assert all(0 <= value <= 1 for value in values.values())
     assert expert(view, actions, random.Random(0)) == next(iter(values))
+    assert list(values.values()) == sorted(values.values(), reverse=True)
 
 
 def test_a_playout_budget_repeats_whatever_the_clock_does(game, monkeypatch):
@@ -54,11 +57,45 @@ def test_a_playout_budget_repeats_whatever_the_clock_does(game, monkeypatch):
 
 @pytest.mark.parametrize("iterations", [None, 10**30])
 def test_it_stops_when_the_clock_runs_out(game, iterations, monkeypatch):
-    expert, clock = game.agents.Expert(iterations=iterations, seconds=20), iter(range(100))
+    expert, clock = game.agents.Expert(iterations=iterations, seconds=3), iter(range(100))
     monkeypatch.setattr(expert_module, "perf_counter", clock.__next__)
     view, actions = a_choice(game)
     assert expert(view, actions, random.Random(0)) in actions
-    assert next(clock) == 21
+    assert next(clock) == 4
+
+
+def test_it_looks_at_the_clock_long_before_each_of_hundreds_of_moves_is_played_out(monkeypatch):
+    view, actions = turn(duelcreatures, endless_duel())
+    expert, done = duelcreatures.agents.Expert(seconds=2), []
+    monkeypatch.setattr(expert_module, "perf_counter", iter(range(100)).__next__)
+    figures = expert_module._Thinker.figures
+    monkeypatch.setattr(
+        expert_module._Thinker, "figures", lambda t: done.append(t._search["spent"]) or figures(t)
+    )
+    assert set(expert.estimate(view, actions, random.Random(0))) == set(actions)
+    assert done == [1]
+
+
+def test_it_ends_its_search_when_every_move_loses_at_once():
+    state = duelcreatures.position(
+        round=4,
+        heroes=[Hero(15, 11, 3), Hero(15, 11, 50)],
+        hands=[[Tier.SILVER], []],
+        lanes=[{}, {2: Tier.GOLD, 3: Tier.GOLD}],
+    )
+    values = duelcreatures.agents.Expert().estimate(*turn(duelcreatures, state), random.Random(0))
+    assert set(values.values()) == {0}
+
+
+def test_in_a_simulation_it_does_not_see_the_hidden_cards():
+    kernels, rules = duelcreatures._kernels, duelcreatures.Rules()
+    play_move = expert_module.expert_player(
+        duelcreatures.agents.Expert(iterations=300), kernels, rules
+    )
+    for state in states_of(duelcreatures, 3)[1:30]:
+        view = duelcreatures.view(state, state.to_move)
+        worlds = [duelcreatures.sample_state(view, random.Random(seed)) for seed in range(3)]
+        assert len({play_move(kernels.pack_state(w)[0], 5, threading.Event()) for w in worlds}) == 1
 
 
 def test_it_pickles_and_plays_whole_games(game):
@@ -123,7 +160,7 @@ def test_it_beats_the_heuristic_at_the_duel():
     expert, simulate = duelcreatures.agents.Expert(iterations=100), duelcreatures.fast.simulate
     first = simulate(100, seed=0, policies=[expert, "heuristic"]).payoffs[:, 0]
     second = simulate(100, seed=0, policies=["heuristic", expert]).payoffs[:, 1]
-    assert (first.mean() + second.mean()) / 2 > 0.6
+    assert (first.mean() + second.mean()) / 2 > 0.65
 
 
 def test_it_chooses_only_among_the_actions_that_it_is_given(game):

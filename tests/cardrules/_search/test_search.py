@@ -10,6 +10,7 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules._search import budget
 from duelcreatures import Hero, HeroClass, Tier
+from tests.endless import endless_duel
 from tests.helpers import states_of
 
 METHODS = ["worlds", "tree"]
@@ -37,6 +38,31 @@ def test_search_is_repeatable_and_estimates_every_action(game, method):
     assert set(estimates) == set(game.legal_actions(state))
     assert all(0 <= value <= 1 for value in estimates.values())
     assert search(*asked(game, state)) == next(iter(estimates))
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "tree"}, {"rollout": dc.agents.random_move}])
+def test_no_figure_is_higher_than_one_before_it(game, options):
+    search = game.agents.Search(iterations=12, **options)
+    for state in states_of(game, 2)[:40:3]:
+        if state.result is None:
+            figures = list(search.estimate(*asked(game, state)).values())
+            assert figures == sorted(figures, reverse=True)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_clock_stops_a_playout_that_would_go_on_for_thousands_of_moves(method, monkeypatch):
+    moves = 0
+
+    def counting(view, actions, rng):
+        nonlocal moves
+        moves += 1
+        return actions[-1]
+
+    monkeypatch.setattr(budget, "perf_counter", lambda: moves / 100)
+    view, actions, rng = asked(du, endless_duel())
+    search = du.agents.Search(seconds=0.1, rollout=counting, depth=None, method=method)
+    assert set(search.estimate(view, actions, rng)) == set(actions)
+    assert moves < 15
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -1,0 +1,111 @@
+"""What the expert's two searches share: the moves under study, and worlds to try them in."""
+
+from typing import Annotated
+
+import numpy as np
+
+from cardrules._fast.compiling import kernel, routine, template
+from cardrules._fast.dice import Dice, next_word, set_stream
+from cardrules._fast.kernels import NO_LUCK, AnyBoard, AnyOptions, game
+from cardrules._fast.structs import Cells, Struct
+
+# A search works on an array of boards. The network judges moves on the first.
+SPARE, ROOT, WORLD, TRIAL = range(4)
+BOARDS = 4
+EVERY_MOVE = -1
+
+_Real = Annotated[float, np.float64]
+
+
+class Arm(Struct):
+    """A move, and what is known of it."""
+
+    move: int
+    playouts: int
+    payoff: _Real  # summed over its playouts
+    score: _Real  # what it is ranked by
+    figure: _Real  # its expected payoff
+    # Only the search with a network uses the rest.
+    guess: _Real
+    turn_end: _Real  # the network's opinion of where this turn ends
+    leader: _Real  # the best score at the time when this arm was dropped
+    wins: int
+    losses: int
+
+
+class Search(Struct):
+    dice: Dice
+    move_count: int  # or EVERY_MOVE
+    budget: int
+    spent: int  # 0 starts the search afresh
+    finished: int
+    arm_count: int
+    live: int  # The first `live` arms are still searched; the rest are in order of merit.
+    place: int  # the next arm to be played in this world
+    luck: int  # this world's rolls
+    swap: Annotated[Cells[Arm], Arm.dtype, 1]
+
+
+@template
+def set_arms(
+    search: Search, moves: Cells[int], arms: Cells[Arm], root: AnyBoard, rules: AnyOptions
+) -> None:
+    """One arm for each set of like moves. Each of `moves` is replaced by its arm's."""
+    if search.move_count == EVERY_MOVE:
+        search.move_count = game.list_moves(root, rules, moves)
+    count = 0
+    for place in range(search.move_count):
+        move = moves[place] = game.stand_in(root, rules, moves[place])
+        known = False
+        for earlier in range(count):
+            known |= arms[earlier].move == move
+        if not known:
+            arm = arms[count]
+            arm.move, arm.playouts, arm.wins, arm.losses = move, 0, 0, 0
+            arm.payoff = arm.score = arm.figure = 0.0
+            count += 1
+    search.arm_count = search.live = count
+    search.place = search.finished = 0
+
+
+@template
+def deal_world(search: Search, boards: Cells[AnyBoard], rules: AnyOptions) -> None:
+    boards[WORLD] = boards[ROOT]
+    world = boards[WORLD]
+    world.dice.word = next_word(search.dice)
+    game.redeal(world, rules, world.to_move)
+    search.luck = int(next_word(world.dice) >> np.uint64(1))
+
+
+@template
+def step_with_luck(
+    board: AnyBoard, rules: AnyOptions, move: int, luck: int, slot_uses: Cells[int]
+) -> None:
+    """With one `luck`, like moves meet like rolls in any order. `slot_uses` starts as zeros."""
+    slot = game.luck_slot(board, move)
+    if slot != NO_LUCK:
+        set_stream(board.dice, luck, slot + len(slot_uses) * slot_uses[slot])
+        slot_uses[slot] += 1
+    game.step(board, rules, move)
+
+
+@kernel
+def clear(cells: Cells[int]) -> None:
+    for place in range(len(cells)):
+        cells[place] = 0
+
+
+@routine
+def rank(search: Search, arms: Cells[Arm]) -> None:
+    """Sort the live arms, the best first."""
+    for place in range(1, search.live):
+        while place and arms[place].score > arms[place - 1].score:
+            swap(search, arms, place, place - 1)
+            place -= 1
+
+
+@kernel
+def swap(search: Search, arms: Cells[Arm], one: int, other: int) -> None:
+    search.swap[0] = arms[one]
+    arms[one] = arms[other]
+    arms[other] = search.swap[0]

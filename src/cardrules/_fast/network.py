@@ -1,0 +1,220 @@
+"""The value network of `cardrules._search.network`, compiled.
+
+A game's `judge` calls `begin`, then `add_piece` for each piece that `recall` does not know, and
+then `conclude`.
+"""
+
+import inspect
+import math
+from collections.abc import Callable
+from types import ModuleType
+from typing import Annotated, Any, Protocol
+
+import numpy as np
+from numba.extending import overload
+from numpy.typing import NDArray
+
+from cardrules._fast.compiling import kernel, routine
+from cardrules._fast.kernels import Kernels
+from cardrules._fast.simd import Row, add_scaled, blank, dot, load, store, where_positive, write
+from cardrules._fast.structs import Cells, Struct
+from cardrules._search.network import (
+    FIRST_UNITS,
+    KNOTS,
+    ONE,
+    PIECE_FEATURES,
+    PIECE_UNITS,
+    SECOND_UNITS,
+    SHAPES,
+    TABLE_FEATURES,
+    TOP,
+    signed,
+    soft,
+)
+
+EVERY_CARD = -1
+_MEMORY_BITS = 9
+_MEMORY = 1 << _MEMORY_BITS
+_MOST_TRACED = 32
+_LINE = 64
+_overload: Any = overload
+_MIX = -0x61C8864680B583EB
+_LAST = np.float32(TOP - 1e-4)
+_ZERO, _ONE = np.float32(0), np.float32(1)
+
+kernel(soft)
+kernel(signed)
+
+
+class Weights(Struct):
+    """`Network`, layer for layer."""
+
+    table: Annotated[Cells[float], np.float32, *SHAPES["table"]]
+    pieces: Annotated[Cells[float], np.float32, *SHAPES["pieces"]]
+    joins: Annotated[Cells[float], np.float32, *SHAPES["joins"]]
+    second: Annotated[Cells[float], np.float32, *SHAPES["second"]]
+    last: Annotated[Cells[float], np.float32, *SHAPES["last"]]
+
+
+class Trace(Struct):
+    """What the trainer needs to know of one piece."""
+
+    units: Annotated[Cells[float], np.float32, PIECE_UNITS]
+    features: Annotated[Cells[float], np.float32, PIECE_FEATURES]
+    kind: int
+    feature_count: int
+
+
+class Mind(Struct):
+    """Room to think in, for one set of weights and one rule set. It starts as zeros."""
+
+    shares: Annotated[Cells[float], np.float32, _MEMORY, FIRST_UNITS]  # of pieces met before
+    keys: Annotated[Cells[int], np.int64, _MEMORY]
+    first: Annotated[Cells[float], np.float32, FIRST_UNITS]
+    second: Annotated[Cells[float], np.float32, SECOND_UNITS]
+    features: Annotated[Cells[float], np.float32, TABLE_FEATURES]
+    feature_count: int
+    judged: int  # positions so far
+    tracing: int  # While this is set, nothing is recalled and every piece leaves a trace.
+    traced: int
+    traces: Annotated[Cells[Trace], Trace.dtype, _MOST_TRACED]
+
+
+class Judging(Kernels, Protocol):
+    """The kernels of a game that put its network to work."""
+
+    def cards_held(self, board: Any, seat: int, /) -> int:
+        """The seat's hand, in the form that `judge` takes as `seen`."""
+
+    def turn_is_spent(self, board: Any, rules: Any, seat: int, /) -> bool:
+        """Whether `seat` has only a forced move left, which `judge_move` makes before it judges."""
+
+    def judge(
+        self, board: Any, rules: Any, seat: int, seen: int, weights: Weights, mind: Mind, /
+    ) -> float:
+        """The seat's expected payoff, from its view. `seen` may be EVERY_CARD, or 0 for none."""
+
+    def judge_move(
+        self, board: Any, spare: Any, rules: Any, move: int, weights: Weights, mind: Mind, /
+    ) -> float:
+        """The mover's expected payoff after `move`. It works on the first board of `spare`."""
+
+
+def aligned(struct: type[Struct], count: int) -> NDArray[np.void]:
+    """Zeros that start on a cache line, where rows load quickest."""
+    size = struct.dtype.itemsize * count
+    memory = np.zeros(size + _LINE, np.uint8)
+    start = -memory.ctypes.data % _LINE
+    return memory[start : start + size].view(struct.dtype)
+
+
+def read_weights(data: bytes) -> np.void:
+    weights = aligned(Weights, 1)
+    weights.view(np.float32)[:] = np.frombuffer(data, "<i2") / ONE
+    record: np.void = weights[0]
+    return record
+
+
+def compile_features(module: ModuleType, *stand_ins: Callable[..., object]) -> None:
+    """Let kernels call a module of plain Python. A stand-in replaces the function of its name."""
+    compiled = {function.__name__: function for function in stand_ins}
+    for name, function in inspect.getmembers(module, inspect.isfunction):
+        if name in compiled:
+            _replace(function, compiled[name])
+        elif function.__module__ == module.__name__:
+            kernel(function)
+
+
+def _replace(function: Callable[..., object], stand_in: Callable[..., object]) -> None:
+    options = {"forceinline": True, "_nrt": False}
+    _overload(function, jit_options=options, strict=False)(lambda *_: stand_in)
+
+
+@kernel
+def mixed(key: int, number: int) -> int:
+    """A hash of both."""
+    key = (key ^ number) * _MIX
+    return key ^ (key >> 32 & 0xFFFFFFFF)
+
+
+@kernel
+def forget(mind: Mind) -> None:
+    for slot in range(_MEMORY):
+        mind.keys[slot] = 0
+
+
+@kernel
+def begin(mind: Mind) -> None:
+    store(mind.first, 0, blank(mind.first))
+    mind.traced = 0
+
+
+@kernel
+def recall(mind: Mind, key: int) -> bool:
+    """Add the piece that `key` stands for, if it is remembered. Most moves change few pieces."""
+    slot = key & _MEMORY - 1
+    if mind.keys[slot] != key or mind.tracing:
+        return False
+    store(mind.first, 0, add_scaled(load(mind.first, 0), load(mind.shares, slot), _ONE))
+    return True
+
+
+@kernel
+def add_piece(mind: Mind, weights: Weights, kind: int, key: int, piece: tuple[float, ...]) -> None:
+    trace = mind.traces[mind.traced]
+    trace.kind, trace.feature_count = kind, write(trace.features, piece)
+    _add_traced(mind, weights, trace, key)
+
+
+@routine
+def _add_traced(mind: Mind, weights: Weights, trace: Trace, key: int) -> None:
+    start = trace.kind * PIECE_FEATURES
+    units = _looked_up(weights.pieces, start, trace.features, trace.feature_count)
+    store(trace.units, 0, where_positive(units, units))
+    share = blank(weights.joins)
+    for unit in range(PIECE_UNITS):
+        row = load(weights.joins, trace.kind * PIECE_UNITS + unit)
+        share = add_scaled(share, row, trace.units[unit])
+    slot = key & _MEMORY - 1
+    mind.keys[slot] = key
+    store(mind.shares, slot, share)
+    store(mind.first, 0, add_scaled(load(mind.first, 0), share, _ONE))
+    mind.traced += mind.tracing
+
+
+@kernel
+def conclude(mind: Mind, weights: Weights, table: tuple[float, ...]) -> float:
+    """The expected payoff."""
+    mind.feature_count = write(mind.features, table)
+    first = _looked_up(weights.table, 0, mind.features, mind.feature_count)
+    first = add_scaled(first, load(mind.first, 0), _ONE)
+    store(mind.first, 0, where_positive(first, first))
+    # Two sums, so that neither has to wait for the other's last addition.
+    even, odd = load(weights.second, FIRST_UNITS), blank(weights.second)
+    for unit in range(0, FIRST_UNITS, 2):
+        even = add_scaled(even, load(weights.second, unit), mind.first[unit])
+        odd = add_scaled(odd, load(weights.second, unit + 1), mind.first[unit + 1])
+    second = add_scaled(even, odd, _ONE)
+    second = where_positive(second, second)
+    store(mind.second, 0, second)
+    mind.judged += 1
+    return 1 / (1 + math.exp(-float(dot(second, load(weights.last, 0)))))
+
+
+@kernel
+def between_knots(feature: float) -> tuple[int, float]:
+    """The knot below `feature`, and how far it is on the way to the next."""
+    feature = min(max(feature, _ZERO), _LAST)
+    knot = int(feature)
+    return knot, feature - np.float32(knot)
+
+
+@kernel
+def _looked_up(matrix: Cells[float], start: int, features: Cells[float], count: int) -> Row:
+    total = blank(matrix)
+    for place in range(count):
+        knot, beyond = between_knots(features[place])
+        row = (start + place) * KNOTS + knot
+        total = add_scaled(total, load(matrix, row), _ONE - beyond)
+        total = add_scaled(total, load(matrix, row + 1), beyond)
+    return total

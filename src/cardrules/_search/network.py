@@ -1,0 +1,103 @@
+"""A small value network in plain Python. docs/expert.md describes its shape.
+
+A feature is a number from 0 to `TOP`. It has a row of weights at each whole number, or knot, and
+takes a blend of the two nearest. A position is the features of its table, and of its pieces.
+"""
+
+import math
+import struct
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import mul
+from typing import TypeAlias
+
+KNOTS = 16
+TOP = KNOTS - 1
+KINDS = 3  # of piece
+TABLE_FEATURES, PIECE_FEATURES = 56, 32  # at most
+PIECE_UNITS, FIRST_UNITS, SECOND_UNITS = 32, 64, 32
+
+# A file of weights is these matrices in this order, row by row, as little-endian 16-bit integers
+# that count 1/ONE. The last row of `second` is its bias.
+SHAPES = {
+    "table": (TABLE_FEATURES * KNOTS, FIRST_UNITS),
+    "pieces": (KINDS * PIECE_FEATURES * KNOTS, PIECE_UNITS),
+    "joins": (KINDS * PIECE_UNITS, FIRST_UNITS),
+    "second": (FIRST_UNITS + 1, SECOND_UNITS),
+    "last": (1, SECOND_UNITS),
+}
+ONE = 4096
+
+Features: TypeAlias = tuple[float, ...]
+Piece: TypeAlias = tuple[int, Features]  # its kind first
+
+
+def soft(amount: float, half: float) -> float:
+    """An amount from 0 up as a feature. `half` lands in the middle, and nothing is cut off."""
+    return TOP * amount / (amount + half)
+
+
+def signed(amount: float, half: float) -> float:
+    """An amount of either sign as a feature, with 0 in the middle."""
+    return TOP / 2 * (1 + amount / (abs(amount) + half))
+
+
+class _Matrix:
+    """Each row is one long integer with 64 bits for each weight.
+
+    Python then scales and adds a whole row in one step, about ten times quicker than a loop.
+    """
+
+    def __init__(self, weights: Sequence[int], width: int) -> None:
+        self._row = struct.Struct(f"<{width}q")
+        self._signs = sum(1 << 64 * column + 63 for column in range(width))
+        starts = range(0, len(weights), width)
+        rows = (self._row.pack(*weights[start : start + width]) for start in starts)
+        self._rows = [(int.from_bytes(row, "little") ^ self._signs) - self._signs for row in rows]
+
+    def looked_up(self, first_feature: int, features: Features) -> int:
+        rows, total = self._rows, 0
+        for place, feature in enumerate(features, first_feature):
+            knot, beyond = divmod(round(min(max(feature, 0), TOP) * ONE), ONE)
+            total += rows[place * KNOTS + knot] * (ONE - beyond)
+            if beyond:
+                total += rows[place * KNOTS + knot + 1] * beyond
+        return total
+
+    def times(self, units: list[int], first_row: int = 0) -> int:
+        return sum(map(mul, units, self._rows[first_row : first_row + len(units)]))
+
+    def numbers(self, total: int) -> tuple[int, ...]:
+        packed = (total + self._signs) ^ self._signs
+        return self._row.unpack(packed.to_bytes(self._row.size, "little"))
+
+    def rectified(self, total: int) -> list[int]:
+        return [(number + ONE // 2) // ONE if number > 0 else 0 for number in self.numbers(total)]
+
+
+class Network:
+    def __init__(self, data: bytes) -> None:
+        weights = struct.unpack(f"<{sum(map(math.prod, SHAPES.values()))}h", data)
+        matrices, start = [], 0
+        for rows, width in SHAPES.values():
+            matrices.append(_Matrix(weights[start : start + rows * width], width))
+            start += rows * width
+        self._table, self._pieces, self._joins, self._second, _ = matrices
+        self._last = weights[-SECOND_UNITS:]
+        # Most moves change few pieces.
+        self._share = lru_cache(maxsize=1024)(self._share_of)
+
+    def payoff(self, table: Features, pieces: Iterable[Piece]) -> float:
+        """The expected payoff of a position."""
+        first = self._table.rectified(
+            sum(map(self._share, pieces), self._table.looked_up(0, table))
+        )
+        second = self._second.rectified(self._second.times([*first, ONE]))
+        log_odds: float = sum(map(mul, second, self._last)) / ONE**2
+        return (1 + math.tanh(log_odds / 2)) / 2
+
+    def _share_of(self, piece: Piece) -> int:
+        """What a piece adds to the first layer."""
+        kind, features = piece
+        units = self._pieces.rectified(self._pieces.looked_up(kind * PIECE_FEATURES, features))
+        return self._joins.times(units, kind * PIECE_UNITS)

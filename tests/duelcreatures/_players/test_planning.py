@@ -1,0 +1,73 @@
+import random
+
+import pytest
+
+import cardrules
+import duelcreatures as du
+from cardrules._search import budget
+from duelcreatures import Hero, HeroAttack, HeroClass, Summon, Tier
+from duelcreatures._players import planning
+from duelcreatures._players.experience import is_familiar
+from tests.endless import endless_duel
+from tests.helpers import states_of
+
+
+def estimate(state, seed=0, **options):
+    view, actions = du.view(state, state.to_move), du.legal_actions(state)
+    return du.agents.Search(**options).estimate(view, actions, random.Random(seed))
+
+
+def test_a_win_that_takes_three_moves_reads_as_certain():
+    # Two blows take 10 each, and the creature takes the last 7 as the turn ends.
+    state = du.position(
+        round=11,
+        heroes=(Hero(15, 11, 3), Hero(15, 11, 27)),
+        hero_mana=(20, 0),
+        hands=([], []),
+        lanes=({1: (Tier.GOLD, 12, 5, 26)}, {0: Tier.GOLD}),
+    )
+    figures = estimate(state)
+    assert next(iter(figures.items())) == (HeroAttack(None), 1)
+    assert figures[du.EndTurn()] < 0.5
+
+
+def test_it_blocks_both_lanes_that_would_kill_it():
+    state = du.position(
+        round=16,
+        heroes=(Hero(15, 11, 2), Hero(15, 11, 12)),
+        hands=([Tier.SILVER, Tier.SILVER, Tier.GOLD], []),
+        lanes=({}, {1: Tier.GOLD, 3: Tier.GOLD}),
+    )
+    first = next(iter(estimate(state)))
+    assert first in [Summon(card, lane) for card in (5, 6) for lane in (1, 3)]
+
+
+def test_a_plan_does_not_count_on_the_cards_that_a_sampled_deck_would_deal():
+    for state in states_of(du, 4)[2:14]:
+        assert estimate(state, seed=1) == estimate(state, seed=2)
+
+
+def test_a_plan_stops_when_the_clock_runs_out(monkeypatch):
+    judged = []
+    monkeypatch.setattr(planning, "judge", lambda *_: judged.append(1) or 0.5)
+    monkeypatch.setattr(budget, "perf_counter", lambda: len(judged) / 100)
+    state = du.position(round=16, hands=([Tier.BRONZE] * 5, []), lanes=({}, {1: Tier.GOLD}))
+    assert set(estimate(state, seconds=0.2)) == set(du.legal_actions(state))
+    assert 19 <= len(judged) <= 21
+
+
+@pytest.mark.parametrize("rules", [du.Rules(), du.Rules.balanced(), du.Rules(defence_percent=100)])
+def test_the_network_plays_the_presets(rules):
+    assert is_familiar(rules)
+
+
+def test_the_network_does_not_play_rules_unlike_its_training():
+    assert not is_familiar(endless_duel().rules)
+    assert not is_familiar(du.Rules(hero=du.HeroStats(health=(51, 500))))
+
+
+def test_it_beats_the_heuristic():
+    agents = {"search": du.agents.Search(iterations=20), "heuristic": du.agents.heuristic}
+    rules = du.Rules(classes=(HeroClass.ELF, HeroClass.ELF))
+    report = cardrules.tournament(du.GAME, agents, games=16, seed=1, rules=rules)
+    assert report.standings["search"].score > 0.65
