@@ -1,7 +1,7 @@
 """A folder that keeps a tournament's results as they come, so that a killed run can go on.
 
-`results.sqlite` has the settings, and a row for each bout. Rows are written in order, each in a
-transaction of its own and after its records, so whatever survives is the start of the run.
+`results.sqlite` has the settings, and a row for each bout. Rows are written in order, in
+transactions and after their records, so whatever survives is the start of the run.
 """
 
 import contextlib
@@ -10,8 +10,9 @@ import math
 import os
 import re
 import sqlite3
+import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,9 @@ RECORDS = "records"
 
 _FORMAT = 1
 _SETTINGS_ROW = -1
+# A commit costs a tenth of a quick bout, so those wait: but not long, and never many of them.
+_SECONDS_UNWRITTEN = 0.05
+_SHARE_UNWRITTEN = 0.02
 _LARGEST_ROW = 2**24
 _SCHEMA = "CREATE TABLE bouts (number INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER)"
 
@@ -45,6 +49,8 @@ class Store:
 
     def __init__(self, folder: FilePath, plan: AnyPlan) -> None:
         self._folder, self._plan = Path(folder), plan
+        self._unwritten: dict[int, object] = {}
+        self._written_at = 0.0
         settings = _settings(plan)
         self._folder.mkdir(parents=True, exist_ok=True)
         self._rows = _Rows(self._folder / DATABASE)
@@ -87,10 +93,20 @@ class Store:
     def add(self, number: int, bout: Bout) -> None:
         for place, record in bout.records.items():
             record.save(self._record_path(number, place, bout.games[place]))
-        self._rows.write(number, [_as_data(game) for game in bout.games])
+        self._unwritten[number] = [_as_data(game) for game in bout.games]
+        waited = time.monotonic() - self._written_at
+        if waited > _SECONDS_UNWRITTEN or len(self._unwritten) > _SHARE_UNWRITTEN * number:
+            self._write()
 
     def close(self) -> None:
-        self._rows.close()
+        with contextlib.closing(self._rows):
+            if self._unwritten:
+                self._write()
+
+    def _write(self) -> None:
+        rows, self._unwritten = self._unwritten, {}
+        self._rows.write(rows)
+        self._written_at = time.monotonic()
 
     def _record_path(self, number: int, place: int, game: Played) -> Path:
         names = (re.sub(r"[\W_]+", "_", name)[:40].strip("_") for name in game.seating)
@@ -193,10 +209,7 @@ class _Rows:
             # the last few, but damages nothing.
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = NORMAL")
-            self._db.execute("BEGIN EXCLUSIVE")
-            self._db.execute(_SCHEMA.replace("TABLE", "TABLE IF NOT EXISTS"))
-            self.write(_SETTINGS_ROW, settings)
-            self._db.execute("COMMIT")
+        self.write({_SETTINGS_ROW: settings})
 
     def bouts(self) -> Iterator[Any]:
         with self._explained():
@@ -204,11 +217,14 @@ class _Rows:
             for number, row in enumerate(rows):
                 yield self._checked(number, row)
 
-    def write(self, number: int, data: object) -> None:
-        text = json.dumps(data)
-        row = (number, text, zlib.crc32(text.encode(), number))
-        with self._explained():
-            self._db.execute("REPLACE INTO bouts VALUES (?, ?, ?)", row)
+    def write(self, rows: Mapping[int, object]) -> None:
+        """All of them or none."""
+        texts = ((number, json.dumps(data)) for number, data in rows.items())
+        checked = [(number, text, zlib.crc32(text.encode(), number)) for number, text in texts]
+        with self._explained(), self._db:
+            self._db.execute("BEGIN EXCLUSIVE")
+            self._db.execute(_SCHEMA.replace("TABLE", "TABLE IF NOT EXISTS"))
+            self._db.executemany("REPLACE INTO bouts VALUES (?, ?, ?)", checked)
 
     def close(self) -> None:
         self._db.close()
