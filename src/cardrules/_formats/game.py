@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@attrs.frozen(kw_only=True, repr=False)
+@attrs.frozen(kw_only=True, repr=False, cache_hash=True)
 class Game(BaseGame[R, S, V, A, E]):
     """One game's functions and types: `Game[Rules, State, View, Action, Event]`.
 
