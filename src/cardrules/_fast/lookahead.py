@@ -27,7 +27,7 @@ game = cast(Judging, None)
 
 _MOST_LIVE = 6
 _GUESS_WEIGHT = 4  # in playouts
-_DOUBT = 0.25  # An arm is dropped once it trails by this, over the root of its playouts.
+_DOUBT = 0.2  # An arm is dropped once it trails by this, over the root of its playouts.
 _FEWEST_PLAYOUTS = 3
 _NEARLY_CERTAIN = 0.15
 
