@@ -1,4 +1,8 @@
-"""What bot processes and a results folder cost: `[moves|out|memory|broken]...`, or all of them."""
+"""What bot processes and a results folder cost: `[moves|out|memory|broken]...`, or all of them.
+
+`moves` needs an idle machine, since it times processes waking each other. `broken` restarts some
+1,500 bots, and takes several minutes.
+"""
 
 import json
 import statistics
