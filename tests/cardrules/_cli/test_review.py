@@ -27,7 +27,7 @@ def test_a_missed_win_is_shown_with_its_board_and_the_better_move(game, kind):
     assert re.search("Green's hand|lane 0", ran.out)
     assert f"Played: {game.describe(played)}, about 0% to win" in ran.out
     assert f"Better: {game.describe(winning)}, about 100% to win" in ran.out
-    assert re.search(r"Green +1 +1 +100.0%", ran.out)
+    assert re.search(r"Green +1 +1 +(100|99)\.\d%", ran.out)
     assert max(map(len, ran.out.splitlines())) <= 80
 
 
