@@ -60,9 +60,11 @@ def test_a_whole_game_equals_the_same_game_in_cpython(player, game):
 
 def test_hard_and_the_hint_think_off_the_main_thread(player, game):
     player.resume(table_where(game, lambda table: table.view(0).round == 3), level="hard")
-    made = len(player.own_actions())
-    while len(player.own_actions()) < made + 3:
+    while player.table().view(0).round == 3:
+        made = len(player.own_actions())
         player.click("#hint", "[data-legal][data-hinted]")
+        if len(player.own_actions()) == made:  # A Duel move can take a second click.
+            player.click("[data-legal][data-hinted]")
     fetched = player.page.evaluate("performance.getEntriesByType('resource').map(r => r.name)")
     assert not any("pyodide" in url for url in fetched)
     (worker,) = player.page.workers
