@@ -35,8 +35,10 @@ class Frontend(ABC, Generic[R, V, A, E]):
 
     game: cardrules.Game[R, Any, V, A, E]
     levels: Mapping[str, cardrules.Agent[V, A]]
-    adviser: cardrules.Search[R, Any, V, A, E]
-    """Gives hints, and reviews a finished game."""
+    adviser: cardrules.Agent[V, A]
+    """Gives hints."""
+    analyst: cardrules.Search[R, Any, V, A, E]
+    """Reviews a finished game. It is asked dozens of times, so it must be quick."""
     previewed: tuple[type[A], ...] = ()
     """The kinds of move whose effects the board shows beforehand."""
 

@@ -81,7 +81,7 @@ def mistakes(
             "chance": decision.chance,
             "loss": decision.loss,
         }
-        for decision in cardrules.review(record, frontend.adviser, seat=seat).mistakes[
+        for decision in cardrules.review(record, frontend.analyst, seat=seat).mistakes[
             :_MOST_MISTAKES
         ]
     ]

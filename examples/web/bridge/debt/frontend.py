@@ -24,7 +24,8 @@ def _presets(players: int) -> dict[str, Rules]:
 class DebtCycle(Frontend[Rules, View, Action, Event]):
     game = debtcycle.GAME
     levels = _LEVELS
-    adviser = agents.Search(seconds=0.2)
+    adviser = agents.Search(seconds=0.3)
+    analyst = agents.Search(iterations=200, seconds=0.25)
 
     def rules(self, options: Options) -> Rules:
         return chosen(options, "rules", _presets(chosen(options, "opponents", _PLAYERS)))

@@ -22,7 +22,8 @@ _LEVELS: dict[str, cardrules.Agent[View, Action]] = {
 class Duel(Frontend[Rules, View, Action, Event]):
     game = duelcreatures.GAME
     levels = _LEVELS
-    adviser = agents.Search(seconds=0.2)
+    adviser = agents.Search(seconds=0.3)
+    analyst = agents.Search(iterations=100, seconds=0.1)
     previewed = (EndTurn, HeroAttack)
 
     def rules(self, options: Options) -> Rules:
