@@ -249,7 +249,7 @@ def test_the_standings_share_places_and_put_a_leaver_last():
         (1, 1, "2 debts"),
         (0, 2, "3 debts"),
         (3, 2, "3 debts"),
-        (2, 4, "resigned"),
+        (2, 4, "ran out of time"),
     ]
 
 

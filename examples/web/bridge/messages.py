@@ -45,7 +45,7 @@ def update(
             else frontend.line(frame.event, frame.view, names)
             for frame in snapshot.frames
         ],
-        "resignations": [_resignation(each, names) for each in snapshot.resignations],
+        "resignations": [f"{names[each.seat]} {_deed(each)}." for each in snapshot.resignations],
         "refusals": [
             {"action": game.to_data(action), "text": refusal(frontend, error)}
             for action in (frontend.greyed_out(view, legal) if legal else ())
@@ -87,9 +87,8 @@ def mistakes(
     ]
 
 
-def _resignation(resignation: cardrules.Resignation, names: Sequence[str]) -> str:
-    deed = "ran out of time" if resignation.cause == "timeout" else "resigned"
-    return f"{names[resignation.seat]} {deed}."
+def _deed(resignation: cardrules.Resignation) -> str:
+    return "ran out of time" if resignation.cause == "timeout" else "resigned"
 
 
 def _ending(
@@ -97,13 +96,13 @@ def _ending(
 ) -> Data | None:
     if snapshot.result is None:
         return None
-    left = {each.seat for each in snapshot.resignations}
+    left = {each.seat: _deed(each) for each in snapshot.resignations}
     ranks, texts = {}, {}
     for seat in range(len(names)):
         score, text = frontend.standing(snapshot.view, seat)
         won = seat in snapshot.result.winners
         ranks[seat] = (not won, seat in left, 0 if won else -score)
-        texts[seat] = "resigned" if seat in left else text
+        texts[seat] = left.get(seat, text)
     order = sorted(ranks.values())
     return {
         "text": frontend.game.describe(snapshot.result, names=names),

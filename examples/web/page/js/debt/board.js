@@ -57,7 +57,7 @@ export class DebtBoard {
 function seatPanel({ view, names, left }, seat) {
   const [debts, cards] = [view.debts[seat], view.hand_sizes[seat]];
   const label = `${names[seat]}: ${counted(debts, "debt")}, ${counted(cards, "action card")}`;
-  const holding = left.includes(seat) ? ["resigned"] : [hiddenHand("debt", cards), counted(cards, "card")];
+  const holding = left.includes(seat) ? ["has left"] : [hiddenHand("debt", cards), counted(cards, "card")];
   return el(
     "section.seat",
     { "data-seat": seat, "data-to-move": flag(view.to_move === seat), "data-left": flag(left.includes(seat)), "aria-label": label },
