@@ -9,9 +9,10 @@ from cardrules._core.wording import printable
 from cardrules._formats.converter import unstructure
 from cardrules._formats.game import AnyGame
 from cardrules._formats.header import header
+from cardrules._formats.sheets import Sheet, as_html, as_text
+from cardrules._lab.exports import csv_text, json_text, with_interval
 from cardrules._lab.running import Stopped, interruption
 from cardrules._lab.sections import VERSUS, Section
-from cardrules._lab.sheets import Sheet, as_html, as_text, csv_text, json_text, with_interval
 from cardrules._lab.statistics import Estimate
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from cardrules._core.wording import printable
-from cardrules._lab.sheets import Sheet, as_text, width, with_interval
+from cardrules._formats.sheets import Sheet, as_text, width
+from cardrules._lab.exports import with_interval
 from cardrules._lab.standing import Standing
 from cardrules._lab.statistics import Estimate
 

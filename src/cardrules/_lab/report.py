@@ -10,9 +10,10 @@ from cardrules._core.wording import printable
 from cardrules._formats.converter import unstructure
 from cardrules._formats.game import Game
 from cardrules._formats.header import header
+from cardrules._formats.sheets import as_html, as_text
+from cardrules._lab.exports import csv_text, json_text
 from cardrules._lab.leaderboard import Leaderboard
 from cardrules._lab.running import Stopped, interruption
-from cardrules._lab.sheets import as_html, as_text, csv_text, json_text
 from cardrules._lab.standing import Standing
 from cardrules._lab.statistics import Estimate
 from cardrules._play.record import Record

@@ -1,6 +1,6 @@
 """What a review found, as values, text, a table in a notebook and a plot."""
 
-import html
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -8,8 +8,9 @@ import attrs
 
 from cardrules._core.game import A, V
 from cardrules._core.result import Result
-from cardrules._core.wording import Names, counted, printable
+from cardrules._core.wording import Names, counted
 from cardrules._formats.game import Game
+from cardrules._formats.sheets import Sheet, as_html, as_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -73,10 +74,10 @@ class Review(Generic[V, A]):
         return draw(courses)
 
     def __str__(self) -> str:
-        return "\n\n".join(map(_text_table, self._tables()))
+        return as_text(self._tables())
 
     def _repr_html_(self) -> str:
-        return "\n".join(map(_html_table, self._tables()))
+        return as_html(self._tables())
 
     def __repr__(self) -> str:
         found = counted(len(self.decisions), "decision"), counted(len(self.mistakes), "mistake")
@@ -86,31 +87,19 @@ class Review(Generic[V, A]):
         seats = sorted({decision.seat for decision in self.decisions})
         return {seat: [d for d in self.decisions if d.seat == seat] for seat in seats}
 
-    def _tables(self) -> list[list[tuple[object, ...]]]:
-        """The seats and then the worst mistakes, each table with its header first."""
+    def _tables(self) -> list[Sheet]:
+        """The seats, and then the worst mistakes."""
         mistakes, averages, describe = self.mistakes, self.average_loss, self._game.describe
-        seats: list[tuple[object, ...]] = [("Seat", "Decisions", "Mistakes", "Average loss")]
-        seats += [
-            (seat, len(made), sum(d.seat == seat for d in mistakes), f"{averages[seat]:.1%}")
+        counts = Counter(decision.seat for decision in mistakes)
+        seats = [
+            (str(seat), str(len(made)), str(counts[seat]), f"{averages[seat]:.1%}")
             for seat, made in self._by_seat().items()
         ]
-        worst: list[tuple[object, ...]] = [("Move", "Seat", "Loss", "Played", "Better")]
-        worst += [
-            (d.move, d.seat, f"{d.loss:.0%}", describe(d.played), describe(d.best))
+        worst = [
+            (str(d.move), str(d.seat), f"{d.loss:.0%}", describe(d.played), describe(d.best))
             for d in mistakes[:_MISTAKES_SHOWN]
         ]
-        return [seats, worst] if mistakes else [seats]
-
-
-def _text_table(rows: list[tuple[object, ...]]) -> str:
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-
-
-def _html_table(rows: list[tuple[object, ...]]) -> str:
-    def row_of(tag: str, row: tuple[object, ...]) -> str:
-        return f"<tr>{''.join(f'<{tag}>{html.escape(str(cell))}</{tag}>' for cell in row)}</tr>"
-
-    body = "".join(row_of("td", row) for row in rows[1:])
-    return f"<table><thead>{row_of('th', rows[0])}</thead><tbody>{body}</tbody></table>"
+        tables = [Sheet(("Seat", "Decisions", "Mistakes", "Average loss"), seats)]
+        if worst:
+            tables.append(Sheet(("Move", "Seat", "Loss", "Played", "Better"), worst))
+        return tables

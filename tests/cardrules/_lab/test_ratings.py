@@ -16,7 +16,7 @@ import pytest
 import debtcycle as dc
 import duelcreatures as du
 from cardrules import tournament
-from cardrules._lab.sheets import width
+from cardrules._formats.sheets import width
 from cardrules._lab.tournament.ratings import Ratings
 from debtcycle.agents import heuristic, random_move
 

@@ -144,7 +144,7 @@ def test_a_review_shows_as_text_as_a_table_and_as_a_plot():
     game = attrs.evolve(debtcycle.GAME, describe=lambda action, names=None: f"<b>{action!r}")
     record = attrs.evolve(missed_win(debtcycle)[0].record(), game=game)
     found = review(record, debtcycle.agents.Search(iterations=10))
-    assert "0     0     100%  <b>Pass()" in str(found)
+    assert "0        0  100%  <b>Pass()" in str(found)
     assert "<td>100%</td><td>&lt;b&gt;Pass()</td>" in found._repr_html_()
     figure = found.plot(names=["$\\frac$", "_B"])
     figure.draw_without_rendering()
