@@ -113,6 +113,7 @@ def judge(
         return payoff(board, rules, seat)
     ours, theirs = board.sides[seat], board.sides[1 - seat]
     own, enemy = _camp(board, rules, seat), _camp(board, rules, 1 - seat)
+    # A piece's key holds all that its features depend on.
     heroes = mixed(1, _key(ours.hero, 2 * ours.hero_class + own.moving))
     heroes = mixed(heroes, _key(theirs.hero, theirs.hero_class))
     begin(mind)
@@ -125,13 +126,11 @@ def judge(
         fresh = (mover.occupied & ~mover.ready) >> lane & 1
         stand, against = fight(rules, own, enemy, card, foe, fresh)
         push, pull = pressed(push, stand, own.moving), pressed(pull, against, enemy.moving)
-        key = mixed(
-            mixed(mixed(heroes, LANE), _key(card, card.health)), 2 * _key(foe, foe.health) + fresh
-        )
+        key = mixed(mixed(heroes, LANE), _key(card, card.health))
+        key = mixed(key, 2 * _key(foe, foe.health) + fresh)
         if not recall(mind, key):
-            add_piece(
-                mind, weights, LANE, key, lane_features(rules, own, enemy, stand, against, fresh)
-            )
+            piece = lane_features(rules, own, enemy, stand, against, fresh)
+            add_piece(mind, weights, LANE, key, piece)
 
     known = cards = ours.hand & seen
     mana = board.mana if own.moving else _mana_in(board, rules, seat, 0)
@@ -142,9 +141,8 @@ def judge(
         affordable = int(cost <= mana)
         key = mixed(mixed(mixed(heroes, CARD), _key(card, card.health)), 2 * cost + affordable)
         if not recall(mind, key):
-            add_piece(
-                mind, weights, CARD, key, card_features(rules, own, enemy, card, cost, affordable)
-            )
+            held = card_features(rules, own, enemy, card, cost, affordable)
+            add_piece(mind, weights, CARD, key, held)
 
     hidden, their_hidden = (ours.deck | ours.hand) ^ known, theirs.deck | theirs.hand
     key = mixed(mixed(mixed(heroes, SETTING), 2 * board.round + seat), _tiers_key(rules, hidden))

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import cycle
 
 from cardrules._core.checks import shown
 from cardrules._search.network import Network, Piece
@@ -34,7 +35,18 @@ from duelcreatures._players.features import (
 )
 
 WEIGHTS = files(__package__) / "network.bin"
-_HERO_ROLLS = 6
+_HERO_ROLLS = 8
+
+
+class _BalancedRolls:
+    """Dice for one of eight trials, over which any two stats are high and low equally often."""
+
+    def __init__(self, trial: int, seat: int) -> None:
+        patterns = (3, 5, 6) if seat else (1, 2, 4)  # for the hero's stats, which are rolled first
+        self._rolls = cycle([0.7 if (trial & bits).bit_count() % 2 else 0.3 for bits in patterns])
+
+    def random(self) -> float:
+        return next(self._rolls)
 
 
 def win_chance(view: View) -> float:
@@ -68,7 +80,7 @@ def class_chances(view: View) -> Iterator[tuple[Action, float]]:
 def _after_choice(view: View, world: State, choice: Action) -> float:
     """The mean over some rolls of the heroes, if a seat that chooses later chooses well."""
     seat = view.seat or 0
-    rolls = [apply(world, choice, random.Random(roll)) for roll in range(_HERO_ROLLS)]
+    rolls = [apply(world, choice, _BalancedRolls(n, view.to_move or 0)) for n in range(_HERO_ROLLS)]
 
     def mean(states: list[State]) -> float:
         return sum(judge(view_of(state, seat), view.hand) for state in states) / len(states)
@@ -76,7 +88,7 @@ def _after_choice(view: View, world: State, choice: Action) -> float:
     if view.to_move == 1:
         return mean(rolls)
     chances = [
-        mean([apply(state, reply, random.Random(-n - len(rolls))) for n, state in enumerate(rolls)])
+        mean([apply(state, reply, _BalancedRolls(n, 1)) for n, state in enumerate(rolls)])
         for reply in legal_actions(rolls[0])
     ]
     return max(chances) if seat == 1 else min(chances)

@@ -41,6 +41,11 @@ def test_each_player_starts_the_debt_cycle_with_about_an_even_share(players):
         assert dc.agents.win_chance(dc.view(state, seat)) == pytest.approx(1 / players, abs=0.05)
 
 
+def test_before_the_classes_are_chosen_the_seats_chances_add_up_to_about_one():
+    chances = [du.agents.win_chance(du.view(du.new_game(), seat)) for seat in (0, 1)]
+    assert sum(chances) == pytest.approx(1, abs=0.05)
+
+
 def test_a_sure_win_is_seen_from_both_sides():
     duel = du.position(round=8, heroes=(None, du.Hero(15, 11, 3)), hero_mana=(10, 0))
     debts = dc.position(dc.Rules(players=2), debts=(1, 5), hands=[[dc.Card.DISCARD], []])
