@@ -128,7 +128,10 @@ if __name__ == "__main__":
         tempfile.TemporaryDirectory() as folder,
         Server(folder, "--max-rooms", limit, "--rooms-per-address", limit) as server,
     ):
-        moves, pings = asyncio.run(measure(server, arguments))
+        try:
+            moves, pings = asyncio.run(measure(server, arguments))
+        except TimeoutError:
+            raise SystemExit(f"The rooms fell a minute behind. Load: {os.getloadavg()}") from None
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"{arguments.rooms} rooms, {len(moves):,} moves: {summary(moves)}")
     print(f"{len(pings):,} bare pings: {summary(pings)}")
