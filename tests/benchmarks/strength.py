@@ -13,7 +13,7 @@ import os
 from functools import partial
 
 import cardrules
-from cardrules._lab.sheets import with_interval
+from cardrules._lab.exports import with_interval
 from cardrules._lab.statistics import Tally
 
 

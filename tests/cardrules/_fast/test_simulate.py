@@ -41,7 +41,7 @@ def test_each_seat_plays_its_own_policy(game):
 
 
 def test_the_name_expert_means_an_expert_with_the_default_budget(game):
-    named, built = ("expert", game.agents.Expert(iterations=1_000))
+    named, built = ("expert", game.agents.Expert())
     assert same(*[game.fast.simulate(2, seed=0, policies=policy) for policy in (named, built)])
 
 

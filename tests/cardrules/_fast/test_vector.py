@@ -308,7 +308,8 @@ def test_a_step_that_pauses_for_ctrl_c_goes_on_where_it_was():
 
 def test_ctrl_c_stops_a_step_in_which_an_expert_thinks():
     expert = duelcreatures.agents.Expert(iterations=10**15)
-    env = duelcreatures.fast.VectorEnv(1, seed=0, policies=[None, expert])
+    rules = duelcreatures.Rules(lanes=9)  # It uses playouts here, which never stop early.
+    env = duelcreatures.fast.VectorEnv(1, seed=0, rules=rules, policies=[None, expert])
     with pytest.raises(KeyboardInterrupt), ctrl_c_after(0.1):
         env.step([0])
     assert env.reset().to_move.tolist() == [0]
