@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +45,7 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
         state: S = self._kernels.unpack_state(self._parts[0][0]["board"], rules)
         return state
 
-    def action_of(self, move: int) -> A:
+    def action_of(self, move: SupportsIndex) -> A:
         """The action that `move` stands for on the board as it is now."""
         encoding, view = self._movers_view()
         action: A = encoding.action(view, move)

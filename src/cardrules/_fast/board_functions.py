@@ -3,6 +3,8 @@
 A move is an action's index in the encoding, as in a `VectorEnv`.
 """
 
+from typing import SupportsIndex
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -58,12 +60,12 @@ def legal_moves(board: OpaqueBoard) -> NDArray[np.int64]:
 
 
 @board_function()
-def step(board: OpaqueBoard, move: int) -> None:
+def step(board: OpaqueBoard, move: SupportsIndex) -> None:
     """Make a move, in place. An illegal one raises `IllegalAction` and changes nothing."""
     record, rules = position_of(board).board, options_of(board)
     if record.to_move == NOBODY:
         raise IllegalAction(None, "game_over", "The game is over")
-    legal = game.move_at(record, rules, move)
+    legal = game.move_at(record, rules, int(move))
     if legal == NO_MOVE:
         raise IllegalAction(None, "masked_out", "That move is not among the board's legal_moves")
     game.step(record, rules, legal)
