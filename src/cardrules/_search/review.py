@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 from cardrules._core.checks import seat_or_spectator, shown
 from cardrules._core.game import A, V
 from cardrules._core.seeds import checked_seed, stream
+from cardrules._play.agent import raised
 from cardrules._play.record import Record
 from cardrules._search.review_report import Decision, Review
 
@@ -88,7 +89,13 @@ def _judge(
 def _estimate(
     analyst: Analyst[V, A], view: V, actions: tuple[A, ...], rng: random.Random
 ) -> dict[A, float]:
-    found = analyst.estimate(view, actions, rng)
+    try:
+        found = analyst.estimate(view, actions, rng)
+    except (Exception, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # `sys.exit()` would end the program as if all were well.
+        failure = RuntimeError(f"the analyst {raised(error)}")
+        raise failure.with_traceback(error.__traceback__) from error  # It names the analyst's line.
     if not isinstance(found, Mapping):
         raise TypeError(f"the analyst's estimate must map actions to payoffs, not {shown(found)}")
     for action in actions:

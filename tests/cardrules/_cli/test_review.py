@@ -71,7 +71,7 @@ def test_a_game_with_no_decision_is_said_to_have_none(game):
     ("options", "cause"),
     [
         ("--analyst heuristic", "has no estimate"),
-        ("--analyst bot.py:Quitter", r"failed: SystemExit.*bot.py, line 4"),
+        ("--analyst bot.py:Quitter", r"failed: .*SystemExit.*bot.py, line 4"),
         ("--seat 2", "there is no seat 2"),
         ("--plot lost.json", "must end in .png"),
     ],

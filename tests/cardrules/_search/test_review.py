@@ -140,6 +140,25 @@ def test_bad_arguments_are_named(change, error, cause):
         review(**arguments | change)
 
 
+@pytest.mark.parametrize("game", [debtcycle, duelcreatures])
+@pytest.mark.parametrize(
+    ("thrown", "caught"),
+    [
+        (SystemExit(0), RuntimeError),
+        (KeyError(), KeyError),
+        (KeyboardInterrupt(), KeyboardInterrupt),
+    ],
+)
+def test_an_analyst_cannot_end_the_program_as_if_all_were_well(game, thrown, caught):
+    class Failing:
+        def estimate(self, view, actions, rng):
+            raise thrown
+
+    with pytest.raises(caught) as failure:
+        review(missed_win(game)[0].record(), Failing())
+    assert thrown in (failure.value, failure.value.__cause__)
+
+
 def test_a_review_shows_as_text_as_a_table_and_as_a_plot():
     game = attrs.evolve(debtcycle.GAME, describe=lambda action, names=None: f"<b>{action!r}")
     record = attrs.evolve(missed_win(debtcycle)[0].record(), game=game)
