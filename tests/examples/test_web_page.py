@@ -602,6 +602,13 @@ def test_everything_is_on_screen_and_legible_at_every_size(player, screen):
         assert found["problems"] == [], size
 
 
+def test_every_picture_is_found_in_the_page_itself(player):
+    player.resume(duel_table())
+    player.wait_until("""[...document.querySelectorAll("use")].every(
+        use => document.getElementById(use.getAttribute("href").slice(1)))""")
+    assert player.page.locator("#board use").count() > 40
+
+
 def test_a_long_hand_stacks_its_duplicates(player):
     player.resume(crowded_debt_table())
     assert player.texts(".held .copies") == ["\N{MULTIPLICATION SIGN}2"] * 10

@@ -12,6 +12,7 @@ async () => {
     if (parseFloat(getComputedStyle(one).fontSize) < 12) note(one, "is under 12 px");
     if (one.closest(".card") && one.clientWidth && one.scrollWidth > one.clientWidth + 1) note(one, "overflows");
   }
+  for (const one of root.querySelectorAll(".held .name")) if (!shown.includes(one)) note(one, "is hidden");
   for (const one of [...texts, ...controls]) {
     const { left, top, right, bottom } = one.getBoundingClientRect();
     if (left < 0 || top < 0 || right > innerWidth || bottom > innerHeight) note(one, "is off the screen");

@@ -67,13 +67,26 @@ export function patch(element, ...children) {
 }
 
 /**
+ * Copy a sheet of pictures into the page, with its name before each id. WebKit loads a picture
+ * from another file anew for each use, so that every redraw would flicker.
+ * @param {string} sheet
+ */
+async function loadSheet(sheet) {
+  const text = await (await fetch(new URL(`../art/${sheet}.svg`, import.meta.url))).text();
+  const pictures = new DOMParser().parseFromString(text.replace(/ id="| href="#/g, `$&${sheet}-`), "image/svg+xml");
+  document.body.append(el(".unseen", { "aria-hidden": "true" }, pictures.documentElement));
+}
+
+["icons", "debt", "duel"].forEach(loadSheet);
+
+/**
  * A picture from one of the sheets in art/.
  * @param {string} sheet
  * @param {string} name
  */
 export function art(sheet, name) {
   const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  use.setAttribute("href", new URL(`../art/${sheet}.svg#${name}`, import.meta.url).href);
+  use.setAttribute("href", `#${sheet}-${name}`);
   svg.setAttribute("aria-hidden", "true");
   svg.append(use);
   return svg;
