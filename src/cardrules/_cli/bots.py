@@ -97,8 +97,12 @@ def make_agent(
     isolate: bool = False,
     limits: Limits = _NO_LIMITS,
     name: str | None = None,
+    timed: bool = False,
 ) -> Agent[Any, Any]:
-    """A new agent, which shares no state with another. `name` is for its log."""
+    """A new agent, which shares no state with another.
+
+    `name` is for its log. `timed` says that the caller times a bot that is not a process.
+    """
     if _plain_level(spec) in frontend.agents:
         return frontend.agents[_plain_level(spec)]
     if found := _SEARCHER.fullmatch(spec):
@@ -109,14 +113,15 @@ def make_agent(
         return _process(_words(spec.removeprefix(_COMMAND)), name or spec, limits)
     source, _, attribute = spec.rpartition(":")
     if source and attribute and isolate:
-        if source.endswith(".py"):
-            source = str(bot_file(source, os.getcwd()))
+        code = [str(bot_file(source, os.getcwd()))] if source.endswith(".py") else ["-m", source]
         # With -P, a file such as random.py in the current folder cannot break our own imports.
         host = [sys.executable, "-P", "-m", "cardrules._cli.isolated", frontend.game.name]
-        return _process([*host, source, attribute], name or spec, limits)
+        return _process([*host, *code, attribute], name or spec, limits)
     if source and attribute:
         if limits.memory_mb is not None:
             raise CommandError(f"--memory-mb can hold {spec} only with --isolate")
+        if limits.move_seconds is not None and not timed:
+            raise CommandError(f"--move-seconds can hold {spec} only with --isolate")
         return UserBot(source, attribute, os.getcwd())
     if spec.endswith(".py"):
         raise CommandError(f"say which bot in {spec} to use, as in {spec}:my_bot")

@@ -1,4 +1,4 @@
-"""The process in which `--isolate` runs a Python bot. Its arguments are GAME SOURCE NAME."""
+"""The process in which `--isolate` runs a Python bot: GAME FILE NAME, or GAME -m MODULE NAME."""
 
 import importlib
 import os
@@ -8,6 +8,6 @@ from cardrules._cli.user_bots import UserBot, fault_line
 from cardrules._lab.processes.serving import serve
 
 if __name__ == "__main__":
-    package, source, name = sys.argv[1:]
+    package, *_, source, name = sys.argv[1:]
     folder = os.getcwd()
     serve(importlib.import_module(package).GAME, lambda: UserBot(source, name, folder), fault_line)

@@ -189,3 +189,16 @@ def test_a_folder_remembers_its_seed_and_its_bots_and_its_games_replay(game):
 def test_a_tournament_that_cannot_run_names_the_cause(arguments, cause):
     ran = run(duelcreatures, "tournament", *arguments.split())
     assert (ran.status, cause in ran.err) == (1, True)
+
+
+@pytest.mark.parametrize("words", ["watch", "play --level", "balance --bot"])
+def test_a_time_limit_that_nothing_would_keep_is_refused(words):
+    ran = run(duelcreatures, *words.split(), "bots.py:Moody", "--move-seconds", 1)
+    assert (ran.status, "only with --isolate" in ran.err) == (1, True)
+
+
+def test_a_folder_is_refused_once_an_isolated_bots_module_has_changed():
+    options = ["mine=bots:Moody", "random", "--isolate", "--games", 2, "--out", "out"]
+    assert standings(duelcreatures, *options)["mine"]["forfeits"] == 0
+    Path("bots.py").write_text(BOTS + "# changed")
+    assert "'mine' have changed" in run(duelcreatures, "tournament", *options).err

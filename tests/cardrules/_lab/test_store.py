@@ -142,6 +142,27 @@ def test_bots_are_told_apart_by_their_code_and_settings(tmp_path):
     assert [fingerprint(bot) in marks for bot in bots()] == [True] * 8 + [False] * 3
 
 
+def test_an_object_is_told_apart_by_its_slots_and_by_every_method():
+    def bot(depth, choose):
+        class Base:
+            __slots__ = ("depth",)
+            pick = staticmethod(choose)
+
+        class Bot(Base):
+            __slots__ = ()
+
+            def __call__(self, view, actions, rng):
+                return self.pick(actions)
+
+        made = Bot()
+        made.depth = depth
+        return fingerprint(made)
+
+    first, last = (lambda actions: actions[0]), (lambda actions: actions[-1])
+    assert bot(1, first) == bot(1, first)
+    assert len({bot(1, first), bot(2, first), bot(1, last)}) == 3
+
+
 def test_a_built_in_bot_is_the_same_in_another_process_and_after_it_has_played(game):
     made = "[a.heuristic, a.random_move, a.Search(iterations=2), a.Search(method='tree')]"
     bots = eval(made, {"a": game.agents})

@@ -69,7 +69,9 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     seed = _prepare_outputs(args)
     with reports.playing(frontend):
         agents = {
-            name: make_agent(frontend, spec, isolate=args.isolate, limits=limits, name=name)
+            name: make_agent(
+                frontend, spec, isolate=args.isolate, limits=limits, name=name, timed=True
+            )
             for name, spec in specs.items()
         }
         plan = make_plan(

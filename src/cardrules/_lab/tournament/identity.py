@@ -5,8 +5,9 @@ import os
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import partial, singledispatch
+from itertools import pairwise
 from pathlib import Path
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 import attrs
@@ -56,12 +57,31 @@ def traits(value: object) -> Iterable[object]:
     if type(value).__name__ == "ndarray":
         return [hashlib.sha256(value.tobytes()).digest()]  # type: ignore[attr-defined]
     name = getattr(value, "__qualname__", None)
-    own = [getattr(type(value), "__call__", None), name]  # noqa: B004
+    own = [name, *_methods(type(value))]
     if hasattr(value, "__deepcopy__"):  # It may share itself, and then changes as it plays.
         return own
     if attrs.has(kind := type(value)):
         return [*own, *(getattr(value, f.name, None) for f in attrs.fields(kind) if f.eq)]
-    return [*own, *_sorted(getattr(value, "__dict__", {}))]
+    slots = {
+        name: getattr(value, name, None)
+        for name, member in _members(kind).items()
+        if isinstance(member, MemberDescriptorType)
+    }
+    return [*own, *_sorted({**slots, **getattr(value, "__dict__", {})})]
+
+
+def _members(kind: type) -> dict[str, Any]:
+    return {name: member for base in reversed(kind.__mro__) for name, member in vars(base).items()}
+
+
+def _methods(kind: type) -> list[object]:
+    """Of the special ones only `__call__`, since libraries write the others."""
+    found = {name: getattr(member, "__func__", member) for name, member in _members(kind).items()}
+    return [
+        method
+        for name, method in sorted(found.items())
+        if isinstance(method, FunctionType) and (name == "__call__" or not name.startswith("__"))
+    ]
 
 
 @traits.register
@@ -116,4 +136,9 @@ def _(agent: ProcessAgent) -> Iterable[object]:
         for place, word in enumerate(agent.command)
         if os.path.isfile(word) and (place == 0 or Path(word).suffix.lower() in _PROGRAM_KINDS)
     ]
+    for option, module in pairwise(agent.command):
+        if option == "-m":  # Python's way to name a script in the current folder.
+            stem = module.replace(".", "/")
+            files = (f"{stem}.py", f"{stem}/__init__.py", f"{stem}/__main__.py")
+            programs += filter(os.path.isfile, files)
     return [*agent.command, agent.move_seconds, agent.memory_mb, *map(file_digest, programs)]
