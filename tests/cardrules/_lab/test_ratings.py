@@ -19,6 +19,7 @@ from cardrules import tournament
 from cardrules._formats.sheets import width
 from cardrules._lab.tournament.ratings import Ratings
 from debtcycle.agents import heuristic, random_move
+from tests.helpers import run_python
 
 ELO = 400 / math.log(10)
 QUICK = dc.Rules(players=2, max_rounds=3)
@@ -149,3 +150,13 @@ def test_reports_show_as_tables_in_a_notebook_and_names_stay_text():
         assert page.find("table") is not None
         assert page.find(".//img") is None
         assert name in [cell.text for cell in page.iter("th")]
+
+
+def test_ratings_are_the_same_to_the_last_digit_in_every_process():
+    code = (
+        "import cardrules, debtcycle as dc\n"
+        "agents = dict.fromkeys('abcde', dc.agents.random_move)\n"
+        "rules = dc.Rules(players=5, max_rounds=2)\n"
+        "print(cardrules.tournament(dc.GAME, agents, games=20, seed=1, rules=rules).ratings)"
+    )
+    assert len({run_python("-c", code, PYTHONHASHSEED=seed).stdout for seed in "123"}) == 1

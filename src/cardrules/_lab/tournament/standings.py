@@ -29,7 +29,7 @@ class Standings:
         """The games of one deal share their luck, so together they are one observation."""
         games_of: defaultdict[str, list[Played]] = defaultdict(list)
         for game in deal:
-            for name in set(game.seating):
+            for name in dict.fromkeys(game.seating):  # A set's order would change the rounding.
                 games_of[name].append(game)
         self._ratings.add({name: self._ledgers[name].add(own) for name, own in games_of.items()})
         self.games += len(deal)
