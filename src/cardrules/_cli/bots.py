@@ -51,12 +51,14 @@ class Limits:
     move_seconds: float | None = None
     memory_mb: int | None = None
     logs: str | None = None
+    start_seconds: float | None = None
 
     @staticmethod
     def of(args: Namespace) -> "Limits":
-        if args.move_seconds == 0:
-            raise CommandError("--move-seconds must be above 0")
-        return Limits(args.move_seconds, args.memory_mb, args.logs)
+        for kind, seconds in (("move", args.move_seconds), ("start", args.start_seconds)):
+            if seconds == 0:
+                raise CommandError(f"--{kind}-seconds must be above 0")
+        return Limits(args.move_seconds, args.memory_mb, args.logs, args.start_seconds)
 
 
 _NO_LIMITS = Limits()
@@ -74,6 +76,12 @@ def add_bot_options(parser: ArgumentParser) -> None:
         type=options.seconds,
         metavar="SECONDS",
         help="a slower bot forfeits; a process that hangs is stopped",
+    )
+    add(
+        "--start-seconds",
+        type=options.seconds,
+        metavar="SECONDS",
+        help="a process's time to get ready (default: 60; with --move-seconds, 10 or that if more)",
     )
     add("--memory-mb", type=options.count, metavar="MB", help="a process that uses more forfeits")
     add("--logs", metavar="FOLDER", help="keep each process's standard error there")
@@ -149,7 +157,11 @@ def _process(command: list[str], name: str, limits: Limits) -> ProcessAgent:
         log = os.path.join(limits.logs, _file_name(name) + ".log")
     try:
         agent = ProcessAgent(
-            command, move_seconds=limits.move_seconds, memory_mb=limits.memory_mb, log=log
+            command,
+            move_seconds=limits.move_seconds,
+            memory_mb=limits.memory_mb,
+            log=log,
+            start_seconds=limits.start_seconds,
         )
     except ValueError as error:
         raise CommandError(str(error)) from None

@@ -202,3 +202,11 @@ def test_a_folder_is_refused_once_an_isolated_bots_module_has_changed():
     assert standings(duelcreatures, *options)["mine"]["forfeits"] == 0
     Path("bots.py").write_text(BOTS + "# changed")
     assert "'mine' have changed" in run(duelcreatures, "tournament", *options).err
+
+
+def test_the_time_to_get_ready_can_be_set_and_belongs_to_the_folder():
+    bot = "slow=cmd:" + shlex.join(command("never_ready"))
+    options = [bot, "random", "--games", 2, "--out", "out", "--start-seconds"]
+    (cause,) = standings(duelcreatures, *options, 0.05)["slow"]["forfeit_causes"]
+    assert "not ready within 0.05 s" in cause
+    assert "'slow' have changed" in run(duelcreatures, "tournament", *options, 0.1).err

@@ -106,7 +106,8 @@ def test_a_bot_that_never_gets_ready_is_waited_for_only_three_times(monkeypatch)
     started = []
     monkeypatch.setattr(conversation, "launch", lambda *a: started.append(a) or launch.launch(*a))
     causes = run(bot("never_ready", start_seconds=0.05), games=10).standings["it"].forfeit_causes
-    assert (causes, len(started)) == ({"did not start: it was not ready within 0.05 s": 10}, 3)
+    cause = "did not start: it was not ready within 0.05 s (see --start-seconds)"
+    assert (causes, len(started)) == ({cause: 10}, 3)
 
 
 @pytest.mark.parametrize(

@@ -173,7 +173,7 @@ def _how_to_resume(
     if not all(is_level(frontend, level) for level in levels):
         words += ["--level", *(levels[:1] if len(set(levels)) == 1 else levels)]
         words += ["--isolate"] if args.isolate else []
-        for name in ("move_seconds", "memory_mb", "logs"):
+        for name in ("move_seconds", "start_seconds", "memory_mb", "logs"):
             if (value := getattr(args, name)) is not None:
                 words.append(f"{_flag(name)}={value}")
     return f"Saved. To go on: {command_line(*words)}"

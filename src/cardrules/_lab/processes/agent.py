@@ -72,6 +72,10 @@ class ProcessAgent(Sitter):
         return self._settings.move_seconds
 
     @property
+    def start_seconds(self) -> float | None:
+        return self._settings.start_seconds
+
+    @property
     def memory_mb(self) -> int | None:
         return self._settings.memory_mb
 
@@ -166,7 +170,9 @@ class _Pool:
                 return _greeted(kept, greeting, seconds)
             except (Forfeited, TimeoutError):
                 pass  # What it did after its last game is no fault in this one.
-        hung = Forfeited(f"did not start: it was not ready within {seconds:g} s")
+        hung = Forfeited(
+            f"did not start: it was not ready within {seconds:g} s (see --start-seconds)"
+        )
         if self._hung_starts >= _MOST_HUNG_STARTS:
             raise hung
         try:

@@ -141,4 +141,5 @@ def _(agent: ProcessAgent) -> Iterable[object]:
             stem = module.replace(".", "/")
             files = (f"{stem}.py", f"{stem}/__init__.py", f"{stem}/__main__.py")
             programs += filter(os.path.isfile, files)
-    return [*agent.command, agent.move_seconds, agent.memory_mb, *map(file_digest, programs)]
+    limits = (agent.move_seconds, agent.start_seconds, agent.memory_mb)
+    return [*agent.command, *limits, *map(file_digest, programs)]
