@@ -155,8 +155,8 @@ def test_reports_show_as_tables_in_a_notebook_and_names_stay_text():
 def test_ratings_are_the_same_to_the_last_digit_in_every_process():
     code = (
         "import cardrules, debtcycle as dc\n"
-        "agents = dict.fromkeys('abcde', dc.agents.random_move)\n"
-        "rules = dc.Rules(players=5, max_rounds=2)\n"
-        "print(cardrules.tournament(dc.GAME, agents, games=20, seed=1, rules=rules).ratings)"
+        "agents = dict.fromkeys('abcdefg', dc.agents.random_move) | {'a': lambda *_: None}\n"
+        "options = {'seed': 1, 'rules': dc.Rules(max_rounds=2), 'on_error': 'forfeit'}\n"
+        "print(cardrules.tournament(dc.GAME, agents, games=28, **options).ratings)"
     )
     assert len({run_python("-c", code, PYTHONHASHSEED=seed).stdout for seed in "123"}) == 1
