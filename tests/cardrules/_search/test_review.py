@@ -164,7 +164,7 @@ def test_a_review_shows_as_text_as_a_table_and_as_a_plot():
     record = attrs.evolve(missed_win(debtcycle)[0].record(), game=game)
     found = review(record, debtcycle.agents.Search(iterations=10))
     assert "0        0  100%  <b>Pass()" in str(found)
-    assert "<td>100%</td><td>&lt;b&gt;Pass()</td>" in found._repr_html_()
+    assert '>100%</td><td style="text-align:right">&lt;b&gt;Pass()</td>' in found._repr_html_()
     figure = found.plot(names=["$\\frac$", "_B"])
     figure.draw_without_rendering()
     assert figure.axes[0].lines[0].get_xydata().tolist() == [[0, 1], [2, 0]]
