@@ -17,7 +17,7 @@ from duelcreatures import fast
 WORLDS = 100
 
 
-@njit
+@njit()
 def mean_payoffs(root: fast.Board, worlds: int, seed: int) -> NDArray[np.float64]:
     """How each legal move fares, when the game is played out after it in many possible worlds."""
     seat, moves = fast.to_move(root), fast.legal_moves(root)
