@@ -9,7 +9,7 @@ from tests.helpers import ROOT, run_python
 def test_a_short_training_learns_that_less_debt_is_better(tmp_path, monkeypatch):
     out = tmp_path / "network.bin"
     script = ROOT / "examples" / "training" / "train.py"
-    options = "--games", "2000", "--rate", "0.005", "--test-games", "200", "--out", out
+    options = "--games", "5000", "--rate", "0.02", "--test-games", "200", "--out", out
     printed = run_python(script, "debtcycle", *options).stdout
     assert re.search(r"4 players: 0\.\d+ ± 0\.\d+ against heuristic\n$", printed)
 

@@ -29,6 +29,7 @@ _MOST_LIVE = 6
 _GUESS_WEIGHT = 4  # in playouts
 _DOUBT = 0.2  # An arm is dropped once it trails by this, over the root of its playouts.
 _FEWEST_PLAYOUTS = 3
+_PLAYOUT = 50  # about how many positions one judges
 _NEARLY_CERTAIN = 0.15
 
 
@@ -62,9 +63,9 @@ def look_ahead(
         if search.live == 1 and arms[0].playouts >= _FEWEST_PLAYOUTS:
             first = _unproven(search, arms)
             stop = first + 1
-            if first == search.arm_count:
-                search.finished = 1
-                break
+        if first == search.arm_count or mind.judged + (stop - first) * _PLAYOUT > search.budget:
+            search.finished = 1
+            break
         deal_world(search, boards, rules)
         for place in range(first, stop):
             boards[TRIAL] = boards[WORLD]
