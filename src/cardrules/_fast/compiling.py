@@ -9,7 +9,7 @@ import logging
 from collections.abc import Callable
 from functools import cache
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
@@ -37,8 +37,8 @@ def kernel(function: F) -> F:
 def routine(function: F) -> F:
     """A kernel that is too large to be copied into each of its callers."""
     # A dispatcher compiles once. An overload compiles again for callers with other options.
-    compiled: F = numba.njit(forceinline=False, no_cpython_wrapper=True, **_OPTIONS)(function)
-    return compiled
+    options: dict[str, Any] = _OPTIONS | {"forceinline": False, "no_cpython_wrapper": True}
+    return cast(F, numba.njit(**options)(function))
 
 
 def template(function: F) -> F:
