@@ -50,4 +50,4 @@ def check_why_not(
 
 
 def _words(error: IllegalAction | None) -> Iterable[object] | None:
-    return error and (error.action, error.reason, str(error), dict(error.details))
+    return None if error is None else (error.action, error.reason, str(error), dict(error.details))
