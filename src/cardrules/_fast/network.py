@@ -8,7 +8,7 @@ import inspect
 import math
 from collections.abc import Callable
 from types import ModuleType
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, Protocol, cast
 
 import numpy as np
 from numba.extending import overload
@@ -39,8 +39,8 @@ _MOST_TRACED = 32
 _LINE = 64
 _overload: Any = overload
 _MIX = -0x61C8864680B583EB
-_LAST = np.float32(TOP - 1e-4)
-_ZERO, _ONE = np.float32(0), np.float32(1)
+_single = cast(Callable[[float], float], np.float32)
+_ZERO, _ONE, _LAST = _single(0), _single(1), _single(TOP - 1e-4)
 
 kernel(soft)
 kernel(signed)
@@ -206,7 +206,7 @@ def between_knots(feature: float) -> tuple[int, float]:
     """The knot below `feature`, and how far it is on the way to the next."""
     feature = min(max(feature, _ZERO), _LAST)
     knot = int(feature)
-    return knot, feature - np.float32(knot)
+    return knot, feature - _single(knot)
 
 
 @kernel

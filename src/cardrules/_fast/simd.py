@@ -28,7 +28,7 @@ class _RowType(_types.Type):  # type: ignore[misc]
         super().__init__(f"Row{width}")
 
 
-@register_model(_RowType)  # type: ignore[untyped-decorator, no-untyped-call]
+@register_model(_RowType)
 class _RowModel(_models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, row: _RowType) -> None:
         super().__init__(manager, row, ir.VectorType(_FLOAT, row.width))

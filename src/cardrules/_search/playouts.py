@@ -72,8 +72,8 @@ class Playouts(Generic[S, V, A]):
         self, view: V, actions: Sequence[A], rng: random.Random
     ) -> dict[A, float]:
         """For when time runs out during the first one: the policy's move, and an even share."""
-        players: int = self.game.sample_state(view, rng).rules.players
-        return dict.fromkeys((self.policy(view, tuple(actions), rng), *actions), 1 / players)
+        rules = getattr(view, "rules", None) or self.game.rules_type()
+        return dict.fromkeys((self.policy(view, tuple(actions), rng), *actions), 1 / rules.players)
 
 
 def seat_to_move(state: S) -> int:

@@ -1,7 +1,5 @@
 """The value network's opinion of a board, and of a move. `_players/chances.py` is its twin."""
 
-import numpy as np
-
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.dice import Dice, below, next_word
 from cardrules._fast.kernels import NOBODY
@@ -111,7 +109,7 @@ def judge(
 
     field = EMPTY_FIELD
     for other in range(rules.players):
-        field = field if other == seat else joined(field, np.int64(board.debts[other]))
+        field = field if other == seat else joined(field, board.debts[other] + 0)  # As 64 bits.
     add_piece(mind, weights, SETTING, 0, setting_features(rules, clock, unseen))
     for away in range(1, rules.players):
         rival = _player(board, (seat + away * board.direction) % rules.players)

@@ -92,7 +92,7 @@ def judge_move(
                 replies = open_classes(trial, rules) >> reply << reply
                 _step(trial, rules, CHOOSE + lowest_bit(replies))
             elif turn_is_spent(trial, rules, seat):
-                _step(trial, rules, np.int64(END_TURN))
+                _step(trial, rules, END_TURN)
             total += judge(trial, rules, seat, cards_held(board, seat), weights, mind)
         worst = min(worst, total / rolls)
         replies &= replies - 1
