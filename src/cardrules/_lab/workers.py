@@ -162,7 +162,8 @@ def _on_loky(
         executor.shutdown()
     except concurrent.futures.BrokenExecutor as error:
         codes = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
-        raise WorkerDied("a worker process died" + (f" ({codes[1]})" if codes else "")) from None
+        how = f" ({', '.join(sorted({*codes[1].split(', ')}))})" if codes else ""
+        raise WorkerDied(f"a worker process died{how}") from None
     finally:
         with uninterrupted():
             # loky's thread crashes if it is stopped with a batch that it has not yet queued.
