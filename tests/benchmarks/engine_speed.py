@@ -74,12 +74,9 @@ def speeds():
     players = {game.__name__: ours(game) for game in GAMES}
     players |= {"RLCard UNO": uno(), "crazy_eights": crazy_eights()}
     runs = [{name: burst(play) for name, play in players.items()} for _ in range(BURSTS)]
-    for name in players:
-        ratios = (
-            f"{statistics.median(run[name] / run[peer] for run in runs):.2f}x {peer}"
-            for peer in ("RLCard UNO", "crazy_eights")
-        )
-        rate = statistics.median(run[name] for run in runs)
+    rates = {name: statistics.median(run[name] for run in runs) for name in players}
+    for name, rate in rates.items():
+        ratios = (f"{rate / rates[peer]:.2f}x {peer}" for peer in ("RLCard UNO", "crazy_eights"))
         print(f"{name:14} {rate:9,.0f} steps/s ", *ratios, sep="  ")
 
 

@@ -79,9 +79,9 @@ def speeds():
     for play, _ in players.values():
         play()
     runs = [{name: burst(play) for name, (play, _) in players.items()} for _ in range(BURSTS)]
+    rates = {name: statistics.median(run[name] for run in runs) for name in players}
     for name, (_, peer) in players.items():
-        rate = statistics.median(run[name] for run in runs)
-        ratio = statistics.median(run[name] / run[peer] for run in runs)
+        rate, ratio = rates[name], rates[name] / rates[peer]
         print(f"{name:26} {rate / 1e6:6.2f}M steps/s  {ratio:5.2f}x {peer}")
 
 
