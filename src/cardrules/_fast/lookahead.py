@@ -1,9 +1,10 @@
-"""Search with a network, for two seats: the moves that it likes are played on for a few turns.
+"""Search with a network, for two seats: the moves that it likes are played on for some turns.
 
 A move's score starts as the network's guess, and gives way to its playouts as they add up.
 """
 
-from typing import cast
+import math
+from typing import Any, Protocol, cast
 
 from cardrules._fast.arms import (
     ROOT,
@@ -23,14 +24,23 @@ from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions
 from cardrules._fast.network import Judging, Mind, Weights
 from cardrules._fast.structs import Cells
 
-game = cast(Judging, None)
 
-_MOST_LIVE = 6
-_GUESS_WEIGHT = 4  # in playouts
-_DOUBT = 0.2  # An arm is dropped once it trails by this, over the root of its playouts.
+class _Game(Judging, Protocol):
+    def draw_ahead(self, board: Any, rules: Any, move: int, luck: int, /) -> None:
+        """Make the draws that `move` is about to make, from decks in the order given by `luck`."""
+
+
+game = cast(_Game, None)
+
+# The guess counts as this many playouts. It ranks moves poorly, but knows who is ahead.
+_GUESS_IN_SCORE, _GUESS_IN_FIGURE = 1, 4
+_DOUBT = 0.3  # An arm is dropped once it trails by this, over the root of its playouts.
+_FIRST_WORLD = 0.4  # the most of the budget that it may use
 _FEWEST_PLAYOUTS = 3
-_PLAYOUT = 50  # about how many positions one judges
+_PLAYOUT = 100  # about how many positions one judges
 _NEARLY_CERTAIN = 0.15
+_DECIDED = 0.005
+_LAST_HOPE = 16  # playouts in which to look for a way out of a lost game
 
 
 @template
@@ -55,24 +65,26 @@ def look_ahead(
         for place in range(search.arm_count):
             arm = arms[place]
             arm.guess = game.judge_move(boards[WORLD], boards, rules, arm.move, weights, mind)
-            arm.score = arm.guess
-        rank(search, arms)
-        _drop(search, arms, 0.0)
+        _narrow(search, arms, 0.0)
     while mind.judged < min(pause_at, search.budget):
-        first, stop = 0, search.live
-        if search.live == 1 and arms[0].playouts >= _FEWEST_PLAYOUTS:
-            first = _unproven(search, arms)
-            stop = first + 1
-        if first == search.arm_count or mind.judged + (stop - first) * _PLAYOUT > search.budget:
-            search.finished = 1
-            break
-        deal_world(search, boards, rules)
-        for place in range(first, stop):
-            boards[TRIAL] = boards[WORLD]
-            _play_on(arms[place], boards, rules, search.luck, slot_uses, weights, mind, replies)
-        if first == 0:
-            rank(search, arms)
-            _drop(search, arms, max(time_used, mind.judged / search.budget))
+        place = search.place
+        if place == 0:
+            if search.live == 1 and arms[0].playouts >= _FEWEST_PLAYOUTS:
+                place = _unproven(search, arms)
+            least = min(search.live, 2) * _PLAYOUT
+            if place == search.arm_count or mind.judged + least > search.budget:
+                search.finished = 1
+                break
+            deal_world(search, boards, rules)
+        boards[TRIAL] = boards[WORLD]
+        _play_on(arms[place], boards, rules, search.luck, slot_uses, weights, mind, replies)
+        search.place += 1
+        progress = max(time_used, mind.judged / search.budget)
+        if arms[0].playouts == 1 and search.place > 1 and progress > _FIRST_WORLD:
+            search.live = search.place
+        if search.place == search.live:
+            search.place = 0
+            _narrow(search, arms, progress)
     search.spent = max(1, mind.judged)
     search.finished |= search.spent >= search.budget
     _set_figures(search, arms)
@@ -91,68 +103,78 @@ def _play_on(
 ) -> None:
     """Each seat makes the moves that the network likes best from its own view."""
     board, move, chance = boards[TRIAL], arm.move, arm.guess
-    seat, turns, total = board.to_move, 0, 0.0
-    depth = _depth(arm.playouts)
+    seat, turns, unspent = board.to_move, 0, 1.0
+    depth, share = _horizon(arm.playouts)
     clear(slot_uses)
-    while turns < depth:
+    while True:
         mover = board.to_move
+        game.draw_ahead(board, rules, move, luck)
         step_with_luck(board, rules, move, luck, slot_uses)
         if board.to_move != mover:
             value = chance if mover == seat else 1 - chance
+            if board.to_move == NOBODY:
+                value = game.payoff(board, rules, seat)
+                arm.wins += value == 1
+                arm.losses += value == 0
             arm.turn_end = arm.turn_end if turns else value
             turns += 1
-            total += value * _turn_weight(turns, depth)
-        if board.to_move == NOBODY:
-            payoff = game.payoff(board, rules, seat)
-            arm.wins += payoff == 1
-            arm.losses += payoff == 0
-            for turn in range(turns + 1, depth + 1):
-                total += payoff * _turn_weight(turn, depth)
-            break
-        if turns < depth:
-            count = game.list_moves(board, rules, replies)
-            move = replies[0]
-            # The move that left only one has already been judged with it.
-            if count > 1 or board.to_move != mover:
-                chance = -1.0
-                for place in range(count):
-                    reply = replies[place]
-                    if game.stand_in(board, rules, reply) == reply:
-                        found = game.judge_move(board, boards, rules, reply, weights, mind)
-                        if found > chance:
-                            move, chance = reply, found
+            last = turns == depth or board.to_move == NOBODY
+            arm.payoff += unspent * value * (1.0 if last else share)
+            unspent *= 1 - share
+            if last:
+                break
+        count = game.list_moves(board, rules, replies)
+        move = replies[0]
+        # The move that left only one has already been judged with it.
+        if count > 1 or board.to_move != mover:
+            chance = -1.0
+            for place in range(count):
+                reply = replies[place]
+                if game.stand_in(board, rules, reply) == reply:
+                    found = game.judge_move(board, boards, rules, reply, weights, mind)
+                    if found > chance:
+                        move, chance = reply, found
     mind.judged += 1  # Even a playout that judges nothing must use up some of the budget.
     arm.playouts += 1
-    arm.payoff += total
-    arm.score = (_GUESS_WEIGHT * arm.guess + arm.payoff) / (_GUESS_WEIGHT + arm.playouts)
 
 
 @kernel
-def _depth(playouts: int) -> int:
-    """In turns. A deeper playout is truer but noisier, so it pays only in a larger sample."""
-    return 4 + 2 * (int(playouts >= 12) + int(playouts >= 48) + int(playouts >= 200))
+def _horizon(playouts: int) -> tuple[int, float]:
+    """A playout's turns, and the share of the weight that is left which each turn's end takes.
+
+    The network's mistakes take eight turns or more to show. Later turns are truer but noisier,
+    so they count for more in a larger sample.
+    """
+    return 8 + 2 * int(0.75 * math.log2(1 + playouts)), 1.2 / (10 + playouts)
 
 
 @kernel
-def _turn_weight(turn: int, depth: int) -> float:
-    """Later turns count for more, and all add up to 1."""
-    return 2 * turn / (depth * (depth + 1))
+def _mean(arm: Arm, guess_weight: int) -> float:
+    return (guess_weight * arm.guess + arm.payoff) / (guess_weight + arm.playouts)
 
 
 @kernel
-def _drop(search: Search, arms: Cells[Arm], progress: float) -> None:
-    best = arms[0]
-    spread = 0.1 + 1.8 * (best.score * (1 - best.score)) ** 0.5
-    reach = _DOUBT * spread / (_GUESS_WEIGHT + best.playouts) ** 0.5
-    most, kept = 2 + int((_MOST_LIVE - 2) * (1 - min(1.0, progress)) + 0.5), 0
+def _narrow(search: Search, arms: Cells[Arm], progress: float) -> None:
+    """Rank the live arms, which have met the same worlds, and drop those not worth another."""
+    for place in range(search.live):
+        arms[place].score = _mean(arms[place], _GUESS_IN_SCORE)
+    rank(search, arms)
+    leader, playouts = arms[0].score, arms[0].playouts
+    spread = 0.1 + 1.8 * abs(leader * (1 - leader)) ** 0.5
+    reach = _DOUBT * spread / (_GUESS_IN_SCORE + playouts) ** 0.5
+    # Eight arms at a tenth of the budget, three at half, and two at the end.
+    most, kept = max(2, int(2 / (progress + 0.001) ** 0.6 + 0.5)), 0
+    won = leader > 1 - _DECIDED and playouts >= _FEWEST_PLAYOUTS
+    if won or (leader < _DECIDED and playouts >= _LAST_HOPE):
+        most = 1
     for place in range(search.live):
         arm = arms[place]
-        arm.leader = arms[0].score
+        arm.leader = leader
         # The same moves in another order end the turn in the same position.
         twin = False
-        for earlier in range(kept * int(arm.playouts > 0)):
+        for earlier in range(kept * int(playouts > 0)):
             twin |= arms[earlier].turn_end == arm.turn_end
-        if kept < most and arm.leader - arm.score <= reach and not twin:
+        if kept < most and leader - arm.score <= reach and not twin:
             swap(search, arms, kept, place)
             kept += 1
     search.live = kept
@@ -171,11 +193,11 @@ def _unproven(search: Search, arms: Cells[Arm]) -> int:
 
 @kernel
 def _set_figures(search: Search, arms: Cells[Arm]) -> None:
+    """Each arm keeps its ratio to the arm that led when they were last compared."""
+    best = _mean(arms[0], _GUESS_IN_FIGURE)
     for place in range(search.arm_count):
         arm = arms[place]
-        arm.figure = arm.score
-        if place >= search.live and arms[0].score < arm.leader:
-            arm.figure *= arms[0].score / arm.leader  # What was learned since applies to it too.
+        arm.figure = min(1.0, best * arm.score / arm.leader) if arm.leader else best
         if arm.playouts >= _FEWEST_PLAYOUTS:
             if arm.wins == arm.playouts and arm.score > 1 - _NEARLY_CERTAIN:
                 arm.figure = 1.0

@@ -9,7 +9,7 @@ from duelcreatures._kernels.notes import NOTES, note
 from duelcreatures._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
 from duelcreatures._kernels.policies import heuristic_move, luck_slot, margin, stand_in
 from duelcreatures._kernels.rollout import rollout_move
-from duelcreatures._kernels.sampling import redeal
+from duelcreatures._kernels.sampling import draw_ahead, redeal
 from duelcreatures._kernels.step import payoff, start, step
 
 NAME = "duelcreatures"
@@ -26,6 +26,7 @@ __all__ = [
     "Options",
     "action_index",
     "cards_held",
+    "draw_ahead",
     "heuristic_move",
     "judge",
     "judge_move",
