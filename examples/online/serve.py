@@ -67,6 +67,7 @@ def main() -> None:
     address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     print(f"Play at http://{address}/ (Ctrl-C stops the server)", flush=True)
     gc.freeze()  # The collector's pauses are shorter if it skips the imported modules.
+    gc.set_threshold(10_000, 10, 100)  # A full collection walks every room, and stops them all.
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
 
