@@ -76,6 +76,23 @@ def test_it_looks_at_the_clock_long_before_each_of_hundreds_of_moves_is_played_o
     assert done == [1]
 
 
+def test_with_its_network_it_looks_at_the_clock_between_the_playouts_of_one_world(monkeypatch):
+    state = duelcreatures.position(
+        round=16, hands=[[*Tier] * 2, []], lanes=[{}, dict.fromkeys(range(5), Tier.BRONZE)]
+    )
+    expert, done = duelcreatures.agents.Expert(seconds=3), []
+    monkeypatch.setattr(expert_module, "perf_counter", iter(range(100)).__next__)
+    figures = expert_module._Thinker.figures
+
+    def counted(thinker):
+        done.append(thinker._arms[: thinker._search["arm_count"]]["playouts"].sum())
+        return figures(thinker)
+
+    monkeypatch.setattr(expert_module._Thinker, "figures", counted)
+    assert len(expert.estimate(*turn(duelcreatures, state), random.Random(0))) == 6 * 5 + 1
+    assert done == [1]
+
+
 def test_it_ends_its_search_when_every_move_loses_at_once():
     state = duelcreatures.position(
         round=4,
