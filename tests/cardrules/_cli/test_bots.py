@@ -6,13 +6,17 @@ import shlex
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import debtcycle
 import duelcreatures
-from cardrules._cli.bots import split_label
+from cardrules import play
+from cardrules._cli.bots import make_agent, split_label
+from duelcreatures._terminal.command import FRONTEND
+from duelcreatures.agents import random_move
 from tests.cardrules._lab.support import command, eventually
 from tests.cli_support import console, run  # noqa: F401
 from tests.helpers import run_python
@@ -81,6 +85,18 @@ def test_an_isolated_bot_plays_as_it_does_in_our_process(game):
     assert standings(game, *options, "--isolate", "--logs", "logs") == standings(game, *options)
     [log] = Path("logs").iterdir()
     assert "thinking" in log.read_text()
+
+
+def test_an_isolated_bots_process_takes_up_the_rules_of_each_game():
+    bot = partial(make_agent, FRONTEND, "bots.py:Moody")
+    with bot(isolate=True) as isolated:
+        for lanes in (5, 2, 2, 5):
+            rules = duelcreatures.Rules(lanes=lanes)
+            far, near = (
+                play(duelcreatures.GAME, [agent, random_move], seed=1, rules=rules)
+                for agent in (isolated, bot())
+            )
+            assert far.moves == near.moves
 
 
 def test_under_isolate_broken_files_only_lose_their_games():

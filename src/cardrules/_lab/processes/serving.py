@@ -55,6 +55,7 @@ def serve(
 class _Player:
     def __init__(self, game: AnyGame, make: Callable[[], Agent[Any, Any]]) -> None:
         self._game, self._make = game, make
+        self._rules_data: object = None
         # We wrote the messages ourselves, so they need none of the checks of `from_data`.
         converter = cattrs.Converter(detailed_validation=False)
         converter.register_structure_hook(Enum, cache(lambda name, kind: kind[name.upper()]))
@@ -77,7 +78,9 @@ class _Player:
 
     def _start(self, message: dict[str, Any]) -> None:
         game, seed = self._game, int(message["long_seed"])
-        self._rules = game.from_data(message["rules"], game.rules_type)
+        if message["rules"] != self._rules_data:
+            self._rules = game.from_data(message["rules"], game.rules_type)
+            self._rules_data = message["rules"]
         self._rng = random.Random(seed)  # The very one that it would get in our process.
         try:
             agent = self._make()
