@@ -27,26 +27,18 @@ def random_move(view: object, actions: Sequence[T], rng: random.Random) -> T:
 
 
 class AgentError(RuntimeError):
-    """An agent raised, moved illegally or was too slow. `record` replays up to that point.
+    """An agent raised, moved illegally or was too slow. `record` replays up to that point."""
 
-    With `secret_seed`, the text leaves the seed out, since it may be shown to a player.
-    """
+    _names_seed = True
 
     def __init__(
-        self,
-        agent: str,
-        seat: int,
-        cause: str,
-        record: Record[Any, Any, Any, Any, Any],
-        *,
-        secret_seed: bool = False,
+        self, agent: str, seat: int, cause: str, record: Record[Any, Any, Any, Any, Any]
     ) -> None:
         super().__init__(agent, seat, cause, record)
         self.agent = agent
         self.seat = seat
         self.cause = cause
         self.record = record
-        self._secret_seed = secret_seed
 
     @property
     def seed(self) -> int:
@@ -54,11 +46,17 @@ class AgentError(RuntimeError):
         return self.record.seed
 
     def __str__(self) -> str:
-        where = "" if self._secret_seed else f" of the game with seed {self.seed}"
+        where = f" of the game with seed {self.seed}" if self._names_seed else ""
         return (
             f"agent {self.agent!r} in seat {self.seat} {self.cause} "
             f"at move {len(self.record.moves) + 1}{where}"
         )
+
+
+def with_seed_unsaid(error: AgentError) -> AgentError:
+    """For a game whose seed is a secret, since the text may be shown to a player."""
+    error._names_seed = False
+    return error
 
 
 class Forfeited(Exception):

@@ -24,6 +24,7 @@ from cardrules._play.agent import (
     chose_illegally,
     is_among,
     raised,
+    with_seed_unsaid,
 )
 from cardrules._play.bots import Bots
 from cardrules._play.history import History
@@ -349,7 +350,8 @@ class Table(Generic[R, S, V, A, E]):
 
     def _failure(self, seat: int, cause: str) -> AgentError:
         name = agent_name(self._bots[seat].given)
-        return AgentError(name, seat, cause, self.record(), secret_seed=self._seed_is_secret)
+        error = AgentError(name, seat, cause, self.record())
+        return with_seed_unsaid(error) if self._seed_is_secret else error
 
     def __repr__(self) -> str:
         return f"<Table of {self._game.name} after {len(self._history.moves)} moves>"

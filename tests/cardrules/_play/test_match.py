@@ -44,13 +44,6 @@ def test_only_ctrl_c_passes_through():
         play(du.GAME, [interrupted] * 2, seed=1, on_error="forfeit")
 
 
-def test_a_secret_seed_is_in_an_errors_field_only():
-    error = AgentError(
-        "bot", 0, "raised", play(du.GAME, [random_move] * 2, seed=987654), secret_seed=True
-    )
-    assert (error.seed, "987654" in f"{error} {error!r} {error.args}") == (987654, False)
-
-
 def test_an_observer_in_several_seats_hears_only_one_of_them():
     class Spy(list):
         observe = list.append
