@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.calibration duelcreatures --games 1600
 
-A quick `Expert` plays the Duel, half of the games between equal classes and half between any two.
+`Expert` plays the Duel, half of the games between equal classes and half between any two.
 `heuristic` plays The Debt Cycle, at tables of two to six. Views are of any seat at any time.
 """
 
@@ -24,7 +24,7 @@ if args.game == "debtcycle":
     agent, rule_sets = game.agents.heuristic, [game.Rules(players=n) for n in (2, 2, 3, 4, 4, 6)]
 else:
     pairs = [*product(game.HeroClass, repeat=2), *[(one, one) for one in game.HeroClass] * 2]
-    agent, rule_sets = game.agents.Expert(iterations=200), [game.Rules(classes=p) for p in pairs]
+    agent, rule_sets = game.agents.Expert(), [game.Rules(classes=p) for p in pairs]
 
 said, won = ([Tally() for _ in range(10)] for _ in range(2))
 for number in range(args.games):

@@ -1,6 +1,6 @@
 """The Duel's balance in expert play: the two presets, and why defence counts half (DU9).
 
-python tests/benchmarks/fast_balance.py --games 3200 --iterations 100
+python tests/benchmarks/fast_balance.py --games 3200 --iterations 1000
 """
 
 import argparse
@@ -17,7 +17,7 @@ RULE_SETS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--games", type=int, default=3_200)
-    parser.add_argument("--iterations", type=int, default=100)
+    parser.add_argument("--iterations", type=int, default=1_000)
     parser.add_argument("--seed", type=int, default=9_000)
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_args()
