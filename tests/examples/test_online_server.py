@@ -310,6 +310,7 @@ def stall_a_computer(server):
 @linux_only
 def test_a_thinking_computer_holds_up_no_other_room_and_its_death_loses_no_game(own_server):
     ann, thinker = stall_a_computer(own_server)
+    eventually(lambda: os.getpriority(os.PRIO_PROCESS, thinker) == 19)  # even while it imports
     try:
         (other,) = own_server.begin(DEBT, guests=())
         while other.wait_for_turn():

@@ -10,13 +10,14 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from bridge import FRONTENDS
 
 THINKING_LEVEL = "hard"
 # More than there are cores: a search stops by the clock, so it is better to share than to queue.
 MAX_THINKERS = 8
+_LOWEST_PRIORITY = 19
 
 
 def _choose(game: str, level: str, view: object, actions: tuple[object, ...]) -> object:
@@ -25,8 +26,6 @@ def _choose(game: str, level: str, view: object, actions: tuple[object, ...]) ->
 
 def _start_thinker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server.
-    if hasattr(os, "nice"):
-        os.nice(10)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
 
 
@@ -47,6 +46,14 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
+def _put_the_rooms_first() -> None:
+    """The server does it for them, since a new process imports for a second before it could."""
+    if hasattr(os, "setpriority"):
+        for thinker in multiprocessing.active_children():
+            with suppress(OSError):  # It has just died.
+                os.setpriority(os.PRIO_PROCESS, thinker.pid or 0, _LOWEST_PRIORITY)
+
+
 def _new_pool() -> ProcessPoolExecutor:
     # A forked worker would hold the server's sockets and database open.
     return ProcessPoolExecutor(MAX_THINKERS, multiprocessing.get_context("spawn"), _start_thinker)
@@ -65,6 +72,7 @@ class Computers:
         try:
             with _deaf_to_ctrl_c():
                 thought = pool.submit(_choose, game, level, view, actions)
+            _put_the_rooms_first()
             return await asyncio.wrap_future(thought)
         except BrokenProcessPool:
             logging.warning("A thinking process died, so Normal makes this move.")
