@@ -58,7 +58,7 @@ def test_watch_saves_each_move_before_it_pauses(game, monkeypatch):
     seen = []
     monkeypatch.setattr("time.sleep", lambda _: seen.append(len(record_in(game, "s.json").moves)))
     Path("short.toml").write_text("max_rounds = 2")
-    run(game, "watch", "--seed", 1, "--delay", 1, "--rules", "short.toml", "--save", "s.json")
+    run(game, "watch", "--seed", 1, "--delay", 0.1, "--rules", "short.toml", "--save", "s.json")
     assert seen == list(range(1, len(record_in(game, "s.json").moves) + 1))
 
 

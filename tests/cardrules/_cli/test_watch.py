@@ -24,6 +24,17 @@ def recorded(game, **options):
     return record
 
 
+def test_a_long_pause_is_made_of_short_sleeps_so_that_no_signal_waits_for_its_end(monkeypatch):
+    sleeps = []
+    monkeypatch.setattr("time.sleep", sleeps.append)
+    table = Table(duelcreatures.GAME, seed=1)
+    table.submit(0, duelcreatures.ChooseClass(duelcreatures.HeroClass.ELF))
+    table.save("one.json")
+    run(duelcreatures, "replay", "one.json", "--delay", 60.1)
+    assert max(sleeps) < 0.5
+    assert sum(sleeps) == pytest.approx(60.1)
+
+
 def test_a_piped_watch_never_pauses_and_tells_the_whole_game(game, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda _: pytest.fail("paused"))
     ran = run(game, "watch", "--seed", 1, "--save", "seen.json")

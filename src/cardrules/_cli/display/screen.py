@@ -20,6 +20,7 @@ _LEAST_NARRATION = 2
 _FOOTER_ROWS = 3
 _TERMINAL_DELAY = 0.6
 _FORCED_PACE = 0.4
+_LONGEST_SLEEP = 0.25  # Python hears a signal that comes just before a sleep only after it.
 
 
 class _BarePainter:
@@ -90,8 +91,10 @@ class Screen:
         """Show a move as it happens, and pause for it to be read."""
         if not self._redraw(story, scene, []):
             self._scroll(story, finished=False)
-        if self._delay:
-            time.sleep(self._delay * (_FORCED_PACE if forced else 1))
+        left = self._delay * (_FORCED_PACE if forced else 1)
+        while left > 0:
+            time.sleep(min(left, _LONGEST_SLEEP))
+            left -= _LONGEST_SLEEP
 
     def ask(
         self, story: Story, scene: Scene[Any, Any], guide: str, prompt: str, notice: str = ""
