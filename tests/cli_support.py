@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import io
+import json
 import re
 import sys
 from pathlib import Path
@@ -57,6 +58,11 @@ def run(game, *argv, typed=(), terminal=False):
     ):
         status = main([str(word) for word in argv])
     return Ran(status, out.getvalue(), err.getvalue())
+
+
+def standings(game, *argv):
+    found = json.loads(run(game, "tournament", *argv, "--json", "-").out)["standings"]
+    return {name: s | {"seconds_per_move": None} for name, s in found.items()}
 
 
 def any_move(output):

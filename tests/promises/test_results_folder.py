@@ -1,13 +1,12 @@
 """A tournament's folder in format 1 can still be extended."""
 
-import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 import duelcreatures
-from tests.cli_support import console, run  # noqa: F401
+from tests.cli_support import console, standings  # noqa: F401
 from tests.helpers import FIXTURES
 
 # The folder holds a digest of these bytes.
@@ -22,17 +21,16 @@ def careless(view, actions, rng):
 OPTIONS = ["bots.py:first", "bots.py:careless", "--on-error", "forfeit", "--seed", 1]
 
 
-def standings(*options):
-    report = json.loads(run(duelcreatures, "tournament", *OPTIONS, *options, "--json", "-").out)
-    return {name: one | {"seconds_per_move": 0} for name, one in report["standings"].items()}
+def league(*options):
+    return standings(duelcreatures, *OPTIONS, *options)
 
 
 @pytest.mark.usefixtures("console")
 def test_a_stored_run_is_read_without_playing_and_goes_on_like_an_unbroken_one():
     Path("bots.py").write_bytes(BOTS)
     shutil.copytree(FIXTURES / "results-1", "out")
-    stored = standings("--games", 8, "--out", "out")
+    stored = league("--games", 8, "--out", "out")
     assert not Path("asked").exists()
-    assert stored == standings("--games", 8)
+    assert stored == league("--games", 8)
     assert 0 < stored["bots.py:careless"]["forfeits"] < 8
-    assert standings("--games", 12, "--out", "out") == standings("--games", 12)
+    assert league("--games", 12, "--out", "out") == league("--games", 12)

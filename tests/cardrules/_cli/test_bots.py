@@ -18,7 +18,7 @@ from cardrules._cli.bots import make_agent, split_label
 from duelcreatures._terminal.command import FRONTEND
 from duelcreatures.agents import random_move
 from tests.cardrules._lab.support import command, eventually
-from tests.cli_support import console, run  # noqa: F401
+from tests.cli_support import console, run, standings  # noqa: F401
 from tests.helpers import run_python
 
 pytestmark = pytest.mark.usefixtures("console")
@@ -60,11 +60,6 @@ class Once:
 @pytest.fixture(autouse=True)
 def bots(console):  # noqa: F811
     Path("bots.py").write_text(BOTS)
-
-
-def standings(game, *argv):
-    found = json.loads(run(game, "tournament", *argv, "--json", "-").out)["standings"]
-    return {name: s | {"seconds_per_move": None} for name, s in found.items()}
 
 
 @pytest.mark.parametrize(
