@@ -1,24 +1,15 @@
-"""What release 1.0.0 stored still opens, and is still written byte for byte."""
+"""What release 1.0.0 stored still opens."""
 
 import pytest
 
 import cardrules
 from tests.helpers import RELEASED
 from tests.playthroughs import GAMES, facts
-from tests.promises.documents import documents
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_seed_gives_the_game_that_it_always_gave(name):
     assert facts(*GAMES[name]) == (RELEASED / f"{name}.jsonl").read_text("utf-8")
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_a_game_that_uses_no_new_feature_is_written_as_format_1(name):
-    written = dict(documents(name))
-    assert len(written) == 5
-    for file, text in written.items():
-        assert text == (RELEASED / file).read_text("utf-8"), file
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -15,7 +15,7 @@ class Stoppage(Enum):
 
 @attrs.frozen
 class Forfeit:
-    """`seat` lost the game outside the rules, as `cause` says, and every other seat won it."""
+    """`seat` lost the game outside the rules, as `cause` says."""
 
     seat: int
     cause: str
@@ -23,13 +23,17 @@ class Forfeit:
 
 @attrs.frozen
 class Resignation:
-    """`seat` left its table for `cause`, once `move` moves had been made."""
+    """`seat` left its game for `cause`, once `move` moves had been made."""
 
     seat: int
     cause: str
     move: int
 
+    def as_forfeit(self) -> Forfeit:
+        return Forfeit(self.seat, self.cause)
+
 
 def forfeit_result(forfeit: Forfeit, players: int) -> Result:
+    """The result of a game that stopped at `forfeit`: the other seats share the win."""
     others = [seat for seat in range(players) if seat != forfeit.seat]
     return Result.shared_by(others, players, Stoppage.FORFEIT)

@@ -81,7 +81,7 @@ class Sitting(ABC):
 
     @abstractmethod
     def leave(self, result: Result | None) -> None:
-        """The game is over, or with `None` the seat was taken away. Never raises."""
+        """The game is over, or with `None` the seat is gone. It may come twice. Never raises."""
 
 
 class Sitter(ABC):

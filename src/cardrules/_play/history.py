@@ -173,6 +173,5 @@ class History(Generic[R, S, V, A, E]):
 
     def _restore_resignation(self, data: object, where: str) -> None:
         leaver = structure(data, Forfeit, where)
-        is_over = self.state.result is not None
-        check_resignation(leaver.seat, self.resignations, self._players, is_over, where)
+        check_resignation(leaver.seat, self.resignations, self._players, where)
         self.resign(leaver.seat, leaver.cause)

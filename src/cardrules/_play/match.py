@@ -8,7 +8,7 @@ from typing import Any, Generic, Literal
 
 from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.leaving import Forfeit, forfeit_result
+from cardrules._core.leaving import Forfeit, Resignation, Stoppage
 from cardrules._core.result import Result
 from cardrules._core.seeds import checked_seed, derive, stream
 from cardrules._formats.game import Game, rules_and_start
@@ -30,6 +30,7 @@ from cardrules._play.agent import (
 from cardrules._play.copies import unshared
 from cardrules._play.moves import make_move
 from cardrules._play.record import Record
+from cardrules._play.resigning import passive_action, result_after
 
 OnError = Literal["raise", "forfeit"]
 
@@ -47,8 +48,9 @@ def play(
     """Play one game, an agent in each seat. Forced moves are played without asking.
 
     The game begins at `start`, and under its rules, if that is given. An agent that raises or
-    moves illegally is an `AgentError`, or with `on_error="forfeit"` loses. One that takes longer
-    than `move_seconds` over a move always forfeits, and so does a `ProcessAgent` that fails.
+    moves illegally is an `AgentError`, or with `on_error="forfeit"` forfeits. One that takes
+    longer than `move_seconds` over a move always forfeits, and so does a `ProcessAgent` that
+    fails. A seat that forfeits has resigned, as at a `Table`: it cannot win, and others play on.
     """
     rules, _ = rules_and_start(game, rules, start)
     check_on_error(on_error)
@@ -59,7 +61,8 @@ def play(
         raise ValueError(f"these rules seat {rules.players} players, but got {len(agents)} agents")
     for seat, agent in enumerate(agents):
         check_agent(seat, agent)
-    match = Match(game, rules, checked_seed(seed), unshared(agents), move_seconds, start)
+    seed = checked_seed(seed)
+    match = Match(game, rules, seed, unshared(agents), move_seconds, start, on_error=on_error)
     match.run()
     if on_error == "raise" and match.is_error:
         raise match.error([agent_name(agent) for agent in agents])
@@ -86,6 +89,8 @@ class Match(Generic[R, S, V, A, E]):
         agents: Sequence[Agent[V, A]],
         move_seconds: float | None = None,
         start: S | None = None,
+        *,
+        on_error: OnError = "forfeit",
     ) -> None:
         self._game, self._rules, self._seed, self._start = game, rules, seed, start
         seeds = [derive(seed, "agent", seat) for seat in range(len(agents))]
@@ -98,51 +103,66 @@ class Match(Generic[R, S, V, A, E]):
             math.inf if move_seconds is None or _keeps_time(agent) else move_seconds
             for agent in self._agents
         ]
+        self._on_error = on_error
+        self._left: set[int] = set()
+        self._stopped = False
+        self._error: Resignation | None = None
         self._raised: BaseException | None = None
         self._first = self.state = game.new_game(rules) if start is None else start
         self.actions: list[A] = []
-        self.forfeit: Forfeit | None = None
-        self.is_error = False
-        """Whether the forfeit is one that `on_error` decides: an exception or an illegal move."""
+        self.resignations: tuple[Resignation, ...] = ()
+        """Every seat that forfeited, in order."""
         self.decisions = [0] * len(agents)
         self.seconds = [0.0] * len(agents)
 
+    @property
+    def forfeit(self) -> Forfeit | None:
+        """The first forfeit."""
+        return self.resignations[0].as_forfeit() if self.resignations else None
+
+    @property
+    def is_error(self) -> bool:
+        """Whether a forfeit is one that `on_error` decides: an exception or an illegal move."""
+        return self._error is not None
+
     def run(self) -> Result:
+        """With `on_error="raise"` it stops at the first error, and the result means nothing."""
         result = None
         try:
             self._get_ready()
             self._play()
-            if self.forfeit is not None:
-                result = forfeit_result(self.forfeit, len(self._agents))
-            else:
-                result = self.state.result
+            players = len(self._agents)
+            result = result_after(self._game, self.state, players, self.resignations)
+            if result is None:
+                result = Result.shared_by({*range(players)} - self._left, players, Stoppage.FORFEIT)
         finally:
             for agent in self._agents:
                 unseat(agent, result)
-        assert result is not None
         return result
 
     def _get_ready(self) -> None:
         for seat, agent in enumerate(self._agents):
-            if isinstance(agent, Sitting) and self.forfeit is None:
+            if isinstance(agent, Sitting) and not self._stopped:
                 try:
                     agent.get_ready()
                 except Forfeited as fault:
                     self._fail(seat, fault)
 
     def _play(self) -> None:
-        game, state = self._game, self.state
+        game, state, left = self._game, self.state, self._left
         chance = stream(self._seed, "chance")
         observers = [(s, a.observe) for s, a in enumerate(self._agents) if hasattr(a, "observe")]
         events: list[E] = []
         on_event = events.append if observers else None
-        while self.forfeit is None and (seat := state.to_move) is not None:
+        while not self._stopped and (seat := state.to_move) is not None:
             legal = game.legal_actions(state)
             action = legal[0]
-            if len(legal) > 1:
+            if seat in left:
+                action = passive_action(game, state)
+            elif len(legal) > 1:
                 action = self._ask(seat, game.view(state, seat), legal)
-                if self.forfeit is not None:
-                    break
+                if seat in left:
+                    continue
             state = game.apply(state, action, chance, on_event=on_event)
             self.actions.append(action)
             if events:
@@ -161,35 +181,49 @@ class Match(Generic[R, S, V, A, E]):
         self.seconds[seat] += took
         self.decisions[seat] += 1
         if not is_among(action, legal):
-            self.forfeit, self.is_error = Forfeit(seat, chose_illegally(action)), True
+            self._leave(seat, chose_illegally(action), is_error=True)
         elif took > self._limits[seat]:
-            self.forfeit = Forfeit(seat, took_too_long(self._limits[seat]))
+            self._leave(seat, took_too_long(self._limits[seat]), is_error=False)
         return action
 
     def _tell(self, observers: list[tuple[int, Any]], events: list[E]) -> None:
         for seat, observe in observers:
             for event in events:
+                if self._stopped or seat in self._left:
+                    break
                 seen = self._game.redact(event, seat)
                 try:
                     observe(seen)
                 except BaseException as error:
                     self._fail(seat, error, " in observe")
-                    return
 
     def _fail(self, seat: int, error: BaseException, where: str = "") -> None:
         if isinstance(error, KeyboardInterrupt):
             raise error
         if isinstance(error, Forfeited):
-            self.forfeit = Forfeit(seat, error.cause)
+            self._leave(seat, error.cause, is_error=False)
         else:
-            self.forfeit = Forfeit(seat, raised(error) + where)
-            self.is_error, self._raised = True, error
+            if self._error is None:
+                self._raised = error
+            self._leave(seat, raised(error) + where, is_error=True)
+
+    def _leave(self, seat: int, cause: str, *, is_error: bool) -> None:
+        self.resignations += (Resignation(seat, cause, len(self.actions)),)
+        self._left.add(seat)
+        if is_error and self._error is None:
+            self._error = self.resignations[-1]
+        is_fatal = is_error and self._on_error == "raise"
+        self._stopped = is_fatal or len(self._left) >= len(self._agents) - 1
+        if not self._stopped:
+            unseat(self._agents[seat], None)
 
     def error(self, names: Sequence[str]) -> AgentError:
-        """The forfeit, as an error to raise."""
-        assert self.forfeit is not None
-        seat = self.forfeit.seat
-        error = AgentError(names[seat], seat, self.forfeit.cause, self.record())
+        """The first error, or else the first forfeit, with the game up to there."""
+        failure = self._error or self.resignations[0]
+        # It is not a resignation there, so that a table can play on from the record.
+        earlier = self.resignations[: self.resignations.index(failure)]
+        record = self._record(self.actions[: failure.move], self.forfeit, earlier)
+        error = AgentError(names[failure.seat], failure.seat, failure.cause, record)
         error.__cause__ = self._raised
         return error
 
@@ -202,18 +236,16 @@ class Match(Generic[R, S, V, A, E]):
             yield before, action, state
 
     def record(self) -> Record[R, S, V, A, E]:
-        chance = stream(self._seed, "chance")
-        state = self._first
+        return self._record(self.actions, self.forfeit, self.resignations)
+
+    def _record(
+        self, actions: Sequence[A], forfeit: Forfeit | None, left: tuple[Resignation, ...]
+    ) -> Record[R, S, V, A, E]:
+        game, state, chance = self._game, self._first, stream(self._seed, "chance")
         moves = []
-        for action in self.actions:
-            state, move = make_move(self._game, state, action, chance)
+        for action in actions:
+            state, move = make_move(game, state, action, chance)
             moves.append(move)
         return Record(
-            self._game,
-            self._rules,
-            self._seed,
-            tuple(moves),
-            state,
-            self.forfeit,
-            start=self._start,
+            game, self._rules, self._seed, tuple(moves), state, forfeit, self._start, left
         )

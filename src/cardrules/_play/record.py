@@ -48,9 +48,11 @@ class Record(Generic[R, S, V, A, E]):
     state: S
     """The state after the last move."""
     forfeit: Forfeit | None = None
+    """The first agent that failed, or the seat that resigned from a game of two."""
     start: S | None = None
     """The position at which it began, unless that was a new game."""
     resignations: tuple[Resignation, ...] = ()
+    """Every seat that resigned or forfeited, in order."""
 
     @property
     def first_state(self) -> S:
@@ -60,7 +62,7 @@ class Record(Generic[R, S, V, A, E]):
     @property
     def result(self) -> Result | None:
         """How the game came out, with any forfeit or resignation. `None` if it is unfinished."""
-        if self.forfeit is not None:
+        if self.forfeit is not None and not self.resignations:
             return forfeit_result(self.forfeit, self.rules.players)
         return result_after(self.game, self.state, self.rules.players, self.resignations)
 
@@ -99,7 +101,7 @@ class Record(Generic[R, S, V, A, E]):
             state = repeat_move(game, state, moves[-1], f"moves[{number}]")
         if stored.rng_position != sum(len(move.chance) for move in moves):
             raise FormatError("rng_position: does not agree with the moves")
-        _check_leavers(stored, rules.players, is_over=state.result is not None)
+        _check_leavers(stored, rules.players)
         seed, left = seed_from_text(stored.seed), stored.resignations
         return Record(game, rules, seed, tuple(moves), state, stored.forfeit, start, left)
 
@@ -118,18 +120,18 @@ class Record(Generic[R, S, V, A, E]):
         return record_html(self)
 
 
-def _check_leavers(stored: _StoredRecord, players: int, *, is_over: bool) -> None:
+def _check_leavers(stored: _StoredRecord, players: int) -> None:
     if stored.forfeit is not None and not 0 <= stored.forfeit.seat < players:
         raise FormatError(f"forfeit.seat: there is no seat {stored.forfeit.seat}")
     earliest, last = 0, len(stored.moves)
     for number, resignation in enumerate(stored.resignations):
         where = f"resignations[{number}]"
-        too_late = is_over and resignation.move == last
-        check_resignation(resignation.seat, stored.resignations[:number], players, too_late, where)
+        check_resignation(resignation.seat, stored.resignations[:number], players, where)
         if number == players - 2:  # It leaves one seat, so no move comes after it.
             earliest = last
         if not earliest <= resignation.move <= last:
             raise FormatError(f"{where}.move: must be from {earliest} to {last}")
         earliest = resignation.move
-    if stored.resignations and stored.forfeit != as_forfeit(stored.resignations, players):
+    left = stored.resignations
+    if left and stored.forfeit not in (left[0].as_forfeit(), as_forfeit(left, players)):
         raise FormatError("forfeit: does not agree with the resignations")

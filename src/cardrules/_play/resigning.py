@@ -1,4 +1,4 @@
-"""What resignations make of a game."""
+"""The one rule for a seat that leaves a game: it moves passively, and cannot win."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -35,7 +35,7 @@ def result_after(
 def as_forfeit(resignations: Sequence[Resignation], players: int) -> Forfeit | None:
     """With two seats, a resignation is all that a forfeit is."""
     if players == 2 and resignations:
-        return Forfeit(resignations[0].seat, resignations[0].cause)
+        return resignations[0].as_forfeit()
     return None
 
 
@@ -50,13 +50,11 @@ def passive_action(game: Game[Any, S, Any, A, Any], state: S) -> A:
     return game.passive_action(state)
 
 
-def check_resignation(
-    seat: int, earlier: Sequence[Resignation], players: int, is_over: bool, where: str
-) -> None:
+def check_resignation(seat: int, earlier: Sequence[Resignation], players: int, where: str) -> None:
     """Raise `FormatError` unless a stored resignation could have come after `earlier`."""
     if seat not in range(players):
         raise FormatError(f"{where}.seat: there is no seat {seat}")
     if any(each.seat == seat for each in earlier):
         raise FormatError(f"{where}.seat: seat {seat} has resigned already")
-    if is_over or len(earlier) == players - 1:
+    if earlier and len(earlier) >= players - 1:
         raise FormatError(f"{where}: the game is over")

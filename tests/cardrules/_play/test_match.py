@@ -10,7 +10,7 @@ import pytest
 
 import debtcycle as dc
 import duelcreatures as du
-from cardrules import AgentError, Record, play, tournament
+from cardrules import AgentError, Record, Table, play, tournament
 from cardrules._play.copies import fresh_copy
 from debtcycle.agents import random_move
 from tests.helpers import states_of
@@ -34,6 +34,49 @@ def test_whatever_a_bot_raises_is_its_failure(game, error, method):
     assert play(game.GAME, agents, seed=1, on_error="forfeit").forfeit.seat == 0
     with pytest.raises(AgentError, match=f"raised {error.__name__}"):
         game.balance(games=1, seed=1, agent=bot)
+
+
+def crash(*_):
+    raise RuntimeError
+
+
+def test_after_a_forfeit_the_others_play_on_as_they_do_at_a_table():
+    def passer(view, actions, rng):
+        return actions[-1]
+
+    agents = [crash, dc.agents.heuristic, passer, crash]
+    records = [play(dc.GAME, agents, seed=seed, on_error="forfeit") for seed in range(10)]
+    for record in records:
+        assert {each.seat for each in record.resignations} == {0, 3}
+        assert record.forfeit.seat == record.resignations[0].seat
+        assert record.state.result is not None
+        assert record.result.payoffs[0] == record.result.payoffs[3] == 0
+        assert not any(isinstance(m.action, dc.Play) for m in record.moves if m.seat in (0, 3))
+        assert Record.from_json(dc.GAME, record.to_json()) == record
+        assert Table.from_record(record).result == record.result
+    trier, idler = (sum(record.result.payoffs[seat] for record in records) for seat in (1, 2))
+    assert trier > idler
+
+
+def test_the_last_seat_left_wins_at_once(game):
+    players = game.Rules().players
+    record = play(game.GAME, [crash] * players, seed=1, on_error="forfeit")
+    assert len(record.resignations) == players - 1
+    assert record.result.winners == (*{*range(players)} - {r.seat for r in record.resignations},)
+    assert (record.result.reason.name, record.state.result) == ("FORFEIT", None)
+
+
+def test_a_bot_that_fails_on_hearing_that_it_won_has_forfeited(game):
+    class Gloater:
+        __call__ = staticmethod(game.agents.heuristic)
+
+        def observe(self, event):
+            assert not isinstance(event, game.GameEnded)
+
+    agents = [Gloater(), *[random_move] * (game.Rules().players - 1)]
+    record = play(game.GAME, agents, seed=1, on_error="forfeit")
+    assert (record.state.result is not None, record.result.payoffs[0]) == (True, 0)
+    assert Record.from_json(game.GAME, record.to_json()) == record
 
 
 def test_only_ctrl_c_passes_through():
