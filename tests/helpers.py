@@ -12,7 +12,7 @@ from cardrules import IllegalAction, Scripted
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
-RELEASED = FIXTURES / "release-1.0.0"  # Written by that release, and never again.
+RELEASED = FIXTURES / "release-1.1.0"  # Written by that release, and never again.
 
 
 def step(game, state, action, *answers):

@@ -4,25 +4,19 @@ import re
 
 import pytest
 
-from tests.helpers import ROOT, run_python
+from tests import manual
+from tests.helpers import ROOT
 
-PAGES = [
-    ROOT / "README.md",
-    *sorted(ROOT.glob("docs/*.md")),
-    *sorted(ROOT.glob("examples/*/README.md")),
-]
-BLOCK = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
+PAGES = manual.pages(ROOT)
 
 
 def name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=name)
+@pytest.mark.parametrize("page", [page for page in PAGES if manual.program(page)], ids=name)
 def test_the_python_on_a_page_runs(page, tmp_path):
-    script = tmp_path / "page.py"
-    script.write_text("\n".join(BLOCK.findall(page.read_text("utf-8"))), "utf-8")
-    assert "Traceback" not in run_python(script, cwd=tmp_path).stderr
+    manual.run(manual.program(page), tmp_path)
 
 
 def anchors(page):

@@ -1,4 +1,4 @@
-"""A program written against release 1.0.0 still finds all that it uses."""
+"""A program written against the last release still finds all that it uses."""
 
 import ast
 
@@ -6,6 +6,9 @@ import pytest
 
 from tests import public_api
 from tests.helpers import RELEASED
+
+# What the changelog breaks, each with its upgrade step there.
+BREAKS = []
 
 
 def by_name(lines):
@@ -49,9 +52,9 @@ def broken(released, today):
     return [n for n in old if n not in new or not accepts_every_old_call(old[n], new[n])]
 
 
-def test_todays_names_contain_the_first_releases():
+def test_todays_names_contain_the_last_releases():
     released = (RELEASED / "public-api.txt").read_text("utf-8").splitlines()
-    assert broken(released, public_api.listing()) == []
+    assert broken(released, public_api.listing()) == BREAKS
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,74 @@
-"""What release 1.0.0 stored still opens."""
+"""What each release stored opens whole, and a seed gives the game that it gave."""
+
+import json
 
 import pytest
 
 import cardrules
-from tests.helpers import RELEASED
+from tests.helpers import FIXTURES, RELEASED
 from tests.playthroughs import GAMES, facts
+from tests.promises import meanings
+from tests.promises.meanings import RULE_SETS, game_of
+
+FIRST = FIXTURES / "release-1.0.0"
+MEANINGS = json.loads((RELEASED / "meanings.json").read_text("utf-8"))
+SEEDS = json.loads((RELEASED / "seeds.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_seed_gives_the_game_that_it_always_gave(name):
-    assert facts(*GAMES[name]) == (RELEASED / f"{name}.jsonl").read_text("utf-8")
+def test_a_seed_gives_the_playthrough_that_it_always_gave(name):
+    def values(text):
+        return [json.loads(line) | {"format": None} for line in text.splitlines()]
+
+    assert values(facts(*GAMES[name])) == values((FIRST / f"{name}.jsonl").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+@pytest.mark.parametrize(
+    ("of", "needs"),
+    [("of_seed", "cardrules"), ("of_encoding", "numpy"), ("of_spiel_history", "pyspiel")],
+)
+def test_seeds_give_the_same_games_vectors_and_action_numbers(of, needs, name):
+    pytest.importorskip(needs)
+    stored = SEEDS[of][name]
+    assert [getattr(meanings, of)(name, seed) for seed in range(len(stored))] == stored
+
+
+@pytest.mark.parametrize("file", MEANINGS)
+def test_a_save_or_record_means_what_it_meant(file):
+    assert meanings.of_text(file, (RELEASED / file).read_bytes()) == MEANINGS[file]
+
+
+@pytest.mark.parametrize("file", [file for file in MEANINGS if "real-cards" not in file])
+def test_it_means_the_same_once_it_is_written_again(file):
+    kind = cardrules.Record if file.endswith("record.json") else cardrules.Table
+    text = kind.load(game_of(file).GAME, RELEASED / file).to_json()
+    assert meanings.of_text(file, text) == MEANINGS[file]
+
+
+@pytest.mark.parametrize("name", RULE_SETS)
+def test_rules_files_and_json_values_open_whole(name):
+    game = game_of(name)
+    assert cardrules.load_rules(game.GAME, RELEASED / f"{name}-rules.toml") == RULE_SETS[name]
+    for line in (RELEASED / f"{name}-values.jsonl").read_text("utf-8").splitlines():
+        stored = json.loads(line)
+        kind = getattr(game, stored["type"], None) or getattr(cardrules, stored["type"])
+        written = json.loads(game.to_json(game.from_json(line, kind)))
+        assert written | {"format": None} == stored | {"format": None}
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_first_releases_files_open_whole(name):
-    game, rules, _ = GAMES[name]
-    assert cardrules.load_rules(game.GAME, RELEASED / f"{name}-rules.toml") == rules
-    for kind, endings in [
-        (cardrules.Table, ["save", "open-save"]),
-        (cardrules.Record, ["record", "forfeit-record"]),
-    ]:
-        for path in (RELEASED / f"{name}-{ending}.json" for ending in endings):
-            assert kind.load(game.GAME, path).to_json() == path.read_text("utf-8")
+    game, rules, seed = GAMES[name]
+    assert cardrules.load_rules(game.GAME, FIRST / f"{name}-rules.toml") == rules
+    for ending in ("record", "forfeit-record"):
+        stored = json.loads((path := FIRST / f"{name}-{ending}.json").read_text("utf-8"))
+        record = cardrules.Record.load(game.GAME, path)
+        assert (record.rules, record.seed) == (rules, seed)
+        assert game.to_data([record.moves, record.forfeit]) == [stored["moves"], stored["forfeit"]]
+        assert record.result is not None
+    for ending in ("open-save", "save"):
+        stored = json.loads((path := FIRST / f"{name}-{ending}.json").read_text("utf-8"))
+        table = cardrules.Table.load(game.GAME, path)
+        assert (table.version, table.notes) == (len(stored["history"]), {"player": "Zoë"})
+    assert table.record() == cardrules.Record.load(game.GAME, FIRST / f"{name}-record.json")
