@@ -41,29 +41,29 @@ def _uniform(dice):
 
 @template
 def play_batch(
-    lesson, boards, spare, rule_sets, seeds, seats, nets, minds, student, gradient, payoffs
+    lesson, boards, spare, rule_sets, seeds, seats, nets, works, student, gradient, payoffs
 ):
-    """A game for each rule set. `nets` and `minds` are the learner's, then a frozen rival's.
+    """A game for each rule set. `nets` and `works` are the learner's, then a frozen rival's.
 
     The learner's network plays, and `gradient` gathers how `student` should change.
     """
     for number in range(len(rule_sets)):
         rules = rule_sets[number]
         seat = seats[number] % rules.players
-        forget(minds[0])
-        forget(minds[1])
+        forget(works[0])
+        forget(works[1])
         boards[0].dice.word = seeds[number]
         game.start(boards[0], rules)
         for _ in range(lesson.opening):
             game.step(boards[0], rules, game.heuristic_move(boards[0], rules))
-        length = _play(lesson, boards, spare, rules, seat, nets, minds)
-        payoffs[number] = game.judge(boards[length], rules, seat, EVERY_CARD, nets[0], minds[0])
+        length = _play(lesson, boards, spare, rules, seat, nets, works)
+        payoffs[number] = game.judge(boards[length], rules, seat, EVERY_CARD, nets[0], works[0])
         if lesson.learning:
-            _learn(lesson, boards, length, rules, seat, student, minds[0], gradient)
+            _learn(lesson, boards, length, rules, seat, student, works[0], gradient)
 
 
 @template
-def _play(lesson, boards, spare, rules, learner, nets, minds):
+def _play(lesson, boards, spare, rules, learner, nets, works):
     """Leaves each position in `boards`, and returns the number of moves."""
     # Most games stop once they are decided, since little is learned from the rest.
     decided = 0.49 if lesson.learning and rules.players == 2 and below(lesson.dice, 4) else 1.0
@@ -76,7 +76,7 @@ def _play(lesson, boards, spare, rules, learner, nets, minds):
         if ours or lesson.rival == FROZEN:
             side = 0 if ours else 1
             explore = ours and lesson.learning != 0
-            move = _choose(lesson, length, board, spare, rules, nets[side], minds[side], explore)
+            move = _choose(lesson, length, board, spare, rules, nets[side], works[side], explore)
             if ours and length > 8 and abs(lesson.best[length] - 0.5) > decided:
                 return length
         else:
@@ -87,7 +87,7 @@ def _play(lesson, boards, spare, rules, learner, nets, minds):
 
 
 @template
-def _choose(lesson, length, board, spare, rules, weights, mind, explore):
+def _choose(lesson, length, board, spare, rules, weights, work, explore):
     count = game.list_moves(board, rules, lesson.moves)
     wild = explore and _uniform(lesson.dice) < _EXPLORATION
     jitter = _WILD_JITTER if wild else _JITTER * explore
@@ -95,7 +95,7 @@ def _choose(lesson, length, board, spare, rules, weights, mind, explore):
     for place in range(count):
         move = lesson.moves[place]
         if game.stand_in(board, rules, move) == move:
-            value = game.judge_move(board, spare, rules, move, weights, mind)
+            value = game.judge_move(board, spare, rules, move, weights, work)
             best = max(best, value)
             score = value + jitter * (0.01 + 4 * value * (1 - value)) * _uniform(lesson.dice)
             if score > top:
@@ -106,11 +106,11 @@ def _choose(lesson, length, board, spare, rules, weights, mind, explore):
 
 
 @template
-def _learn(lesson, boards, length, rules, learner, weights, mind, gradient):
+def _learn(lesson, boards, length, rules, learner, weights, work, gradient):
     """Walk back through a game, moving each estimate towards what came after it."""
     targets = lesson.targets
     for seat in range(rules.players):
-        targets[seat] = game.judge(boards[length], rules, seat, EVERY_CARD, weights, mind)
+        targets[seat] = game.judge(boards[length], rules, seat, EVERY_CARD, weights, work)
     for index in range(length - 1, -1, -1):
         board, after = boards[index], boards[index + 1]
         seat = board.to_move
@@ -118,7 +118,7 @@ def _learn(lesson, boards, length, rules, learner, weights, mind, gradient):
             # Neighbouring positions teach much the same, so only some are studied.
             if after.to_move != NOBODY and not game.turn_is_spent(after, rules, seat):
                 seen = game.cards_held(board, seat)
-                _study(lesson, after, rules, seat, seen, weights, mind, gradient)
+                _study(lesson, after, rules, seat, seen, weights, work, gradient)
             # Counting from the best move, not the one made, keeps exploration out of the target.
             surprise = targets[seat] - lesson.after[index]
             targets[seat] = lesson.best[index] + _TRACE_DECAY * surprise
@@ -126,14 +126,14 @@ def _learn(lesson, boards, length, rules, learner, weights, mind, gradient):
         if index == 0 or below(lesson.dice, 8) == 0:
             viewer = below(lesson.dice, rules.players) if lesson.rival == SELF else learner
             seen = EVERY_CARD if below(lesson.dice, 4 if index else 2) else 0
-            _study(lesson, board, rules, viewer, seen, weights, mind, gradient)
+            _study(lesson, board, rules, viewer, seen, weights, work, gradient)
 
 
 @template
-def _study(lesson, board, rules, seat, seen, weights, mind, gradient):
-    mind.tracing = 1
-    error = game.judge(board, rules, seat, seen, weights, mind) - lesson.targets[seat]
-    mind.tracing = 0
-    add_gradient(gradient, weights, mind, error)
+def _study(lesson, board, rules, seat, seen, weights, work, gradient):
+    work.tracing = 1
+    error = game.judge(board, rules, seat, seen, weights, work) - lesson.targets[seat]
+    work.tracing = 0
+    add_gradient(gradient, weights, work, error)
     lesson.loss += error * error
     lesson.samples += 1

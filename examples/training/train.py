@@ -23,8 +23,7 @@ from selfplay import FROZEN, HEURISTIC, LONGEST, SELF, Lesson, play_batch
 import debtcycle
 import duelcreatures
 from cardrules._fast.compiling import entry
-from cardrules._fast.network import Mind, Weights, aligned, read_weights
-from cardrules._search.network import ONE
+from cardrules._fast.network import Weights, Workspace, aligned, read_weights, write_weights
 
 BATCH = 64  # games for each step of the weights
 RIVALS = {"self": SELF, "network": FROZEN, "heuristic": HEURISTIC}
@@ -44,7 +43,7 @@ class School:
         self.kernels = importlib.import_module(f"{game}._kernels")
         self.rng = np.random.default_rng(seed)
         self.nets, self.student, self.gradient = (aligned(Weights, count) for count in (2, 1, 1))
-        self.minds = aligned(Mind, 2)
+        self.works = aligned(Workspace, 2)
         self.boards, self.spare = (aligned(self.kernels.Board, size) for size in (LONGEST + 1, 1))
         self.lesson, self.exam = aligned(Lesson, 2)
         self.lesson["dice"]["word"], self.lesson["learning"] = seed, 1
@@ -81,15 +80,12 @@ class School:
         return by_deal.mean(), by_deal.std(ddof=1) / len(by_deal) ** 0.5
 
     def save(self, path):
-        numbers = np.round(self.nets[:1].view(np.float32) * ONE)
-        if np.abs(numbers).max() >= 2**15:
-            raise ValueError("a weight is too large for the file; train at a lower --rate")
-        path.write_bytes(numbers.astype("<i2").tobytes())
+        path.write_bytes(write_weights(self.nets[:1]))
 
     def _play(self, lesson, rival, rules, seeds, seats):
         lesson["rival"], payoffs = rival, np.empty(len(rules))
         games = self.boards, self.spare, rules, seeds, seats
-        networks = self.nets, self.minds, self.student[0], self.gradient[0]
+        networks = self.nets, self.works, self.student[0], self.gradient[0]
         entry(play_batch, self.kernels)(lesson, *games, *networks, payoffs)
         return payoffs
 

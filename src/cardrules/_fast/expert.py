@@ -18,7 +18,7 @@ from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Search
 from cardrules._fast.compiling import entry
 from cardrules._fast.kernels import Kernels
 from cardrules._fast.lookahead import look_ahead
-from cardrules._fast.network import Mind, aligned
+from cardrules._fast.network import Workspace, aligned
 from cardrules._fast.search import search_on
 from cardrules._fast.structs import zeros
 from cardrules._formats.game import AnyGame
@@ -53,7 +53,7 @@ class _Thinker:
         self._network: tuple[object, ...] = ()
         self._run, self._usual_budget = entry(search_on, kernels), _DEFAULT_PLAYOUTS
         if weights is not None:
-            self._network = weights, aligned(Mind, 1)[0], np.empty_like(self._moves)
+            self._network = weights, aligned(Workspace, 1)[0], np.empty_like(self._moves)
             self._run, self._usual_budget = entry(look_ahead, kernels), _DEFAULT_POSITIONS
 
     def compile(self) -> None:

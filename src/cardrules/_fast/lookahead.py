@@ -21,7 +21,7 @@ from cardrules._fast.arms import (
 )
 from cardrules._fast.compiling import kernel, template
 from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions
-from cardrules._fast.network import Judging, Mind, Weights
+from cardrules._fast.network import Judging, Weights, Workspace
 from cardrules._fast.structs import Cells
 
 
@@ -54,38 +54,38 @@ def look_ahead(
     pause_at: int,
     time_used: float,
     weights: Weights,
-    mind: Mind,
+    work: Workspace,
     replies: Cells[int],
 ) -> None:
     """Like `search_on`, but it counts the positions that are judged, and stops once it is sure."""
     if search.spent == 0:
-        mind.judged = 0
+        work.judged = 0
         set_arms(search, moves, arms, boards[ROOT], rules)
         deal_world(search, boards, rules)
         for place in range(search.arm_count):
             arm = arms[place]
-            arm.guess = game.judge_move(boards[WORLD], boards, rules, arm.move, weights, mind)
+            arm.guess = game.judge_move(boards[WORLD], boards, rules, arm.move, weights, work)
         _narrow(search, arms, 0.0)
-    while mind.judged < min(pause_at, search.budget):
+    while work.judged < min(pause_at, search.budget):
         place = search.place
         if place == 0:
             if search.live == 1 and arms[0].playouts >= _FEWEST_PLAYOUTS:
                 place = _unproven(search, arms)
             least = min(search.live, 2) * _PLAYOUT
-            if place == search.arm_count or mind.judged + least > search.budget:
+            if place == search.arm_count or work.judged + least > search.budget:
                 search.finished = 1
                 break
             deal_world(search, boards, rules)
         boards[TRIAL] = boards[WORLD]
-        _play_on(arms[place], boards, rules, search.luck, slot_uses, weights, mind, replies)
+        _play_on(arms[place], boards, rules, search.luck, slot_uses, weights, work, replies)
         search.place += 1
-        progress = max(time_used, mind.judged / search.budget)
+        progress = max(time_used, work.judged / search.budget)
         if arms[0].playouts == 1 and search.place > 1 and progress > _FIRST_WORLD:
             search.live = search.place
         if search.place == search.live:
             search.place = 0
             _narrow(search, arms, progress)
-    search.spent = max(1, mind.judged)
+    search.spent = max(1, work.judged)
     search.finished |= search.spent >= search.budget
     _set_figures(search, arms)
 
@@ -98,7 +98,7 @@ def _play_on(
     luck: int,
     slot_uses: Cells[int],
     weights: Weights,
-    mind: Mind,
+    work: Workspace,
     replies: Cells[int],
 ) -> None:
     """Each seat makes the moves that the network likes best from its own view."""
@@ -131,10 +131,10 @@ def _play_on(
             for place in range(count):
                 reply = replies[place]
                 if game.stand_in(board, rules, reply) == reply:
-                    found = game.judge_move(board, boards, rules, reply, weights, mind)
+                    found = game.judge_move(board, boards, rules, reply, weights, work)
                     if found > chance:
                         move, chance = reply, found
-    mind.judged += 1  # Even a playout that judges nothing must use up some of the budget.
+    work.judged += 1  # Even a playout that judges nothing must use up some of the budget.
     arm.playouts += 1
 
 

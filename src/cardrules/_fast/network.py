@@ -6,6 +6,7 @@ then `conclude`.
 
 import inspect
 import math
+import zlib
 from collections.abc import Callable
 from types import ModuleType
 from typing import Annotated, Any, Protocol, cast
@@ -19,6 +20,7 @@ from cardrules._fast.kernels import Kernels
 from cardrules._fast.simd import Row, add_scaled, blank, dot, load, store, where_positive, write
 from cardrules._fast.structs import Cells, Struct
 from cardrules._search.network import (
+    ABSENT,
     FIRST_UNITS,
     KNOTS,
     ONE,
@@ -33,9 +35,8 @@ from cardrules._search.network import (
 )
 
 EVERY_CARD = -1
-_MEMORY_BITS = 9
-_MEMORY = 1 << _MEMORY_BITS
-_MOST_TRACED = 32
+_MEMORY = 512  # a power of 2
+_MOST_TRACED = 64
 _LINE = 64
 _overload: Any = overload
 _MIX = -0x61C8864680B583EB
@@ -65,7 +66,7 @@ class Trace(Struct):
     feature_count: int
 
 
-class Mind(Struct):
+class Workspace(Struct):
     """Room to think in, for one set of weights and one rule set. It starts as zeros."""
 
     shares: Annotated[Cells[float], np.float32, _MEMORY, FIRST_UNITS]  # of pieces met before
@@ -90,12 +91,12 @@ class Judging(Kernels, Protocol):
         """Whether `seat` has only a forced move left, which `judge_move` makes before it judges."""
 
     def judge(
-        self, board: Any, rules: Any, seat: int, seen: int, weights: Weights, mind: Mind, /
+        self, board: Any, rules: Any, seat: int, seen: int, weights: Weights, work: Workspace, /
     ) -> float:
         """The seat's expected payoff, from its view. `seen` may be EVERY_CARD, or 0 for none."""
 
     def judge_move(
-        self, board: Any, spare: Any, rules: Any, move: int, weights: Weights, mind: Mind, /
+        self, board: Any, spare: Any, rules: Any, move: int, weights: Weights, work: Workspace, /
     ) -> float:
         """The mover's expected payoff after `move`. It works on the first board of `spare`."""
 
@@ -110,9 +111,16 @@ def aligned(struct: type[Struct], count: int) -> NDArray[np.void]:
 
 def read_weights(data: bytes) -> np.void:
     weights = aligned(Weights, 1)
-    weights.view(np.float32)[:] = np.frombuffer(data, "<i2") / ONE
+    weights.view(np.float32)[:] = np.frombuffer(zlib.decompress(data), "<i2") / ONE
     record: np.void = weights[0]
     return record
+
+
+def write_weights(weights: NDArray[np.void]) -> bytes:
+    numbers = np.round(weights.view(np.float32) * ONE)
+    if not np.abs(numbers).max() < 2**15:
+        raise ValueError("a weight is too large for the file; train at a lower rate")
+    return zlib.compress(numbers.astype("<i2").tobytes())
 
 
 def compile_features(module: ModuleType, *stand_ins: Callable[..., object]) -> None:
@@ -138,36 +146,56 @@ def mixed(key: int, number: int) -> int:
 
 
 @kernel
-def forget(mind: Mind) -> None:
+def forget(work: Workspace) -> None:
     for slot in range(_MEMORY):
-        mind.keys[slot] = 0
+        work.keys[slot] = 0
 
 
 @kernel
-def begin(mind: Mind) -> None:
-    store(mind.first, 0, blank(mind.first))
-    mind.traced = 0
+def begin(work: Workspace) -> None:
+    store(work.first, 0, blank(work.first))
+    work.traced = 0
 
 
 @kernel
-def recall(mind: Mind, key: int) -> bool:
+def recall(work: Workspace, key: int) -> bool:
     """Add the piece that `key` stands for, if it is remembered. Most moves change few pieces."""
     slot = key & _MEMORY - 1
-    if mind.keys[slot] != key or mind.tracing:
+    if work.keys[slot] != key or work.tracing:
         return False
-    store(mind.first, 0, add_scaled(load(mind.first, 0), load(mind.shares, slot), _ONE))
+    store(work.first, 0, add_scaled(load(work.first, 0), load(work.shares, slot), _ONE))
     return True
 
 
 @kernel
-def add_piece(mind: Mind, weights: Weights, kind: int, key: int, piece: tuple[float, ...]) -> None:
-    trace = mind.traces[mind.traced]
+def add_piece(
+    work: Workspace, weights: Weights, kind: int, key: int, piece: tuple[float, ...]
+) -> None:
+    trace = work.traces[work.traced]
     trace.kind, trace.feature_count = kind, write(trace.features, piece)
-    _add_traced(mind, weights, trace, key)
+    _add_traced(work, weights, trace, key)
+
+
+@kernel
+def add_long_piece(
+    work: Workspace,
+    weights: Weights,
+    kind: int,
+    key: int,
+    piece: tuple[float, ...],
+    more: Cells[float],
+) -> None:
+    """A piece whose features go on in a table that was worked out beforehand."""
+    trace = work.traces[work.traced]
+    count = write(trace.features, piece)
+    for place in range(len(more)):
+        trace.features[count + place] = more[place]
+    trace.kind, trace.feature_count = kind, count + len(more)
+    _add_traced(work, weights, trace, key)
 
 
 @routine
-def _add_traced(mind: Mind, weights: Weights, trace: Trace, key: int) -> None:
+def _add_traced(work: Workspace, weights: Weights, trace: Trace, key: int) -> None:
     start = trace.kind * PIECE_FEATURES
     units = _looked_up(weights.pieces, start, trace.features, trace.feature_count)
     store(trace.units, 0, where_positive(units, units))
@@ -176,28 +204,28 @@ def _add_traced(mind: Mind, weights: Weights, trace: Trace, key: int) -> None:
         row = load(weights.joins, trace.kind * PIECE_UNITS + unit)
         share = add_scaled(share, row, trace.units[unit])
     slot = key & _MEMORY - 1
-    mind.keys[slot] = key
-    store(mind.shares, slot, share)
-    store(mind.first, 0, add_scaled(load(mind.first, 0), share, _ONE))
-    mind.traced += mind.tracing
+    work.keys[slot] = key
+    store(work.shares, slot, share)
+    store(work.first, 0, add_scaled(load(work.first, 0), share, _ONE))
+    work.traced += work.tracing
 
 
 @kernel
-def conclude(mind: Mind, weights: Weights, table: tuple[float, ...]) -> float:
+def conclude(work: Workspace, weights: Weights, table: tuple[float, ...]) -> float:
     """The expected payoff."""
-    mind.feature_count = write(mind.features, table)
-    first = _looked_up(weights.table, 0, mind.features, mind.feature_count)
-    first = add_scaled(first, load(mind.first, 0), _ONE)
-    store(mind.first, 0, where_positive(first, first))
+    work.feature_count = write(work.features, table)
+    first = _looked_up(weights.table, 0, work.features, work.feature_count)
+    first = add_scaled(first, load(work.first, 0), _ONE)
+    store(work.first, 0, where_positive(first, first))
     # Two sums, so that neither has to wait for the other's last addition.
     even, odd = load(weights.second, FIRST_UNITS), blank(weights.second)
     for unit in range(0, FIRST_UNITS, 2):
-        even = add_scaled(even, load(weights.second, unit), mind.first[unit])
-        odd = add_scaled(odd, load(weights.second, unit + 1), mind.first[unit + 1])
+        even = add_scaled(even, load(weights.second, unit), work.first[unit])
+        odd = add_scaled(odd, load(weights.second, unit + 1), work.first[unit + 1])
     second = add_scaled(even, odd, _ONE)
     second = where_positive(second, second)
-    store(mind.second, 0, second)
-    mind.judged += 1
+    store(work.second, 0, second)
+    work.judged += 1
     return 1 / (1 + math.exp(-float(dot(second, load(weights.last, 0)))))
 
 
@@ -213,8 +241,9 @@ def between_knots(feature: float) -> tuple[int, float]:
 def _looked_up(matrix: Cells[float], start: int, features: Cells[float], count: int) -> Row:
     total = blank(matrix)
     for place in range(count):
-        knot, beyond = between_knots(features[place])
-        row = (start + place) * KNOTS + knot
-        total = add_scaled(total, load(matrix, row), _ONE - beyond)
-        total = add_scaled(total, load(matrix, row + 1), beyond)
+        if features[place] != ABSENT:
+            knot, beyond = between_knots(features[place])
+            row = (start + place) * KNOTS + knot
+            total = add_scaled(total, load(matrix, row), _ONE - beyond)
+            total = add_scaled(total, load(matrix, row + 1), beyond)
     return total

@@ -1,11 +1,16 @@
-"""A small value network in plain Python. docs/expert.md describes its shape.
+"""A small value network in plain Python.
 
 A feature is a number from 0 to `TOP`. It has a row of weights at each whole number, or knot, and
-takes a blend of the two nearest. A position is the features of its table, and of its pieces.
+takes a blend of the two nearest, so the network can learn a curve or a threshold for it.
+
+A position is the features of its table, and of its pieces: a lane, a card, a rival. Each piece
+goes through a layer that all pieces of its kind share, which is why one network serves any number
+of them. The results are added to the table's layer, and a second layer then gives the payoff.
 """
 
 import math
 import struct
+import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from operator import mul
@@ -13,12 +18,13 @@ from typing import TypeAlias
 
 KNOTS = 16
 TOP = KNOTS - 1
-KINDS = 3  # of piece
-TABLE_FEATURES, PIECE_FEATURES = 56, 32  # at most
-PIECE_UNITS, FIRST_UNITS, SECOND_UNITS = 32, 64, 32
+ABSENT = -math.inf  # a feature that is left out, and costs no time
+KINDS = 8  # of piece
+TABLE_FEATURES, PIECE_FEATURES = 72, 64  # at most
+PIECE_UNITS, FIRST_UNITS, SECOND_UNITS = 32, 96, 48
 
 # A file of weights is these matrices in this order, row by row, as little-endian 16-bit integers
-# that count 1/ONE. The last row of `second` is its bias.
+# that count 1/ONE, compressed by zlib. The last row of `second` is its bias.
 SHAPES = {
     "table": (TABLE_FEATURES * KNOTS, FIRST_UNITS),
     "pieces": (KINDS * PIECE_FEATURES * KNOTS, PIECE_UNITS),
@@ -58,6 +64,8 @@ class _Matrix:
     def looked_up(self, first_feature: int, features: Features) -> int:
         rows, total = self._rows, 0
         for place, feature in enumerate(features, first_feature):
+            if feature == ABSENT:
+                continue
             knot, beyond = divmod(round(min(max(feature, 0), TOP) * ONE), ONE)
             total += rows[place * KNOTS + knot] * (ONE - beyond)
             if beyond:
@@ -77,7 +85,8 @@ class _Matrix:
 
 class Network:
     def __init__(self, data: bytes) -> None:
-        weights = struct.unpack(f"<{sum(map(math.prod, SHAPES.values()))}h", data)
+        count = sum(map(math.prod, SHAPES.values()))
+        weights = struct.unpack(f"<{count}h", zlib.decompress(data))
         matrices, start = [], 0
         for rows, width in SHAPES.values():
             matrices.append(_Matrix(weights[start : start + rows * width], width))

@@ -5,8 +5,8 @@ from cardrules._fast.dice import Dice, below, next_word
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.network import (
     EVERY_CARD,
-    Mind,
     Weights,
+    Workspace,
     add_piece,
     begin,
     compile_features,
@@ -57,7 +57,7 @@ def turn_is_spent(board: Board, rules: Options, seat: int) -> bool:
 
 @routine
 def judge_move(
-    board: Board, spare: Cells[Board], rules: Options, move: int, weights: Weights, mind: Mind
+    board: Board, spare: Cells[Board], rules: Options, move: int, weights: Weights, work: Workspace
 ) -> float:
     """The mover's expected payoff after `move`, over each way in which its die can fall."""
     seat, trial, faces, outcomes = board.to_move, spare[0], 1, 1
@@ -78,7 +78,7 @@ def judge_move(
         redeal(trial, rules, seat)
         _load(trial.dice, faces, face)
         step(trial, rules, move)
-        total += share * judge(trial, rules, seat, EVERY_CARD, weights, mind)
+        total += share * judge(trial, rules, seat, EVERY_CARD, weights, work)
     return total
 
 
@@ -93,7 +93,7 @@ def _load(dice: Dice, faces: int, face: int) -> None:
 
 @routine
 def judge(
-    board: Board, rules: Options, seat: int, seen: int, weights: Weights, mind: Mind
+    board: Board, rules: Options, seat: int, seen: int, weights: Weights, work: Workspace
 ) -> float:
     """`seat`'s expected payoff, if it has looked at its hand, or with a `seen` of 0 has not."""
     if board.to_move == NOBODY:
@@ -105,17 +105,17 @@ def judge(
     viewer = int(seen != 0) << seat
     own, hand = _player(board, seat), _cards(board, rules, viewer, 0)
     unseen = _cards(board, rules, ~viewer, 1)
-    begin(mind)
+    begin(work)
 
     field = EMPTY_FIELD
     for other in range(rules.players):
         field = field if other == seat else joined(field, board.debts[other] + 0)  # As 64 bits.
-    add_piece(mind, weights, SETTING, 0, setting_features(rules, clock, unseen))
+    add_piece(work, weights, SETTING, 0, setting_features(rules, clock, unseen))
     for away in range(1, rules.players):
         rival = _player(board, (seat + away * board.direction) % rules.players)
         piece = rival_features(rules, clock, own, rival, field, unseen, away)
-        add_piece(mind, weights, RIVAL, 0, piece)
-    return conclude(mind, weights, table_features(rules, clock, own, field, hand, unseen))
+        add_piece(work, weights, RIVAL, 0, piece)
+    return conclude(work, weights, table_features(rules, clock, own, field, hand, unseen))
 
 
 @kernel

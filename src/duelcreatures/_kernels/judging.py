@@ -9,8 +9,8 @@ from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.dice import set_stream
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.network import (
-    Mind,
     Weights,
+    Workspace,
     add_piece,
     begin,
     compile_features,
@@ -74,7 +74,7 @@ def turn_is_spent(board: Board, rules: Options, seat: int) -> bool:
 
 @routine
 def judge_move(
-    board: Board, spare: Cells[Board], rules: Options, move: int, weights: Weights, mind: Mind
+    board: Board, spare: Cells[Board], rules: Options, move: int, weights: Weights, work: Workspace
 ) -> float:
     """The mover's expected payoff after `move`. It does not look at the cards that are drawn.
 
@@ -93,7 +93,7 @@ def judge_move(
                 _step(trial, rules, CHOOSE + lowest_bit(replies))
             elif turn_is_spent(trial, rules, seat):
                 _step(trial, rules, END_TURN)
-            total += judge(trial, rules, seat, cards_held(board, seat), weights, mind)
+            total += judge(trial, rules, seat, cards_held(board, seat), weights, work)
         worst = min(worst, total / rolls)
         replies &= replies - 1
     return worst
@@ -106,7 +106,7 @@ def _step(board: Board, rules: Options, move: int) -> None:
 
 @routine
 def judge(
-    board: Board, rules: Options, seat: int, seen: int, weights: Weights, mind: Mind
+    board: Board, rules: Options, seat: int, seen: int, weights: Weights, work: Workspace
 ) -> float:
     """`seat`'s expected payoff in the battle, if it has looked at the cards in `seen`."""
     if board.to_move == NOBODY:
@@ -116,7 +116,7 @@ def judge(
     # A piece's key holds all that its features depend on.
     heroes = mixed(1, _key(ours.hero, 2 * ours.hero_class + own.moving))
     heroes = mixed(heroes, _key(theirs.hero, theirs.hero_class))
-    begin(mind)
+    begin(work)
 
     push = pull = NO_PRESSURE
     mover = board.sides[board.to_move]
@@ -128,9 +128,9 @@ def judge(
         push, pull = pressed(push, stand, own.moving), pressed(pull, against, enemy.moving)
         key = mixed(mixed(heroes, LANE), _key(card, card.health))
         key = mixed(key, 2 * _key(foe, foe.health) + fresh)
-        if not recall(mind, key):
+        if not recall(work, key):
             piece = lane_features(rules, own, enemy, stand, against, fresh)
-            add_piece(mind, weights, LANE, key, piece)
+            add_piece(work, weights, LANE, key, piece)
 
     known = cards = ours.hand & seen
     mana = board.mana if own.moving else _mana_in(board, rules, seat, 0)
@@ -140,21 +140,21 @@ def judge(
         card, cost = _fighter(ours.army[number], 1), rules.cost_of[number]
         affordable = int(cost <= mana)
         key = mixed(mixed(mixed(heroes, CARD), _key(card, card.health)), 2 * cost + affordable)
-        if not recall(mind, key):
+        if not recall(work, key):
             held = card_features(rules, own, enemy, card, cost, affordable)
-            add_piece(mind, weights, CARD, key, held)
+            add_piece(work, weights, CARD, key, held)
 
     hidden, their_hidden = (ours.deck | ours.hand) ^ known, theirs.deck | theirs.hand
     key = mixed(mixed(mixed(heroes, SETTING), 2 * board.round + seat), _tiers_key(rules, hidden))
     key = mixed(key, _tiers_key(rules, their_hidden))
-    if not recall(mind, key):
+    if not recall(work, key):
         hope = _prospects(board, rules, seat, hidden)
         fear = _prospects(board, rules, 1 - seat, their_hidden)
         setting = setting_features(rules, own, enemy, hope, fear, seat, board.round)
-        add_piece(mind, weights, SETTING, key, setting)
+        add_piece(work, weights, SETTING, key, setting)
 
     table = table_features(rules, own, enemy, push, pull, board.mana, bit_count(known))
-    return conclude(mind, weights, table)
+    return conclude(work, weights, table)
 
 
 @kernel

@@ -6,27 +6,27 @@ from hypothesis import strategies as st
 
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.kernels import game
-from cardrules._fast.network import EVERY_CARD, Mind, aligned, read_weights
+from cardrules._fast.network import EVERY_CARD, Workspace, aligned, read_weights
 from tests.helpers import states_of
 
 
 @template
-def judged(board, rules, seat, seen, weights, mind):
-    return game.judge(board, rules, seat, seen, weights, mind)
+def judged(board, rules, seat, seen, weights, work):
+    return game.judge(board, rules, seat, seen, weights, work)
 
 
 def assert_agreement(package, states):
-    """One mind judges them all, so a piece that it wrongly recalls shows too."""
+    """One work judges them all, so a piece that it wrongly recalls shows too."""
     kernels = importlib.import_module(f"{package.__name__}._kernels")
     chances = importlib.import_module(f"{package.__name__}._players.chances")
-    weights, mind = read_weights(chances.WEIGHTS.read_bytes()), aligned(Mind, 1)[0]
+    weights, work = read_weights(chances.WEIGHTS.read_bytes()), aligned(Workspace, 1)[0]
     rules = kernels.pack_rules(states[0].rules)[0]
     for state in states:
         if package.view(state, None).phase.name != "CHOOSE":
             board = kernels.pack_state(state)[0]
             for seat in (None, 0, state.rules.players - 1):
                 seen = 0 if seat is None else EVERY_CARD
-                compiled = entry(judged, kernels)(board, rules, seat or 0, seen, weights, mind)
+                compiled = entry(judged, kernels)(board, rules, seat or 0, seen, weights, work)
                 plain = package.agents.win_chance(package.view(state, seat))
                 assert compiled == pytest.approx(plain, abs=0.002)
 
