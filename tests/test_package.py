@@ -59,13 +59,13 @@ def test_importing_a_game_and_playing_it_loads_only_attrs(game):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """A folder with the built wheel and its two dependencies, and no extra."""
+    """A folder with the built wheel and its dependencies, and no extra."""
     folder = tmp_path_factory.mktemp("site")
     run_python("-m", "hatchling", "build", "--target", "wheel", "--directory", folder)
     (wheel,) = folder.glob("*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
-    for package in ("attr", "attrs", "cattrs"):
+    for package in ("attr", "attrs", "cattrs", "tomli_w"):
         shutil.copytree(Path(find_spec(package).origin).parent, folder / package)
     shutil.copy(find_spec("typing_extensions").origin, folder)
     return folder

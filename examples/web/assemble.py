@@ -66,12 +66,11 @@ def _build_wheels(target: Path) -> list[Path]:
         raise BuildError(f"this Python has no pip; add it with: {sys.executable} -m ensurepip")
     target.mkdir()
     pip = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
-    _run("Building the wheel", [*pip, "wheel", "--quiet", str(_PROJECT)], target)
-    wheels = sorted(target.glob("*.whl"))
-    for wheel in wheels:
-        if not wheel.name.endswith("-none-any.whl"):
-            raise BuildError(f"{wheel.name} is not pure Python, so Pyodide cannot load it")
-    return wheels
+    _run("Building the wheel", [*pip, "wheel", "--quiet", "--no-deps", str(_PROJECT)], target)
+    (own,) = target.glob("*.whl")
+    pure = ["--only-binary", ":all:", "--platform", "any"]  # Pyodide cannot load compiled ones.
+    _run("Fetching its dependencies", [*pip, "download", "--quiet", *pure, own.name], target)
+    return sorted(target.glob("*.whl"))
 
 
 def _zip_bridge(target: Path) -> Path:

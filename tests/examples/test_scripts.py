@@ -18,7 +18,7 @@ LAST_WORDS = {
 }
 
 
-def test_every_example_has_a_test_but_the_training_one():
+def test_every_example_has_a_test():
     others = {"tiny_frontend.py", "balance_search.py", "train_ppo.py", "compiled_bot.py"}
     assert {path.name for path in EXAMPLES.glob("*.py")} == set(LAST_WORDS) | others
 

@@ -18,8 +18,14 @@ class Sheet(NamedTuple):
 
 def width(text: str) -> int:
     """How many columns of a terminal `text` fills."""
-    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
-    return len(text) + wide - sum(unicodedata.combining(char) > 0 for char in text)
+    if text.isascii():
+        return len(text)
+    try:
+        from rich.cells import cell_len
+    except ImportError:  # The bare install prints tables too, and miscounts only joined emoji.
+        shown = (char for char in text if not unicodedata.category(char).startswith(("M", "Cf")))
+        return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in shown)
+    return cell_len(text)
 
 
 def as_text(parts: Iterable[str | Sheet]) -> str:

@@ -1,7 +1,6 @@
 """An OpenSpiel bot as an ordinary agent."""
 
 import random
-import warnings
 from collections.abc import Sequence
 from typing import Any, Generic
 
@@ -37,7 +36,7 @@ class BotAgent(Sitter, Sitting, Generic[V, A]):
         if callable(made_for := getattr(bot, "player_id", None)) and made_for() != seen.seat:
             problem = f"a bot for seat {made_for()} is playing seat {seen.seat}"
             remedy = "give openspiel_agent a function (game, seat, random_state) that makes one"
-            warnings.warn(f"{problem}; {remedy}", RuntimeWarning, stacklevel=1)
+            raise ValueError(f"{problem}; {remedy}")
         self._forget_a_finished_game()
         events = [event for event in self._feed if event is not None]
         action: A = game.encoding.action(view, bot.step(state_as_told(game, view, events, rng)))

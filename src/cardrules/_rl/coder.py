@@ -113,6 +113,10 @@ class Coder(ABC, Generic[R, V, A]):
         return np.frombuffer(flags, _INT8)
 
     def checked_index(self, index: object) -> int:
+        if type(index) is np.ndarray:  # As some learners send an action.
+            if index.size != 1:
+                raise TypeError(f"an action index must be an integer, not an array of {index.size}")
+            index = index.item()
         number = int(index) if type(index) is np.int64 else integer("an action index", index)
         if not 0 <= number < self.action_count:
             last = self.action_count - 1

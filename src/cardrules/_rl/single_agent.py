@@ -1,7 +1,6 @@
 """A game as a Gymnasium environment: one learner, with agents in the other seats."""
 
 import dataclasses
-import warnings
 from typing import Any, Generic, Literal, SupportsIndex
 
 import gymnasium
@@ -12,7 +11,6 @@ from numpy.typing import NDArray
 from cardrules._core.checks import integer, seat_or_spectator, shown
 from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, R, V
-from cardrules._core.leaving import Forfeit, forfeit_result
 from cardrules._core.result import Result
 from cardrules._core.seeds import stream
 from cardrules._rl.coder import Coder
@@ -55,7 +53,6 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex], Generic[R, V, A]):
         self._episode: Episode[R, V, A] | None = None
         self._opponents = Opponents(coder, {}, 0)
         self._result: Result | None = None
-        self._forfeit: Forfeit | None = None
         self._open = False
 
     @property
@@ -138,15 +135,9 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex], Generic[R, V, A]):
         return True
 
     def _play_opponents(self, episode: Episode[R, V, A]) -> None:
-        self._forfeit = forfeit = self._opponents.play(episode)
-        players = self._coder.rules.players
-        self._result = episode.state.result if forfeit is None else forfeit_result(forfeit, players)
+        self._result = self._opponents.play(episode)
         if self._result is not None:
             self._opponents.leave(self._result)
-        if forfeit is not None:  # Or a broken bot would pass for a learner that always wins.
-            warnings.warn(
-                f"an opponent forfeited: it {forfeit.cause}", RuntimeWarning, stacklevel=1
-            )
 
     def _report(
         self, episode: Episode[R, V, A], *, illegal: bool
@@ -154,6 +145,6 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex], Generic[R, V, A]):
         if self.render_mode == "human":
             self.render()
         info = {"action_mask": self.action_masks(), "seat": self._seat, "illegal_action": illegal}
-        if self._forfeit is not None:
-            info["forfeit"] = self._forfeit
+        if self._opponents.forfeits:
+            info["forfeit"] = self._opponents.forfeits[0].as_forfeit()
         return episode.observation(self._seat), info

@@ -54,6 +54,15 @@ def test_a_file_reads_the_same_however_it_was_saved(read, text, newline, encodin
     assert read(debtcycle, text.replace("\n", newline).encode(encoding)) == HOUSE_RULES
 
 
+@pytest.mark.parametrize("padding", ["", " "])
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [("правила", "utf-8"), ("правила", "cp1251"), ("ルール", "shift_jis")],
+)
+def test_a_comment_in_any_script_changes_nothing(read, comment, encoding, padding):
+    assert read(debtcycle, f"# {comment}{padding}\nplayers = 3".encode(encoding)).players == 3
+
+
 @pytest.mark.parametrize(
     ("clean", "typed"),
     [

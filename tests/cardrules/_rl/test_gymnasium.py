@@ -334,6 +334,30 @@ def test_a_process_that_forfeits_loses_the_episode_and_the_learner_is_told(seat)
     assert info["forfeit"] == cardrules.Forfeit(1 - seat, "took too long")
 
 
+def test_among_several_seats_one_that_forfeits_cannot_win_and_the_others_play_on():
+    heuristic, rules = debtcycle.agents.heuristic, debtcycle.Rules(players=3)
+    env = debtcycle.envs.gymnasium_env(rules, [Guest(hangs=True), heuristic], seat=0)
+    rewards = []
+    with pytest.warns(RuntimeWarning, match="took too long"):  # noqa: PT031
+        for seed in range(20):
+            _, info = env.reset(seed=seed)
+            terminated = False
+            while not terminated:  # The learner never plays a card.
+                last = np.flatnonzero(info["action_mask"])[-1]
+                _, reward, terminated, _, info = env.step(last)
+            rewards.append(reward)
+    assert sum(rewards) < 5  # Were the win shared at a forfeit, it would be about 10.
+
+
+@both_games
+@pytest.mark.parametrize("shape", [(), (1,), (1, 1)])
+def test_an_action_may_come_in_an_array_of_one(game, shape):
+    env, plain = started(game, seat=0), started(game, seat=0)
+    assert np.array_equal(env.step(np.zeros(shape, int))[0], plain.step(0)[0])
+    with pytest.raises(TypeError, match="an action index must be an integer"):
+        env.step(np.zeros(2, int))
+
+
 @both_games
 def test_numpy_integers_act_as_plain_ones(game):
     env = started(game, seat=np.int8(1), seed=np.int64(4))

@@ -508,7 +508,7 @@ def test_a_policy_that_mccfr_trained_is_played_and_a_bot_in_the_wrong_seat_is_na
     assert sum(record.moves[2].action != debtcycle.Pass() for record in games) >= 37
 
     for_seat_1 = PolicyBot(1, np.random.RandomState(0), solver.average_policy())
-    with pytest.warns(RuntimeWarning, match="for seat 1 is playing seat 0"):
+    with pytest.raises(cardrules.AgentError, match="for seat 1 is playing seat 0"):
         cardrules.play(
             debtcycle.GAME, [debtcycle.envs.openspiel_agent(for_seat_1)] * 2, seed=0, rules=rules
         )

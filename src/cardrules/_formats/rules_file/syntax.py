@@ -1,6 +1,5 @@
 """The bytes of a rules file to plain data, forgiving what editors and people do to text."""
 
-import json
 import re
 import tomllib
 import unicodedata
@@ -14,12 +13,13 @@ from cardrules._formats.json_text import MAX_DEPTH, parse_object
 
 MAX_BYTES = 64 * 2**10
 
-# The surrogates stand for the bytes that Windows-1252 has for the same marks.
+# A few lines are too little to tell one code page from another, so only one is considered.
+_ENCODINGS = ["utf-8", "utf-8-sig", "cp1252"]
+_ENCODINGS += [f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")]
 _TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("\u201c\u201d\u201e\udc93\udc94\udc84", '"')
-    | dict.fromkeys("\u2018\u2019\udc91\udc92", "'")
-    | dict.fromkeys("\u2013\u2212\udc96", "-")
-    | dict.fromkeys("\udca0", " ")
+    dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u2013\u2212", "-")
     | dict.fromkeys("\ufeff\u200b\x1a", "")
 )
 _STRING_OR_COMMENT = r"""#.*|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?"""
@@ -34,16 +34,19 @@ def parse(raw: bytes) -> dict[str, Any]:
     """The table in a TOML or JSON file, told apart by content. Raises `FormatError`."""
     if len(raw) > MAX_BYTES:
         raise FormatError(f"a rules file may be at most {MAX_BYTES // 2**10} KiB")
-    try:
-        text = raw.decode(json.detect_encoding(raw), "surrogateescape")
-    except UnicodeDecodeError as error:  # UTF-16 or UTF-32 that is cut off or damaged.
-        raise FormatError(f"byte {error.start} is not {error.encoding} text") from None
-    lines = re.split(r"\r{0,2}\n|\r", text)
+    lines = re.split(r"\r{0,2}\n|\r", _decoded(raw))
     text = "\n".join(_plain_line(line, number) for number, line in enumerate(lines, 1))
     if not text.strip():
         raise FormatError("the file is empty")
     is_json = any(line.lstrip().startswith("{") for line in text.split("\n"))
     return parse_object(text) if is_json else _parse_toml(text)
+
+
+def _decoded(raw: bytes) -> str:
+    import chardet  # Slow to import, and most runs read no rules file.
+
+    encoding = chardet.detect(raw, include_encodings=_ENCODINGS)["encoding"]
+    return raw.decode(encoding or "utf-8", "replace")
 
 
 def _plain_line(line: str, number: int) -> str:
