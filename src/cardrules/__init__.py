@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from cardrules._core import started as _started  # noqa: F401  (It notes the time.)
 from cardrules._core.chance import Chance, Rng, Scripted, pick
 from cardrules._core.errors import (
     ChanceError,

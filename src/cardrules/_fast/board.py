@@ -24,6 +24,7 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
     _encoding_for: ClassVar[Callable[[Any], Encoding[Any, Any, Any]]]
 
     def __init__(self, start: V | S, *, seed: int) -> None:
+        """A view's hidden cards are dealt at random. `seed` fixes that and all later luck."""
         game, seed = self._game, checked_seed(seed)
         if not isinstance(start, (game.view_type, game.state_type)):
             raise TypeError(f"start must be {game.name}'s View or State, not {shown(start)}")

@@ -15,9 +15,9 @@ from numba.core import cgutils, imputils
 from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
-from cardrules._fast.compiling import Entry, entry, template
+from cardrules._fast.caching import source_digest
+from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import Dice
-from cardrules._fast.fingerprint import fingerprint
 from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels
 from cardrules._fast.structs import Cells
 
@@ -116,14 +116,11 @@ def _word(name: str, value: object) -> int:
     return number - 2**64 if number >= 2**63 else number
 
 
-def _entry_for(function: Callable[..., Any], kernels: Kernels) -> Entry:
-    return entry(function, kernels, allocates=_functions[function], brief=True)
-
-
 @cache
 def _compiled(function: Callable[..., Any], board: BoardType) -> Any:
     numbers = [_numba.int64] * (function.__code__.co_argcount - 1)
-    return _entry_for(function, _classes[board.game]._kernels).compiled_for((board, *numbers))
+    kernels, allocates = _classes[board.game]._kernels, _functions[function]
+    return entry(function, kernels, allocates=allocates, brief=True).compiled_for((board, *numbers))
 
 
 @cache
@@ -133,8 +130,8 @@ def _type_for(kernels: Kernels) -> BoardType:
         _numba.types.Array(_numba.from_dtype(dtype), 1, "C", readonly=place > 0)
         for place, dtype in enumerate(dtypes)
     ]
-    code = [_entry_for(function, kernels).fingerprint for function in _functions]
-    return BoardType(kernels.NAME, fingerprint(*code, *dtypes), _numba.types.Tuple(arrays))
+    digest = source_digest(board_function, kernels, dtypes)
+    return BoardType(kernels.NAME, digest, _numba.types.Tuple(arrays))
 
 
 @_extending.typeof_impl.register(OpaqueBoard)  # type: ignore[untyped-decorator]

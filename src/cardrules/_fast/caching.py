@@ -1,16 +1,47 @@
-"""Numba's cache on disk, made so that a damaged file or a full disk costs only a new compile."""
+"""Numba's cache on disk, made so that an edit, a damaged file or a full disk costs a compile."""
 
 import hashlib
 import logging
 import pickle
+import secrets
+import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-from numba.core import caching, serialize
+from numba.core import caching, config, serialize
+
+from cardrules._core.started import STARTED
 
 _caching: Any = caching
+_config: Any = config
 _serialize: Any = serialize
 _log = logging.getLogger("cardrules.fast")
+
+
+def source_digest(function: Callable[..., Any], game: Any, *settings: object) -> str:
+    """Changes with any source of the library, of the game, or in the folder of `function`.
+
+    Numba freezes all that a function reaches into its code, but checks only one file for edits.
+    """
+    packages = [sys.modules[name.partition(".")[0]] for name in (__name__, game.__name__)]
+    parts = [_digest_of(Path(package.__path__[0]), "**/*.py") for package in packages]
+    parts.append(_digest_of(Path(function.__code__.co_filename).parent, "*.py"))
+    return hashlib.sha256(repr((parts, settings, _config.BOUNDSCHECK)).encode()).hexdigest()[:12]
+
+
+@cache
+def _digest_of(folder: Path, pattern: str) -> bytes:
+    digest = hashlib.sha256()
+    for file in sorted(filter(Path.is_file, folder.glob(pattern))):
+        digest.update(file.read_bytes())
+        status = file.stat()
+        if any(STARTED < moment <= time.time() for moment in (status.st_mtime, status.st_ctime)):
+            return secrets.token_bytes()  # What this process imported may be the older text.
+    return digest.digest()
 
 
 def keep_on_disk(dispatcher: Any) -> bool:

@@ -9,20 +9,24 @@ import logging
 from collections.abc import Callable
 from functools import cache
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import register_jitable
 
-from cardrules._fast.caching import keep_on_disk
-from cardrules._fast.fingerprint import fingerprint
+from cardrules._fast.caching import keep_on_disk, source_digest
+from cardrules._fast.linking import link
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they can do without reference counts; no divisor is ever 0.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "fastmath": False,  # or it would be inherited from a user's function
+    "no_cfunc_wrapper": True,
+}
 
 _config: Any = numba.config
 _log = logging.getLogger("cardrules.fast")
@@ -30,15 +34,14 @@ _templates: set[object] = set()
 
 
 def kernel(function: F) -> F:
-    register_jitable(forceinline=True, **_OPTIONS)(function)
+    link(function, function, _OPTIONS | {"forceinline": True})
     return function
 
 
 def routine(function: F) -> F:
     """A kernel that is too large to be copied into each of its callers."""
-    # A dispatcher compiles once. An overload compiles again for callers with other options.
-    options: dict[str, Any] = _OPTIONS | {"forceinline": False, "no_cpython_wrapper": True}
-    return cast(F, numba.njit(**options)(function))
+    link(function, function, _OPTIONS | {"forceinline": False})
+    return function
 
 
 def template(function: F) -> F:
@@ -54,8 +57,7 @@ class Entry:
             problem = "must compile its kernels: unset NUMBA_DISABLE_JIT"
             raise RuntimeError(f"{game.NAME}.fast {problem}")
         copy = _copy_for(function, game)
-        self.fingerprint = fingerprint(copy, options, _config.BOUNDSCHECK)
-        copy.__qualname__ += f"_{self.fingerprint}"  # Numba names its cache after the function.
+        copy.__qualname__ += f"_{source_digest(function, game, options)}"  # It names the cache.
         self._dispatcher: Any = numba.njit(**options)(copy)
         cached = keep_on_disk(self._dispatcher)
         advice = "later runs use a cache" if cached else "set NUMBA_CACHE_DIR to keep it"

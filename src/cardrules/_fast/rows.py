@@ -1,18 +1,29 @@
 """The compiled loops over the rows of a `VectorEnv`. They trust the row numbers they are given."""
 
-from typing import Any
+from typing import Annotated, Any
+
+import numpy as np
 
 from cardrules._fast.compiling import template
 from cardrules._fast.dice import Dice
 from cardrules._fast.kernels import NO_MOVE, NOBODY, AnyBoard, AnyOptions, game
 from cardrules._fast.observing import write_mask, write_observation
 from cardrules._fast.seats import CALLER, MOVES_AT_A_TIME, policy_move
-from cardrules._fast.structs import Cells
+from cardrules._fast.structs import Cells, Struct
 
 # A row's order is a move to make, NO_MOVE to let the built-in seats play, or WAIT.
 WAIT = -2
 # Why `step_rows` came back.
 FINISHED, ILLEGAL, PAUSED, ASKS_EXPERT, NO_TURN = range(5)
+REMEMBERED = 32  # actions of each row; a power of two
+
+
+class History(Struct):
+    """The latest actions of one game, in a ring."""
+
+    count: int
+    seats: Annotated[Cells[int], np.int8, REMEMBERED]
+    actions: Annotated[Cells[int], np.int32, REMEMBERED]
 
 
 @template
@@ -25,6 +36,7 @@ def step_rows(
     active: Cells[bool],
     boards: Cells[AnyBoard],
     finished: Cells[AnyBoard],
+    histories: Cells[History],
     whims: Cells[Dice],
     rules: AnyOptions,
     codes: Cells[int],
@@ -49,19 +61,24 @@ def step_rows(
             return ILLEGAL, row
     made = 0
     for row in range(first, len(boards)):
-        board, move = boards[row], orders[row]
+        board, history, move = boards[row], histories[row], orders[row]
         while True:
             made += 1
             if made > MOVES_AT_A_TIME:
                 orders[row] = move
                 return PAUSED, row
             if move >= 0:
+                place = history.count % REMEMBERED
+                history.seats[place] = board.to_move
+                history.actions[place] = game.action_index(board, rules, move)
+                history.count += 1
                 game.step(board, rules, move)
             if board.to_move == NOBODY:
                 for seat in range(rules.players):
                     rewards[row, seat] = game.payoff(board, rules, seat)
                 finished[row] = board
                 game.start(board, rules)
+                history.count = 0
                 if opening or done[row]:
                     return NO_TURN, row
                 done[row] = True
@@ -124,11 +141,23 @@ def redeal_rows(boards: Cells[AnyBoard], rules: AnyOptions, rows: Cells[int]) ->
 def observe_rows(
     boards: Cells[AnyBoard],
     rules: AnyOptions,
-    chosen: Cells[bool],
+    seats: Cells[int],
     factors: Cells[float],
     observations: Cells[Any],
 ) -> None:
-    """What each seat sees of the chosen boards."""
+    """What each of a row's `seats` sees. The place of NOBODY is left as it is."""
     for row in range(len(boards)):
-        for seat in range(rules.players if chosen[row] else 0):
-            write_observation(boards[row], rules, seat, factors, observations[row, seat])
+        for place in range(len(observations[row])):
+            seat = seats[row, place]
+            if seat != NOBODY:
+                write_observation(boards[row], rules, seat, factors, observations[row, place])
+
+
+@template
+def recall_rows(histories: Cells[History], seats: Cells[int], actions: Cells[int]) -> None:
+    for row in range(len(histories)):
+        history = histories[row]
+        for age in range(REMEMBERED):
+            place, known = (history.count - 1 - age) % REMEMBERED, age < history.count
+            seats[row, age] = history.seats[place] if known else NOBODY
+            actions[row, age] = history.actions[place] if known else NO_MOVE

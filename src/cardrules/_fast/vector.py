@@ -16,14 +16,14 @@ from cardrules._fast.bulk import at_least
 from cardrules._fast.compiling import entry
 from cardrules._fast.dice import Dice, key_for
 from cardrules._fast.expert import BaseExpert, options_for
-from cardrules._fast.kernels import NO_MOVE, Kernels
+from cardrules._fast.kernels import NO_MOVE, NOBODY, Kernels
 from cardrules._fast.seats import CALLER, EXPERT, PolicyName, Seats, not_a_policy
 from cardrules._fast.structs import zeros
 from cardrules._formats.game import AnyGame, rules_or_default
 from cardrules._rl.encoding import Encoding
 
 # What a copy or a pickle must have its own of, and what it leaves to `_set_up`.
-_MEMORY = ("_boards", "_finished", "_done", "_whims")
+_MEMORY = ("_boards", "_finished", "_histories", "_done", "_whims")
 _REBUILT = ("_options", "_seats", "_encoding", "_factors", "_action_count", "_moves", "_lock")
 _EVERY_ROW = np.empty(0, np.bool_)  # In place of a mask.
 _NEVER = threading.Event()  # An expert searches in the caller's thread, which Ctrl-C reaches.
@@ -63,10 +63,15 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         play_forced: bool = True,
         policies: Sequence[PolicyName | BaseExpert[V, A] | None] | None = None,
     ) -> None:
+        """With `play_forced`, a seat with one legal action is not asked, except for a game's first.
+
+        `policies` has an entry for each seat: None if you play it, or a policy as in `simulate`.
+        """
         self._set_up(rules, play_forced, policies)
         games = at_least("games", games, 1)
         self._boards = zeros(self._kernels.Board, games)
         self._finished = zeros(self._kernels.Board, games)  # means something where `_done` is set
+        self._histories = zeros(loops.History, games)
         self._done = np.zeros(games, np.bool_)
         self._whims = zeros(Dice, games)  # The policies have dice of their own, as in `simulate`.
         self._start_all(checked_seed(seed))
@@ -124,11 +129,28 @@ class BaseVectorEnv(Generic[R, S, V, A]):
 
         The other rows are all 0.
         """
-        seen = np.zeros((len(self), self._rules.players, len(self._factors)), np.float32)
-        observe = entry(loops.observe_rows, self._kernels)
         with self._lock:
-            observe(self._finished, self._options, self._done, self._factors, seen)
-        return seen
+            seats = np.where(self._done[:, None], self._seats_asked(None), NOBODY)
+            return self._observed(self._finished, seats)
+
+    def observations(self, seat: ArrayLike | None = None) -> NDArray[np.float32]:
+        """What `seat` sees now, by row. It may be one seat for all rows, or one for each.
+
+        Without it, what every seat sees, by row and seat.
+        """
+        with self._lock:
+            seen = self._observed(self._boards, self._seats_asked(seat))
+        return seen if seat is None else seen[:, 0]
+
+    def last_actions(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The seats and the action numbers of the last 32 moves of each row's game, newest first.
+
+        Forced moves and those of the policies are among them. Before a game's first come -1s.
+        """
+        seats, actions = np.empty((2, len(self), loops.REMEMBERED), np.int64)
+        with self._lock:
+            entry(loops.recall_rows, self._kernels)(self._histories, seats, actions)
+        return seats, actions
 
     def policy_actions(self, name: PolicyName | BaseExpert[V, A]) -> NDArray[np.int64]:
         """The action that a built-in policy would take in each game. No game changes."""
@@ -162,7 +184,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         written[targets[targets != sources]] = True
         copy = entry(loops.copy_boards, self._kernels)
         with self._lock:
-            boards = self._boards
+            boards, self._histories[targets] = self._boards, self._histories[sources]
             if written[sources].any():  # Read them all before any is overwritten.
                 boards, places = np.empty(len(sources), boards.dtype), np.arange(len(sources))
                 copy(self._boards, sources, boards, places)
@@ -197,7 +219,24 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         board = self._kernels.pack_state(state)[0]
         with self._lock:
             board["dice"] = self._boards[row]["dice"]
-            self._boards[row] = board
+            self._boards[row], self._histories["count"][row] = board, 0
+
+    def _seats_asked(self, seat: ArrayLike | None) -> NDArray[np.int64]:
+        """A row of seats for each game."""
+        players = self._rules.players
+        if seat is None:
+            return np.tile(np.arange(players, dtype=np.int64), (len(self), 1))
+        given = np.full(len(self), seat) if np.ndim(seat) == 0 else np.array(seat)
+        seats = self._one_for_each_game("seat", given, "iu", "integers")
+        for end in (seats.min(), seats.max()):
+            if not 0 <= end < players:
+                raise ValueError(f"there is no seat {end}; seats are 0 to {players - 1}")
+        return seats.astype(np.int64).reshape(-1, 1)
+
+    def _observed(self, boards: NDArray[np.void], seats: NDArray[np.int64]) -> NDArray[np.float32]:
+        seen = np.zeros((*seats.shape, len(self._factors)), np.float32)
+        entry(loops.observe_rows, self._kernels)(boards, self._options, seats, self._factors, seen)
+        return seen
 
     def _row(self, row: object) -> int:
         number = integer("row", row)
@@ -233,7 +272,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             self._whims["word"] = _seed_words(seed, "batch policies", len(self))
         self._boards[:] = self._kernels.pack_state(self._game.new_game(self._rules))
         self._boards["dice"]["word"] = words
-        self._done[:] = False
+        self._done[:], self._histories["count"] = False, 0
 
     def _play(
         self,
@@ -254,8 +293,8 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         )
         arguments = (
             *(opening, self._play_forced, orders, active),
-            *(self._boards, self._finished, self._whims, self._options, self._seats.codes),
-            *(self._moves, self._factors, *batch),
+            *(self._boards, self._finished, self._histories, self._whims, self._options),
+            *(self._seats.codes, self._moves, self._factors, *batch),
         )
         why, row = step_rows(0, given is not None, *arguments)
         while why != loops.FINISHED:

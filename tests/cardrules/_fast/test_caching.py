@@ -1,19 +1,16 @@
-"""What names a compiled function's cache, and what a damaged cache costs."""
+"""What a damaged cache costs."""
 
-import enum
 import errno
 import os
 from types import ModuleType
 
 import numba
-import numpy as np
 import pytest
 
 from cardrules._fast.compiling import entry, template
-from cardrules._fast.fingerprint import fingerprint
 
 game = None  # Each copy of the template below gets `TOY` here.
-TOY = ModuleType("toy")
+TOY = ModuleType("cardrules.toy")
 TOY.NAME, TOY.WORTH = "toy", 21
 
 
@@ -58,30 +55,3 @@ def test_a_cache_that_cannot_be_written_costs_a_warning(compiles, monkeypatch, c
     assert compiles()
     assert "could not be kept" in caplog.text
     assert "No space left on device" in caplog.text
-
-
-def module(name, **values):
-    made = ModuleType(name)
-    vars(made).update(values)
-    return made
-
-
-def function(source, **names):
-    return eval(f"lambda: {source}", names)
-
-
-@pytest.mark.parametrize(
-    "reaching",
-    [
-        lambda n: function("helper()", helper=function("WORTH", WORTH=n)),
-        lambda n: function(
-            "table[5000]", table=np.arange(10_000) * (np.arange(10_000) == 5000) * n
-        ),
-        lambda n: function("rules.WORTH", rules=module("rules", WORTH=n)),
-        lambda n: function("game.rules.WORTH", game=module("game", rules=module("rules", WORTH=n))),
-        lambda n: function("Card.DEBT.value", Card=enum.Enum("Card", {"DEBT": n})),
-        lambda n: lambda: n,
-    ],
-)
-def test_a_fingerprint_follows_a_constant_however_it_is_reached(reaching):
-    assert fingerprint(reaching(1)) == fingerprint(reaching(1)) != fingerprint(reaching(2))

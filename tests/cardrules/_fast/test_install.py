@@ -18,8 +18,14 @@ def score():
     return {score} * WORTH
 """
 TOY_RUN = """
+import os, time
+from pathlib import Path
 from cardrules._fast.compiling import entry, template
 from toy import _kernels
+
+if upgrade := os.environ["UPGRADE"]:
+    time.sleep(0.05)  # The times of files are coarse.
+    Path("toy/elsewhere.py").write_text(upgrade)
 
 @template
 def doubled():
@@ -41,15 +47,17 @@ def test_a_cold_compile_says_so_and_its_cache_lasts_until_what_it_compiled_is_ed
     (kernels / "__init__.py").write_text("from toy._kernels.rules import score\nNAME = 'toy'")
     (tmp_path / "run.py").write_text(TOY_RUN)
 
-    def run(score, worth=1):
+    def run(score, worth=1, upgrade=""):
         (tmp_path / "toy" / "elsewhere.py").write_text(f"WORTH = {worth}")
         (kernels / "rules.py").write_text(TOY_RULES.format(score=score))
-        done = run_python("-B", "run.py", cwd=tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        cache = str(tmp_path / "cache")
+        done = run_python("-B", "run.py", cwd=tmp_path, NUMBA_CACHE_DIR=cache, UPGRADE=upgrade)
         return int(done.stdout), done.stderr
 
     notice = "toy.fast: compiling doubled, which takes some seconds; later runs use a cache\n"
     assert [run(1), run(1), run(4)] == [(2, notice), (2, ""), (8, notice)]
-    assert run(4, worth=3) == (24, notice)
+    # A process that was upgraded after it began must not leave the old code under the new name.
+    assert [run(4, upgrade="WORTH = 3"), run(4, worth=3)] == [(8, notice), (24, notice)]
 
 
 def test_it_works_with_nowhere_to_write_and_on_a_plain_processor(tmp_path):

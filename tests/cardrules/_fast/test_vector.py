@@ -2,7 +2,7 @@ import contextlib
 import copy
 import pickle
 import random
-import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import numpy as np
@@ -41,8 +41,17 @@ def test_a_batch_shows_the_encoding_of_the_games_that_apply_plays(game, play_for
     env = game.fast.VectorEnv(2, seed=seed, rules=rules, play_forced=play_forced)
     batch, whim, encoding = env.reset(), np.random.default_rng(seed), env.encoding
     dice, state = SplitMix(int(env._boards["dice"]["word"][1])), game.new_game(rules)
+    history = []
+
+    def made(state, action):
+        history.insert(0, (state.to_move, encoding.index(game.view(state, state.to_move), action)))
+        return game.apply(state, action, dice)
+
     for _ in range(100):
-        view = game.view(state, state.to_move)
+        view, seat = game.view(state, state.to_move), whim.integers(rules.players)
+        assert np.array_equal(env.observations(seat)[1], encoding.observe(game.view(state, seat)))
+        seats, last = env.last_actions()
+        assert list(zip(seats[1], last[1], strict=True)) == (history + [(-1, -1)] * 32)[:32]
         assert env.get_state(1) == state
         assert batch.to_move[1] == state.to_move
         assert np.array_equal(batch.observations[1], encoding.observe(view))
@@ -50,14 +59,15 @@ def test_a_batch_shows_the_encoding_of_the_games_that_apply_plays(game, play_for
 
         actions = any_legal(batch, whim)
         batch = env.step(actions)
-        state = game.apply(state, encoding.action(view, actions[1]), dice)
+        state = made(state, encoding.action(view, actions[1]))
         while play_forced and len(forced := game.legal_actions(state)) == 1:
-            state = game.apply(state, forced[0], dice)
+            state = made(state, forced[0])
         assert batch.done[1] == (state.result is not None)
         payoffs = state.result.payoffs if state.result else [0] * rules.players
         assert np.array_equal(batch.rewards[1], np.float32(payoffs))
         final = env.final_observations()[1]
         if state.result:
+            history.clear()
             views = [game.view(state, seat) for seat in range(rules.players)]
             assert np.array_equal(final, [encoding.observe(view) for view in views])
             state = game.new_game(rules)
@@ -175,11 +185,10 @@ def test_threads_that_share_a_batch_leave_sound_games_in_it(game):
                 env.step(env.policy_actions("random"))
             env.determinize(np.arange(len(env)))
 
-    threads = [threading.Thread(target=meddle) for _ in range(2)]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
+    with ThreadPoolExecutor(2) as pool:
+        for meddling in [pool.submit(meddle) for _ in range(2)]:
+            meddling.result()
+    assert env.last_actions()[0][:, 0].max() >= 0
     for row in range(0, len(env), 20):
         game.GAME.check(env.get_state(row))
 
@@ -201,8 +210,37 @@ def test_rows_are_copied_as_numpy_would_assign_them(game, source, target):
     env = midgame(game, 5)
     before, order = states(env), np.arange(5)
     order[target] = order[source]
+    histories = [part[order] for part in env.last_actions()]
     env.copy_rows(source, target)
     assert states(env) == [before[row] for row in order]
+    assert same(env.last_actions(), histories)
+
+
+def test_the_last_actions_show_a_policys_moves_and_start_afresh_with_a_new_state(game):
+    rules = debtcycle.Rules(players=2) if game is debtcycle else game.Rules()
+    env = game.fast.VectorEnv(3, seed=0, rules=rules, policies=["heuristic", None])
+    start = game.new_game(rules)
+    view = game.view(start, 0)
+    opening = game.agents.heuristic(view, game.legal_actions(start), random.Random(0))
+    seats, actions = env.last_actions()
+    assert seats[:, :2].tolist() == [[0, -1]] * 3
+    assert actions[:, :2].tolist() == [[env.encoding.index(view, opening), -1]] * 3
+    env.set_state(1, env.get_state(0))
+    assert env.last_actions()[0][:, 0].tolist() == [0, -1, 0]
+
+
+def test_a_seat_may_be_asked_for_by_row_and_must_exist(game):
+    env, seats = midgame(game, 3), [1, 0, 1]
+    assert np.array_equal(env.observations(seats), env.observations()[range(3), seats])
+    for wrong, error, message in [
+        (-1, ValueError, "no seat -1"),
+        ([0, 0, 8], ValueError, "no seat 8"),
+        ([0, 1], ValueError, "must have shape"),
+        (0.0, TypeError, "must be integers"),
+        (True, TypeError, "must be integers"),
+    ]:
+        with pytest.raises(error, match=message):
+            env.observations(wrong)
 
 
 def test_a_copied_row_does_not_foretell_the_originals_luck(game):
