@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import attrs
-
 from cardrules import FormatError, Table
 from cardrules._cli.display.streams import ask, explain, warn
 from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError
@@ -15,18 +13,10 @@ from cardrules._cli.signals import Interrupts
 _BYTES_PER_MOVE = 64 * 2**10
 
 
-@attrs.frozen
-class _Text:
-    text: str
-
-    def to_json(self) -> str:
-        return self.text
-
-
 class Autosave:
     def __init__(self, frontend: AnyFrontend, table: AnyTable, slot: SaveSlot) -> None:
         self._game, self._table, self._slot = frontend.game, table, slot
-        self._whole = _Text(table.to_json())
+        self._whole = table.to_json()
         self._version = table.version
         self._is_torn = False
         self._trouble = ""
@@ -36,7 +26,7 @@ class Autosave:
     def keep(self, *, waiting: bool) -> str:
         """Save any change. Returns what went wrong, unless that has been said before."""
         changes = self._table.version - self._version
-        if not changes or not (waiting or changes * _BYTES_PER_MOVE >= len(self._whole.text)):
+        if not changes or not (waiting or changes * _BYTES_PER_MOVE >= len(self._whole)):
             return ""
         try:
             path = self._write("")
@@ -93,7 +83,7 @@ class Autosave:
         self._version = self._table.version
         try:
             if not self._is_torn:
-                self._whole = _Text(self._table.to_json())
+                self._whole = self._table.to_json()
             if name:
                 path = self._slot.save_as(self._whole, Path(name.strip("\"'")).expanduser())
                 self._slot.obstacle = None

@@ -52,11 +52,13 @@ class LiveGame:
 
     def _catch_up(self) -> None:
         table, story = self.table, self.story
-        for resignation in table.resignations[self._resignations_told :]:
+        leavers = table.resignations[self._resignations_told :]
+        self._resignations_told += len(leavers)
+        for resignation in leavers:
             story.mention(resignation)
-            self._resignations_told += 1
         story.read(table.events(self.listener, story.cursor))
-        story.conclude(table.result, table.state.result)
+        if leavers and table.result is not None and table.state.result is None:
+            story.mention(table.result)
 
 
 @contextlib.contextmanager
@@ -68,6 +70,8 @@ def computers_seated(
     limits = Limits.of(args)
     try:
         with bots_print_to_stderr():
+            for number in table.agent_seats:  # A person may have taken a saved computer's place.
+                table.assign(number, None)
             for number, level in levels.items():
                 name = seats[number].name
                 agent = make_agent(frontend, level, isolate=args.isolate, limits=limits, name=name)

@@ -19,7 +19,8 @@ _COMMANDS = """\
   resign          give up; this cannot be taken back
 
 At any prompt:
-  u, undo         take back the last move that a person made
+  u, undo         take back your last move; among people, only until a roll,
+                  a draw or the end of your turn
   r, rules        how to play, under this game's rules
   l, log          everything that has happened
   s, save         save and play on; save FILE chooses the file
@@ -189,8 +190,15 @@ class Session:
         self._tell_soon(forced=False)
 
     def _undo(self) -> None:
-        with self._live.changing() as table:
-            table.undo()
+        if self._shared and self._viewer is None:  # There is no telling who has the keyboard.
+            raise CommandError("A move cannot be taken back once the turn has passed")
+        try:
+            with self._live.changing() as table:
+                table.undo(self._viewer if self._shared else None)
+        except IllegalAction as error:
+            if error.reason == "wrong_seat":
+                raise CommandError("You can take back only a move of your own") from None
+            raise
         self.changed = True
         self._notice = "The last move was taken back."
 

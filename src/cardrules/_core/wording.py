@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
+import attrs
+
 from cardrules._core.leaving import Forfeit, Resignation, Stoppage
 from cardrules._core.moves import Move, Step
 from cardrules._core.result import Result
@@ -67,9 +69,15 @@ def table_talk(value: object, who: Names, describe: Callable[[Any], str]) -> str
         case Frame(event):
             return describe(event)
         case Snapshot(view=view, result=result):
-            is_news = result not in (None, view.result)
-            return describe(view) + (f"\n{describe(result)}" if is_news else "")
+            if result in (None, view.result):
+                return describe(view)
+            return f"{describe(undecided(view))}\n{describe(result)}"
     return None
+
+
+def undecided(view: Any) -> Any:
+    """`view` without the result of the rules, for a game that a leaver has made come out otherwise."""
+    return attrs.evolve(view, result=None) if getattr(view, "result", None) else view
 
 
 def counted(count: int, noun: str) -> str:

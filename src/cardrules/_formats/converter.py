@@ -13,6 +13,8 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import FieldError, FormatError
+from cardrules._core.leaving import Stoppage
+from cardrules._core.result import Result
 from cardrules._core.rule_table import RuleTable
 
 T = TypeVar("T")
@@ -125,6 +127,18 @@ def _number(value: Any, _: type) -> float:
     return float(value)
 
 
+@attrs.frozen
+class _StoppedResult(Result):
+    reason: Stoppage
+
+
+def _stopped(data: Any) -> Result | None:
+    """Wherever a game's own result can stand, so can that of a forfeit."""
+    if expect(data, dict).get("reason") != unstructure(Stoppage.FORFEIT):
+        return None
+    return Result(*attrs.astuple(_converter().structure(data, _StoppedResult), recurse=False))
+
+
 def _is_tuple(kind: Any) -> bool:
     return (get_origin(kind) or kind) is tuple
 
@@ -143,6 +157,8 @@ def _converter() -> cattrs.Converter:
 
     def class_hook(cls: type) -> _Hook:
         build: _Hook = make_dict_structure_fn(cls, converter, _cattrs_forbid_extra_keys=True)
+        if issubclass(cls, Result) and cls is not _StoppedResult:
+            return lambda data, _: _stopped(data) or build(data, cls)
         # A snapshot's views are handed their rules ready built.
         return lambda data, _: data if type(data) is cls else build(expect(data, dict), cls)
 

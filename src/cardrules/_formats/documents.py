@@ -1,11 +1,10 @@
 """What the documents of saves and records have in common."""
 
+import hashlib
 import json
 import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
-
-import attrs
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
@@ -14,29 +13,28 @@ from cardrules._core.seeds import checked_seed
 from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import structure
 from cardrules._formats.game import AnyGame, Game
-from cardrules._formats.header import FIRST_FORMAT, NEWEST_FORMAT, header, without_header
+from cardrules._formats.header import header, without_header
 from cardrules._formats.json_text import MAX_BYTES, parse_object
 
 T = TypeVar("T")
+
+FORMAT = 3
+"""Format 2 added starts and resignations, and format 3 the check and the agents' seats."""
 
 
 def write_document(
     game: AnyGame,
     kind: str,
+    state: object,
     fields: dict[str, Any],
-    newer: dict[str, Any],
     entries: tuple[str, Sequence[str]],
-    *,
-    is_new: bool = False,
 ) -> str:
     """JSON with a line for each field, and last a named list with a line of JSON for each entry.
 
-    `newer` has the fields of format 2. Those that are empty are left out, and with all of them
-    empty the document is format 1, unless its entries say otherwise by `is_new`.
+    `state` is the position that the entries reach.
     """
-    used = {key: value for key, value in newer.items() if value}
-    start = header(game.name, NEWEST_FORMAT if used or is_new else FIRST_FORMAT) | {"type": kind}
-    lines = [f' "{key}": {json.dumps(value)}' for key, value in (start | fields | used).items()]
+    start = header(game.name, FORMAT) | {"type": kind, "check": _check_of(game, state)}
+    lines = [f' "{key}": {json.dumps(value)}' for key, value in (start | fields).items()]
     name, texts = entries
     lines.append(f' "{name}": ' + ("[\n  " + ",\n  ".join(texts) + "\n ]" if texts else "[]"))
     document = "{\n" + ",\n".join(lines) + "\n}\n"
@@ -46,16 +44,30 @@ def write_document(
 
 
 def read_document(game: AnyGame, text: str | bytes, kind: str, shape: type[T]) -> T:
-    """`shape` is an attrs class, in which the fields of format 2 have defaults."""
+    """`shape` is an attrs class, in which the fields of later formats have defaults."""
     whole = parse_object(text)
-    data = without_header(game.name, whole, NEWEST_FORMAT)
+    data = without_header(game.name, whole, FORMAT)
     if (found := data.pop("type", None)) != kind:
         raise FormatError(f"type: must be {kind}, not {shown(found)}")
-    fields = attrs.fields(shape)  # type: ignore[arg-type]
-    for name in (field.name for field in fields if field.default is not attrs.NOTHING):
-        if name in data and whole["format"] == FIRST_FORMAT:
-            raise FormatError(f"{name}: is not a field of format {FIRST_FORMAT}")
+    if whole["format"] >= 3 and "check" not in data:
+        raise FormatError("check: is missing")
     return structure(data, shape)
+
+
+def check_position(game: AnyGame, state: object, check: str | None) -> None:
+    """Raise `FormatError` unless a document's moves have led to where they led when it was written."""
+    if check not in (None, _check_of(game, state)):
+        raise FormatError(
+            "check: the moves no longer lead to the position that was stored, "
+            "so the game's rules have changed or the file was edited"
+        )
+
+
+def _check_of(game: AnyGame, state: object) -> str:
+    """It goes by the JSON form, which no Python version, hash seed or private layout changes."""
+    data = game.to_data(state)
+    data.pop("rules", None)  # They are stored beside it, and a later release may add an option.
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def read_beginning(game: Game[R, S, Any, Any, Any], rules: Any, start: Any) -> tuple[R, S | None]:

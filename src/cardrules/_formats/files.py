@@ -1,9 +1,12 @@
 """Reading within a size limit, and writing all or nothing."""
 
 import contextlib
+import errno
+import hashlib
 import os
 import secrets
 import stat
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -15,7 +18,6 @@ T = TypeVar("T")
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
-_UNFINISHED = "unfinished-write"
 _LONGEST_STEM = 50  # In characters of up to four bytes; a file's name may have 255 bytes.
 
 
@@ -31,46 +33,89 @@ def read_file(path: FilePath, parse: Callable[[bytes], T]) -> T:
 
 def write_file(path: FilePath, text: str, *, secret: bool = False) -> None:
     """Replace the file in one step, so that a failure or a kill leaves the old one whole."""
-    data = text.encode(errors="backslashreplace")
+    _write(path, _encoded(text), 0o600 if secret else 0o666, _replace)
+
+
+class SaveFiles:
+    """What one game last read from or wrote to each file, so that it destroys no later work."""
+
+    def __init__(self) -> None:
+        self._digests: dict[str, set[bytes]] = {}
+
+    def note(self, path: FilePath, content: bytes) -> None:
+        self._digests[os.path.realpath(path)] = {_digest(content)}
+
+    def is_ours(self, path: FilePath) -> bool:
+        """Whether the file holds what this game last read from it or wrote to it."""
+        digests = self._digests.get(os.path.realpath(path))
+        return digests is not None and os.path.isfile(path) and read_file(path, _digest) in digests
+
+    def write(self, path: FilePath, text: str) -> None:
+        """Raises `FileExistsError` if the file has changed since this game read or wrote it."""
+        data = _encoded(text)
+
+        def replace_unless_changed(scratch: Path, target: Path) -> None:
+            known = self._digests.get(str(target))
+            with _locked(target):
+                if known is not None:
+                    known.add(_digest(data))  # An interrupt leaves either text, and both are ours.
+                    if target.exists() and not self.is_ours(target):
+                        problem = "it has changed since this game read or wrote it"
+                        raise FileExistsError(errno.EEXIST, problem)
+                _replace(scratch, target)
+            self.note(target, data)
+
+        _write(path, data, 0o600, replace_unless_changed)
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()
+
+
+def _write(path: FilePath, data: bytes, mode: int, replace: Callable[[Path, Path], None]) -> None:
     if os.path.exists(path) and not os.path.isfile(path):  # A pipe or device cannot be replaced.
         Path(path).write_bytes(data)
         return
     target = Path(os.path.realpath(path))
-    mode = 0o600 if secret else 0o666
+    name = f"{target.name[:_LONGEST_STEM]}.{secrets.token_hex(8)}.unfinished-write"
+    scratch = target.with_name(name)
     try:
-        with _scratch_beside(target) as scratch:
-            with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            with contextlib.suppress(FileNotFoundError):
-                scratch.chmod(stat.S_IMODE(target.stat().st_mode))
-            os.replace(scratch, target)
+        with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        replace(scratch, target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        with contextlib.suppress(OSError):
+            scratch.unlink()
+
+
+def _replace(scratch: Path, target: Path) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        mode = stat.S_IMODE(target.stat().st_mode)
+        if not (mode & 0o222 and os.access(target, os.W_OK)):  # Renaming asks only the folder.
+            raise PermissionError(errno.EACCES, "it is read-only")
+        scratch.chmod(mode)
+    try:
+        os.replace(scratch, target)
+    except PermissionError:  # Windows refuses while the file is open.
+        problem = "it cannot be replaced; close any other program that has it open"
+        raise PermissionError(errno.EACCES, problem) from None
 
 
 @contextlib.contextmanager
-def _scratch_beside(target: Path) -> Iterator[Path]:
-    """A free name in plain sight. If a kill leaves that file, the next write removes it.
-
-    That takes the same name each time, which is safe only for the holder of the folder's lock.
-    Where the lock is taken, or there are no locks, the name is a random one.
-    """
-    stem = target.name[:_LONGEST_STEM]
+def _locked(target: Path) -> Iterator[None]:
+    """Of two games that save at the same moment, the second must see what the first wrote."""
     with contextlib.ExitStack() as held:
-        try:
+        if sys.platform not in ("win32", "emscripten"):
             import fcntl
 
-            folder = os.open(target.parent, os.O_RDONLY)
-            held.callback(os.close, folder)
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            scratch = target.with_name(f"{stem}.{_UNFINISHED}")
-            scratch.unlink(missing_ok=True)
-        except (ImportError, OSError):
-            scratch = target.with_name(f"{stem}.{secrets.token_hex(8)}.{_UNFINISHED}")
-        try:
-            yield scratch
-        finally:
-            with contextlib.suppress(OSError):
-                scratch.unlink()
+            with contextlib.suppress(OSError):  # The file is new, or its disk has no locks.
+                fcntl.flock(held.enter_context(open(target, "rb")), fcntl.LOCK_EX)
+        yield

@@ -7,7 +7,7 @@ from cardrules._core.errors import FormatError
 from cardrules._formats.converter import structure
 
 FIRST_FORMAT, NEWEST_FORMAT = 1, 2
-"""Whatever the first format can hold is written in it, so that every release can read it."""
+"""Of single values, each kind has the format in which it first came. Saves have their own."""
 
 
 def header(game: str, version: int = FIRST_FORMAT) -> dict[str, Any]:

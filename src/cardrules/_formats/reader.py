@@ -4,25 +4,17 @@ from collections.abc import Sequence
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin
 
-import attrs
-
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError, InvalidState
 from cardrules._core.game import A, BaseGame, E, S, V
-from cardrules._core.leaving import Stoppage
 from cardrules._core.moves import Move
 from cardrules._core.result import Result
 from cardrules._core.snapshot import Frame, Snapshot
 from cardrules._formats.catalogue import CONTAINERS, Catalogue, field_types
-from cardrules._formats.converter import problem_at, structure, unstructure
+from cardrules._formats.converter import problem_at, structure
 from cardrules._formats.header import FIRST_FORMAT, NEWEST_FORMAT, header, without_header
 
 _SCALARS = (int, str, bool, float)
-
-
-@attrs.frozen
-class _StoppedResult(Result):
-    reason: Stoppage
 
 
 def _is_labels(data: object) -> bool:
@@ -91,7 +83,7 @@ class Reader:
         if cls in CONTAINERS:
             return self._container(fields, cls, where)
         if issubclass(cls, Result):
-            return self._result(fields, where)
+            return structure(fields, self._catalogue.result_type, where)
         try:
             if cls is game.state_type and game.stored_state is not None:
                 value = structure(fields, game.stored_state, where).restore()
@@ -102,12 +94,6 @@ class Reader:
         except InvalidState as error:
             raise problem_at(f"{where}.{error.field}", error.problem) from None
         return value
-
-    def _result(self, fields: dict[str, Any], where: str) -> Result:
-        if fields.get("reason") != unstructure(Stoppage.FORFEIT):
-            return structure(fields, self._catalogue.result_type, where)
-        stopped = structure(fields, _StoppedResult, where)
-        return Result(stopped.winners, stopped.payoffs, stopped.reason)
 
     def _container(self, fields: dict[str, Any], cls: type, where: str) -> Any:
         hints = field_types(cls)

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from cardrules._core.seeds import derive
 from cardrules._lab.processes.agent import ProcessAgent
 from cardrules._play.agent import AgentError
-from cardrules._play.copies import Mould, UnusableAgent
+from cardrules._play.copies import Original, UnusableAgent
 
 T = TypeVar("T")
 
@@ -20,12 +20,12 @@ class Entrant(Generic[T]):
         self.name, self.agent = name, agent
 
     @functools.cached_property
-    def _mould(self) -> Mould[T]:
-        return Mould(self.agent, self.name)
+    def _original(self) -> Original[T]:
+        return Original(self.agent, self.name)
 
     def for_one_seat(self) -> T:
         """A copy that knows nothing of other seats or of earlier games."""
-        return self._mould.cast()
+        return self._original.copy()
 
     def retire(self) -> None:
         if isinstance(self.agent, ProcessAgent):

@@ -29,8 +29,8 @@ class UnusableAgent(TypeError):
     """An agent cannot be copied, or cannot be sent to a worker."""
 
 
-class Mould(Generic[T]):
-    """An agent as it is now, from which any number of copies can be cast."""
+class Original(Generic[T]):
+    """An agent as it is now, from which any number of copies can be made."""
 
     def __init__(self, agent: T, name: str | None = None) -> None:
         self._name = agent_name(agent) if name is None else name
@@ -42,7 +42,7 @@ class Mould(Generic[T]):
         except (Exception, SystemExit) as error:
             raise self._refusal(error) from error
 
-    def cast(self) -> T:
+    def copy(self) -> T:
         try:
             twin: T = _Unpacker(self._packed).load()
         except (Exception, SystemExit) as error:
@@ -58,7 +58,7 @@ class Mould(Generic[T]):
 
 def fresh_copy(agent: T, name: str | None = None) -> T:
     """A deep copy, with what its functions keep in closures and defaults. Raises `TypeError`."""
-    return Mould(agent, name).cast()
+    return Original(agent, name).copy()
 
 
 def unshared(agents: Sequence[T]) -> list[T]:

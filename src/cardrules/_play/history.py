@@ -19,7 +19,7 @@ from cardrules._formats.converter import structure, unstructure
 from cardrules._formats.game import Game
 from cardrules._play.feed import Feed
 from cardrules._play.moves import make_move, repeat_move
-from cardrules._play.resigning import check_resignation, result_after
+from cardrules._play.resigning import check_resignation, result_after, with_true_result
 
 _UNDO = "undo"
 
@@ -67,6 +67,8 @@ class History(Generic[R, S, V, A, E]):
         self.moves: list[Move[A]] = []
         """The moves that stand."""
         self.resignations: tuple[Resignation, ...] = ()
+        self.submitters: set[int] = set()
+        """The seats that have ever submitted a move."""
         self.feed = Feed(game)
 
     @property
@@ -133,10 +135,12 @@ class History(Generic[R, S, V, A, E]):
 
     def _commit(self, state: S, move: Move[A], events: list[E], submitted: bool) -> None:
         if submitted:
+            self.submitters.add(move.seat)
             self._checkpoints.append(
                 _Checkpoint(self.state, len(self.moves), len(self.feed), self.tape.position)
             )
-        self.feed.add(self.state, events, state)
+        told = with_true_result(self._game, events, state, self.resignations)
+        self.feed.add(self.state, told, state)
         self.state = state
         self.tape.position += len(move.chance)  # Each pick costs exactly one number.
         self.moves.append(move)

@@ -30,7 +30,7 @@ from cardrules._play.agent import (
 from cardrules._play.copies import unshared
 from cardrules._play.moves import make_move
 from cardrules._play.record import Record
-from cardrules._play.resigning import passive_action, result_after
+from cardrules._play.resigning import passive_action, result_after, with_true_result
 
 OnError = Literal["raise", "forfeit"]
 
@@ -166,7 +166,7 @@ class Match(Generic[R, S, V, A, E]):
             state = game.apply(state, action, chance, on_event=on_event)
             self.actions.append(action)
             if events:
-                self._tell(observers, events)
+                self._tell(observers, with_true_result(game, events, state, self.resignations))
                 events.clear()
         self.state = state
 

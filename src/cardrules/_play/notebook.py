@@ -13,7 +13,7 @@ from typing import Any, Protocol
 from cardrules._core.leaving import Forfeit, Resignation
 from cardrules._core.moves import Step
 from cardrules._core.result import Result
-from cardrules._core.wording import counted
+from cardrules._core.wording import counted, undecided
 from cardrules._formats.game import AnyGame
 
 MOST_FRAMES = 200
@@ -55,24 +55,27 @@ class _Played(Protocol):
 
 def record_html(record: _Played) -> str:
     """The game as a spectator saw it. A long one has several moves to a frame."""
-    game, states = record.game, [record.first_state]
+    game = record.game
+    views = [game.view(state := record.first_state, None)]
     told: list[list[Any]] = [[]]
     for step in record.replay():
-        states.append(step.state)
+        views.append(game.view(state := step.state, None))
         told.append([game.redact(event, None) for event in step.events])
     for resignation in record.resignations:
         told[resignation.move].append(resignation)
     if record.forfeit is not None and not record.resignations:
         told[-1].append(record.forfeit)
-    if record.result != states[-1].result:
-        told[-1].append(record.result)
+    if record.result != state.result:
+        views[-1] = undecided(views[-1])
+        if all(getattr(event, "result", None) != record.result for event in told[-1]):
+            told[-1].append(record.result)
 
-    moves = len(states) - 1
+    moves = len(views) - 1
     stride = moves // MOST_FRAMES + 1
     while True:
         ends = [*range(0, moves, stride), moves]
         frames = "".join(
-            _frame(game, states[end], told[before + 1 : end + 1], end, moves)
+            _frame(game, views[end], told[before + 1 : end + 1], end, moves)
             for before, end in zip([-1, *ends], ends, strict=False)
         )
         if len(frames) <= MOST_CHARACTERS or stride >= moves:
@@ -84,7 +87,7 @@ def record_html(record: _Played) -> str:
     return f'<form>{_STYLE}<div class="{classes}" {scrolls}>{frames}</div></form>'
 
 
-def _frame(game: AnyGame, state: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
+def _frame(game: AnyGame, view: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
     """The table after `end` moves. `told` has what happened in each move since the last frame."""
     if end == 0:
         title = f"The start of a game of {counted(moves, 'move')}"
@@ -99,12 +102,11 @@ def _frame(game: AnyGame, state: Any, told: Sequence[list[Any]], end: int, moves
     button = f'<input type="radio" name="move" aria-label="{title}"{"" if end else " checked"}>'
     return (
         f'<label title="{title}">{button}</label>'
-        f"<div><b>{title}</b><br>{_table(game, state)}<p>{'<br>'.join(lines)}</p></div>"
+        f"<div><b>{title}</b><br>{_table(game, view)}<p>{'<br>'.join(lines)}</p></div>"
     )
 
 
-def _table(game: AnyGame, state: Any) -> str:
-    view = game.view(state, None)
+def _table(game: AnyGame, view: Any) -> str:
     words = escape(game.describe(view))
     if game.to_svg is None:
         return f'<pre style="white-space:pre-wrap">{words}</pre>'

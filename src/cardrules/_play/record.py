@@ -14,6 +14,7 @@ from cardrules._core.result import Result
 from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import unstructure
 from cardrules._formats.documents import (
+    check_position,
     read_beginning,
     read_document,
     seed_from_text,
@@ -23,7 +24,7 @@ from cardrules._formats.files import FilePath, read_file, write_file
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._play.moves import repeat_move
 from cardrules._play.notebook import record_html
-from cardrules._play.resigning import as_forfeit, check_resignation, result_after
+from cardrules._play.resigning import as_forfeit, check_resignation, result_after, with_true_result
 
 
 @attrs.frozen
@@ -33,6 +34,7 @@ class _StoredRecord:
     rng_position: int
     forfeit: Forfeit | None
     moves: tuple[Any, ...]
+    check: str | None = None
     start: Any = None
     resignations: tuple[Resignation, ...] = ()
 
@@ -72,7 +74,9 @@ class Record(Generic[R, S, V, A, E]):
         for number, move in enumerate(self.moves):
             events: list[E] = []
             state = repeat_move(self.game, state, move, f"moves[{number}]", events.append)
-            yield Step(move.seat, move.action, tuple(events), state)
+            left = [each for each in self.resignations if each.move <= number]
+            told = with_true_result(self.game, events, state, left)
+            yield Step(move.seat, move.action, tuple(told), state)
 
     def to_json(self) -> str:
         to_data = self.game.to_data
@@ -82,9 +86,10 @@ class Record(Generic[R, S, V, A, E]):
             "rng_position": sum(len(move.chance) for move in self.moves),
             "forfeit": to_data(self.forfeit),
         }
-        newer = {"start": to_data(self.start), "resignations": to_data(self.resignations)}
+        optional = {"start": to_data(self.start), "resignations": to_data(self.resignations)}
+        fields |= {key: value for key, value in optional.items() if value}
         moves = [json.dumps(to_data(move)) for move in self.moves]
-        return write_document(self.game, "Record", fields, newer, ("moves", moves))
+        return write_document(self.game, "Record", self.state, fields, ("moves", moves))
 
     @staticmethod
     def from_json(
@@ -102,6 +107,7 @@ class Record(Generic[R, S, V, A, E]):
         if stored.rng_position != sum(len(move.chance) for move in moves):
             raise FormatError("rng_position: does not agree with the moves")
         _check_leavers(stored, rules.players)
+        check_position(game, state, stored.check)
         seed, left = seed_from_text(stored.seed), stored.resignations
         return Record(game, rules, seed, tuple(moves), state, stored.forfeit, start, left)
 

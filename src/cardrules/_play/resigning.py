@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from cardrules._core.errors import FormatError, IllegalAction
-from cardrules._core.game import A, S
+from cardrules._core.game import A, E, S
 from cardrules._core.leaving import Forfeit, Resignation, Stoppage
 from cardrules._core.result import Result
 from cardrules._formats.game import Game
@@ -30,6 +30,21 @@ def result_after(
     merits = {seat: 0 if game.merit is None else game.merit(state, seat) for seat in staying}
     best = [seat for seat in staying if merits[seat] == max(merits.values())]
     return Result.shared_by(best, players, Stoppage.FORFEIT)
+
+
+def with_true_result(
+    game: Game[Any, S, Any, Any, E], events: list[E], state: S, left: Sequence[Resignation]
+) -> list[E]:
+    """A move's events, where the one that tells the result knows that a leaver cannot win."""
+    if not left or (by_the_rules := state.result) is None:
+        return events
+    result = result_after(game, state, len(by_the_rules.payoffs), left)
+
+    def corrected(event: Any) -> Any:
+        is_ending = getattr(event, "result", None) == by_the_rules
+        return attrs.evolve(event, result=result) if is_ending else event
+
+    return [*map(corrected, events)]
 
 
 def as_forfeit(resignations: Sequence[Resignation], players: int) -> Forfeit | None:

@@ -4,10 +4,12 @@ from typing import Any, Generic
 
 import attrs
 
+from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
 from cardrules._core.game import R, S
 from cardrules._formats.converter import unstructure
 from cardrules._formats.documents import (
+    check_position,
     read_beginning,
     read_document,
     seed_from_text,
@@ -27,7 +29,7 @@ class Settings(Generic[R, S]):
     start: S | None
     seed: int
     allow_undo: bool
-    fair_undo: bool
+    fair_undo: bool | None
     outside_chance: bool
 
 
@@ -51,44 +53,55 @@ class _StoredSave:
     allow_undo: bool
     notes: Any
     history: tuple[Any, ...]
+    check: str | None = None
+    agent_seats: tuple[int, ...] = ()
     start: Any = None
-    fair_undo: bool = False
+    fair_undo: bool | None = None
     outside_chance: bool = False
+
+
+@attrs.frozen(repr=False)
+class Save(Generic[R, S]):
+    settings: Settings[R, S]
+    notes: dict[str, str]
+    agent_seats: tuple[int, ...]
+    history: AnyHistory
 
 
 def _is_text_mapping(notes: object) -> bool:
     return isinstance(notes, dict) and all(type(s) is str for pair in notes.items() for s in pair)
 
 
-def write_save(
-    game: AnyGame, settings: Settings[Any, Any], notes: dict[str, str], history: AnyHistory
-) -> str:
-    if not _is_text_mapping(notes):
+def write_save(game: AnyGame, save: Save[Any, Any]) -> str:
+    settings, history = save.settings, save.history
+    if not _is_text_mapping(save.notes):
         raise TypeError("notes must map text to text")
     fields = {
         "rules": unstructure(settings.rules),
         "seed": str(settings.seed),
         "rng_positions": unstructure(_RngPositions.of(history)),
         "allow_undo": settings.allow_undo,
-        "notes": notes,
+        "notes": save.notes,
     }
-    newer = {
+    optional = {
+        "agent_seats": save.agent_seats or None,
         "start": game.to_data(settings.start),
         "fair_undo": settings.fair_undo,
-        "outside_chance": settings.outside_chance,
+        "outside_chance": settings.outside_chance or None,
     }
-    entries = ("history", history.to_lines())
-    return write_document(game, "Save", fields, newer, entries, is_new=bool(history.resignations))
+    fields |= {key: value for key, value in optional.items() if value is not None}
+    return write_document(game, "Save", history.state, fields, ("history", history.to_lines()))
 
 
-def read_save(
-    game: Game[R, S, Any, Any, Any], text: str | bytes
-) -> tuple[Settings[R, S], dict[str, str], AnyHistory]:
+def read_save(game: Game[R, S, Any, Any, Any], text: str | bytes) -> Save[R, S]:
     """Raises `FormatError`."""
     stored = read_document(game, text, "Save", _StoredSave)
     if not _is_text_mapping(stored.notes):
         raise FormatError("notes: must map text to text")
     rules, start = read_beginning(game, stored.rules, stored.start)
+    for seat in stored.agent_seats:
+        if seat not in range(rules.players):
+            raise FormatError(f"agent_seats: there is no seat {shown(seat)}")
     settings = Settings(
         rules=rules,
         start=start,
@@ -102,4 +115,5 @@ def read_save(
     history.restore(stored.history)
     if stored.rng_positions != _RngPositions.of(history):
         raise FormatError("rng_positions: do not agree with the history")
-    return settings, stored.notes, history
+    check_position(game, history.state, stored.check)
+    return Save(settings, stored.notes, stored.agent_seats, history)

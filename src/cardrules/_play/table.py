@@ -14,7 +14,7 @@ from cardrules._core.result import Result
 from cardrules._core.rewind import Rewind
 from cardrules._core.seeds import checked_seed, secret_seed, stream
 from cardrules._core.snapshot import Snapshot
-from cardrules._formats.files import FilePath, read_file, write_file
+from cardrules._formats.files import FilePath, SaveFiles, read_file
 from cardrules._formats.game import Game, rules_and_start, rules_or_default
 from cardrules._play.agent import (
     Agent,
@@ -30,7 +30,7 @@ from cardrules._play.bots import Bots
 from cardrules._play.history import History
 from cardrules._play.record import Record
 from cardrules._play.resigning import as_forfeit, has_resigned, passive_action
-from cardrules._play.saves import Settings, read_save, write_save
+from cardrules._play.saves import Save, Settings, read_save, write_save
 from cardrules._play.undoing import undo_refusal
 
 
@@ -44,7 +44,8 @@ class Table(Generic[R, S, V, A, E]):
 
     With no `seed`, the deal cannot be guessed. `agents` maps seats to agents, which move when
     `advance` is called. `start` is a position to begin at, under its own rules. `chance` answers
-    in place of the rng. A table is not safe to share between threads.
+    in place of the rng. Unless `fair_undo` says otherwise, undo is fair once two people play.
+    A table is not safe to share between threads.
     """
 
     def __init__(
@@ -55,7 +56,7 @@ class Table(Generic[R, S, V, A, E]):
         rules: R | None = None,
         agents: Mapping[int, Agent[V, A]] | None = None,
         allow_undo: bool = True,
-        fair_undo: bool = False,
+        fair_undo: bool | None = None,
         start: S | None = None,
         chance: Chance | None = None,
     ) -> None:
@@ -68,13 +69,15 @@ class Table(Generic[R, S, V, A, E]):
             start=start,
             seed=secret_seed() if seed is None else checked_seed(seed),
             allow_undo=bool(allow_undo),
-            fair_undo=bool(fair_undo),
+            fair_undo=None if fair_undo is None else bool(fair_undo),
             outside_chance=chance is not None,
         )
         self._seed_is_secret = seed is None
         self._chance: Source | None = chance
         self._history = History(game, rules.players, state, self._settings.seed)
         self._bots = Bots(game, rules, self._settings.seed)
+        self._awaited: set[int] = set()  # Seats that had agents when the game was saved.
+        self._files = SaveFiles()
         self.notes: dict[str, str] = {}
         """Text that a frontend wants kept in the save, such as names or a level."""
         self._assign_all(agents)
@@ -104,7 +107,12 @@ class Table(Generic[R, S, V, A, E]):
 
     @property
     def can_undo(self) -> bool:
-        return undo_refusal(self._settings, self._history, None) is None
+        return undo_refusal(self._settings, self._history, self.agent_seats, None) is None
+
+    @property
+    def agent_seats(self) -> tuple[int, ...]:
+        """The seats that agents play. After a load with no `agents`, those that need one again."""
+        return tuple(sorted({*self._bots, *self._awaited}))
 
     def view(self, seat: int | None) -> V:
         """What `seat` may know. `None` is a spectator."""
@@ -152,6 +160,7 @@ class Table(Generic[R, S, V, A, E]):
         if seat != to_move:
             raise wrong_seat(action, to_move)
         self._history.play(action, self._chance, submitted=True)
+        self._awaited.discard(seat)
         self._announce("the move")
 
     def resign(self, seat: int, cause: str = "resigned") -> None:
@@ -172,6 +181,7 @@ class Table(Generic[R, S, V, A, E]):
         """Hand `seat` to an agent, or with `None` take it back. An observer is told the past."""
         if agent is None:
             self._bots.remove(self._seat(seat), None)
+            self._awaited.discard(self._seat(seat))
         else:
             self._assign_all({seat: agent})
 
@@ -194,6 +204,11 @@ class Table(Generic[R, S, V, A, E]):
                 except Forfeited as fault:
                     self._leave(seat, fault.cause)
                     continue
+            elif seat in self._awaited:
+                raise RuntimeError(
+                    f"an agent played seat {seat} when this game was saved: load it with agents=, "
+                    "or assign each of the table's agent_seats"
+                )
             else:
                 break
             self._history.play(action, self._chance, submitted=False)
@@ -207,7 +222,8 @@ class Table(Generic[R, S, V, A, E]):
         With `seat`, that move must be its own. Raises `IllegalAction` if it is refused.
         """
         seat = seat_or_spectator(seat, self.rules.players)
-        if (refusal := undo_refusal(self._settings, self._history, seat)) is not None:
+        refusal = undo_refusal(self._settings, self._history, self.agent_seats, seat)
+        if refusal is not None:
             raise refusal
         if self.result is not None:
             self._bots.reopen()
@@ -235,7 +251,7 @@ class Table(Generic[R, S, V, A, E]):
         seed: int | None = None,
         agents: Mapping[int, Agent[V2, A2]] | None = None,
         allow_undo: bool = True,
-        fair_undo: bool = False,
+        fair_undo: bool | None = None,
         chance: Chance | None = None,
     ) -> "Table[R2, S2, V2, A2, E2]":
         """A table that plays on after `upto` of a record's moves, or after all of it.
@@ -263,7 +279,8 @@ class Table(Generic[R, S, V, A, E]):
 
     def to_json(self) -> str:
         """The save as text. It holds every secret, the coming rolls included."""
-        return write_save(self._game, self._settings, self.notes, self._history)
+        save = Save(self._settings, self.notes, self.agent_seats, self._history)
+        return write_save(self._game, save)
 
     @staticmethod
     def from_json(
@@ -272,24 +289,33 @@ class Table(Generic[R, S, V, A, E]):
         *,
         agents: Mapping[int, Agent[V2, A2]] | None = None,
         chance: Chance | None = None,
+        fair_undo: bool | None = None,
     ) -> "Table[R2, S2, V2, A2, E2]":
         """The saved table. Raises `FormatError`.
 
-        A save holds no code, so pass `agents` and `chance` again.
+        A save holds no code, so pass `agents` and `chance` again. `fair_undo` overrides its own.
         """
         rules_or_default(game, None)
-        settings, notes, history = read_save(game, text)
+        save = read_save(game, text)
+        settings = save.settings
+        if fair_undo is not None:
+            settings = attrs.evolve(settings, fair_undo=bool(fair_undo))
         table = Table(game, seed=settings.seed, rules=settings.rules, chance=chance)
         if chance is None and settings.outside_chance:
             table._chance = _MissingChance()
         table._settings = attrs.evolve(settings, outside_chance=table._chance is not None)
-        table._history, table.notes, table._seed_is_secret = history, notes, True
+        table._history, table.notes, table._seed_is_secret = save.history, save.notes, True
+        if agents is None:
+            table._awaited = set(save.agent_seats)
         table._assign_all(agents)
         return table
 
     def save(self, path: FilePath) -> None:
-        """Write the save, all or nothing."""
-        write_file(path, self.to_json(), secret=True)
+        """Write the save, all or nothing.
+
+        Raises `FileExistsError` if the file has changed since this table read or wrote it.
+        """
+        self._files.write(path, self.to_json())
 
     @staticmethod
     def load(
@@ -298,8 +324,14 @@ class Table(Generic[R, S, V, A, E]):
         *,
         agents: Mapping[int, Agent[V2, A2]] | None = None,
         chance: Chance | None = None,
+        fair_undo: bool | None = None,
     ) -> "Table[R2, S2, V2, A2, E2]":
-        return read_file(path, lambda raw: Table.from_json(game, raw, agents=agents, chance=chance))
+        def parse(raw: bytes) -> Table[R2, S2, V2, A2, E2]:
+            table = Table.from_json(game, raw, agents=agents, chance=chance, fair_undo=fair_undo)
+            table._files.note(path, raw)
+            return table
+
+        return read_file(path, parse)
 
     def _to_move(self) -> int | None:
         return None if self._history.is_abandoned else self.state.to_move
@@ -324,6 +356,7 @@ class Table(Generic[R, S, V, A, E]):
 
     def _leave(self, seat: int, cause: str) -> None:
         self._history.resign(seat, cause)
+        self._awaited.discard(seat)
         self._bots.remove(seat, self.result)
         if (result := self.result) is not None:
             self._bots.finish(result)

@@ -18,7 +18,8 @@ _CHANGES = 12
 def check_table(game: AnyGame, rules: Any, start: Any, rng: random.Random) -> None:
     """Move, undo and resign at random, from `start` or a new game, with the rng or real dice."""
     dice = Scripted(then=rng) if rng.random() < 0.5 else None
-    table = Table(game, seed=rng.getrandbits(32), rules=rules, start=start, chance=dice)
+    seed = rng.getrandbits(32)
+    table = Table(game, seed=seed, rules=rules, start=start, chance=dice, fair_undo=False)
     for _ in range(_CHANGES):
         if table.result is None:
             version = table.version

@@ -92,7 +92,7 @@ def _event(event: Event, who: Names) -> str:
         case events.Reversed(direction):
             return f"Play now goes {_way(direction)}."
         case events.GameEnded(result):
-            return _result(result, who)
+            return table_talk(result, who, str) or _result(result, who)  # It may be by forfeit.
 
 
 def _way(direction: int) -> str:

@@ -28,7 +28,7 @@ def at_the_hand_over_to_b(game, *then):
 @pytest.mark.parametrize(
     ("line", "answer"),
     [
-        ("u", "Pass the keyboard to A"),
+        ("u", "cannot be taken back once the turn has passed"),
         ("s", "Saved to s.json"),
         ("save other.json", "Saved to other.json"),
         ("l", "ready: l A "),
@@ -42,6 +42,12 @@ def test_a_command_at_the_hand_over_runs_and_shows_no_hand(game, line, answer):
     assert answer in " ".join(shown.split())
     assert not A_HAND.search(shown)
     assert not Table.load(game.GAME, "s.json").resignations
+
+
+def test_a_person_cannot_take_back_another_persons_move(game):
+    shown = at_the_hand_over_to_b(game, "", "u")
+    assert "only a move of your own" in shown
+    assert "keyboard to A" not in shown
 
 
 def test_a_bare_enter_shows_the_hand(game):

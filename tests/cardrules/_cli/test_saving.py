@@ -54,6 +54,13 @@ def test_every_move_is_on_disk_before_the_next_prompt(game, named):
     assert os.listdir() == [str(path)]
 
 
+def test_a_games_first_save_is_absent_until_it_is_whole(game, monkeypatch):
+    seen = []
+    monkeypatch.setattr(os, "fsync", lambda _: seen.append(Path("s.json").exists()))
+    run(game, "play", "--seed", 5, "--save", "s.json", typed=[any_move])
+    assert seen[:2] == [False, True]
+
+
 def test_watch_saves_each_move_before_it_pauses(game, monkeypatch):
     seen = []
     monkeypatch.setattr("time.sleep", lambda _: seen.append(len(record_in(game, "s.json").moves)))

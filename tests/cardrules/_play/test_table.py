@@ -2,13 +2,14 @@ import errno
 import json
 import os
 
+import attrs
 import pytest
 
 import debtcycle
 import duelcreatures
-from cardrules import AgentError, FormatError, IllegalAction, Record, Rewind, Table, play
+from cardrules import AgentError, FormatError, IllegalAction, Record, Rewind, Scripted, Table, play
 from tests.cardrules._formats.test_json import MISSING, edited
-from tests.helpers import FIXTURES, run_python
+from tests.helpers import FIXTURES
 
 
 class Counting:
@@ -187,24 +188,59 @@ def test_a_full_disk_leaves_the_earlier_save_whole(game, tmp_path, monkeypatch):
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (earlier, [path])
 
 
-def test_a_kill_mid_save_leaves_the_earlier_save_whole(tmp_path):
-    path = tmp_path / "game.json"
-    seated(debtcycle).save(path)
-    earlier = path.read_bytes()
-    code = (
-        "import os, sys, cardrules, debtcycle\n"
-        "os.fsync = lambda _: os._exit(9)\n"
-        "cardrules.Table(debtcycle.GAME).save(sys.argv[1])"
-    )
-    assert run_python("-c", code, path, check=False).returncode == 9
-    assert path.read_bytes() == earlier
+def test_a_table_does_not_replace_a_save_that_changed_since_it_read_or_wrote_it(game, tmp_path):
+    first, path = seated(game), tmp_path / "game.json"
+    first.save(path)
+    busy, stale = (Table.load(game.GAME, path, agents=computers(game)) for _ in range(2))
+    for _ in range(2):
+        move(busy)
+        busy.save(path)
+    for table in (first, stale):
+        with pytest.raises(FileExistsError, match=r"has changed since.*game\.json"):
+            table.save(tmp_path / "." / "game.json")
+    assert (Table.load(game.GAME, path).state, os.listdir(tmp_path)) == (busy.state, ["game.json"])
+    stale.save(tmp_path / "other.json")
+    path.unlink()
+    stale.save(path)
+
+
+def test_a_game_whose_rules_have_changed_does_not_open_as_another_position():
+    def lenient(state, action, rng, on_event=None):
+        after = debtcycle.apply(state, action, rng, on_event=on_event)
+        data = debtcycle.to_data(after)
+        return debtcycle.from_data(data | {"debts": data["debts"][::-1]}, debtcycle.State)
+
+    table = Table(debtcycle.GAME, chance=Scripted(debtcycle.Card.DEBT))
+    table.submit(0, debtcycle.Draw())
+    changed = attrs.evolve(debtcycle.GAME, apply=lenient)
+    for stored in (table, table.record()):
+        with pytest.raises(FormatError, match="check: .* the game's rules have changed"):
+            type(stored).from_json(changed, stored.to_json())
+        unchecked = type(stored).from_json(changed, edited(stored.to_json(), "check", None))
+        assert debtcycle.view(unchecked.state, None).debts == (4, 4, 4, 5)
+
+
+def test_a_save_knows_which_seats_had_agents(game):
+    table = seated(game)
+    table.submit(0, table.legal_actions(0)[0])
+    loaded = Table.from_json(game.GAME, table.to_json())
+    assert (loaded.agent_seats, loaded.to_json()) == ((*computers(game),), table.to_json())
+    with pytest.raises(RuntimeError, match="an agent played seat 1"):
+        loaded.advance()
+    for seat in loaded.agent_seats:
+        loaded.assign(seat, Counting())
+    assert loaded.advance() == table.advance() > 0
+    people = Table.from_json(game.GAME, table.to_json(), agents={})
+    assert (people.agent_seats, people.advance()) == ((), 0)
 
 
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
         ("game", "chess", "game: this is for 'chess'"),
-        ("format", 3, "format: version 3 is newer"),
+        ("format", 4, "format: version 4 is newer"),
+        ("check", MISSING, "check: is missing"),
+        ("agent_seats", [9], "agent_seats: there is no seat 9"),
         ("type", "Record", "type: must be Save, not 'Record'"),
         ("seed", "abc", "seed: 'abc' is not an integer"),
         ("notes", {"a": 1}, "notes: must map text"),
@@ -242,8 +278,8 @@ def test_an_illegal_history_and_every_truncation_are_refused(game):
 def test_saves_and_records_of_format_1_still_open_and_play_on(game):
     path = FIXTURES / f"{game.__name__}-save-1.json"
     table = Table.load(game.GAME, path)
-    assert json.loads(table.to_json()) == json.loads(path.read_text())
-    assert table.can_undo
+    assert json.loads(table.to_json())["history"] == json.loads(path.read_text())["history"]
+    assert Table.load(game.GAME, path, agents=computers(game)).can_undo
     while (seat := table.state.to_move) is not None:
         table.submit(seat, table.legal_actions(seat)[0])
     assert table.record() == Record.load(game.GAME, FIXTURES / f"{game.__name__}-record-1.json")

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import re
 import sys
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -19,6 +21,7 @@ from cardrules import (
     Resignation,
     Rewind,
     Scripted,
+    Snapshot,
     Table,
 )
 from debtcycle import Card
@@ -114,7 +117,7 @@ def test_a_leaver_who_must_play_touches_no_other_seat_if_it_can():
 
 
 def test_the_last_seat_left_wins_and_an_undo_takes_back_no_resignation():
-    table = Table(dc.GAME, seed=1)
+    table = Table(dc.GAME, seed=1, fair_undo=False)
     table.submit(0, dc.Draw())
     table.resign(3)
     table.undo()
@@ -182,33 +185,72 @@ def test_fair_undo_stops_at_chance_and_at_another_seats_move():
     assert refused(table, table.undo, 0) == "undo_unfair"
 
 
-def test_only_a_document_that_needs_a_new_field_says_format_2():
-    def formats(table):
-        return [json.loads(each.to_json())["format"] for each in (table, table.record())]
+def test_two_people_cannot_undo_a_draw_unless_the_table_is_told_to_allow_it(game):
+    def tables(**options):
+        new = Table(game.GAME, seed=1, **options)
+        for table in (new, Table.from_record(new.record(), **options)):
+            table.submit(0, table.legal_actions(0)[0])
+            yield from (table, reloaded(table, game))
 
-    plain = seated(dc)
-    move(plain)
-    plain.submit(0, plain.legal_actions(0)[0], expect=plain.version)
-    assert formats(plain) == formats(Table.from_record(plain.record(), upto=2)) == [1, 1]
-    assert formats(Table(dc.GAME, fair_undo=True)) == [2, 1]
-    assert formats(Table(dc.GAME, chance=Scripted())) == [2, 1]
-    assert formats(Table(dc.GAME, start=dc.position())) == [2, 2]
-    plain.resign(1)
-    assert formats(plain) == [2, 2]
+    assert {refused(table, table.undo, 0) for table in tables()} == {"undo_unfair"}
+    assert all(table.can_undo for table in tables(fair_undo=False))
+    bots = dict.fromkeys(range(1, game.Rules().players), game.agents.heuristic)
+    assert all(table.can_undo for table in tables(agents=bots))
+
+
+def test_a_save_of_format_1_has_fair_undo_among_people(game):
+    path = FIXTURES / f"{game.__name__}-save-1.json"
+    for options, can_undo in [({}, False), ({"fair_undo": False}, True)]:
+        table = Table.load(game.GAME, path, **options)
+        while not table.version or not table.record().moves[-1].chance:
+            seat = table.state.to_move
+            table.submit(seat, table.legal_actions(seat)[0])
+        assert table.can_undo is can_undo
+
+
+def test_a_person_whose_seat_an_agent_keeps_is_still_a_rival():
+    table = Table(dc.GAME, seed=1, rules=dc.Rules(players=2))
+    for seat in (0, 1):
+        table.submit(seat, dc.Draw())
+    table.assign(0, dc.agents.heuristic)
+    assert refused(table, table.undo) == "undo_unfair"
+
+
+def test_a_game_between_people_stays_finished():
+    start = dc.position(dc.Rules(players=2), debts=(1, 2), hands=[[Card.DISCARD], []])
+    table = Table(dc.GAME, start=start)
+    table.submit(0, dc.Play(Card.DISCARD))
+    assert refused(table, table.undo) == "game_over"
+
+
+@pytest.mark.parametrize(("debts", "winners"), [((1, 2, 3), (1,)), ((1, 3, 1), (2,))])
+def test_whatever_tells_of_the_end_names_the_tables_winner(debts, winners):
+    start = dc.position(dc.Rules(players=3), debts=debts, round=10)
+    table = Table(dc.GAME, start=start, agents={1: (observer := Counting())})
+    table.resign(0)
+    table.advance(forced=True)
+    ending, snapshot = dc.GameEnded(table.result), table.snapshot(1)
+    assert table.result.winners == winners
+    assert table.events(None)[-1] == reloaded(table).events(2)[-1] == observer.heard[-1] == ending
+    assert [*table.record().replay()][-1].events[-1] == ending
+    assert dc.from_data(dc.to_data(snapshot), Snapshot) == snapshot
+    for text in (dc.describe(ending), dc.describe(snapshot), table.record()._repr_html_()):
+        assert set(re.findall(r"(\d) (?:won|shared)", text)) == {str(*winners)}
+        assert "shared" not in text
 
 
 def test_files_of_format_2_open_whole(game):
     for kind, name in [(Table, "save"), (Record, "record")]:
         path = FIXTURES / f"{game.__name__}-{name}-2.json"
         loaded = kind.load(game.GAME, path)
-        assert loaded.to_json() == path.read_text("utf-8")
+        stored = json.loads(path.read_text("utf-8")) | {"format": 3, "check": ANY}
+        assert json.loads(loaded.to_json()) == stored
         assert [(each.seat, each.cause) for each in loaded.resignations] == [(1, "timeout")]
 
 
 @pytest.mark.parametrize(
     ("kind", "path", "value", "message"),
     [
-        ("save", "format", 1, "start: is not a field of format 1"),
         ("save", "start.rules.max_rounds", 9, "start.rules: are not this game's rules"),
         ("save", "start.round", 0, "start.round: must be"),
         ("save", "history.0", {"resigned": {"seat": 9, "cause": ""}}, ".*there is no seat 9"),

@@ -99,11 +99,11 @@ class _Replay:
 
     def _tell_of_leavers(self) -> None:
         now, record = len(self._starts), self._record
-        for resignation in record.resignations:
-            if resignation.move == now:
-                self._story.mention(resignation)
-        if now == len(self._steps) and record.resignations:
-            self._story.conclude(record.result, record.state.result)
+        leavers = [each for each in record.resignations if each.move == now]
+        for resignation in leavers:
+            self._story.mention(resignation)
+        if leavers and now == len(self._steps) and record.result is not None:
+            self._story.mention(record.result)
 
     def _scene(self) -> Scene[Any, Any]:
         now, record = len(self._starts), self._record

@@ -48,15 +48,9 @@ class Story:
                 self._tell(aside or self._described(event), beat, self.cursor)
             self.cursor += 1
 
-    def mention(self, resignation: Resignation) -> None:
-        self._tell(self._described(resignation), Beat.NEW_LINE, None)
-
-    def conclude(self, result: Result | None, by_the_rules: Result | None) -> None:
-        """Tell the result, if it is not the one that the last event told: a leaver cannot win."""
-        if result is not None and result != by_the_rules:
-            if by_the_rules is not None and self._sentences:
-                self._sentences.pop()
-            self._tell(self._described(result), Beat.NEW_LINE, None)
+    def mention(self, news: Resignation | Result) -> None:
+        """Tell what no event does: that a seat left, or that this ended the game."""
+        self._tell(self._described(news), Beat.NEW_LINE, None)
 
     def forget(self, since: int) -> None:
         while self._sentences and self._sentences[-1].index >= since:
