@@ -85,7 +85,7 @@ def of_text(name, text):
     if name.endswith("record.json"):
         return of_record(game, cardrules.Record.from_json(game.GAME, text))
     chance = {"chance": FirstOption()} if "real-cards" in name else {}
-    return of_table(game, cardrules.Table.from_json(game.GAME, text, **chance))
+    return of_table(game, cardrules.Table.from_json(game.GAME, text, fair_undo=False, **chance))
 
 
 class FirstOption:

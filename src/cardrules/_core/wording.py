@@ -76,7 +76,7 @@ def table_talk(value: object, who: Names, describe: Callable[[Any], str]) -> str
 
 
 def undecided(view: Any) -> Any:
-    """`view` without the result of the rules, for a game that a leaver has made come out otherwise."""
+    """`view` without its result, which is not the game's if it names a seat that has left."""
     return attrs.evolve(view, result=None) if getattr(view, "result", None) else view
 
 

@@ -55,7 +55,7 @@ def read_document(game: AnyGame, text: str | bytes, kind: str, shape: type[T]) -
 
 
 def check_position(game: AnyGame, state: object, check: str | None) -> None:
-    """Raise `FormatError` unless a document's moves have led to where they led when it was written."""
+    """Raise `FormatError` unless a document's moves lead where they did when it was written."""
     if check not in (None, _check_of(game, state)):
         raise FormatError(
             "check: the moves no longer lead to the position that was stored, "

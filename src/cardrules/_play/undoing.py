@@ -37,6 +37,6 @@ def undo_refusal(
 
 
 def _people(history: AnyHistory, players: int, agent_seats: Collection[int]) -> set[int]:
-    """A person who has moved still counts while an agent keeps their seat, since they may return."""
+    """A person who has moved still counts while an agent keeps their seat: they may return."""
     free = {s for s in range(players) if s not in agent_seats and not history.has_resigned(s)}
     return free | history.submitters

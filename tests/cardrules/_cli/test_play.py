@@ -180,7 +180,7 @@ def test_the_rules_page_tells_of_the_house_rules(game):
     Path("house.toml").write_text("max_rounds = 37")
     ran = run(game, "play", "--rules", "house.toml", "--seed", 5, typed=["rules", "?"])
     assert "fter round 37" in ran.words
-    assert "take back the last move" in ran.words
+    assert "take back your last move" in ran.words
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from tests.cardrules._formats.test_json import MISSING, edited
 
 def eventful(game):
     """A table with moves, an undo and resignations in its past."""
-    table = Table(game.GAME, seed=1)
+    table = Table(game.GAME, seed=1, fair_undo=False)
     for _ in range(12):
         seat = table.state.to_move
         table.submit(seat, table.legal_actions(seat)[0])

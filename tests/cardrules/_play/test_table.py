@@ -214,7 +214,7 @@ def test_a_game_whose_rules_have_changed_does_not_open_as_another_position():
     table.submit(0, debtcycle.Draw())
     changed = attrs.evolve(debtcycle.GAME, apply=lenient)
     for stored in (table, table.record()):
-        with pytest.raises(FormatError, match="check: .* the game's rules have changed"):
+        with pytest.raises(FormatError, match=r"check: .* the game's rules have changed"):
             type(stored).from_json(changed, stored.to_json())
         unchecked = type(stored).from_json(changed, edited(stored.to_json(), "check", None))
         assert debtcycle.view(unchecked.state, None).debts == (4, 4, 4, 5)
@@ -277,9 +277,9 @@ def test_an_illegal_history_and_every_truncation_are_refused(game):
 
 def test_saves_and_records_of_format_1_still_open_and_play_on(game):
     path = FIXTURES / f"{game.__name__}-save-1.json"
-    table = Table.load(game.GAME, path)
+    table = Table.load(game.GAME, path, fair_undo=False)
+    assert table.can_undo
     assert json.loads(table.to_json())["history"] == json.loads(path.read_text())["history"]
-    assert Table.load(game.GAME, path, agents=computers(game)).can_undo
     while (seat := table.state.to_move) is not None:
         table.submit(seat, table.legal_actions(seat)[0])
     assert table.record() == Record.load(game.GAME, FIXTURES / f"{game.__name__}-record-1.json")
