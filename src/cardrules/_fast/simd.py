@@ -3,7 +3,8 @@
 Numba's own loops stay scalar here, because it cannot prove that two fields do not overlap.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from typing import Any, NewType, cast
 
 import numba
@@ -20,69 +21,90 @@ _utils: Any = cgutils
 _models: Any = models
 _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 _FUSED = ("contract",)
+# A row is an array of these. One wide vector is slow unless its width is a power of 2.
+_WIDTH = 16
+_PART = ir.VectorType(_FLOAT, _WIDTH)
 
 
 class _RowType(_types.Type):  # type: ignore[misc]
     def __init__(self, width: int) -> None:
-        self.width = width
+        self.parts = ir.ArrayType(_PART, width // _WIDTH)
         super().__init__(f"Row{width}")
 
 
 @register_model(_RowType)
 class _RowModel(_models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, row: _RowType) -> None:
-        super().__init__(manager, row, ir.VectorType(_FLOAT, row.width))
+        super().__init__(manager, row, row.parts)
 
 
-def _address(context: Any, builder: Any, matrix: Any, values: Sequence[Any]) -> Any:
+def _parts(builder: Any, row: Any) -> list[Any]:
+    return [builder.extract_value(row, place) for place in range(row.type.count)]
+
+
+def _addresses(context: Any, builder: Any, matrix: Any, values: Sequence[Any]) -> list[Any]:
     start = context.make_array(matrix)(context, builder, values[0]).data
     width = matrix.shape[-1]
     first = builder.gep(start, [builder.mul(values[1], values[1].type(width))])
-    return builder.bitcast(first, ir.VectorType(_FLOAT, width).as_pointer())
+    first = builder.bitcast(first, _PART.as_pointer())
+    return [builder.gep(first, [_INDEX(place)]) for place in range(width // _WIDTH)]
 
 
 def _load(_typing: Any, matrix: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, matrix, values), align=4)
+        addresses = _addresses(context, builder, matrix, values)
+        return _utils.pack_array(builder, [builder.load(at, align=4) for at in addresses])
 
     return _RowType(matrix.shape[-1])(matrix, _types.int64), emit
 
 
 def _store(_typing: Any, matrix: Any, index: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, matrix, values), align=4)
+        addresses = _addresses(context, builder, matrix, values)
+        for part, at in zip(_parts(builder, values[2]), addresses, strict=True):
+            builder.store(part, at, align=4)
 
     return _types.void(matrix, _types.int64, row), emit
 
 
 def _blank(_typing: Any, matrix: Any) -> Any:
-    width = matrix.shape[-1]
-    return _RowType(width)(matrix), lambda *_: ir.VectorType(_FLOAT, width)(None)
+    row = _RowType(matrix.shape[-1])
+    return row(matrix), lambda *_: row.parts(None)
+
+
+def _pairs(builder: Any, values: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    return zip(_parts(builder, values[0]), _parts(builder, values[1]), strict=True)
 
 
 def _add_scaled(_typing: Any, total: Any, row: Any, scale: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        nothing = values[0].type(None)
-        first = builder.insert_element(nothing, values[2], _INDEX(0))
-        scales = builder.shuffle_vector(first, nothing, ir.VectorType(_INDEX, row.width)(None))
-        return builder.fadd(values[0], builder.fmul(values[1], scales, flags=_FUSED), flags=_FUSED)
+        first = builder.insert_element(_PART(None), values[2], _INDEX(0))
+        scales = builder.shuffle_vector(first, _PART(None), ir.VectorType(_INDEX, _WIDTH)(None))
+        sums = [
+            builder.fadd(old, builder.fmul(more, scales, flags=_FUSED), flags=_FUSED)
+            for old, more in _pairs(builder, values)
+        ]
+        return _utils.pack_array(builder, sums)
 
     return row(total, row, _types.float32), emit
 
 
 def _where_positive(_typing: Any, test: Any, row: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        nothing = values[0].type(None)
-        return builder.select(builder.fcmp_ordered(">", values[0], nothing), values[1], nothing)
+        kept = [
+            builder.select(builder.fcmp_ordered(">", sign, _PART(None)), part, _PART(None))
+            for sign, part in _pairs(builder, values)
+        ]
+        return _utils.pack_array(builder, kept)
 
     return row(test, row), emit
 
 
 def _dot(_typing: Any, first: Any, second: Any) -> Any:
     def emit(_: Any, builder: Any, __: Any, values: Any) -> Any:
-        products = builder.fmul(*values)
-        signature = ir.FunctionType(_FLOAT, [_FLOAT, products.type])
-        name = f"llvm.vector.reduce.fadd.v{first.width}f32"
+        products = reduce(builder.fadd, [builder.fmul(*pair) for pair in _pairs(builder, values)])
+        signature = ir.FunctionType(_FLOAT, [_FLOAT, _PART])
+        name = f"llvm.vector.reduce.fadd.v{_WIDTH}f32"
         total = _utils.get_or_insert_function(builder.module, signature, name)
         return builder.call(total, [_FLOAT(0), products], fastmath=("reassoc",))
 
@@ -101,7 +123,7 @@ def _write(_typing: Any, cells: Any, numbers: Any) -> Any:
     return (_types.int64(cells, numbers), emit) if len(numbers) <= cells.shape[-1] else None
 
 
-# A matrix is a float32 field of a record, so its width is known when the code is compiled.
+# A matrix is a float32 field of a record, so its width, a multiple of 16, is known when compiling.
 load = cast(Callable[[Cells[float], int], Row], intrinsic(_load))
 store = cast(Callable[[Cells[float], int, Row], None], intrinsic(_store))
 blank = cast(Callable[[Cells[float]], Row], intrinsic(_blank))
