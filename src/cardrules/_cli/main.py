@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -81,7 +81,14 @@ def _dispatch(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
         subparser = subparsers.add_parser(name, help=module.SUMMARY, description=description)
         module.configure(subparser, frontend)
     try:
-        args = parser.parse_args(argv)
+        args, extra = parser.parse_known_args(argv)
+        if extra and hasattr(args, "bots"):  # An option may stand between two of them.
+            words = list(sys.argv[1:] if argv is None else argv)
+            words.remove(args.command)
+            command = subparsers.choices[args.command]
+            args = command.parse_intermixed_args(words, Namespace(command=args.command))
+        elif extra:
+            parser.error(f"unrecognized arguments: {' '.join(extra)}")
         if args.command is None:
             parser.print_help()
             return 0

@@ -126,5 +126,5 @@ def check_seat(seat: int | None, players: int) -> None:
 
 
 def seed_or_new(given: int | None) -> int:
-    """A new seed is short, since it is printed for people to type again."""
-    return secrets.randbelow(10**6) if given is None else given
+    """A new seed is long, or a bot could try each in turn and so learn every deal."""
+    return secrets.randbits(128) if given is None else given

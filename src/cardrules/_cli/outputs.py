@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -10,9 +11,13 @@ from cardrules._cli.frontend import CommandError
 from cardrules._core.checks import shown
 from cardrules._core.extras import needs_extra
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 STDOUT = "-"
 PLOT_KINDS = (".png", ".svg", ".pdf")
 
+_PLOT_MARK = "The --plot option of cardrules"
 _LARGEST_EARLIER_OUTPUT = 32 * 2**20
 
 
@@ -62,8 +67,12 @@ def plot_output(path: str | None) -> Output:
             raise CommandError(f"a plot's name must end in {', '.join(PLOT_KINDS)}: {path}")
         with needs_extra("lab", "Plotting"):
             import matplotlib  # noqa: F401  Missed now, and not after the work has been done.
-    # Matplotlib signs each of the three kinds of file.
-    return Output(path, "a plot", lambda content: b"Matplotlib v" in content)
+    return Output(path, "one of our plots", lambda content: _PLOT_MARK.encode() in content)
+
+
+def save_plot(figure: "Figure", path: str) -> None:
+    """It is signed, since a later command may replace it but not a figure of the user's own."""
+    figure.savefig(path, metadata={"Creator": _PLOT_MARK})
 
 
 def _may_replace(path: Path, output: Output) -> bool:

@@ -2,15 +2,19 @@
 
 import contextlib
 import functools
+import math
 import signal
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Mapping
 from types import FrameType
 from typing import TypeAlias
 
-_Handler: TypeAlias = Callable[[int, FrameType | None], object]
+Handler: TypeAlias = Callable[[int, FrameType | None], object]
 
-_STOPPING = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
+TERMINATING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+# A closing terminal and `timeout` each send their signal twice, and people press Ctrl-C twice.
+ECHO_SECONDS = 1.0
 
 
 class WorkerDied(Exception):
@@ -18,62 +22,75 @@ class WorkerDied(Exception):
 
 
 class Interrupts:
-    """Stands before the program's own signal handlers, and delays them while `holding`."""
+    """Within `held()`, what a signal's handler raises is raised only inside `allowed()`."""
 
     def __init__(self) -> None:
-        self.holding = False
-        self._handlers: dict[int, _Handler] = {}
-        self._waiting: tuple[_Handler, int] | None = None
-        self._swallowed = False
+        self._allowed_from = math.inf
+        self._waiting: BaseException | None = None
 
-    def __enter__(self) -> "Interrupts":
-        if threading.current_thread() is threading.main_thread():
-            for number in _STOPPING:
-                if callable(handler := signal.getsignal(number)):
-                    self._handlers[number] = handler
-                    # Not looked up by number: one signal's handler may call another's.
-                    signal.signal(number, functools.partial(self._on_signal, handler))
-        return self
+    def held(self) -> contextlib.AbstractContextManager[None]:
+        own = {number: signal.getsignal(number) for number in (signal.SIGINT, *TERMINATING)}
+        return handling(
+            {n: functools.partial(self._on_signal, one) for n, one in own.items() if callable(one)}
+        )
 
-    def __exit__(self, *_: object) -> None:
-        for number, handler in self._handlers.items():
-            signal.signal(number, handler)
+    @contextlib.contextmanager
+    def allowed(self) -> Iterator[None]:
+        """A signal ends the block, even one that came earlier or that a bot has swallowed."""
+        try:
+            self._allowed_from = -math.inf
+            if self._waiting is None:
+                yield
+            if self._waiting is not None:
+                raise self._waiting
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) or error is self._waiting:
+                self._waiting = None
+            raise
+        finally:
+            self._allowed_from = math.inf
 
-    def release(self) -> None:
-        """Stop holding, and act on a signal that came meanwhile, or that a bot swallowed."""
-        self.holding = False
-        if self._swallowed:
-            raise KeyboardInterrupt
-        if self._waiting is not None:
-            (handler, number), self._waiting = self._waiting, None
-            self._on_signal(handler, number, None)
-
-    def _on_signal(self, handler: _Handler, number: int, frame: FrameType | None) -> None:
-        if self.holding:
-            self._waiting = handler, number
-            return
+    def _on_signal(self, handler: Handler, number: int, frame: FrameType | None) -> None:
         try:
             handler(number, frame)
-        except KeyboardInterrupt:
-            self._swallowed = True  # If it gets through, nobody will ask.
-            raise
+        except BaseException as stop:
+            if self._waiting is None or number != signal.SIGINT:  # A kill outranks Ctrl-C.
+                self._waiting = stop
+            if time.monotonic() >= self._allowed_from:
+                # Its echo must not cut short the tidying up.
+                self._allowed_from = time.monotonic() + ECHO_SECONDS
+                raise self._waiting from None
+
+
+@contextlib.contextmanager
+def handling(handlers: Mapping[int, Handler]) -> Iterator[None]:
+    """A signal that the program was started deaf to, as by `nohup`, stays ignored."""
+    ours = threading.current_thread() is threading.main_thread()
+    heard = [n for n in handlers if ours and signal.getsignal(n) not in (signal.SIG_IGN, None)]
+    before = {number: signal.signal(number, handlers[number]) for number in heard}
+    try:
+        yield
+    finally:
+        for number, earlier in before.items():
+            signal.signal(number, earlier)
 
 
 @contextlib.contextmanager
 def uninterrupted() -> Iterator[None]:
-    with Interrupts() as interrupts:
-        interrupts.holding = True
+    interrupts = Interrupts()
+    with interrupts.held():
         yield
-        interrupts.release()
+    with interrupts.allowed():
+        pass
 
 
 @contextlib.contextmanager
-def children_deaf_to_ctrl_c() -> Iterator[None]:
-    """A process that is started in the block inherits the mask, before it runs any code."""
+def blocked(*numbers: int) -> Iterator[None]:
+    """A process that is started in the block is deaf to these signals before it runs any code."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, numbers)
     try:
         yield
     finally:

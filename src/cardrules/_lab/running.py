@@ -56,24 +56,26 @@ def fold(
     progress: bool | None,
 ) -> Ending:
     """Hand each result to `take`, until it returns true. Ctrl-C stops between two results."""
+    interrupts = Interrupts()
     try:
         with (
-            Interrupts() as interrupts,
             contextlib.closing(results),
             _progress_bar(count * games_each, progress) as advance,
+            interrupts.held(),
         ):
-            for result in results:
-                interrupts.holding = True
+            while True:
+                with interrupts.allowed():
+                    result = next(results, None)
+                if result is None:
+                    return Ending("complete")
                 if take(result):
                     return Ending("decided")
-                interrupts.release()
                 advance(games_each)
     except KeyboardInterrupt:
         return Ending("interrupted")
     except WorkerDied as death:
         warnings.warn(f"{death}; the report has the results so far", RuntimeWarning, stacklevel=4)
         return Ending("interrupted", str(death))
-    return Ending("complete")
 
 
 @contextlib.contextmanager

@@ -23,7 +23,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from cardrules._core.extras import needs_extra
-from cardrules._lab.interrupts import WorkerDied, children_deaf_to_ctrl_c, uninterrupted
+from cardrules._lab.interrupts import WorkerDied, blocked, uninterrupted
 
 with needs_extra("lab", "Playing games in parallel"):
     import cloudpickle
@@ -59,21 +59,21 @@ def in_parallel(job: Callable[[int], T], numbers: range, n_jobs: int) -> Generat
             left = left[count:]
 
     if type(backend).__name__ == "DaskDistributedBackend":
-        finished = _on_dask(_Parcel(job), batches(), workers, backend)
+        finished = _on_dask(_PickledJob(job), batches(), workers, backend)
     elif workers == 1:
         yield from map(job, numbers)
         return
     elif isinstance(backend, joblib.parallel.LokyBackend):
-        finished = _on_loky(_Parcel(job), batches(), min(workers, len(numbers)), backend)
+        finished = _on_loky(_PickledJob(job), batches(), min(workers, len(numbers)), backend)
     else:
-        finished = _in_waves(job if backend.uses_threads else _Parcel(job), batches(), workers)
+        finished = _in_waves(job if backend.uses_threads else _PickledJob(job), batches(), workers)
     with contextlib.closing(finished):
         for results, seconds in finished:
             size = min(4 * size, int(len(results) * _SECONDS_PER_BATCH / seconds) + 1)
             yield from results
 
 
-class _Parcel(Generic[T]):
+class _PickledJob(Generic[T]):
     """A job that is pickled here, where a failure can be raised, and opened once by a worker."""
 
     def __init__(self, job: Callable[[int], T]) -> None:
@@ -118,7 +118,7 @@ def _in_order(
 
 
 def _on_dask(
-    job: _Parcel[T], batches: Iterator[range], workers: int, backend: Any
+    job: _PickledJob[T], batches: Iterator[range], workers: int, backend: Any
 ) -> Generator[_Batch[T], None, None]:
     distributed = importlib.import_module("distributed")
     [sent] = backend.client.scatter([job], hash=False, broadcast=True)
@@ -135,13 +135,13 @@ def _on_dask(
 
 
 def _on_loky(
-    job: _Parcel[T], batches: Iterator[range], workers: int, backend: Any
+    job: _PickledJob[T], batches: Iterator[range], workers: int, backend: Any
 ) -> Generator[_Batch[T], None, None]:
     threads = backend.inner_max_num_threads or max(1, joblib.cpu_count() // workers)
     env = {name: os.environ.get(name, str(threads)) for name in backend.MAX_NUM_THREADS_VARS}
     asked = getattr(backend, "backend_kwargs", {})
     with uninterrupted():
-        if os.name == "posix":  # Starting it later would undo `children_deaf_to_ctrl_c`.
+        if os.name == "posix":  # Starting it later would unblock Ctrl-C.
             multiprocessing.resource_tracker.ensure_running()
         executor = loky.ProcessPoolExecutor(
             workers,
@@ -153,7 +153,7 @@ def _on_loky(
     latest: deque[Any] = deque(maxlen=1)
 
     def submit(batch: range) -> object:
-        with uninterrupted(), children_deaf_to_ctrl_c():
+        with uninterrupted(), blocked(signal.SIGINT):
             latest.append(executor.submit(_run_workers_batch, batch))
         return latest[0]
 
@@ -176,7 +176,7 @@ _workers_job: Callable[[int], Any]
 
 
 def _start_worker(
-    job: _Parcel[Any], parent: int, initializer: Callable[..., object] | None, initargs: Any
+    job: _PickledJob[Any], parent: int, initializer: Callable[..., object] | None, initargs: Any
 ) -> None:
     global _workers_job
     _workers_job = job

@@ -10,6 +10,7 @@ import pytest
 import cardrules
 import debtcycle
 import duelcreatures
+from cardrules._cli.outputs import check_outputs, plot_output, save_plot
 from tests.cli_support import console, run  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("console")
@@ -161,6 +162,32 @@ def test_balance_keeps_apart_files_of_one_name():
 def test_balance_draws_a_plot():
     assert run(debtcycle, "balance", "--games", 5, "--plot", "plot.svg").status == 0
     assert "<svg" in Path("plot.svg").read_text()
+    check_outputs([plot_output("plot.svg")])
+
+
+@pytest.mark.parametrize("path", ["plot.svg", "plot.png", "plot.pdf"])
+def test_a_plot_replaces_one_of_ours_and_not_the_users_own_figure(path):
+    from matplotlib.figure import Figure
+
+    save_plot(Figure((1, 1)), path)
+    check_outputs([plot_output(path)])
+    Figure((1, 1)).savefig(path)
+    before = Path(path).read_bytes()
+    ran = run(debtcycle, "balance", "--games", 5, "--plot", path)
+    assert (ran.status, "already exists" in ran.err, Path(path).read_bytes()) == (1, True, before)
+
+
+def test_an_option_may_stand_between_two_bots():
+    report = report_of(debtcycle, "tournament", "random", "--players", 2, "heuristic", "--games", 2)
+    assert (set(report["standings"]), report["rules"]["players"]) == ({"random", "heuristic"}, 2)
+    assert "(heuristic)" in run(duelcreatures, "watch", "random", "--seed", 1, "heuristic").out
+    for command in ("tournament", "rules"):
+        assert "unrecognized arguments: --gmaes" in run(debtcycle, command, "--gmaes").err
+
+
+@pytest.mark.parametrize("command", ["tournament", "balance"])
+def test_a_seed_that_a_command_chooses_is_too_long_to_guess(command):
+    assert int(report_of(debtcycle, command, "--games", 1)["seed"]).bit_length() > 90
 
 
 @pytest.mark.parametrize(

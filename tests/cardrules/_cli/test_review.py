@@ -49,7 +49,7 @@ def test_a_plot_may_replace_an_earlier_plot_and_nothing_else(kind):
     command = ["review", "lost.json", *QUICK, "--plot", f"p.{kind}"]
     assert [run(debtcycle, *command).status for _ in range(2)] == [0, 0]
     Path(f"p.{kind}").write_text("a photograph")
-    assert "is not a plot" in run(debtcycle, *command).err
+    assert "is not one of our plots" in run(debtcycle, *command).err
     assert Path(f"p.{kind}").read_text() == "a photograph"
 
 

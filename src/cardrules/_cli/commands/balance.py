@@ -8,7 +8,7 @@ from cardrules._cli import options
 from cardrules._cli.bots import BOT_HELP, Limits, add_bot_options, make_agent, split_label
 from cardrules._cli.commands import reports
 from cardrules._cli.frontend import AnyFrontend, CommandError
-from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output
+from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output, save_plot
 
 SUMMARY = "measure what a rule set does to the game"
 
@@ -48,7 +48,7 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
         )
     if args.plot is None or not any(report.games.values()):
         return reports.deliver(report, args)
-    return reports.deliver(report, args, {args.plot: lambda path: report.plot().savefig(path)})
+    return reports.deliver(report, args, {args.plot: lambda path: save_plot(report.plot(), path)})
 
 
 def _rule_sets(frontend: AnyFrontend, args: Namespace) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from cardrules._cli.display.streams import (
     warn,
 )
 from cardrules._cli.frontend import AnyFrontend, CommandError, Scene, Seat
-from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output
+from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output, save_plot
 from cardrules._cli.stored import StoredGame, open_game
 from cardrules._core.checks import shown
 from cardrules._core.extras import MissingExtra
@@ -67,7 +67,7 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     status = 0
     if args.plot is not None:
         try:
-            found.plot(names=names).savefig(args.plot)
+            save_plot(found.plot(names=names), args.plot)
         except OSError as error:
             warn(f"Not written: {explain(error)}")
             status = 1
