@@ -1,7 +1,9 @@
 import ast
+import base64
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import attrs
 import pytest
@@ -12,7 +14,7 @@ import duelcreatures
 from examples.web import bridge
 from tests.examples.web_support import table_where
 
-OPTIONS = {"level": "normal", "opponents": "3", "rules": "table", "defence": "half", "seed": "5"}
+OPTIONS = {"level": "normal", "opponents": "3", "seed": "5"}
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 
 
@@ -34,8 +36,14 @@ class Page:
             self.snapshot = reply["update"]["snapshot"]
         return reply
 
+    def options(self, **chosen):
+        return OPTIONS | {"rules": "table" if self.game is debtcycle else "half"} | chosen
+
     def start(self, **options):
-        return self.ask("start", options=OPTIONS | options)
+        return self.ask("start", options=self.options(**options))
+
+    def guide(self, **options):
+        return self.ask("guide", options=self.options(**options))["guide"]
 
     def play_on(self, moves=1_000):
         """The first move on offer and the computers' answers, so many times. A reply for each."""
@@ -53,10 +61,24 @@ def page(game):
     return Page(game)
 
 
+def file_of(text):
+    return {"rules": "file", "file": base64.b64encode(text.encode()).decode()}
+
+
 def update(game, table, seat=0, since=0):
     names = NAMES[: table.rules.players]
     message = bridge.update(bridge.FRONTENDS[game.__name__], table, seat, since, names)
     return json.loads(json.dumps(message))
+
+
+def name_in(guide, card):
+    cast = guide["cast"][card["id"] // guide["army_size"]][card["tier"]]
+    return cast[card["id"] % len(cast)]["name"]
+
+
+def published_creatures():
+    tiers = (["bronze"] * 5 + ["silver"] * 10 + ["gold"] * 5) * 2
+    return [{"id": number, "tier": tier} for number, tier in enumerate(tiers)]
 
 
 def test_a_whole_game_is_the_one_that_a_table_plays_and_shows_only_seat_zero(page, game):
@@ -75,43 +97,55 @@ def test_a_whole_game_is_the_one_that_a_table_plays_and_shows_only_seat_zero(pag
     assert updates[-1]["ending"]["text"] == updates[-1]["lines"][-1]
 
 
-def test_an_update_is_made_from_one_snapshot_and_nothing_else(game):
+def test_an_update_is_made_from_what_its_seat_is_shown_and_nothing_else(game):
     table = table_where(game, lambda table: table.view(0).round == 6)
-
-    class OneSnapshot:
-        rules = table.rules
-        snapshot = [table.snapshot(0)].pop
-
-    only = OneSnapshot()
-    only.snapshot = lambda seat, since: OneSnapshot.snapshot()
+    only = SimpleNamespace(
+        rules=table.rules,
+        snapshot=lambda _, since: table.snapshot(0, since),
+        events=lambda _, since: table.events(0, since),
+    )
     assert update(game, only) == update(game, table)
 
 
-def test_a_late_client_gets_every_event_and_line_but_no_view_for_each(game):
+def test_a_client_that_is_far_behind_gets_every_event_and_line_but_no_view_for_each(game):
     table = table_where(game, lambda table: table.result)
-    late, following = update(game, table), update(game, table, since=1)
+    since = len(table.events(0)) - 30
+    late, following = update(game, table), update(game, table, since=since)
     assert late["snapshot"]["frames"] == following["past"] == []
     assert late["past"] == game.to_data(table.events(0))
-    assert late["lines"][1:] == following["lines"]
+    assert late["lines"][since:] == following["lines"]
     assert late["rules"] == game.to_data(table.rules)
     assert "guide" not in following
+
+
+def test_a_move_with_thousands_of_events_is_not_replayed():
+    deck = debtcycle.Rules().deck.replace(debtcycle.Card.DEBT, 1000)
+    rules = debtcycle.Rules(players=2, deck=deck, lost_gamble_draws=1000)
+    start = debtcycle.position(
+        rules=rules, hands=[[debtcycle.Card.GAMBLE_30], []], phase=debtcycle.Phase.PLAY
+    )
+    table = cardrules.Table(debtcycle.GAME, start=start, seed=1)
+    table.submit(0, debtcycle.Play(debtcycle.Card.GAMBLE_30))
+    message = update(debtcycle, table, since=1)
+    assert message["snapshot"]["frames"] == []
+    assert len(message["past"]) == len(message["lines"]) > 1000
 
 
 @pytest.mark.parametrize(("seat", "names"), [(1, ["Ann", "You"]), (None, ["Ann", "Bob"])])
 def test_another_seat_and_a_spectator_are_told_from_their_own_side(game, seat, names):
     message = update(game, table_where(game, lambda table: table.view(0).round == 3), seat)
     assert message["names"][:2] == names
-    assert message["refusals"] == message["previews"] == []
+    assert message["refusals"] == message["details"]["forecasts"] == []
     assert any(line.startswith("Ann ") for line in message["lines"] if line)
     assert any(line.startswith("You ") for line in message["lines"] if line) == (seat == 1)
 
 
 def test_a_resumed_game_goes_on_with_the_same_level_and_rules(page, game):
-    chosen = {"opponents": "2", "rules": "digital"} if game is debtcycle else {"defence": "full"}
+    chosen = {"opponents": "2", "rules": "digital"} if game is debtcycle else {"rules": "full"}
     page.start(level="easy", **chosen)
     reloaded = Page(game)
     after = reloaded.ask("resume", save=page.play_on(moves=2)[-1]["save"])
-    assert after["options"] == chosen | {"level": "easy"}
+    assert after["options"].items() > (chosen | {"level": "easy"}).items()
     assert reloaded.play_on(moves=4) == page.play_on(moves=4) != []
 
 
@@ -152,20 +186,31 @@ def test_an_unreadable_save_is_reported_and_leaves_the_running_game(page, save):
     assert page.ask("advance", forced=False) == before
 
 
-@pytest.mark.parametrize(("notes", "cause"), [({}, "level must be"), ({"level": "easy"}, "rules")])
-def test_a_save_from_another_frontend_is_unreadable(notes, cause):
-    table = cardrules.Table(debtcycle.GAME, rules=debtcycle.Rules(starting_debt=9))
-    table.notes = notes
-    error = Page(debtcycle).send("resume", save=table.to_json())["error"]
+def test_a_save_without_a_level_is_unreadable(page, game):
+    error = page.send("resume", save=cardrules.Table(game.GAME).to_json())["error"]
     assert error["kind"] == "unreadable"
-    assert cause in error["message"]
+    assert "level must be" in error["message"]
+
+
+def test_a_game_with_no_seed_gets_one_that_cannot_be_guessed(page, game):
+    save = page.start(seed=None)["save"]
+    assert cardrules.Table.from_json(game.GAME, save).record().seed.bit_length() > 64
+
+
+def test_a_save_alone_is_enough_to_play_a_persons_own_rules_again(page, game):
+    save = page.start(**file_of("max_rounds = 7"), title="short.toml")["save"]
+    options = Page(game).ask("resume", save=save)["options"]
+    assert options["title"] == "short.toml"
+    again = page.ask("start", options=options)["save"]
+    assert cardrules.Table.from_json(game.GAME, again).rules == game.Rules(max_rounds=7)
 
 
 @pytest.mark.parametrize(
     ("option", "value"), [("level", "cruel"), ("opponents", "8"), ("rules", []), ("seed", "1.5")]
 )
 def test_a_bad_option_is_named(option, value):
-    error = Page(debtcycle).send("start", options=OPTIONS | {option: value})["error"]
+    page = Page(debtcycle)
+    error = page.send("start", options=page.options(**{option: value}))["error"]
     assert error["message"].startswith(f"{option} must be")
 
 
@@ -178,19 +223,22 @@ def test_a_bad_request_gets_an_error_and_not_an_exception(text):
 
 def test_the_guide_follows_the_options_and_needs_no_game():
     def topic(game, key, **options):
-        return Page(game).ask("guide", options=OPTIONS | options)["topics"][key]["text"]
+        return Page(game).guide(**options)["topics"][key]["text"]
 
     assert "must play a card" in topic(debtcycle, "round", rules="digital")
     assert "or passes" in topic(debtcycle, "round")
     assert "7 attack on 3 defence deals 6" in topic(duelcreatures, "damage")
-    assert "7 attack on 3 defence deals 4" in topic(duelcreatures, "damage", defence="full")
+    assert "7 attack on 3 defence deals 4" in topic(duelcreatures, "damage", rules="full")
+    assert topic(duelcreatures, "mana").endswith("up to 10. The Wizard gains more on top.")
+    assert "each turn: 3." in topic(duelcreatures, "mana", **file_of("max_mana = 3"))
+    assert "no harm" in topic(duelcreatures, "fatigue", **file_of("fatigue_damage = 0"))
 
 
 def test_the_guide_gives_each_class_its_stats_and_each_creature_its_own_name():
-    guide = Page(duelcreatures).ask("guide", options=OPTIONS)
+    guide = Page(duelcreatures).guide()
     stats = {"attack": [25, 28], "defence": [7, 8], "health": [51, 55]}
     assert guide["classes"]["warrior"]["hero"] == stats
-    assert len({creature["name"] for creature in guide["creatures"]}) == 40
+    assert len({name_in(guide, card) for card in published_creatures()}) == 40
 
 
 def test_the_duels_log_names_its_creatures_and_counts_lanes_from_one():
@@ -199,7 +247,7 @@ def test_the_duels_log_names_its_creatures_and_counts_lanes_from_one():
     placed = [pair for pair in told if pair[0]["type"] in ("Summoned", "CreatureDied")]
     assert len(placed) > 10
     for event, line in placed:
-        assert message["guide"]["creatures"][event["creature"]["id"]]["name"] in line
+        assert name_in(message["guide"], event["creature"]) in line
         assert line.endswith(f"lane {event['lane'] + 1}.")
     assert not re.search(r"lane 0|creature \d", " ".join(filter(None, message["lines"])))
 
@@ -215,8 +263,8 @@ def test_each_card_that_cannot_be_summoned_says_why():
 
     table = table_where(duelcreatures, with_gold)
     message = update(duelcreatures, table)
-    names = [creature["name"] for creature in message["guide"]["creatures"]]
-    dear = [names[card.id] for card in table.view(0).hand if card.cost == 7]
+    hand = message["snapshot"]["view"]["hand"]
+    dear = [name_in(message["guide"], card) for card in hand if card["cost"] == 7]
     assert [refusal["text"] for refusal in message["refusals"]] == [
         *(f"{name} costs 7 mana, and you have 5." for name in dear),
         "A hero attack costs 10 hero mana; you have 2.",
@@ -235,7 +283,22 @@ def test_the_warning_of_an_empty_deck_is_what_the_round_then_costs():
         "details"
     ]
     assert details["fatigue"] == {"damage": 2, "fatal": False}
-    assert details["fatigue_after_summon"] == {"damage": 4, "fatal": False}
+    assert {"damage": 4, "fatal": False} in details["fatigue_after"].values()
+
+
+def test_the_empty_deck_is_given_a_skull_only_if_it_kills_by_itself():
+    rules = duelcreatures.Rules(hand_size=12, fatigue_damage=2)
+    seen = set()
+
+    def check(table):
+        if fatigue := update(duelcreatures, table, since=len(table.events(0)))["details"][
+            "fatigue"
+        ]:
+            assert fatigue["fatal"] == (fatigue["damage"] >= table.view(0).own.hero.health)
+            seen.add(fatigue["fatal"])
+        return len(seen) == 2
+
+    table_where(duelcreatures, check, rules=rules)
 
 
 def test_the_standings_share_places_and_put_a_leaver_last():

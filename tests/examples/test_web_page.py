@@ -135,7 +135,7 @@ def has_focus(player, selector):
     ("game", "options", "caption"),
     [
         (debtcycle, {"rules": "digital", "opponents": 1}, "Hard · Digital rules"),
-        (duelcreatures, {"defence": "full"}, "Hard · Full defence"),
+        (duelcreatures, {"rules": "full"}, "Hard · Full defence"),
     ],
 )
 def test_the_settings_are_shown_and_outlast_a_reload_and_play_again(player, game, options, caption):
@@ -175,10 +175,13 @@ def test_a_new_game_asks_before_it_replaces_an_unfinished_one(player, how):
     assert player.own_actions() == []
 
 
-def test_a_finished_game_is_neither_offered_nor_guarded(player):
+def test_a_finished_game_and_its_review_can_be_reached_again_but_are_not_guarded(player):
     player.resume(finished_table(debtcycle))
     player.to_menu()
     assert not player.sees(".continue")
+    player.click(".last-game")
+    assert player.sees("#ending #review")
+    player.to_menu()
     player.click("[data-game=debtcycle] .new")
     assert player.own_actions() == []
 
@@ -231,6 +234,15 @@ def test_a_tab_leaves_a_game_that_another_tab_has_moved_on(player):
     assert "another tab" in player.text("#toast")
 
 
+def test_another_tab_brings_its_save_to_the_menu_and_leaves_the_choices_alone(player):
+    player.tap("[data-game=debtcycle] [value=hard]")
+    with player.page.context.new_page() as other:
+        other.goto(player.address)
+        other.evaluate("localStorage['cardrules:save:debtcycle'] = '{}'")
+        player.page.wait_for_selector("[data-game=debtcycle] .continue")
+    assert player.page.is_checked("[data-game=debtcycle] [value=hard]")
+
+
 def test_play_goes_on_with_a_warning_when_storage_is_full(player):
     player.start(debtcycle, seed=1)
     player.page.evaluate("""() => {
@@ -243,6 +255,35 @@ def test_play_goes_on_with_a_warning_when_storage_is_full(player):
     assert "You drew" in player.text("#log")
     player.page.evaluate("localStorage.clear()")
     player.page.reload()  # to drop what the tab kept in memory
+
+
+# Rules files
+
+
+def test_a_rules_file_is_shown_played_and_remembered(player):
+    player.open_file(debtcycle, "players = 5\n[deck]\nreverse = 0\ndiscard = 33")
+    assert "33 in the deck" in player.text("#cards")
+    assert "Reverse" not in player.text("#cards")
+    player.page.keyboard.press("Escape")
+    player.start(debtcycle, seed=1)
+    rules = player.table().rules
+    assert (rules.players, rules.deck[Card.DISCARD]) == (5, 33)
+    assert player.text("#caption") == "Normal · mine.toml"
+    player.tap("#home")
+    player.start(debtcycle, seed=1, opponents=1)
+    assert (player.table().rules.players, player.table().rules.deck) == (2, rules.deck)
+
+
+def test_a_dropped_file_that_is_wrong_gets_the_librarys_error_and_changes_nothing(player):
+    dropped = player.page.evaluate_handle("""() => {
+        const dropped = new DataTransfer();
+        dropped.items.add(new File(["lanes = 3\\nhand_size = = 2"], "<b>mine</b>.toml"));
+        return dropped;
+    }""")
+    player.page.dispatch_event("[data-game=duelcreatures]", "drop", {"dataTransfer": dropped})
+    assert player.text(".news .bad").startswith("<b>mine</b>.toml cannot be used: line 2")
+    player.start(duelcreatures, seed=1)
+    assert player.table().rules == duelcreatures.Rules()
 
 
 # Pace
@@ -347,6 +388,32 @@ def test_a_key_that_is_held_down_makes_one_move(player):
     assert player.own_actions() == [Play(Card.DISCARD)]
 
 
+@pytest.mark.parametrize("focus", [".held", "#undo"])
+def test_the_skip_key_never_makes_a_move(player, focus):
+    player.resume(debt_table([Card.DISCARD] * 2))
+    player.press("p")
+    freeze_after(player, ".deck")
+    player.press(" ")
+    player.page.focus(focus)
+    player.press(" ")
+    assert player.own_actions() == [Pass(), Draw()]
+
+
+def test_keys_typed_during_an_animation_are_played_but_never_in_a_later_turn(player):
+    player.start(duelcreatures, seed=3)
+    player.press("4")
+    card = player.table().view(0).hand[1]
+    player.set_speed("Steady")
+    player.page.evaluate("spied.held = []")
+    player.page.keyboard.type("22ee")
+    player.wait_until("spied.held.length > 0")
+    player.page.evaluate(
+        "spied.held.forEach(run => run()); spied.held = {push: queueMicrotask.bind()}"
+    )
+    player.page.wait_for_selector("#board[aria-busy=false] .prompt:has-text('Round 2')")
+    assert player.own_actions()[1:] == [Summon(card.id, 1), EndTurn()]
+
+
 def test_a_new_game_has_the_focus_however_it_was_started(player, game):
     player.start(game, seed=3)
     assert has_focus(player, "#board [data-legal]")
@@ -421,6 +488,17 @@ def test_a_card_is_dragged_to_a_lane_or_put_back(player):
         mouse.up()
         player.settle()
     assert player.own_actions() == [*made, summon]
+
+
+def test_dragging_a_card_that_costs_too_much_says_so(player):
+    player.start(duelcreatures, seed=3)
+    player.move()
+    player.page.mouse.move(*centre(player, ".held[data-refused]"))
+    player.page.mouse.down()
+    player.page.mouse.move(*centre(player, ".lanes.ours .slot"), steps=3)
+    assert player.text("#toast").endswith("costs 7 mana, and you have 5.")
+    assert not player.sees(".carried")
+    player.page.mouse.up()
 
 
 def test_a_finger_drags_a_card_and_holds_one_to_inspect_it(player):
@@ -520,6 +598,16 @@ def test_each_tip_is_shown_once_and_tips_can_be_turned_off(player):
     assert not player.sees("#tip")
 
 
+def test_a_tip_comes_before_the_first_move_that_needs_it(player):
+    player.resume(duel_table())
+    assert "Hero attack" in player.text("#tip")
+    player.resume(debt_table([Card.STEAL_1]))
+    player.click("text=Got it")
+    assert "Rolled targets" in player.text("#tip")
+    freeze_after(player, ".held")
+    assert "skip an animation" in player.text("#tip")
+
+
 def test_the_rules_open_from_the_menu_and_r_closes_them(player):
     player.page.set_viewport_size(UPRIGHT)
     player.page.check("[value=digital]")
@@ -564,7 +652,8 @@ def test_after_the_end_the_board_asks_for_nothing_and_offers_another_game(player
     player.tap("#whole-log")
     lines = player.texts("#history li")
     assert len(lines) > 80
-    assert lines[0].startswith(("You drew", "You chose"))
+    assert lines[0].startswith(("Round 1", "You chose"))
+    assert lines.count("Round 1") == 1
     player.page.keyboard.press("l")
     player.click("#again-on-board")
     assert player.own_actions() == []
@@ -582,24 +671,38 @@ def crowded_debt_table():
     return cardrules.Table(debtcycle.GAME, start=start)
 
 
+def battle(rules):
+    return table_where(duelcreatures, lambda table: table.view(0).round == 4, rules=rules)
+
+
 SCREENS = {
     "a short hand": lambda: debt_table([Card.GAMBLE_30, Card.STEAL_2, Card.DOUBLE_TURNS]),
     "a long hand at a full table": crowded_debt_table,
     "the choice of class": lambda: cardrules.Table(duelcreatures.GAME),
     "a battle": duel_table,
+    "seven lanes": lambda: battle(duelcreatures.Rules(lanes=7, hand_size=2)),
+    "more lanes and cards than fit": lambda: battle(duelcreatures.Rules(lanes=32, hand_size=15)),
     "the standings": lambda: finished_table(debtcycle),
 }
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-def test_everything_is_on_screen_and_legible_at_every_size(player, screen):
-    player.page.evaluate("localStorage['cardrules:tips'] = 'off'")
+def test_everything_is_on_screen_and_legible_at_every_size_even_beside_a_tip(player, screen):
     player.resume(SCREENS[screen]())
     for size in (UPRIGHT, SIDEWAYS, DESKTOP):
         player.page.set_viewport_size(size)
         found = player.page.evaluate(MEASURE)
         assert found["measured"] > 15
         assert found["problems"] == [], size
+
+
+def test_lanes_that_do_not_fit_scroll_as_one_and_stay_where_they_are(player):
+    player.page.set_viewport_size(UPRIGHT)
+    player.resume(battle(duelcreatures.Rules(lanes=32, hand_size=15)))
+    player.click(".held[data-legal]", ".lanes.ours [data-lane='31']")
+    assert player.own_actions()[-1].lane == 31
+    ours, theirs = (centre(player, f".{side} [data-lane='31']")[0] for side in ("ours", "theirs"))
+    assert ours == theirs < UPRIGHT["width"]
 
 
 def test_every_picture_is_found_in_the_page_itself(player):

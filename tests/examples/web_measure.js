@@ -3,6 +3,13 @@ async () => {
   await Promise.all(document.getAnimations().map((animation) => animation.finished.catch(() => {})));
   const root = document.querySelector("dialog[open]") ?? document.body;
   const shown = [...root.querySelectorAll("*:not(aside *, .unseen, #toast)")].filter((one) => one.getClientRects().length);
+  // What a row has scrolled out of sight can be scrolled back.
+  const scrolledAway = (one) => {
+    const row = one.closest("[data-many], .body, [data-phase=choose]");
+    if (!row || getComputedStyle(row).overflow === "visible") return false;
+    const [inner, outer] = [one.getBoundingClientRect(), row.getBoundingClientRect()];
+    return row.matches("[data-many]") ? inner.left < outer.left || inner.right > outer.right : inner.top < outer.top || inner.bottom > outer.bottom;
+  };
   const texts = shown.filter((one) => [...one.childNodes].some((node) => node instanceof Text && node.data.trim()));
   const controls = shown.filter((one) => one.matches("button"));
   const problems = [];
@@ -13,11 +20,11 @@ async () => {
     if (one.closest(".card") && one.clientWidth && one.scrollWidth > one.clientWidth + 1) note(one, "overflows");
   }
   for (const one of root.querySelectorAll(".held .name")) if (!shown.includes(one)) note(one, "is hidden");
-  for (const one of [...texts, ...controls]) {
+  for (const one of [...texts, ...controls].filter((each) => !scrolledAway(each))) {
     const { left, top, right, bottom } = one.getBoundingClientRect();
     if (left < 0 || top < 0 || right > innerWidth || bottom > innerHeight) note(one, "is off the screen");
   }
-  for (const one of [...controls, ...shown.filter((each) => each.matches(".debts, .supplies"))]) {
+  for (const one of [...controls, ...shown.filter((each) => each.matches(".debts, .supplies"))].filter((each) => !scrolledAway(each))) {
     const { x, y, width, height } = one.getBoundingClientRect();
     if (!one.contains(document.elementFromPoint(x + width / 2, y + height / 2))) note(one, "is covered");
     if (Math.min(width, height) < 34) note(one, "is too small for a finger");

@@ -180,6 +180,13 @@ class Player:
             self.tap(f"{form} [name={name}][value='{value}']")
         self.click(f"{form} .new")
 
+    def open_file(self, game, text, name="mine.toml"):
+        self.game = game
+        with self.page.expect_file_chooser() as chooser:
+            self.tap(f"form[data-game={game.__name__}] .open-file")
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+        self.page.wait_for_selector("#cards, .news .bad")
+
     def resume(self, table, level="normal"):
         """Open a table as if the page had saved it."""
         self.game = __import__(table.record().game.name)

@@ -1,13 +1,23 @@
 """The Python half of the page. It uses only the library's public names.
 
 `update` makes the one message that the page draws from, and any server can call it.
-`Bridge` runs games against the computer for the page's own worker.
+`consult` answers the menu's questions about rules. `Bridge` runs games against the computer
+for the page's own worker.
 """
 
 from .frontend import Frontend
 from .games import FRONTENDS
 from .messages import mistakes, refusal, update
-from .requests import Bridge
+from .requests import Bridge, consult
 from .session import COMPUTER_NAMES
 
-__all__ = ["COMPUTER_NAMES", "FRONTENDS", "Bridge", "Frontend", "mistakes", "refusal", "update"]
+__all__ = [
+    "COMPUTER_NAMES",
+    "FRONTENDS",
+    "Bridge",
+    "Frontend",
+    "consult",
+    "mistakes",
+    "refusal",
+    "update",
+]

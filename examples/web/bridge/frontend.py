@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import cardrules
+
+from . import rules_files
 
 
 class _Rules(Protocol):
@@ -29,6 +31,16 @@ Data: TypeAlias = dict[str, Any]
 Options: TypeAlias = Mapping[str, object]
 """The fields of a form in the menu."""
 
+_LONGEST_TITLE = 40
+
+
+class RuleSet(NamedTuple, Generic[R]):
+    """Rules that the menu offers by name."""
+
+    title: str
+    rules: R
+    note: str = ""
+
 
 class Frontend(ABC, Generic[R, V, A, E]):
     """One game's options, computer players and words. R, V, A, E: rules, view, action, event."""
@@ -39,16 +51,22 @@ class Frontend(ABC, Generic[R, V, A, E]):
     """Gives hints."""
     analyst: cardrules.Search[R, Any, V, A, E]
     """Reviews a finished game. It is asked dozens of times, so it must be quick."""
-    previewed: tuple[type[A], ...] = ()
-    """The kinds of move whose effects the board shows beforehand."""
+    presets: Mapping[str, RuleSet[R]]
+    expansions: Mapping[str, RuleSet[R]]
 
-    @abstractmethod
     def rules(self, options: Options) -> R:
         """The rule set that the menu's options stand for. Raises `ValueError`."""
+        if options.get("rules") == "file":
+            return rules_files.read(self.game, options.get("file"))
+        return chosen(options, "rules", {**self.presets, **self.expansions}).rules
 
-    @abstractmethod
-    def options(self, rules: R) -> dict[str, str]:
-        """The menu's options that stand for `rules`. Raises `ValueError`."""
+    def options(self, rules: R, title: str = "") -> dict[str, str]:
+        """The menu's options that stand for `rules`. `title` names a person's own rules."""
+        for name, offered in {**self.presets, **self.expansions}.items():
+            if offered.rules == rules:
+                return {"rules": name, "title": offered.title}
+        title = "".join(filter(str.isprintable, title[:_LONGEST_TITLE])).strip() or "Own rules"
+        return {"rules": "file", "title": title, "file": rules_files.write(self.game, rules)}
 
     @abstractmethod
     def guide(self, rules: R) -> Data:
@@ -63,7 +81,7 @@ class Frontend(ABC, Generic[R, V, A, E]):
         """A move as a hint or a review names it."""
 
     @abstractmethod
-    def refusal(self, error: cardrules.IllegalAction) -> str | None:
+    def refusal(self, error: cardrules.IllegalAction, view: V | None) -> str | None:
         """The page's own sentence for a refusal, or `None` for the library's."""
 
     @abstractmethod
@@ -74,9 +92,9 @@ class Frontend(ABC, Generic[R, V, A, E]):
     def standing(self, view: V, seat: int) -> tuple[int, str]:
         """A seat's score at the end, where more is better, and the same in words."""
 
-    def details(self, view: V, legal: Sequence[A]) -> Data:
-        """Whatever else the board shows."""
-        return {}
+    @abstractmethod
+    def details(self, view: V, legal: Sequence[A], names: Sequence[str]) -> Data:
+        """Whatever else the board shows, such as what each move will do."""
 
 
 def chosen(options: Options, name: str, choices: Mapping[str, T]) -> T:
@@ -84,14 +102,6 @@ def chosen(options: Options, name: str, choices: Mapping[str, T]) -> T:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
     return choices[value]
-
-
-def option_for(value: T, choices: Mapping[str, T]) -> str:
-    """The inverse of `chosen`."""
-    for option, choice in choices.items():
-        if choice == value:
-            return option
-    raise ValueError("its rules are not among those of this page")
 
 
 def topics(**entries: tuple[str, str]) -> Data:

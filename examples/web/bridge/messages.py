@@ -11,7 +11,10 @@ from .frontend import A, Data, E, Frontend, R, V
 
 _MOST_MISTAKES = 3
 _MOST_FIRST_FRAMES = 40
+_MOST_FRAMES = 200
+_MOST_LINES = 1_000  # Each needs a view, and odd rules can make a game of any length.
 
+_DEEDS = {"timeout": "ran out of time", "absent": "left the game"}
 _REFUSALS = {
     "wrong_seat": "It is not your turn",
     "stale": "The game has moved on, so that move was not made",
@@ -27,36 +30,34 @@ def update(
 ) -> Data:
     """All that the page draws for `seat` (`None` is a spectator), from the cursor `since`.
 
-    It is made from that seat's snapshot alone, so it can hold no secret.
+    It is made from that seat's snapshot and events alone, so it can hold no secret.
     """
-    snapshot = table.snapshot(seat, since)
+    events = table.events(seat, since)
+    untold = max(0, len(events) - _MOST_LINES)
+    snapshot = table.snapshot(seat, since + untold)
     game, view, legal = frontend.game, snapshot.view, snapshot.legal_actions
     names = ["You" if other == seat else name for other, name in enumerate(names)]
-    # A client that joins late replays nothing, so it is spared a view for every event.
-    late = since == 0 and len(snapshot.frames) > _MOST_FIRST_FRAMES
+    # A client that is far behind replays nothing, so it is spared a view for every event.
+    late = len(events) > (_MOST_FRAMES if since else _MOST_FIRST_FRAMES)
+    lines = [
+        None
+        if isinstance(frame.event, cardrules.Rewind)
+        else frontend.line(frame.event, frame.view, names)
+        for frame in snapshot.frames
+    ]
     message: Data = {
         "since": since,
         "snapshot": game.to_data(attrs.evolve(snapshot, frames=()) if late else snapshot),
-        "past": game.to_data([frame.event for frame in snapshot.frames] if late else []),
+        "past": game.to_data(events if late else []),
         "names": names,
-        "lines": [
-            None
-            if isinstance(frame.event, cardrules.Rewind)
-            else frontend.line(frame.event, frame.view, names)
-            for frame in snapshot.frames
-        ],
+        "lines": [None] * untold + lines,
         "resignations": [f"{names[each.seat]} {_deed(each)}." for each in snapshot.resignations],
         "refusals": [
-            {"action": game.to_data(action), "text": refusal(frontend, error)}
+            {"action": game.to_data(action), "text": refusal(frontend, error, view)}
             for action in (frontend.greyed_out(view, legal) if legal else ())
             if (error := game.why_not(view, action)) is not None
         ],
-        "previews": [
-            {"action": game.to_data(action), "events": game.to_data(game.preview(view, action))}
-            for action in legal
-            if isinstance(action, frontend.previewed)
-        ],
-        "details": frontend.details(view, legal),
+        "details": frontend.details(view, legal, names),
         "ending": _ending(frontend, snapshot, names),
     }
     if since == 0:
@@ -64,9 +65,11 @@ def update(
     return message
 
 
-def refusal(frontend: Frontend[R, V, A, E], error: cardrules.IllegalAction) -> str:
-    """Why a move was refused, as a sentence in the page's words."""
-    return f"{_REFUSALS.get(error.reason) or frontend.refusal(error) or error}."
+def refusal(
+    frontend: Frontend[R, V, A, E], error: cardrules.IllegalAction, view: V | None = None
+) -> str:
+    """Why a move was refused, in the page's words. With the seat's `view` it can name a card."""
+    return f"{_REFUSALS.get(error.reason) or frontend.refusal(error, view) or error}."
 
 
 def mistakes(
@@ -88,7 +91,7 @@ def mistakes(
 
 
 def _deed(resignation: cardrules.Resignation) -> str:
-    return "ran out of time" if resignation.cause == "timeout" else "resigned"
+    return _DEEDS.get(resignation.cause, "resigned")
 
 
 def _ending(

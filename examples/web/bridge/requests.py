@@ -34,8 +34,8 @@ class Bridge:
     def _dispatch(self, frontend: Frontend[Any, Any, Any, Any], request: Data) -> object:
         game = frontend.game.name
         match request:
-            case {"do": "guide", "options": dict(options)}:
-                return frontend.guide(frontend.rules(options))
+            case {"do": "guide" | "expansions"}:
+                return consult(request)
             case {"do": "start", "options": dict(options)}:
                 self._sessions[game] = Session.start(frontend, options)
             case {"do": "resume", "save": str(save)}:
@@ -55,6 +55,22 @@ class Bridge:
             case _:
                 raise ValueError("the request was not understood")
         return self._sessions[game].news()
+
+
+def consult(request: object) -> Data:
+    """Answer a question of the menu's, which needs no game. Raises `ValueError`."""
+    frontend = _frontend_for(request)
+    match request:
+        case {"do": "expansions"}:
+            return {
+                name: {"title": offered.title, "text": offered.note}
+                for name, offered in frontend.expansions.items()
+            }
+        case {"do": "guide", "options": dict(options)}:
+            rules = frontend.rules(options)
+            title = str(options.get("title", ""))
+            return {"guide": frontend.guide(rules), "options": frontend.options(rules, title)}
+    raise ValueError("the request was not understood")
 
 
 def _frontend_for(request: object) -> Frontend[Any, Any, Any, Any]:

@@ -23,15 +23,18 @@ class Session(Generic[R, V, A, E]):
         self._cursor = 0
         computer = chosen(table.notes, "level", frontend.levels)
         # Read back from the table, so that a save alone is enough to play the same game again.
-        self._options = frontend.options(table.rules) | {"level": table.notes["level"]}
+        self._options = frontend.options(table.rules, table.notes.get("title", ""))
+        self._options["level"] = table.notes["level"]
         self._names = ("You", *COMPUTER_NAMES)[: table.rules.players]
         for seat in range(1, len(self._names)):
             table.assign(seat, computer)
 
     @classmethod
     def start(cls, frontend: Frontend[R, V, A, E], options: Options) -> Self:
-        table = cardrules.Table(frontend.game, seed=_seed(options), rules=frontend.rules(options))
-        table.notes["level"] = str(options.get("level"))
+        rules = frontend.rules(options)
+        # Undo may pass over a draw: the only one it could wrong is the computer.
+        table = cardrules.Table(frontend.game, seed=_seed(options), rules=rules, fair_undo=False)
+        table.notes = {name: str(options.get(name, "")) for name in ("level", "title")}
         return cls(frontend, table)
 
     @classmethod
@@ -79,6 +82,7 @@ class Session(Generic[R, V, A, E]):
 
 
 def _seed(options: Options) -> int | None:
+    """With none, the table takes a secret one of 128 bits."""
     text = options.get("seed")
     if text is None:
         return None

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+import attrs
+
 import cardrules
 import debtcycle
 from debtcycle import Action, Event, Phase, Rules, View, agents
 
-from ..frontend import Data, Frontend, Options, chosen, counted, option_for
+from ..frontend import Data, Frontend, Options, RuleSet, chosen, counted
 from .guide import guide
 
 _PLAYERS = {str(players - 1): players for players in range(2, 9)}
@@ -15,10 +17,11 @@ _LEVELS: dict[str, cardrules.Agent[View, Action]] = {
     "normal": agents.heuristic,
     "hard": agents.Search(seconds=0.1),
 }
-
-
-def _presets(players: int) -> dict[str, Rules]:
-    return {"table": Rules(players=players), "digital": Rules.digital(players)}
+_EXPANSIONS: dict[str, RuleSet[Rules]] = {}
+_PRESETS = {
+    "table": RuleSet("Table rules", Rules()),
+    "digital": RuleSet("Digital rules", Rules.digital()),
+}
 
 
 class DebtCycle(Frontend[Rules, View, Action, Event]):
@@ -26,15 +29,18 @@ class DebtCycle(Frontend[Rules, View, Action, Event]):
     levels = _LEVELS
     adviser = agents.Search(seconds=0.3)
     analyst = agents.Search(iterations=200, seconds=0.25)
+    presets = _PRESETS
+    expansions = _EXPANSIONS
 
     def rules(self, options: Options) -> Rules:
-        return chosen(options, "rules", _presets(chosen(options, "opponents", _PLAYERS)))
+        rules = super().rules(options)
+        if "opponents" not in options:
+            return rules
+        return attrs.evolve(rules, players=chosen(options, "opponents", _PLAYERS))
 
-    def options(self, rules: Rules) -> dict[str, str]:
-        return {
-            "opponents": option_for(rules.players, _PLAYERS),
-            "rules": option_for(rules, _presets(rules.players)),
-        }
+    def options(self, rules: Rules, title: str = "") -> dict[str, str]:
+        usual = attrs.evolve(rules, players=Rules().players)
+        return super().options(usual, title) | {"opponents": str(rules.players - 1)}
 
     def guide(self, rules: Rules) -> Data:
         return guide(rules)
@@ -52,7 +58,7 @@ class DebtCycle(Frontend[Rules, View, Action, Event]):
     def move(self, action: Action, view: View) -> str:
         return debtcycle.describe(action)
 
-    def refusal(self, error: cardrules.IllegalAction) -> str | None:
+    def refusal(self, error: cardrules.IllegalAction, view: View | None) -> str | None:
         if error.reason != "wrong_phase":
             return None
         drawing = isinstance(error.action, debtcycle.Draw)
@@ -65,3 +71,6 @@ class DebtCycle(Frontend[Rules, View, Action, Event]):
 
     def standing(self, view: View, seat: int) -> tuple[int, str]:
         return -view.debts[seat], counted(view.debts[seat], "debt")
+
+    def details(self, view: View, legal: Sequence[Action], names: Sequence[str]) -> Data:
+        return {"forecasts": []}

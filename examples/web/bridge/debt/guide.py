@@ -5,9 +5,24 @@ from debtcycle import Card, Rules
 
 from ..frontend import Data, counted, topics
 
-_CARDS = {
-    card.name.lower(): {"title": str(card), "text": debtcycle.describe(card)} for card in Card
-}
+
+def _card(card: Card, rules: Rules) -> Data:
+    family = card.name.lower().split("_")[0]
+    topic = {
+        "steal": "target",
+        "draw": "target",
+        "gamble": "gamble",
+        "reverse": "reverse",
+        "debt": "goal",
+    }.get(family)
+    return {
+        "title": str(card),
+        "text": debtcycle.describe(card),
+        "count": rules.deck[card],
+        "picture": family,
+        "topics": [topic] if topic else [],
+        "own": False,
+    }
 
 
 def guide(rules: Rules) -> Data:
@@ -22,12 +37,13 @@ def guide(rules: Rules) -> Data:
         else "Everyone still gets one turn in the round."
     )
     return {
-        "cards": _CARDS,
+        "opening": "Round 1",
+        "cards": {card.name.lower(): _card(card, rules) for card in rules.deck},
         "topics": topics(
             goal=(
                 "Get out of debt",
-                f"Everyone starts with {counted(rules.starting_debt, 'debt')}, the red cards. "
-                "Get rid of them all and you win at once.",
+                f"Get rid of your {counted(rules.starting_debt, 'debt')}, the red cards, and you "
+                "win at once. Each round, draw a card and then play one.",
             ),
             round=(
                 "A round",
@@ -49,12 +65,6 @@ def guide(rules: Rules) -> Data:
                 "The end, and ties",
                 f"If {limit}the deck runs out first, the fewest debts win. "
                 "Players who tie share the win.",
-            ),
-            rules=(
-                "Table and Digital",
-                "Table is the designers' written game. Digital is their computer game: you must "
-                "play a card if you can, a roll never lands on you, a lost gamble makes you "
-                "draw, and Reverse gives the others another turn.",
             ),
         ),
     }

@@ -1,23 +1,32 @@
-"""The creatures' names and pictures. The rules know a creature only by its id."""
+"""Names and pictures for the tiers' plain creatures, which the rules know only by their ids."""
 
-_CAST = """
-    Flit bat  Wart toad  Dusk bat  Bog toad  Pip bat
-    Tusk boar  Fang wolf  Hoot owl  Grunt boar  Ash wolf
-    Sage owl  Rusty boar  Howl wolf  Luna owl  Burr boar
-    Crag golem  Ember dragon  Flint golem  Blaze dragon  Tor golem
+from duelcreatures import Creature, Rules
 
-    Nip bat  Croak toad  Soot bat  Murk toad  Gloom bat
-    Talon owl  Snout boar  Frost wolf  Hush owl  Gore boar
-    Snarl wolf  Wisp owl  Brawn boar  Shade wolf  Quill owl
-    Slate golem  Pyre dragon  Onyx golem  Char dragon  Cairn golem
-"""
-_WORDS = _CAST.split()
+_SEATS = (
+    {
+        "bronze": "Flit bat, Wart toad, Dusk bat, Bog toad, Pip bat",
+        "silver": "Sage owl, Rusty boar, Howl wolf, Luna owl, Burr boar, "
+        "Tusk boar, Fang wolf, Hoot owl, Grunt boar, Ash wolf",
+        "gold": "Crag golem, Ember dragon, Flint golem, Blaze dragon, Tor golem",
+    },
+    {
+        "bronze": "Nip bat, Croak toad, Soot bat, Murk toad, Gloom bat",
+        "silver": "Snarl wolf, Wisp owl, Brawn boar, Shade wolf, Quill owl, "
+        "Talon owl, Snout boar, Frost wolf, Hush owl, Gore boar",
+        "gold": "Slate golem, Pyre dragon, Onyx golem, Char dragon, Cairn golem",
+    },
+)
 
-CREATURES = [
-    {"name": name, "kind": kind} for name, kind in zip(_WORDS[::2], _WORDS[1::2], strict=True)
+CAST = [
+    {
+        tier: [dict(zip(("name", "kind"), one.split(), strict=True)) for one in text.split(",")]
+        for tier, text in seat.items()
+    }
+    for seat in _SEATS
 ]
-"""In id order, for both armies of the published game."""
+"""By seat and tier. A creature's id picks from its list, going round."""
 
 
-def name_of(card_id: int) -> str:
-    return CREATURES[card_id % len(CREATURES)]["name"]
+def name_of(card: Creature, rules: Rules) -> str:
+    cast = CAST[card.id // rules.army_size][card.tier.name.lower()]
+    return cast[card.id % len(cast)]["name"]

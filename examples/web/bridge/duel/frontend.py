@@ -1,17 +1,22 @@
-"""The Duel's options, computer players and warnings."""
+"""The Duel's options, computer players and words."""
 
-import random
 from collections.abc import Iterable, Sequence
 
 import cardrules
 import duelcreatures
-from duelcreatures import Action, EndTurn, Event, HeroAttack, Phase, Rules, Summon, View, agents
+from duelcreatures import Action, Event, HeroAttack, Phase, Rules, Summon, View, agents
 
-from ..frontend import Data, Frontend, Options, chosen, option_for
+from ..frontend import Data, Frontend, Options, RuleSet
 from . import words
+from .forecasts import forecasts
 from .guide import guide
 
-_PRESETS = {"half": Rules(), "full": Rules(defence_percent=100)}
+_EXPANSIONS: dict[str, RuleSet[Rules]] = {}
+_PRESETS = {
+    "half": RuleSet("Half defence", Rules()),
+    "full": RuleSet("Full defence", Rules(defence_percent=100)),
+    "balanced": RuleSet("Balanced rules", Rules.balanced()),
+}
 _LEVELS: dict[str, cardrules.Agent[View, Action]] = {
     "easy": agents.random_move,
     "normal": agents.heuristic,
@@ -24,13 +29,12 @@ class Duel(Frontend[Rules, View, Action, Event]):
     levels = _LEVELS
     adviser = agents.Search(seconds=0.3)
     analyst = agents.Search(iterations=100, seconds=0.1)
-    previewed = (EndTurn, HeroAttack)
+    presets = _PRESETS
+    expansions = _EXPANSIONS
 
     def rules(self, options: Options) -> Rules:
-        return chosen(options, "defence", _PRESETS)
-
-    def options(self, rules: Rules) -> dict[str, str]:
-        return {"defence": option_for(rules, _PRESETS)}
+        # Stored rooms name their preset under "defence".
+        return super().rules({"rules": options.get("defence"), **options})
 
     def guide(self, rules: Rules) -> Data:
         return guide(rules)
@@ -41,8 +45,8 @@ class Duel(Frontend[Rules, View, Action, Event]):
     def move(self, action: Action, view: View) -> str:
         return words.move(action, view)
 
-    def refusal(self, error: cardrules.IllegalAction) -> str | None:
-        return words.refusal(error)
+    def refusal(self, error: cardrules.IllegalAction, view: View | None) -> str | None:
+        return words.refusal(error, view)
 
     def greyed_out(self, view: View, legal: Sequence[Action]) -> Iterable[Action]:
         if view.phase is not Phase.BATTLE:
@@ -53,28 +57,8 @@ class Duel(Frontend[Rules, View, Action, Event]):
         return summons if HeroAttack(None) in legal else [*summons, HeroAttack(None)]
 
     def standing(self, view: View, seat: int) -> tuple[int, str]:
-        health = view.sides[seat].hero.health
-        return health, f"{health} health"
+        side = view.sides[seat]
+        return side.hero.health, f"{side.hero.health} health" if side.hero_class else "no hero yet"
 
-    def details(self, view: View, legal: Sequence[Action]) -> Data:
-        """What the deck will cost this round: as things stand, and after one more summon."""
-        low_deck = EndTurn() in legal and view.own.deck_size < view.rules.hand_size
-        if not low_deck:
-            return {"fatigue": None, "fatigue_after_summon": None}
-        summon = [action for action in legal if isinstance(action, Summon)][:1]
-        return {"fatigue": _fatigue(view, []), "fatigue_after_summon": _fatigue(view, summon)}
-
-
-def _fatigue(view: View, first: Sequence[Action]) -> Data | None:
-    """A preview stops before the refill, so play out the round in a state that fits the view."""
-    rng = random.Random(0)
-    state = duelcreatures.sample_state(view, rng)
-    events: list[Event] = []
-    for action in first:
-        state = duelcreatures.apply(state, action, rng)
-    while state.result is None and duelcreatures.view(state, None).round == view.round:
-        state = duelcreatures.apply(state, EndTurn(), rng, on_event=events.append)
-    for event in events:
-        if isinstance(event, duelcreatures.Fatigued) and event.seat == view.seat:
-            return {"damage": event.damage, "fatal": event.health == 0}
-    return None
+    def details(self, view: View, legal: Sequence[Action], names: Sequence[str]) -> Data:
+        return forecasts(view, legal)

@@ -67,6 +67,16 @@ export function patch(element, ...children) {
 }
 
 /**
+ * Redraw, and leave the rows that scroll sideways where they were.
+ * @type {(root: HTMLElement, redraw: () => unknown) => void}
+ */
+export function keepingScroll(root, redraw) {
+  const before = $$("[data-many]", root).map((row) => row.scrollLeft);
+  redraw();
+  $$("[data-many]", root).forEach((row, index) => (row.scrollLeft = before[index] ?? 0));
+}
+
+/**
  * Copy a sheet of pictures into the page, with its name before each id. WebKit loads a picture
  * from another file anew for each use, so that every redraw would flicker.
  * @param {string} sheet

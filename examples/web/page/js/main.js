@@ -3,7 +3,7 @@
 import { $ } from "./dom.js";
 import { GAMES } from "./games.js";
 import { LocalGame } from "./local/backend.js";
-import { drawMenu } from "./local/menu.js";
+import { drawMenu, drawSaves } from "./local/menu.js";
 import { started } from "./local/python.js";
 import { readSave, saveKey, setAside } from "./local/saves.js";
 import { onChangeInAnotherTab } from "./storage.js";
@@ -59,7 +59,7 @@ followAddress();
 
 // Two tabs playing one game would overwrite each other's moves.
 onChangeInAnotherTab((key) => {
-  if (!current) return drawMenu(start);
+  if (!current) return drawSaves();
   if (key !== saveKey(current.game)) return;
   showMenu();
   toast("That game has moved on in another tab.");

@@ -8,7 +8,7 @@ import { Playback, waitingFor } from "./playback.js";
 import { setClock } from "./screen/clock.js";
 import { afterGameButtons, showEnding } from "./screen/ending.js";
 import { showHelp } from "./screen/help.js";
-import { restoreFocus } from "./screen/keyboard.js";
+import { dropTypedKeys, pressTypedKeys, restoreFocus } from "./screen/keyboard.js";
 import { enterGame, leaveGame, setBusy, setCaption, setTools } from "./screen/screen.js";
 import { finishTip, offerTip } from "./screen/tips.js";
 import { clearToast, toast } from "./toast.js";
@@ -81,11 +81,11 @@ export class Match {
     const update = this.#playback.shown;
     if (this.#closed || this.#playback.running || this.#asking || !update) return;
     if (update.more && isInstant()) return;
-    const { snapshot, refusals, previews, details, ending, names } = update;
+    const { snapshot, refusals, details, ending, names } = update;
     const legal = snapshot.legal_actions;
     const status = ending?.text ?? (legal.length ? null : waitingFor(snapshot.view, names));
     const afterGame = ending && afterGameButtons(() => this.#showEnding(update), this.#backend);
-    const scene = this.#playback.scene(update, { legal, refusals, previews, details, status, afterGame, hint: this.#hint, passing: Boolean(update.more) });
+    const scene = this.#playback.scene(update, { legal, refusals, details, status, afterGame, hint: this.#hint, passing: Boolean(update.more) });
     const forced = snapshot.version !== this.#forcedAt && this.game.forced?.(scene);
     if (!update.more) hurry(false);
     if (forced) {
@@ -100,10 +100,11 @@ export class Match {
     this.#playback.draw(update, scene);
     this.#showTools();
     if (update.more) return;
-    offerTip(this.game, scene);
+    if (legal.length || ending) offerTip(this.game, scene);
     restoreFocus();
     if (ending && !this.#ended) this.#showEnding(update, { fanfare: true });
     this.#ended = Boolean(ending);
+    pressTypedKeys();
   }
 
   /** @param {Kit["Action"]} action */
@@ -115,6 +116,7 @@ export class Match {
     clearToast();
     if (isInstant()) sound("place"); // No event will be shown or heard.
     finishTip();
+    if (!isInstant()) offerTip(this.game, this.#playback.scene(update, {}));
     this.#ask(() => this.#backend.play(action, { version: update.snapshot.version, forced: false }));
   }
 
@@ -183,6 +185,7 @@ export class Match {
 
 /** @param {string} sentence */
 function refuse(sentence) {
+  dropTypedKeys();
   sound("refuse");
   toast(sentence);
 }

@@ -77,12 +77,14 @@ export function moveButton(text, control) {
 }
 
 /**
- * Cards side by side. The style sheet sizes them by their number, so that all are on the screen.
- * @param {string} label
- * @param {HTMLElement[]} cards
+ * Cards side by side. The style sheet sizes them by their number. More than `most` may scroll.
+ * @type {(cards: HTMLElement[], most: number) => HTMLElement}
  */
-export const handOf = (label, cards) =>
-  el(".hand", { role: "group", "aria-label": label, "--count": Math.max(1, cards.length), "data-long": flag(cards.length > 5) }, cards);
+export function handOf(cards, most) {
+  const count = cards.length;
+  const size = { "--count": Math.max(1, count), "data-long": flag(count > 5 && count <= most), "data-many": flag(count > most) };
+  return el(".hand", { role: "group", "aria-label": "Your hand", ...size }, cards);
+}
 
 /**
  * A card, large, beside what there is to know about it.

@@ -1,6 +1,7 @@
 // Shows updates on a board, one event at a time and in the order in which they came.
 
 import { hurry, isInstant } from "./motion.js";
+import { dropTypedKeys } from "./screen/keyboard.js";
 import { showLog } from "./screen/log.js";
 import { Story } from "./story.js";
 
@@ -83,7 +84,6 @@ export class Playback {
       events: this.#story.events,
       legal: [],
       refusals: [],
-      previews: [],
       details: null,
       hint: null,
       passing: true,
@@ -102,14 +102,18 @@ export class Playback {
     if (this.shown && followsOn && !this.#isDrawn && !isInstant()) this.draw(this.shown, {});
     if (rules && guide) {
       this.#setting = { rules, guide };
-      this.#story = new Story();
+      this.#story = new Story(guide.opening);
     }
-    if (!followsOn || past.length) this.#isDrawn = false;
+    if (!followsOn || past.length) {
+      this.#isDrawn = false;
+      dropTypedKeys();
+    }
     past.forEach((event, index) => this.#story.add(event, lines[index]));
     let animating = followsOn;
     let status = "";
     for (const [index, { event, view }] of snapshot.frames.entries()) {
       animating &&= !isInstant();
+      if (event.type === "TurnStarted") dropTypedKeys();
       if (!animating || event.type === "Rewind") {
         this.#story.add(event, lines[index]);
         this.#isDrawn = false;

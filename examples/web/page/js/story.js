@@ -8,6 +8,12 @@ export class Story {
   /** @type {{at: number, event: Kit["Event"] | null, line: string | null}[]} */
   #entries = [];
   #resignations = 0;
+  #opening;
+
+  /** @param {string} [opening] The log's first heading, in a game whose first round has no event. */
+  constructor(opening) {
+    this.#opening = opening ? [{ text: opening, heading: true }] : [];
+  }
 
   /**
    * @param {FeedEntry} event
@@ -33,6 +39,7 @@ export class Story {
   }
 
   get lines() {
-    return this.#entries.flatMap(({ event, line }) => (line ? { text: line, heading: event?.type === "PhaseStarted" } : []));
+    const told = this.#entries.flatMap(({ event, line }) => (line ? { text: line, heading: event?.type === "PhaseStarted" } : []));
+    return [...this.#opening, ...told];
   }
 }

@@ -15,7 +15,7 @@ export interface Kit {
   View: debt.SnapshotView | duel.SnapshotView;
   Action: debt.Action | duel.Action;
   Event: debt.Event | duel.Event;
-  Guide: { topics: Record<string, Topic> };
+  Guide: { topics: Record<string, Topic>; opening?: string };
   Details: {};
 }
 
@@ -24,15 +24,40 @@ export interface DebtKit extends Kit {
   View: debt.SnapshotView;
   Action: debt.Action;
   Event: debt.Event;
-  Guide: Kit["Guide"] & { cards: Record<string, Topic> };
+  Guide: Kit["Guide"] & { cards: Record<string, DebtCard> };
+}
+
+export interface DebtCard extends Topic {
+  count: number;
+  /** The picture of what it does. */
+  picture: string;
+  /** The keys of the topics that explain it. */
+  topics: string[];
+  own: boolean;
 }
 
 export type Stat = "attack" | "defence" | "health";
+
+export type Ranges = Record<Stat, [number, number]>;
 
 /** Damage that is about to be dealt. */
 export interface Blow {
   damage: number;
   fatal: boolean;
+}
+
+/** What a move will do to the creature in a lane, or with null to a hero. */
+export interface Mark extends Blow {
+  seat: number;
+  lane: number | null;
+}
+
+export interface DuelCard extends Topic {
+  tier: string;
+  cost: number;
+  ranges: Ranges;
+  copies: string;
+  own: boolean;
 }
 
 export interface DuelKit extends Kit {
@@ -41,10 +66,20 @@ export interface DuelKit extends Kit {
   Action: duel.Action;
   Event: duel.Event;
   Guide: Kit["Guide"] & {
-    creatures: { name: string; kind: string }[];
-    classes: Record<string, Topic & { hero: Record<Stat, [number, number]> }>;
+    /** Names and pictures for the plain creatures, by seat and tier. */
+    cast: Record<string, { name: string; kind: string }[]>[];
+    army_size: number;
+    cards: Record<string, DuelCard>;
+    classes: Record<string, Topic & { hero: Ranges }>;
+    /** The classes that each seat may choose. */
+    choices: string[][];
   };
-  Details: { fatigue: Blow | null; fatigue_after_summon: Blow | null };
+  Details: {
+    forecasts: { action: duel.Action; marks: Mark[]; wins: boolean }[];
+    /** What an empty deck will cost this round: as things stand, and by id after summoning a card. */
+    fatigue: Blow | null;
+    fatigue_after: Record<number, Blow | null>;
+  };
 }
 
 export type Snapshot = debt.Snapshot | duel.Snapshot;
@@ -54,14 +89,13 @@ export type FeedEntry = Snapshot["frames"][number]["event"];
 export interface Update<K extends Kit = Kit> {
   since: number;
   snapshot: Snapshot;
-  /** For a client that joins late, the events so far. The snapshot then has no frames. */
+  /** For a client that is far behind, the new events. The snapshot then has no frames. */
   past: FeedEntry[];
   /** The log's sentence for each of those events or frames. */
   lines: (string | null)[];
   names: string[];
   resignations: string[];
   refusals: { action: K["Action"]; text: string }[];
-  previews: { action: K["Action"]; events: K["Event"][] }[];
   details: K["Details"];
   ending: { text: string; standings: { seat: number; place: number; text: string }[] } | null;
   /** These two come only when `since` is 0. */
@@ -114,7 +148,6 @@ export interface Scene<K extends Kit = Kit> {
   events: K["Event"][];
   legal: K["Action"][];
   refusals: Update<K>["refusals"];
-  previews: Update<K>["previews"];
   details: K["Details"] | null;
   hint: K["Action"] | null;
   /** Another moment follows at once, and until then the board takes no click. */
@@ -143,7 +176,16 @@ export interface Field {
   legend: string;
   labels: Record<string, string>;
   usual: string;
-  notes?: Record<string, string>;
+}
+
+/** Passes a request to `bridge.consult`. It rejects with an Error in the library's words. */
+export type Library = (request: { game: string; do: "guide" | "expansions"; options?: Options }) => Promise<any>;
+
+/** A card or a class in the gallery. */
+export interface Exhibit {
+  title: string;
+  picture: HTMLElement;
+  facts: (Node | string | false)[];
 }
 
 export interface Tune {
@@ -159,16 +201,17 @@ export interface Game<K extends Kit = Kit> {
   blurb: string;
   credit: string;
   cover(): HTMLElement[];
+  /** The menu shows these before the library has answered. */
+  presets: Record<string, Topic>;
   fields: Field[];
-  /** A few words for the rules that these options choose. */
-  caption(options: Options): string;
   newBoard(): Board<K>;
   /** A move that the page makes by itself, with what it says meanwhile. */
   forced?(scene: Scene<K>): Hint<K> | null;
   /** The keys of the topics that are worth a tip at this moment, most pressing first. */
   tips(scene: Scene<K>): (string | false)[];
   /** The pictures of the Rules dialog, each with its meaning. */
-  glossary(guide: K["Guide"]): [Node | string, Node | string][];
+  glossary?(): [Node, string][];
+  exhibits(guide: K["Guide"]): Exhibit[];
   keys: [string, string][];
   music: Tune;
 }

@@ -1,6 +1,6 @@
 // Draws the table of The Debt Cycle.
 
-import { $, art, counted, el, fill, flag, patch, times } from "../dom.js";
+import { $, art, counted, el, fill, flag, keepingScroll, patch, times } from "../dom.js";
 import { attributesOf, cardBack, handOf, hiddenHand, keyCap, moveButton, numberKey, offer, offers } from "../pieces.js";
 import { animateEvent } from "./animations.js";
 import { drawSwitch } from "./auto-draw.js";
@@ -43,7 +43,7 @@ export class DebtBoard {
     put(this.part(".own"), own);
     put(this.part(".middle"), deck(scene), dial(scene), discardPile(scene));
     put(this.part(".actions"), el("p.prompt", {}, prompt(scene)), el(".buttons", {}, scene.afterGame ?? pass));
-    put(this.part(".cards"), hand(scene));
+    keepingScroll(this.root, () => put(this.part(".cards"), hand(scene)));
     this.#switch.hidden = !seated || scene.afterGame !== null;
   }
 
@@ -104,7 +104,7 @@ function discardPile({ view, events, guide }) {
 /** Cards of one kind lie in one stack. @param {Scene} scene */
 function hand(scene) {
   const kinds = [...new Set(scene.view.hand)];
-  return handOf("Your hand", kinds.map((card, index) => stack(scene, card, numberKey(index))));
+  return handOf(kinds.map((card, index) => stack(scene, card, numberKey(index))), 10);
 }
 
 /** @type {(scene: Scene, card: Card, key: string | null) => HTMLElement} */

@@ -3,38 +3,34 @@
 import { art, el } from "../dom.js";
 import { inspect } from "../pieces.js";
 
-/** @import { DebtKit, Topic } from "../types.js" */
+/** @import { DebtCard, DebtKit, Exhibit } from "../types.js" */
 
 /**
  * @param {string} card
- * @param {Topic} words
+ * @param {Pick<DebtCard, "title" | "text" | "picture" | "own">} words
  */
-export function cardFace(card, { title, text }) {
-  const [family] = card.split("_");
+export function cardFace(card, { title, text, picture }) {
   return el(
-    `span.card.debt-card.${family}.${card}`,
-    {},
+    "span.card.debt-card",
+    { "data-suit": picture, "data-kind": card },
     el("span.name", {}, title),
-    el("span.picture", {}, art("debt", family)),
+    el("span.picture", {}, art("debt", picture)),
     text && el("span.text", {}, text),
   );
 }
 
-/**
- * The topic of the rules that explains a card, if there is one.
- * @param {string} card
- */
-export function topicOf(card) {
-  /** @type {Record<string, string | undefined>} */
-  const topics = { steal: "target", draw: "target", gamble: "gamble", reverse: "reverse", debt: "goal" };
-  return topics[card.split("_")[0]];
-}
+/** A designer's own cards come first. @type {(guide: DebtKit["Guide"]) => Exhibit[]} */
+export const exhibits = ({ cards }) =>
+  Object.entries(cards)
+    .filter(([, { count }]) => count)
+    .sort(([, a], [, b]) => Number(b.own) - Number(a.own))
+    .map(([card, words]) => ({ title: words.title, picture: cardFace(card, words), facts: [words.text, `${words.count} in the deck.`] }));
 
 /**
  * @param {string} card
  * @param {DebtKit["Guide"]} guide
  */
 export function inspectCard(card, { cards, topics }) {
-  const topic = topicOf(card);
-  inspect(cards[card].title, cardFace(card, cards[card]), [cards[card].text, topic && topics[topic].text]);
+  const words = cards[card];
+  inspect(words.title, cardFace(card, words), [words.text, ...words.topics.map((key) => topics[key].text)]);
 }

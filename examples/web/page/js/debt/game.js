@@ -2,10 +2,7 @@
 
 import { drawsByItself } from "./auto-draw.js";
 import { DebtBoard } from "./board.js";
-import { cardFace, topicOf } from "./cards.js";
-
-/** @type {Record<string, string>} */
-const RULES = { table: "Table", digital: "Digital" };
+import { cardFace, exhibits } from "./cards.js";
 
 /** @type {import("../types.js").Game<import("../types.js").DebtKit>} */
 export default {
@@ -13,18 +10,12 @@ export default {
   title: "The Debt Cycle",
   blurb: "Gamble it, discard it or hand it to a neighbour. The first one out of debt wins.",
   credit: "Designed by pranavcl, jrrom and VJ3",
-  cover: () => ["Gamble", "Debt", "Steal"].map((title) => cardFace(title.toLowerCase(), { title, text: "" })),
-  fields: [
-    { name: "opponents", legend: "Opponents", labels: { 1: "1", 2: "2", 3: "3", 5: "5", 7: "7" }, usual: "3" },
-    {
-      name: "rules",
-      legend: "Rules",
-      labels: RULES,
-      usual: "table",
-      notes: { table: "The written game: you may always pass.", digital: "The computer game: you must play if you can." },
-    },
-  ],
-  caption: (options) => `${RULES[options.rules]} rules`,
+  cover: () => ["Gamble", "Debt", "Steal"].map((title) => cardFace("", { title, text: "", picture: title.toLowerCase(), own: false })),
+  presets: {
+    table: { title: "Table rules", text: "The written game: you may always pass." },
+    digital: { title: "Digital rules", text: "The computer game: you must play if you can." },
+  },
+  fields: [{ name: "opponents", legend: "Opponents", labels: { 1: "1", 2: "2", 3: "3", 4: "4", 5: "5", 6: "6", 7: "7" }, usual: "3" }],
   newBoard: () => new DebtBoard(),
 
   forced({ legal }) {
@@ -34,16 +25,15 @@ export default {
     return action.type === "Draw" && drawsByItself() ? { action, text: "" } : null;
   },
 
-  tips: ({ view }) => [
+  tips: ({ view, guide }) => [
     "goal",
-    "round",
-    ...view.hand.map((card) => (view.phase === "play" && topicOf(card)) || false),
-    view.round > 1 && "skip",
+    ...view.hand.flatMap((card) => guide.cards[card].topics),
     view.hand.length > 0 && "inspect",
-    view.round > 4 && "ending",
+    "round",
+    "ending",
   ],
 
-  glossary: ({ cards }) => Object.values(cards).map(({ title, text }) => [title, text]),
+  exhibits,
   keys: [
     ["D, P", "Draw, pass."],
     ["1 to 9, 0", "Play that card of your hand."],

@@ -19,6 +19,8 @@ export async function animateEvent(event, board, scene, land) {
   /** The creature in a lane, or with null the hero. @type {(seat: number, lane: number | null) => HTMLElement} */
   const fighter = (seat, lane) => (lane === null ? $(".portrait", board.side(seat)) : $(".card", board.lane(seat, lane)));
   const handOf = (/** @type {number} */ seat) => $(".holding", board.side(seat)) ?? board.part(".hand");
+  const lane = ("from_lane" in event ? event.from_lane : null) ?? ("lane" in event ? event.lane : null);
+  if (lane !== null && board.root.matches("[data-scrolls]")) board.lane(0, lane).scrollIntoView({ block: "nearest", inline: "nearest" });
 
   switch (event.type) {
     case "ClassChosen":

@@ -1,7 +1,7 @@
 // Draws the battlefield, and turns a pair of clicks, or a drag, into a move.
 
 import { sound } from "../audio/effects.js";
-import { $, el, fill, flag, patch } from "../dom.js";
+import { $, $$, el, fill, flag, keepingScroll, patch } from "../dom.js";
 import { attributesOf, handOf, keyCap, matches, moveButton, numberKey, offer, offers } from "../pieces.js";
 import { restoreFocus } from "../screen/keyboard.js";
 import { dragFrom } from "../screen/pointer.js";
@@ -9,7 +9,7 @@ import { toast } from "../toast.js";
 import { animateEvent } from "./animations.js";
 import { creatureCard, damageTag, identity, inspectCreature, spokenBlow, spokenCreature } from "./cards.js";
 import { classChoice, heroFace, inspectHero, spokenHero, supplies } from "./heroes.js";
-import { blowFrom } from "./readings.js";
+import { forecastOf, markFrom } from "./readings.js";
 
 /** @import { Creature, Event } from "duelcreatures" */
 /** @import { Control } from "../pieces.js" */
@@ -29,6 +29,13 @@ export class DuelBoard {
   side = (/** @type {number} */ seat) => this.part(`.side[data-seat="${seat}"]`);
   /** @type {(seat: number, lane: number) => HTMLElement} */
   lane = (seat, lane) => this.part(`.lanes[data-seat="${seat}"] [data-lane="${lane}"]`);
+
+  constructor() {
+    new ResizeObserver(() => this.#fitLanes()).observe(this.root);
+    // Lanes face each other, so the two rows scroll as one.
+    const follow = (/** @type {any} */ { target }) => target.matches(".lanes") && $$(".lanes", this.root).forEach((row) => (row.scrollLeft = target.scrollLeft));
+    this.root.addEventListener("scroll", follow, { capture: true });
+  }
 
   /** @param {Scene} scene */
   draw(scene) {
@@ -53,8 +60,15 @@ export class DuelBoard {
     const [near, far] = [this.#near, 1 - this.#near];
     this.root.dataset.phase = view.phase;
     if (view.phase === "choose") return void put(this.root, classChoice(this.#scene));
-    const hand = handOf("Your hand", view.hand.map((card, index) => this.#handCard(card, index)));
-    put(this.root, this.#side(far), this.#lanes(far), this.#lanes(near), this.#side(near), hand, this.#actions());
+    const hand = handOf(view.hand.map((card, index) => this.#handCard(card, index)), 6);
+    keepingScroll(this.root, () => put(this.root, this.#side(far), this.#lanes(far), this.#lanes(near), this.#side(near), hand, this.#actions()));
+    this.#fitLanes();
+  }
+
+  /** Lanes scroll only if they must, since that clips a creature's lunge. */
+  #fitLanes() {
+    const row = this.part(".lanes[data-many]");
+    if (row) this.root.toggleAttribute("data-scrolls", row.scrollWidth > row.clientWidth + 8);
   }
 
   /** @param {Aim | null} aim */
@@ -95,13 +109,13 @@ export class DuelBoard {
 
   /** What the hero attack that is being aimed would do here, or else what End turn will. */
   #blow(/** @type {number} */ seat, /** @type {number | null} */ lane) {
-    return blowFrom(this.#scene, this.#aim?.type === "HeroAttack" ? { type: "HeroAttack", lane } : { type: "EndTurn" }, seat, lane);
+    return markFrom(this.#scene, this.#aim?.type === "HeroAttack" ? { type: "HeroAttack", lane } : { type: "EndTurn" }, seat, lane);
   }
 
   /** What the empty deck will cost this round, with the card that is being summoned. */
   get #fatigue() {
     const { details } = this.#scene;
-    return (this.#aim?.type === "Summon" ? details?.fatigue_after_summon : details?.fatigue) ?? null;
+    return (this.#aim?.type === "Summon" ? details?.fatigue_after[this.#aim.card_id] : details?.fatigue) ?? null;
   }
 
   /** @param {number} seat */
@@ -132,7 +146,7 @@ export class DuelBoard {
       const face = card ? creatureCard(scene, card, true) : el("span.number", {}, lane + 1);
       return el("button.slot", { ...attributes, "data-lane": lane }, face, blow && damageTag(blow), control.legal && keyCap(control.key));
     });
-    return el(`.lanes.${near ? "ours" : "theirs"}`, { "data-seat": seat }, slots);
+    return el(`.lanes.${near ? "ours" : "theirs"}`, { "data-seat": seat, "--lanes": slots.length, "data-many": flag(slots.length > 5) }, slots);
   }
 
   /** @type {(card: Creature, index: number) => HTMLElement} */
@@ -143,7 +157,8 @@ export class DuelBoard {
     const key = this.#aim ? null : numberKey(index);
     const oninspect = () => inspectCreature(scene, card);
     const control = { key, oninspect, ...(scene.legal.length ? this.#beginning(aim) : { onclick: oninspect }) };
-    const pickUp = () => (this.#setAim(aim), creatureCard(scene, card));
+    // A card that cannot be summoned stays where it is, and says why.
+    const pickUp = () => (offers(scene, aim) ? (this.#setAim(aim), creatureCard(scene, card)) : (control.onclick?.(), null));
     const drop = (/** @type {Element | null} */ target) => {
       const slot = target?.closest(".ours .slot");
       if (slot instanceof HTMLElement && matches(this.#aim, aim)) slot.click();
@@ -153,7 +168,7 @@ export class DuelBoard {
       ...attributesOf(`${spokenCreature(scene, card)}, costs ${card.cost}`, control),
       "data-card": card.id,
       "aria-pressed": String(matches(this.#aim, aim)),
-      onpointerdown: offers(scene, aim) && ((/** @type {PointerEvent} */ press) => dragFrom(press, { pickUp, drop })),
+      onpointerdown: scene.legal.length > 0 && ((/** @type {PointerEvent} */ press) => dragFrom(press, { pickUp, drop })),
     };
     return el("button.held", attributes, creatureCard(scene, card), keyCap(key));
   }
@@ -187,7 +202,7 @@ export class DuelBoard {
     const [scene, card] = [this.#scene, this.#picked];
     if (card) return `Choose a lane for ${identity(scene, card).name}.`;
     if (this.#aim) return "Choose a target.";
-    if (blowFrom(scene, { type: "EndTurn" }, 1 - this.#near, null)?.fatal) return "End your turn to win!";
+    if (forecastOf(scene, { type: "EndTurn" })?.wins) return "End your turn to win!";
     if (offers(scene, { type: "Summon" })) return "Pick a card to summon.";
     return offers(scene, { type: "HeroAttack" }) ? "Your hero can attack." : "End your turn.";
   }

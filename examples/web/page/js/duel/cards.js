@@ -6,7 +6,7 @@ import { fullHealth } from "./readings.js";
 
 /** @import { Creature, Hero } from "duelcreatures" */
 /** @import { Child } from "../dom.js" */
-/** @import { Blow, Stat } from "../types.js" */
+/** @import { Blow, DuelKit, Exhibit, Ranges, Stat } from "../types.js" */
 /** @import { Scene } from "./board.js" */
 
 /** @type {Stat[]} */
@@ -18,8 +18,8 @@ export const stat = (name, value) => el(`span.stat.${name}`, {}, art("icons", na
 /** @param {Creature | Hero} card */
 export const stats = (card) => el("span.stats", {}, STATS.map((name) => stat(name, card[name])));
 
-/** @param {Record<Stat, [number, number]>} ranges */
-export const heroRanges = (ranges) => el("span.stats.ranges", {}, STATS.map((name) => stat(name, ranges[name].join("–"))));
+/** @param {Ranges} ranges */
+export const statRanges = (ranges) => el("span.stats.ranges", {}, STATS.map((name) => stat(name, [...new Set(ranges[name])].join("–"))));
 
 /** @param {Creature | Hero} card */
 export const spokenStats = (card) => STATS.map((name) => `${card[name]} ${name}`).join(", ");
@@ -44,7 +44,18 @@ export function portraitCard(tier, kind, ...parts) {
 }
 
 /** @type {(scene: Scene, card: Creature) => {name: string, kind: string}} */
-export const identity = ({ guide }, card) => guide.creatures[card.id % guide.creatures.length];
+export function identity({ guide }, card) {
+  const cast = guide.cast[Math.floor(card.id / guide.army_size)][card.tier];
+  return cast[card.id % cast.length];
+}
+
+/** @type {(guide: DuelKit["Guide"]) => Exhibit[]} */
+export const creatureExhibits = ({ cards, cast }) =>
+  Object.values(cards).map(({ title, tier, cost, ranges, copies }) => ({
+    title,
+    picture: portraitCard(tier, cast[0][tier][0].kind, el("span.name", {}, title), costMark(cost)),
+    facts: [statRanges(ranges), copies],
+  }));
 
 /** @type {(scene: Scene, card: Creature) => string} */
 export const spokenCreature = (scene, card) => `${identity(scene, card).name}, ${spokenStats(card)}`;

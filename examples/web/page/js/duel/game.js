@@ -1,12 +1,9 @@
 // The Duel of Creatures, as the shared code sees it.
 
-import { el } from "../dom.js";
 import { offers } from "../pieces.js";
 import { DuelBoard } from "./board.js";
-import { asleepMark, costMark, damageTag, heroRanges, portraitCard, stat } from "./cards.js";
-
-/** @type {Record<string, string>} */
-const DEFENCE = { half: "Half", full: "Full" };
+import { asleepMark, costMark, creatureExhibits, damageTag, portraitCard, stat } from "./cards.js";
+import { classExhibits } from "./heroes.js";
 
 /** @type {import("../types.js").Game<import("../types.js").DuelKit>} */
 export default {
@@ -15,44 +12,39 @@ export default {
   blurb: "Pick a hero, hold the lanes with your creatures, and bring the other hero down.",
   credit: "Designed by the author of The Code Note",
   cover: () => [portraitCard("silver", "wolf"), portraitCard("gold", "dragon"), portraitCard("bronze", "toad")],
-  fields: [
-    {
-      name: "defence",
-      legend: "Defence",
-      labels: DEFENCE,
-      usual: "half",
-      notes: { half: "Half of a defence is taken off each hit.", full: "All of it is taken off: a slower game." },
-    },
-  ],
-  caption: (options) => `${DEFENCE[options.defence]} defence`,
+  presets: {
+    half: { title: "Half defence", text: "Half of a defence is taken off each hit." },
+    full: { title: "Full defence", text: "All of it is taken off: a slower game, which favours Gollum." },
+    balanced: { title: "Balanced rules", text: "More mana for the second player, and for the Wizard." },
+  },
+  fields: [],
   newBoard: () => new DuelBoard(),
 
   tips(scene) {
-    const { view, rules, previews } = scene;
+    const { view, rules, details } = scene;
     const { lanes, deck_size } = view.sides[view.seat ?? 0];
-    const hits = previews.some(({ events }) => events.some(({ type }) => type === "CreatureHit" || type === "HeroHit"));
+    const hits = details?.forecasts.some(({ marks }) => marks.length) ?? false;
     if (view.phase === "choose") return ["goal"];
     return [
-      deck_size < rules.hand_size && "fatigue",
-      "mana",
-      lanes.some((card) => card && !card.ready) && "asleep",
-      hits && "combat",
-      hits && "damage",
+      deck_size < rules.hand_size && view.round > 1 && "fatigue",
       offers(scene, { type: "HeroAttack" }) && "hero_attack",
+      "mana",
+      lanes.some((card) => card?.ready) && "combat",
+      lanes.some((card) => card && !card.ready) && "asleep",
+      hits && "damage",
       view.round > 1 && "inspect",
-      view.round > 1 && "skip",
       deck_size === 0 && "ending",
     ];
   },
 
-  glossary: ({ classes }) => [
+  exhibits: (guide) => [...creatureExhibits(guide), ...classExhibits(guide)],
+  glossary: () => [
     [stat("attack", ""), "Attack: how hard it hits."],
     [stat("defence", ""), "Defence: softens every hit that it takes."],
     [stat("health", ""), "Health. The bar above it shows the wounds."],
     [costMark(5), "The mana that the card costs."],
     [asleepMark(), "Asleep: it blocks, but does not attack yet."],
     [damageTag({ damage: 4, fatal: true }), "The damage that it is about to take. A skull means that it will die."],
-    ...Object.values(classes).map(({ title, text, hero }) => /** @type {[string, Node]} */ ([title, el("span", {}, heroRanges(hero), text)])),
   ],
   keys: [
     ["1 to 9", "Pick a class, or a card of your hand; then press a lane's number."],

@@ -2,10 +2,11 @@
 
 import { art, counted, el, flag, times } from "../dom.js";
 import { attributesOf, inspect, keyCap, numberKey, offer } from "../pieces.js";
-import { healthBar, heroRanges, spokenStats, stats } from "./cards.js";
+import { healthBar, spokenStats, statRanges, stats } from "./cards.js";
 import { fullHeroHealth, fullMana } from "./readings.js";
 
 /** @import { HeroClass } from "duelcreatures" */
+/** @import { DuelKit, Exhibit } from "../types.js" */
 /** @import { Scene } from "./board.js" */
 
 const MOST_PIPS = 14;
@@ -16,13 +17,19 @@ const portrait = (heroClass) => el(`span.portrait.${heroClass}`, {}, art("duel",
 /** @type {(scene: Scene, seat: number) => string} */
 const classOf = ({ view }, seat) => view.sides[seat].hero_class ?? "";
 
+/** @type {(guide: DuelKit["Guide"]) => Exhibit[]} */
+export const classExhibits = ({ classes }) =>
+  Object.entries(classes).map(([name, { title, text, hero }]) => ({ title, picture: portrait(name), facts: [statRanges(hero), text] }));
+
 /** @param {Scene} scene */
 export function classChoice(scene) {
-  const choices = Object.entries(scene.guide.classes).map(([name, { title, text, hero }], index) => {
+  const { view, guide } = scene;
+  const choices = guide.choices[view.seat ?? view.to_move ?? 0].map((name, index) => {
+    const { title, text, hero } = guide.classes[name];
     const key = numberKey(index);
     const attributes = attributesOf(`${title}. ${text}`, { key, ...offer(scene, { type: "ChooseClass", hero_class: /** @type {HeroClass} */ (name) }) });
     const taken = scene.names.filter((_, seat) => classOf(scene, seat) === name);
-    return el("button.choice", attributes, portrait(name), el("b", {}, title), heroRanges(hero), el("span", {}, text), taken.length > 0 && el("i.taken", {}, taken.join(", ")), keyCap(key));
+    return el("button.choice", attributes, portrait(name), el("b", {}, title), statRanges(hero), el("span", {}, text), taken.length > 0 && el("i.taken", {}, taken.join(", ")), keyCap(key));
   });
   return [el("h2.prompt", {}, scene.status ?? "Choose your hero"), scene.afterGame ? el(".buttons", {}, scene.afterGame) : el(".choices", {}, choices)];
 }

@@ -1,10 +1,11 @@
-// Numbers that the board reads off events: those of the past, and those of a preview.
+// Numbers that the board reads off the events so far, and off the forecasts.
 
 import { matches } from "../pieces.js";
 
 /** @import { Action, Creature } from "duelcreatures" */
 /** @import { Scene } from "./board.js" */
-/** @import { Blow } from "../types.js" */
+/** @import { DuelKit, Mark } from "../types.js" */
+/** @typedef {DuelKit["Details"]["forecasts"][number]} Forecast */
 
 /** @type {(scene: Scene, card: Creature) => number} */
 export function fullHealth({ events }, card) {
@@ -23,15 +24,11 @@ export function fullMana({ events }, seat) {
   return events.filter((event) => event.type === "TurnStarted").findLast((event) => event.seat === seat)?.mana ?? 0;
 }
 
+/** @type {(scene: Scene, action: Action) => Forecast | undefined} */
+export const forecastOf = ({ details }, action) => details?.forecasts.find((each) => matches(each.action, action));
+
 /**
  * What `action` would do to the creature in `seat`'s `lane`, or with null to its hero.
- * @type {(scene: Scene, action: Action, seat: number, lane: number | null) => Blow | null}
+ * @type {(scene: Scene, action: Action, seat: number, lane: number | null) => Mark | null}
  */
-export function blowFrom({ previews }, action, seat, lane) {
-  const events = previews.find((preview) => matches(preview.action, action))?.events ?? [];
-  const hits = events
-    .filter((event) => event.type === "CreatureHit" || event.type === "HeroHit")
-    .filter((hit) => hit.seat === seat && (hit.type === "CreatureHit" ? hit.lane : null) === lane);
-  if (!hits.length) return null;
-  return { damage: hits.reduce((sum, hit) => sum + hit.damage, 0), fatal: hits.some((hit) => hit.health === 0) };
-}
+export const markFrom = (scene, action, seat, lane) => forecastOf(scene, action)?.marks.find((mark) => matches(mark, { seat, lane })) ?? null;

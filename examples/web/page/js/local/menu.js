@@ -7,7 +7,7 @@ import { GAMES } from "../games.js";
 import { showHelp } from "../screen/help.js";
 import { clearToast, toast } from "../toast.js";
 import { ask } from "./python.js";
-import { canContinue, readSummary, savesSetAside } from "./saves.js";
+import { canContinue, readSave, readSummary, savesSetAside } from "./saves.js";
 
 /** @import { Game, Options } from "../types.js" */
 /** @typedef {(game: Game, options: Options) => void} Start */
@@ -15,6 +15,20 @@ import { canContinue, readSummary, savesSetAside } from "./saves.js";
 /** @param {Start} start */
 export function drawMenu(start) {
   fill($(".games"), Object.values(GAMES).map((game) => form(game, start)));
+  drawSaves();
+}
+
+/** What depends on the saves, which another tab can change. The choices in the forms stay. */
+export function drawSaves() {
+  for (const game of Object.values(GAMES)) {
+    const form = $(`form[data-game=${game.name}]`);
+    const [{ options }, unfinished] = [readSummary(game), canContinue(game)];
+    const settings = options && el("small", {}, settingsText(game, options));
+    const [look, label] = unfinished ? ["primary.continue", "Continue"] : ["last-game", "Your last game"];
+    $(".saved", form)?.remove();
+    if (readSave(game) !== null) $(".new", form).before(el(`a.button.saved.${look}`, { href: `#${game.name}` }, label, settings));
+    $(".new", form).classList.toggle("primary", !unfinished);
+  }
   drawNotices();
 }
 
@@ -23,22 +37,14 @@ export function drawMenu(start) {
  * @param {Start} start
  */
 function form(game, start) {
-  const [{ options, begun = true }, saved] = [readSummary(game), canContinue(game)];
-  const form = gameForm(game, options);
-  const settings = options && el("small", {}, settingsText(game, options));
-  form.append(
-    el(
-      ".buttons",
-      {},
-      saved && el("a.button.primary.continue", { href: `#${game.name}` }, "Continue", settings),
-      el(saved ? "button.button.new" : "button.button.new.primary", {}, "New game"),
-      el("button.button.rules", { type: "button", onclick: () => showRules(game, chosenOptions(form)) }, "Rules"),
-    ),
-  );
+  const form = gameForm(game, readSummary(game).options, ask);
+  const rules = el("button.button.rules", { type: "button", onclick: () => showRules(game, chosenOptions(form)) }, "Rules");
+  form.append(el(".buttons", {}, el("button.button.new", {}, "New game"), rules));
   form.onsubmit = async (event) => {
     event.preventDefault();
     const question = `Start again? Your unfinished game of ${game.title} will be lost.`;
-    if (!(saved && begun) || (await confirm(question, "New game"))) start(game, chosenOptions(form));
+    const atStake = canContinue(game) && (readSummary(game).begun ?? true);
+    if (!atStake || (await confirm(question, "New game"))) start(game, chosenOptions(form));
   };
   return form;
 }
@@ -50,7 +56,7 @@ function form(game, start) {
 async function showRules(game, options) {
   toast("Fetching the rules…"); // Python may still be starting.
   try {
-    const guide = await ask({ game: game.name, do: "guide", options });
+    const { guide } = await ask({ game: game.name, do: "guide", options });
     clearToast();
     if (!$("dialog[open]")) showHelp(game, guide);
   } catch (error) {

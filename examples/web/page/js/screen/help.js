@@ -2,6 +2,7 @@
 
 import { openSheet } from "../dialogs.js";
 import { el } from "../dom.js";
+import { gallery } from "../gallery.js";
 import { SHARED_KEYS } from "./keyboard.js";
 
 /** @import { Game, Kit, Topic } from "../types.js" */
@@ -13,7 +14,7 @@ import { SHARED_KEYS } from "./keyboard.js";
 export const topicsOf = (guide) => ({
   ...guide.topics,
   inspect: { title: "A closer look", text: "Press and hold any card, or right-click it, to read all about it." },
-  skip: { title: "In a hurry?", text: "Click or tap the table to skip an animation. The ▸▸ button above sets the speed." },
+  skip: { title: "In a hurry?", text: "Tap the table, or press Space, to skip an animation. The ▸▸ button above sets the speed." },
 });
 
 /**
@@ -27,8 +28,9 @@ export function showHelp(game, guide) {
   openSheet(
     { id: "help", title: "How to play", key: "r" },
     topics,
-    el("h3", {}, "On the table"),
-    list(game.glossary(guide)),
+    game.glossary && [el("h3", {}, "On the table"), list(game.glossary())],
+    el("h3", {}, "The cards"),
+    gallery(game, guide),
     el("h3", {}, "Keys"),
     list([...game.keys, ...SHARED_KEYS].map(([keys, meaning]) => [el("kbd", {}, keys), meaning])),
   );

@@ -5,20 +5,26 @@ import { hurry } from "../motion.js";
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
-const PRESSES = ["Enter", " "];
 
 /** @type {[string, string][]} */
 export const SHARED_KEYS = [
   ["Arrows, Enter", "Go through the legal moves, and make one."],
   ["Space", "Skip an animation."],
-  ["I", "Look closely at the card that has the focus."],
+  ["Tab, I", "Go through every card and button; look closely at the card that has the focus."],
   ["H, U, R, L", "Hint, undo, rules, the whole log."],
   ["S, M, Q", "Speed, mute, back to the menu."],
 ];
 
+/** Keys that came while the board was busy. @type {string[]} */
+let typedAhead = [];
+
 /** @param {Element} element */
 const isShown = (element) => element.getClientRects().length > 0;
+const isBusy = () => isShown($("#board")) && $("#board").ariaBusy === "true";
 const moves = () => $$("#board [data-legal]");
+
+/** @type {(key: string, root?: ParentNode) => HTMLElement | undefined} */
+const controlFor = (key, root) => $$("[data-key]", root).find((each) => each.dataset.key === key && isShown(each));
 
 /** @param {number} direction */
 function step(direction) {
@@ -36,22 +42,23 @@ function onKey(event, board) {
   if (event.ctrlKey || event.metaKey || event.altKey || target.matches("textarea, select, input:not([type=radio])")) return;
   document.body.classList.add("keyboard");
   const dialog = $$("dialog[open]").at(-1);
-  const onBoard = !dialog && (board.contains(target) || target === document.body);
-  const pressed = PRESSES.includes(event.key);
-  if (pressed && event.repeat) {
+  const key = event.key.toLowerCase();
+  if (key === " " && !dialog && isShown(board)) {
+    event.preventDefault(); // It presses no button, since one press too many would make a move.
+    if (isBusy()) hurry(true);
+  } else if (key === "enter" && event.repeat) {
     event.preventDefault(); // A key that is held down makes one move.
-  } else if (pressed && onBoard && board.matches("[aria-busy=true]")) {
-    event.preventDefault();
-    hurry(true);
   } else if (event.key in STEPS && !dialog && target.id !== "log" && moves().length) {
     event.preventDefault();
     step(STEPS[event.key]);
-  } else if (event.key.toLowerCase() === "i" && onBoard) {
+  } else if (key === "i" && !dialog) {
     target.dispatchEvent(new Event("inspect"));
   } else if (!event.repeat) {
-    const control = $$("[data-key]", dialog).find((each) => each.dataset.key === event.key.toLowerCase() && isShown(each));
+    const control = controlFor(key, dialog);
+    const mustWait = !dialog && isBusy() && (!control || board.contains(control) || control.ariaDisabled === "true");
     if (control) event.preventDefault();
-    control?.click();
+    if (!mustWait) control?.click();
+    else if (key.length === 1 || key === "escape") typedAhead.push(key);
   }
 }
 
@@ -61,10 +68,25 @@ export function listenToKeyboard(board) {
   addEventListener("pointerdown", () => document.body.classList.remove("keyboard"));
 }
 
+/** Press the keys that had to wait, until the board is busy again. */
+export function pressTypedKeys() {
+  while (typedAhead.length && !isBusy()) {
+    const [key, ...rest] = typedAhead;
+    typedAhead = rest;
+    if (!$("dialog[open]")) controlFor(key)?.click();
+  }
+}
+
+/** A key is meant for the turn in which it was typed. */
+export function dropTypedKeys() {
+  typedAhead = [];
+}
+
 /** Redrawing drops the focus. Put it on the hinted move, or else on the first legal one. */
 export function restoreFocus() {
   if ($("dialog[open]")) return;
   const [hinted, active] = [$("#board [data-legal][data-hinted]"), document.activeElement];
   const lost = !active || active === document.body || active.id === "board" || !isShown(active);
   if (hinted || lost) (hinted ?? moves()[0] ?? $("#board")).focus({ preventScroll: true });
+  hinted?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }

@@ -62,21 +62,24 @@ export function listenToPointer(board) {
 }
 
 /**
- * Let a press become a drag. `pickUp` returns the picture to carry. `drop` gets what it ends on.
+ * Let a press become a drag. `pickUp` returns the picture to carry, or null to refuse. `drop` gets what it ends on.
  * @param {PointerEvent} press
- * @param {{pickUp: () => HTMLElement, drop: (target: Element | null) => void}} drag
+ * @param {{pickUp: () => HTMLElement | null, drop: (target: Element | null) => void}} drag
  */
 export function dragFrom(press, { pickUp, drop }) {
   if (press.button !== 0) return;
   const width = /** @type {HTMLElement} */ (press.currentTarget).offsetWidth;
   /** @type {HTMLElement | null} */
   let carried = null;
+  let refused = false;
   followPress(
     (move) => {
-      if (!carried && (isNear(press, move) || $("dialog[open]"))) return;
+      if (!carried && (refused || isNear(press, move) || $("dialog[open]"))) return;
       if (!carried) {
         $("#board").setPointerCapture(move.pointerId); // The pressed card is about to be redrawn.
-        carried = $("#effects").appendChild(el(".floating.carried", { "--card": `${width}px` }, pickUp()));
+        const picture = pickUp();
+        if (!picture) return void (refused = true);
+        carried = $("#effects").appendChild(el(".floating.carried", { "--card": `${width}px` }, picture));
       }
       Object.assign(carried.style, { left: `${move.clientX}px`, top: `${move.clientY}px` });
     },

@@ -67,6 +67,7 @@ export function leaveGame() {
   fill(board);
   fill(effects);
   showLog([]);
+  fill(narrator);
   setCaption("");
   setClock(null);
   hideTip();

@@ -1,4 +1,4 @@
-// A first game teaches itself: each topic of the rules is shown once, when it first matters.
+// A first game teaches itself: each topic of the rules is shown once, just before it matters.
 
 import { el, fill } from "../dom.js";
 import { read, write } from "../storage.js";
@@ -15,14 +15,15 @@ let showing = null;
 const learned = () => (read("tips-seen") ?? "").split(" ");
 
 /**
+ * Show the most pressing tip that is still unread. While moves are animated, that is how to skip them.
  * @param {Game} game
  * @param {Scene} scene
  */
 export function offerTip(game, scene) {
-  if (scene.afterGame || read("tips") === "off") return hideTip();
-  if (showing || !scene.legal.length) return;
-  const key = game.tips(scene).find((each) => each && !learned().includes(`${game.name}.${each}`));
-  if (!key) return;
+  const keys = scene.legal.length ? [...game.tips(scene), showing === `${game.name}.skip` && "skip"] : ["skip"];
+  const key = keys.find((each) => each && !learned().includes(`${game.name}.${each}`));
+  if (!key || scene.afterGame || scene.view.seat === null || read("tips") === "off") return hideTip();
+  if (showing === `${game.name}.${key}`) return;
   showing = `${game.name}.${key}`;
   const { title, text } = topicsOf(scene.guide)[key];
   const next = () => (finishTip(), offerTip(game, scene), restoreFocus());
