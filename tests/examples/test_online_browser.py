@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +18,11 @@ pytestmark = pytest.mark.browser
 
 MARKUP = "<img src=x>"
 SETTINGS = {"cardrules:speed": "Instant", "cardrules:tips": "off", "cardrules:mute": "true"}
-NAMED = {name_of(card): card for card in range(40)}
+TIERS = [tier for tier, row in duel.Rules().tiers.items() for _ in range(row.count)] * 2
+NAMED = {
+    name_of(SimpleNamespace(id=card, tier=tier, name=None), duel.Rules()): card
+    for card, tier in enumerate(TIERS)
+}
 ROOM = ["game", "options", "turn_seconds", "match", "seat", "seats", "spectators", "seconds_left"]
 PERSON = ["name", "here", "wants_rematch"]
 OWN_TURN = "#board[aria-busy=false] [data-legal]"
