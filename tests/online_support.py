@@ -11,7 +11,7 @@ from pathlib import Path
 from websockets.sync.client import connect
 
 SERVE = Path(__file__).parents[1] / "examples" / "online" / "serve.py"
-PATIENCE = 90
+PATIENCE = 60
 DUEL = {"game": "duelcreatures", "options": {"defence": "half", "level": "normal"}}
 DEBT = {"game": "debtcycle", "options": {"opponents": "3", "rules": "table", "level": "normal"}}
 

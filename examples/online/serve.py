@@ -13,11 +13,13 @@ HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "web"))  # for `bridge`, which the two examples share
 
 try:
+    import attrs
     import uvicorn
     import websockets  # noqa: F401  Without it uvicorn would start, and refuse every socket.
     from server.app import create_app
-    from server.messages import MAX_BYTES
-    from server.rooms import Limits, Rooms
+    from server.messages import MAX_GREETING_BYTES
+    from server.room import Limits
+    from server.rooms import Rooms
     from server.store import Store
 except ModuleNotFoundError as error:
     sys.exit(f"error: {error}; first run: pip install . starlette uvicorn websockets orjson")
@@ -35,8 +37,10 @@ def _arguments() -> argparse.Namespace:
     add("--keep-hours", type=float, default=usual.keep_hours, help="how long an idle room lasts")
     add("--max-rooms", type=int, default=usual.max_rooms, help="how many rooms there may be")
     add("--rooms-per-address", type=int, default=usual.rooms_per_address, help="and from one maker")
+    add("--away-seconds", type=float, default=usual.away_seconds, help="the wait for a leaver")
+    add("--work-seconds", type=float, default=usual.work_seconds, help="for a file or a computer")
     arguments = parser.parse_args()
-    for name in ("keep_hours", "max_rooms", "rooms_per_address"):
+    for name in attrs.fields_dict(Limits):
         if not getattr(arguments, name) > 0:
             parser.error(f"--{name.replace('_', '-')} must be more than 0")
     return arguments
@@ -57,11 +61,12 @@ def main() -> None:
         store = Store(arguments.database)
     except (OSError, sqlite3.Error) as error:
         sys.exit(f"error: cannot use {arguments.database} ({error}); see --database")
-    limits = Limits(arguments.max_rooms, arguments.rooms_per_address, arguments.keep_hours)
+    limits = Limits(**{name: getattr(arguments, name) for name in attrs.fields_dict(Limits)})
     config = uvicorn.Config(
         create_app(Rooms(store, limits)),
         log_level="warning",
-        ws_max_size=MAX_BYTES,
+        ws_max_size=MAX_GREETING_BYTES,
+        ws_per_message_deflate=False,  # Every room would wait while one's long update is packed.
         timeout_graceful_shutdown=2,
     )
     address = f"{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"

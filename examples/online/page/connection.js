@@ -2,11 +2,12 @@
 
 /** @import { Greeting, Request, ServerMessage, Update, Welcome } from "./protocol.js" */
 
-const PING_MS = 10_000;
-const SILENCE_MS = 25_000;
+/** The server sends a pulse every 1.5 s. A browser does not notice a network that has gone quiet. */
+const SILENCE_MS = 3_500;
+const PATIENCE_MS = 6_000;
 const LONGEST_RETRY_MS = 4_000;
-const PASSING_REASONS = ["too_fast", "too_slow"];
-const REPEAT_REASONS = ["stale", "resigned", "game_over", "not_now", "not_seated"];
+const PASSING_REASONS = ["too_fast", "too_slow", "busy"];
+const REPEAT_REASONS = ["stale", "not_now", "not_seated"];
 
 /** @param {{reason: string, message: string}} why */
 const refusal = ({ reason, message }) => Object.assign(new Error(message.replace(/\.?$/, ".")), { kind: "refused", reason });
@@ -34,7 +35,7 @@ export function createRoom(request) {
 /**
  * @typedef {object} Listener
  * @property {(update: Update) => void} update
- * @property {() => void} dropped The connection is lost, for now.
+ * @property {(online: boolean) => void} online Told when the server can no longer be heard, and when it can.
  * @property {(reason: string, message: string) => void} ended The server will not have us back.
  */
 
@@ -45,9 +46,9 @@ export class Connection {
   #unanswered = [];
   #welcomed = false;
   #failures = 0;
-  #retry = 0;
-  #heard = 0;
-  #pulse;
+  #online = true;
+  /** What happens next, unless the server is heard. */
+  #timer = 0;
   #room;
   #listener;
 
@@ -56,7 +57,6 @@ export class Connection {
     this.#room = room;
     this.token = token;
     this.#listener = listener;
-    this.#pulse = setInterval(() => this.#checkPulse(), PING_MS);
     this.#connect();
   }
 
@@ -69,54 +69,60 @@ export class Connection {
   }
 
   close() {
-    clearInterval(this.#pulse);
-    this.#hangUp();
-  }
-
-  #connect() {
-    this.#heard = Date.now();
-    const greeting = /** @type {const} */ ({ type: "Enter", room: this.#room, token: this.token });
-    this.#socket = openSocket(greeting, (message) => this.#receive(message));
-    this.#socket.onclose = () => this.#reconnect();
-  }
-
-  #hangUp() {
-    clearTimeout(this.#retry);
+    clearTimeout(this.#timer);
     this.#welcomed = false;
     if (!this.#socket) return;
     this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
   }
 
-  #reconnect() {
-    this.#hangUp();
-    this.#listener.dropped();
-    // The delay is uneven, so that a restarted server does not get everyone back at once.
-    const delay = Math.min(LONGEST_RETRY_MS, 250 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
-    this.#retry = setTimeout(() => this.#connect(), delay);
+  #connect() {
+    const greeting = /** @type {const} */ ({ type: "Enter", room: this.#room, token: this.token, live: true });
+    this.#socket = openSocket(greeting, (message) => this.#receive(message));
+    this.#socket.onclose = () => this.#reconnect();
+    this.#listen();
   }
 
-  /** A browser does not notice a network that has gone quiet. */
-  #checkPulse() {
-    const waiting = !this.#welcomed || this.#unanswered.length > 0;
-    if (!waiting) this.ask({ type: "Ping" });
-    else if (Date.now() - this.#heard > SILENCE_MS) this.#reconnect();
+  /** Each failure doubles the patience, so that a long update gets through a slow network in the end. */
+  #listen() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      this.#setOnline(false);
+      const patience = PATIENCE_MS * (this.#socket?.readyState === WebSocket.OPEN ? 2 ** Math.min(this.#failures, 3) : 1);
+      this.#timer = setTimeout(() => this.#reconnect(), patience);
+    }, SILENCE_MS);
+  }
+
+  #reconnect() {
+    this.close();
+    this.#setOnline(false);
+    // The delay is uneven, so that a restarted server does not get everyone back at once.
+    const delay = Math.min(LONGEST_RETRY_MS, 250 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
+    this.#timer = setTimeout(() => this.#connect(), delay);
+  }
+
+  /** @param {boolean} online */
+  #setOnline(online) {
+    if (this.#online !== online) this.#listener.online((this.#online = online));
   }
 
   /** @param {ServerMessage} message */
   #receive(message) {
-    this.#heard = Date.now();
+    this.#listen();
+    if (message.type !== "Goodbye") this.#setOnline(true);
     switch (message.type) {
+      case "Pulse":
+        return this.#socket?.send(JSON.stringify(message));
       case "Welcome":
         this.token = message.token;
         this.#welcomed = true;
-        this.#failures = 0;
         for (const waiting of this.#unanswered) {
           waiting.sent++;
           this.#socket?.send(JSON.stringify(waiting.request));
         }
         return;
       case "Update":
+        this.#failures = 0;
         return this.#listener.update(message);
       case "Done":
         return this.#unanswered.shift()?.resolve();

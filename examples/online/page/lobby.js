@@ -6,7 +6,7 @@ import { GAMES } from "../../web/page/js/games.js";
 import { read, write } from "../../web/page/js/storage.js";
 import { toast } from "../../web/page/js/toast.js";
 import { createRoom } from "./connection.js";
-import { heldSeats, hold } from "./seats.js";
+import { heldSeats, hold, tokenFor } from "./seats.js";
 
 /** @import { GameName, Settings } from "./protocol.js" */
 
@@ -62,7 +62,7 @@ async function makeRoom(game, form) {
   const button = /** @type {HTMLButtonElement} */ ($(".buttons button", form));
   button.disabled = true;
   try {
-    const { room, token } = await createRoom({ type: "Create", game, options, name, turn_seconds: Number(clock) });
+    const { room, token } = await createRoom({ type: "Create", game, options, name, turn_seconds: Number(clock), token: tokenFor() });
     hold({ room, token, label: GAMES[game].title });
     location.hash = room;
   } catch (error) {

@@ -13,28 +13,49 @@ export interface Settings {
 
 export interface Person {
   name: string;
+  you: boolean;
   here: boolean;
+  host: boolean;
   wants_rematch: boolean;
+  /** The computer is minding their seat. */
+  replaced: boolean;
+  /** Why they have left this game, if they have. */
+  out: "resigned" | "timeout" | "absent" | null;
 }
 
 export interface Room extends Settings {
   /** How many games have begun here. */
   match: number;
-  /** This client's seat, or null for a spectator. */
+  /** This client's seat, or null if it has none. */
   seat: number | null;
   /** A computer plays each seat that has no person. */
   seats: (Person | null)[];
+  /** Those who wait for a seat in the next game. */
+  queue: Person[];
   spectators: number;
+  /** The seat to move. */
+  mover: number | null;
+  /** The game has ended, or only computers are still playing it. */
+  over: boolean;
+  /** The requests that this client may make now. */
+  offers: Offer[];
+  /** null while no clock is running. */
   seconds_left: number | null;
 }
 
-export type Greeting = ({ type: "Create"; name: string } & Settings) | { type: "Enter"; room: string; token: string };
+export type Greeting = { token?: string; live?: boolean } & (({ type: "Create"; name: string } & Settings) | { type: "Enter"; room: string });
+
+export type Move = { type: "Move"; match: number; action: Kit["Action"]; expect: number };
 
 export type Request =
+  | Move
   | { type: "Ping" }
+  | { type: "Ready"; match: number; expect: number }
   | { type: "Sit"; match: number; name: string }
-  | { type: "Move"; match: number; action: Kit["Action"]; expect: number }
-  | { type: "Stand" | "Start" | "Resign" | "Rematch"; match: number };
+  | { type: "Replace" | "Claim"; match: number; seat: number }
+  | { type: "Stand" | "Start" | "Resign" | "TakeBack" | "Rematch" | "Withdraw"; match: number };
+
+export type Offer = Exclude<Request["type"], "Ping" | "Ready">;
 
 export interface Welcome {
   type: "Welcome";
@@ -53,5 +74,6 @@ export type ServerMessage =
   | Welcome
   | Update
   | { type: "Done" }
+  | { type: "Pulse" }
   | { type: "Refused"; reason: string; message: string }
   | { type: "Goodbye"; reason: string; message: string };

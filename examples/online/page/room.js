@@ -1,72 +1,191 @@
 // One visit to a room: its seats until the game begins, and then the web example's match screen.
 
-import { confirm } from "../../web/page/js/dialogs.js";
-import { $, counted, el, fill } from "../../web/page/js/dom.js";
+import { confirm, openDialog } from "../../web/page/js/dialogs.js";
+import { $, el } from "../../web/page/js/dom.js";
 import { GAMES } from "../../web/page/js/games.js";
 import { Match } from "../../web/page/js/match.js";
 import { toast } from "../../web/page/js/toast.js";
 import { Connection } from "./connection.js";
-import { nameField, settingsOf } from "./lobby.js";
-import { heldSeats, hold, release } from "./seats.js";
+import { settingsOf } from "./lobby.js";
+import { noticeFor, showNotice } from "./notice.js";
+import { listed, peopleOf, selfIn } from "./people.js";
+import { hold, keepMove, keptMove, release, tokenFor } from "./seats.js";
+import { guestName, showWaitingRoom } from "./waiting-room.js";
 
-/** @import { Person, Request, Room, Update } from "./protocol.js" */
+/** @import { Backend, Update as TableUpdate } from "../../web/page/js/types.js" */
+/** @import { Move, Offer, Request, Room, Update } from "./protocol.js" */
 
-const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
-const link = /** @type {HTMLInputElement} */ ($("#link"));
-const guestName = nameField($("#guest-name"));
-
-/** @param {Person[]} people */
-const listed = (people) => new Intl.ListFormat("en").format(people.map(({ name }) => name));
-
-/** @param {Room} room */
-const peopleOf = (room) => room.seats.filter((person) => person !== null);
-
-/** @param {Person[]} people @param {string} one @param {string} many */
-const saidOf = (people, one, many) => people.length > 0 && `${listed(people)} ${people.length > 1 ? many : one}`;
+const SLOW_MOVE_MS = 1000;
+/** The room has moved on, as after a double click, and its update shows how. */
+const OVERTAKEN = ["stale", "not_now"];
 
 export class Visit {
   /** @type {Match | null} */
   #match = null;
-  #matchNumber = 0;
+  /** The game and the seat that the match screen shows. */
+  #showing = "";
   /** @type {Room | null} */
   #room = null;
+  /** @type {TableUpdate | null} */
+  #table = null;
+  /** Resolves when every update so far has been played out on the board. @type {Promise<unknown>} */
+  #shown = Promise.resolve();
+  #online = true;
+  #moveIsWaiting = false;
   #id;
   #connection;
 
   /** @param {string} id @param {(problem: string) => void} onEnd */
   constructor(id, onEnd) {
     this.#id = id;
-    const token = heldSeats().find(({ room }) => room === id)?.token ?? "";
-    this.#connection = new Connection(id, token, {
-      update: (update) => this.#show(update),
-      dropped: () => this.#showDropped(),
+    this.#connection = new Connection(id, tokenFor(id), {
+      update: (update) => this.#receive(update),
+      online: (online) => {
+        this.#online = online;
+        this.#showState();
+      },
       ended: (reason, message) => {
         if (reason === "no_room") release(id);
         onEnd(message);
       },
     });
-    $("#copy").onclick = copyLink;
-    $("#start").onclick = () => this.#tell({ type: "Start", match: 0 });
-    $("#stand").onclick = async () => (await this.#tell({ type: "Stand", match: 0 })) && release(id);
+    $("#start").onclick = () => this.#take("Start");
+    $("#stand").onclick = () => this.#take("Stand");
     $("#sit").onsubmit = (event) => {
       event.preventDefault();
-      this.#holdSeat(); // First, in case the tab is closed before the answer comes.
-      this.#tell({ type: "Sit", match: 0, name: guestName.value });
+      this.#sit(guestName.value);
     };
+    const unanswered = keptMove(id);
+    if (unanswered) this.#move(unanswered).catch(() => {}); // It was played, or the board shows why not.
   }
 
   close() {
     this.#connection.close();
     this.#match?.close();
+    this.#room = this.#match = null;
+    this.#online = true;
+    showNotice(null);
+    document.body.classList.remove("offline");
     $("#room").hidden = true;
   }
 
-  /** Says whether the server did it, and shows why not. @param {Request} request */
+  /** @param {Update} update */
+  #receive({ room, table }) {
+    const isFirst = !this.#room;
+    this.#room = room;
+    if (selfIn(room) && (isFirst || !this.#match)) this.#holdSeat();
+    if (room.match === 0) showWaitingRoom(room);
+    if (table) this.#showTable(room, table);
+    this.#match?.setClock(room.seconds_left);
+    this.#showState();
+  }
+
+  /** @param {Room} room @param {TableUpdate} table */
+  #showTable(room, table) {
+    const { view, version, legal_actions: legal } = table.snapshot;
+    const showing = `${room.match} ${view.seat}`;
+    if (!this.#match || this.#showing !== showing) {
+      $("#room").hidden = true;
+      this.#match?.close();
+      this.#match = new Match(GAMES[room.game], this.#backend(room));
+      this.#showing = showing;
+    }
+    this.#table = table;
+    this.#shown = Promise.all([this.#shown, this.#match.receive(table)]);
+    // The server holds the clock until the others' moves have been shown.
+    const isHeld = room.turn_seconds > 0 && room.seconds_left === null && legal.length > 0;
+    if (isHeld) this.#shown.then(() => this.#tell({ type: "Ready", match: room.match, expect: version }));
+  }
+
+  #showState() {
+    const [room, match] = [this.#room, this.#match];
+    document.body.classList.toggle("offline", !this.#online);
+    $("#problem").textContent = "The server cannot be reached. Trying again…";
+    $("#problem").hidden = this.#online;
+    if (!room || !match) return;
+    const audience = room.spectators > 0 && `${room.spectators} watching`;
+    match.setCaption([settingsOf({ ...room, turn_seconds: 0 }), audience].filter(Boolean).join(" · "));
+    if (!this.#online) {
+      match.setClock(null);
+      showNotice({ text: `No connection. ${this.#moveIsWaiting ? "Your move is waiting, and will be sent when it is back." : "Trying again…"}` });
+    } else if (this.#moveIsWaiting) {
+      showNotice({ text: "Your move is waiting for the server…" });
+    } else {
+      showNotice(noticeFor(room, Boolean(this.#table?.ending)), room.offers, (offer) => this.#take(offer));
+    }
+  }
+
+  /** What the match screen may ask for. @param {Room} room @returns {Backend} */
+  #backend({ match }) {
+    const visit = this;
+    return {
+      play: (action, { version, forced }) =>
+        this.#move({ type: "Move", match, action, expect: version }).catch((error) => {
+          // Another tab with this seat may have made a forced move first.
+          if (!(forced && error.reason === "stale")) throw error;
+        }),
+      leave: () => void (location.hash = ""),
+      resign: () => this.#connection.ask({ type: "Resign", match }),
+      get again() {
+        return visit.#room?.offers.includes("Rematch") ? () => visit.#take("Rematch") : undefined;
+      },
+      againLabel: "Rematch",
+    };
+  }
+
+  /** A move is kept until it is answered, so that it outlives a reload. @param {Move} move */
+  async #move(move) {
+    const setWaiting = (/** @type {boolean} */ waiting) => {
+      this.#moveIsWaiting = waiting;
+      if (this.#room) this.#showState();
+    };
+    keepMove(this.#id, move);
+    const timer = setTimeout(setWaiting, this.#online ? SLOW_MOVE_MS : 0, true);
+    try {
+      await this.#connection.ask(move);
+    } finally {
+      keepMove(this.#id, null);
+      clearTimeout(timer);
+      setWaiting(false);
+    }
+  }
+
+  /** @param {Offer} type */
+  async #take(type) {
+    if (!this.#room || type === "Move") return;
+    const { match, mover, seats } = this.#room;
+    // The second half of a double click must not press whatever takes the button's place.
+    addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true, once: true });
+    if (type === "Sit") return this.#askName();
+    if (type !== "Claim" && type !== "Replace") return this.#tell({ type, match });
+    if (mover === null) return;
+    const question = `${seats[mover]?.name} will lose this game. Go on?`;
+    if (type === "Replace" || (await confirm(question, "Yes"))) this.#tell({ type, match, seat: mover });
+  }
+
+  #askName() {
+    const name = el("input", { id: "late-name", value: guestName.value, maxlength: 16, autocomplete: "nickname", required: "" });
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      dialog.close();
+      this.#sit(/** @type {HTMLInputElement} */ (name).value);
+    };
+    const cancel = el("button.button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+    const entry = el("label.entry", {}, el("span", {}, "Your name"), name);
+    const form = el("form.body", { onsubmit }, entry, el(".buttons", {}, cancel, el("button.button.primary", {}, "Join")));
+    const dialog = openDialog("joining", "Join the next game", form);
+  }
+
+  /** @param {string} name */
+  #sit(name) {
+    if (!this.#room) return;
+    this.#holdSeat(); // First, in case the tab is closed before the answer comes.
+    this.#tell({ type: "Sit", match: this.#room.match, name });
+  }
+
+  /** @param {Request} request */
   #tell(request) {
-    return this.#connection.ask(request).then(
-      () => true,
-      (error) => (toast(error.message), false),
-    );
+    this.#connection.ask(request).catch((error) => OVERTAKEN.includes(error.reason) || toast(error.message));
   }
 
   #holdSeat() {
@@ -74,108 +193,4 @@ export class Visit {
     const label = `${GAMES[this.#room.game].title}: ${listed(peopleOf(this.#room))}`;
     hold({ room: this.#id, token: this.#connection.token, label });
   }
-
-  /** @param {Update} update */
-  #show({ room, table }) {
-    this.#room = room;
-    $("#problem").hidden = true;
-    if (room.seat !== null && !this.#match) this.#holdSeat();
-    if (room.match === 0) return showSeats(room);
-    if (!this.#match || this.#matchNumber !== room.match) {
-      $("#room").hidden = true;
-      this.#match?.close();
-      this.#match = new Match(GAMES[room.game], this.#backend(room));
-      this.#matchNumber = room.match;
-    }
-    if (table) this.#match.receive(table);
-    this.#match.setCaption(captionOf(room));
-    this.#match.setClock(room.seconds_left);
-  }
-
-  #showDropped() {
-    this.#match?.setCaption("Reconnecting…");
-    this.#match?.setClock(null);
-    $("#problem").textContent = "The server cannot be reached. Trying again…";
-    $("#problem").hidden = false;
-  }
-
-  /** What the match screen may ask for. @param {Room} room @returns {import("../../web/page/js/types.js").Backend} */
-  #backend({ match, seat }) {
-    return {
-      play: (action, { version, forced }) =>
-        this.#connection.ask({ type: "Move", match, action, expect: version }).catch((error) => {
-          // Another tab with this seat may have made a forced move first.
-          if (!(forced && error.reason === "stale")) throw error;
-        }),
-      leave: () => void (location.hash = ""),
-      ...(seat !== null && {
-        resign: () => this.#connection.ask({ type: "Resign", match }),
-        again: () => this.#rematch(match),
-        againLabel: "Rematch",
-      }),
-    };
-  }
-
-  /** @param {number} match */
-  async #rematch(match) {
-    const absent = this.#room ? peopleOf(this.#room).filter((person) => !person.here && !person.wants_rematch) : [];
-    const question = `${saidOf(absent, "is", "are")} away. Let the computer play in their place?`;
-    const without = absent.length > 0 && (await confirm(question, "Play without them"));
-    this.#tell({ type: without ? "Start" : "Rematch", match });
-  }
-}
-
-/** @param {Room} room */
-function captionOf(room) {
-  const people = peopleOf(room);
-  const own = room.seat === null ? null : room.seats[room.seat];
-  const news = [
-    own?.wants_rematch
-      ? `Waiting for ${listed(people.filter((person) => !person.wants_rematch))}`
-      : saidOf(people.filter((person) => person.wants_rematch), "wants a rematch", "want a rematch"),
-    saidOf(people.filter((person) => !person.here), "is away", "are away"),
-  ].filter(Boolean);
-  const audience = own ? room.spectators > 0 && `${room.spectators} watching` : "You are watching";
-  // A phone has room for a few words, so news takes the place of the settings.
-  return (news.length ? news : [audience, settingsOf(room)]).filter(Boolean).join(" · ");
-}
-
-/** @param {Room} room */
-function showSeats(room) {
-  const empty = room.seats.length - peopleOf(room).length;
-  const arriving = $("#room").hidden;
-  $("#room").hidden = false;
-  $("#room-title").textContent = GAMES[room.game].title;
-  $("#room-settings").textContent = settingsOf(room);
-  link.value = location.href;
-  $("#link-note").textContent = LOOPBACK.includes(location.hostname)
-    ? "This link works only on this computer. Open it in a private window to be a second player."
-    : "Anyone with this link can take an empty seat, or watch.";
-  fill($("#seats"), room.seats.map((person, seat) => seatOf(person, seat, room)));
-  $("#room-status").textContent = statusOf(room, empty);
-  $("#sit").hidden = room.seat !== null || empty === 0;
-  $("#stand").hidden = room.seat === null;
-  $("#start").hidden = room.seat !== 0;
-  $("#start").textContent = empty ? `Start with ${counted(empty, "computer")}` : "Start";
-  if (arriving) ($("#sit").hidden ? $("#copy") : guestName).focus();
-}
-
-/** @param {Person | null} person @param {number} seat @param {Room} room */
-function seatOf(person, seat, room) {
-  if (!person) return el("li.free", {}, el("b", {}, "Free seat"), el("small", {}, "or a computer"));
-  const notes = [seat === room.seat ? "You" : person.here ? "Here" : "Away", seat === 0 && "host"];
-  return el(seat === room.seat ? "li.mine" : "li", {}, el("b", {}, person.name), el("small", {}, notes.filter(Boolean).join(", ")));
-}
-
-/** @param {Room} room @param {number} empty */
-function statusOf(room, empty) {
-  if (room.seat === null) return empty ? "Sit down to play, or stay to watch." : "Every seat is taken. Stay to watch.";
-  if (room.seat === 0) return empty ? "Send the link to your friends, and start when they are here." : "Every seat is taken.";
-  return `Waiting for ${room.seats[0]?.name} to start the game.`;
-}
-
-function copyLink() {
-  link.select();
-  // navigator.clipboard is missing on plain http, which is how a home network reaches the server.
-  toast(document.execCommand("copy") ? "The link is copied." : "Copy the link from the box.");
 }

@@ -7,6 +7,8 @@ import orjson
 from attrs.validators import deep_mapping, instance_of
 
 MAX_BYTES = 2048
+MAX_GREETING_BYTES = 100_000
+"""Enough for the longest rules file that the library reads, in base64."""
 MAX_NAME = 16
 MAX_TURN_SECONDS = 3600
 
@@ -15,7 +17,7 @@ class Refusal(Exception):
     """A request that changed nothing. `reason` is for programs, and `message` for people."""
 
     def __init__(self, reason: str, message: str) -> None:
-        super().__init__(message)
+        super().__init__(reason, message)
         self.reason, self.message = reason, message
 
 
@@ -34,6 +36,7 @@ def _whole(message: object, field: object, value: int) -> None:
 
 
 _text = instance_of(str)
+_switch = instance_of(bool)
 
 
 @attrs.frozen
@@ -42,16 +45,24 @@ class Create:
     options: dict[str, str] = attrs.field(validator=deep_mapping(_text, _text, instance_of(dict)))
     name: str = attrs.field(converter=_name)
     turn_seconds: int = attrs.field(default=0, validator=_whole)
+    token: str = attrs.field(default="", validator=_text)
+    live: bool = attrs.field(default=False, validator=_switch)
 
 
 @attrs.frozen
 class Enter:
     room: str = attrs.field(validator=_text)
     token: str = attrs.field(default="", validator=_text)
+    live: bool = attrs.field(default=False, validator=_switch)
 
 
 @attrs.frozen
 class Ping:
+    pass
+
+
+@attrs.frozen
+class Pulse:
     pass
 
 
@@ -92,10 +103,36 @@ class Rematch(Request):
     pass
 
 
-Message: TypeAlias = Create | Enter | Ping | Request
+@attrs.frozen
+class Withdraw(Request):
+    pass
 
+
+@attrs.frozen
+class Replace(Request):
+    seat: int = attrs.field(validator=_whole)
+
+
+@attrs.frozen
+class Claim(Request):
+    seat: int = attrs.field(validator=_whole)
+
+
+@attrs.frozen
+class TakeBack(Request):
+    pass
+
+
+@attrs.frozen
+class Ready(Request):
+    expect: int = attrs.field(validator=_whole)
+
+
+Message: TypeAlias = Create | Enter | Ping | Pulse | Request
+
+_REQUESTS = (Sit, Stand, Start, Move, Ready, Resign, Replace, Claim, TakeBack, Rematch, Withdraw)
 _KINDS: dict[str, type[Any]] = {
-    kind.__name__: kind for kind in (Create, Enter, Ping, Sit, Stand, Start, Move, Resign, Rematch)
+    kind.__name__: kind for kind in (Create, Enter, Ping, Pulse, *_REQUESTS)
 }
 
 

@@ -1,33 +1,51 @@
-"""One room: who sits where, the table, and what happens while nobody sends anything.
+"""One room: it carries out requests, and what happens while nobody sends anything.
 
-Every change is made and saved without an `await` in between. So there are no locks, and no
-client can be told of a change that is not on disk.
+A room makes one change at a time. It works the change out, waits until that is on the disk, and
+only then adopts it. So no client can be shown what a power cut would undo.
 """
 
 import asyncio
 import hashlib
-import json
 import logging
 import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import attrs
-import bridge
-import cattrs
+import orjson
 
-import cardrules
-
-from .computers import Computers
-from .messages import Move, Refusal, Rematch, Request, Resign, Sit, Stand, Start
+from . import messages
+from .clock import Clock
+from .dealer import Dealer, Position, Save
+from .messages import Refusal, Request
+from .presence import Client, Presence
+from .seating import Person, Setup, Situation
 from .store import Row, Store
+from .workers import Worker, Workers
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 MAX_SPECTATORS = 50
 MAX_TABS = 8
 RETRY_SECONDS = 2
-COMPUTER_NAMES = ("Robin", *bridge.COMPUTER_NAMES)  # by seat, to match the page's portraits
+BREATH_SECONDS = 0.03
+TABLE_ALLOWANCE = 30
+"""In `work_seconds`. It covers the replay of a very long game."""
+THINKING_LEVEL = "hard"
+WEAKER = {"hard": "normal", "normal": "easy"}
+
+
+@attrs.frozen
+class Limits:
+    max_rooms: int = 1000
+    rooms_per_address: int = 50
+    keep_hours: float = 24
+    away_seconds: float = 20
+    work_seconds: float = 10
+    """Processor time to read a rules file, or for a computer's move."""
 
 
 def key_of(token: str) -> str:
@@ -35,224 +53,269 @@ def key_of(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-@attrs.define
-class Person:
-    name: str
-    key: str
-    wants_rematch: bool = False
+@lru_cache(maxsize=1024)
+def _dealer(room_id: str, game: str) -> Dealer:
+    return Dealer(game)
 
 
-@attrs.define
-class Setup:
-    """All that is saved of a room besides its table."""
-
-    game: str
-    options: dict[str, str]
-    turn_seconds: int
-    """0 is no clock."""
-    seats: list[Person | None]
-    """A computer plays each seat that has no person."""
-    match: int = 0
-    """How many games have begun here."""
-
-    def to_json(self) -> str:
-        return json.dumps(attrs.asdict(self))
-
-    def add(self, person: Person) -> None:
-        if None not in self.seats:
-            raise Refusal("no_seat", "Every seat is taken")
-        taken = ["You", *COMPUTER_NAMES, *(other.name for other in self.seats if other)]
-        if person.name.casefold() in map(str.casefold, taken):
-            raise Refusal("bad_name", f"The name {person.name} is taken; choose another")
-        self.seats[self.seats.index(None)] = person
-
-
-@attrs.define(eq=False)
-class Client:
-    """One connection, and how much of the game it has been sent."""
-
-    key: str
-    news: asyncio.Event = attrs.Factory(asyncio.Event)
-    match: int = 0
-    version: int = 0
-    cursor: int = 0
+def _by_dealer(room_id: str, game: str, job: Callable[..., T], *args: Any, **keywords: Any) -> T:
+    return job(_dealer(room_id, game), *args, **keywords)
 
 
 class Room:
-    def __init__(self, room_id: str, row: Row, store: Store, computers: Computers) -> None:
-        self.id = room_id
-        self.closed = False
-        self._store, self._computers = store, computers
-        self._clients: set[Client] = set()
-        self._turn: tuple[int, int] | None = None  # the match and the seat that the clock is for
-        self._deadline: float | None = None
-        self._waiting: asyncio.Task[None] | None = None
-        self._table: cardrules.Table[Any, Any, Any, Any, Any] | None
-        self._load(row)
-        self._begin_waiting()
+    def __init__(
+        self, room_id: str, setup: Setup, store: Store, workers: Workers, limits: Limits
+    ) -> None:
+        self.id, self.setup, self.closed = room_id, setup, False
+        self._store, self._workers, self._limits = store, workers, limits
+        self._position: Position | None = None
+        self._worker: Worker | None = None
+        self._level = setup.options["level"]
+        self._presence, self._clock = Presence(), Clock(setup.turn_seconds)
+        self._lock, self._stirred = asyncio.Lock(), asyncio.Event()
+        self._running: asyncio.Task[None] | None = None
 
-    def seat_of(self, key: str) -> int | None:
-        return next((seat for seat, p in enumerate(self._setup.seats) if p and p.key == key), None)
-
-    @contextmanager
-    def visit(self, key: str) -> Iterator[Client]:
-        seat = self.seat_of(key)
-        alike = sum(self.seat_of(other.key) == seat for other in self._clients)
-        if alike >= (MAX_SPECTATORS if seat is None else MAX_TABS):
-            raise Refusal("crowded", "This room has too many connections")
-        client = Client(key)
-        self._clients.add(client)
-        self._announce()
-        try:
-            yield client
-        finally:
-            self._clients.remove(client)
-            self._announce()
+    async def open(self, save: Save | None) -> None:
+        if save is not None:
+            self._position = await self._ask(Dealer.open, save)
+        self._running = asyncio.create_task(self._run())
 
     def close(self) -> None:
         self.closed = True
-        if self._waiting:
-            self._waiting.cancel()
+        if self._running:
+            self._running.cancel()
         self._announce()
-
-    def update_for(self, client: Client) -> dict[str, Any]:
-        """The room, and what is new at the table for this client. Nothing else is ever sent."""
-        setup, table, seat = self._setup, self._table, self.seat_of(client.key)
-        here = [self.seat_of(other.key) for other in self._clients]
-        names, news = self._names(), None
-        if table and (client.match, client.version) != (setup.match, table.version):
-            since = client.cursor if client.match == setup.match else 0
-            news = bridge.update(self._frontend, table, seat, since, names)
-            client.match, client.version = setup.match, table.version
-            client.cursor = news["snapshot"]["cursor"]
-        room = {
-            "game": setup.game,
-            "options": setup.options,
-            "turn_seconds": setup.turn_seconds,
-            "match": setup.match,
-            "seat": seat,
-            "seats": [
-                p and {"name": p.name, "here": index in here, "wants_rematch": p.wants_rematch}
-                for index, p in enumerate(setup.seats)
-            ],
-            "spectators": here.count(None),
-            "seconds_left": self._deadline and round(max(0, self._deadline - time.monotonic()), 1),
-        }
-        return {"type": "Update", "room": room, "table": news}
-
-    def handle(self, client: Client, request: Request) -> None:
-        """Carry out a request, or raise `Refusal`. The seat comes from the token alone."""
-        setup, table, seat = self._setup, self._table, self.seat_of(client.key)
-        if request.match != setup.match:
-            raise Refusal("stale", "Another game has begun")
-        with self._change():
-            match request:
-                case Sit(name=name) if not table and seat is None:
-                    setup.add(Person(name, client.key))
-                case _ if seat is None:
-                    raise Refusal("not_seated", "You are watching, and have no seat")
-                case Stand() if not table:
-                    setup.seats = [*setup.seats[:seat], *setup.seats[seat + 1 :], None]
-                case Start() if not table:
-                    if seat != 0:
-                        raise Refusal("not_host", "The player in the first seat starts the game")
-                    self._deal()
-                case Move(action=action, expect=expect) if table:
-                    table.submit(seat, self._frontend.game.action_from_json(action), expect=expect)
-                case Resign() if table:
-                    table.resign(seat)
-                case Rematch() | Start() if table and table.result:
-                    self._agree_to_rematch(client, without_absent=isinstance(request, Start))
-                case _:
-                    raise Refusal("not_now", "That cannot be done now")
-
-    def _agree_to_rematch(self, client: Client, *, without_absent: bool) -> None:
-        seats = self._setup.seats
-        here = {other.key for other in self._clients}
-        staying = [
-            None if p and without_absent and p.key not in here and not p.wants_rematch else p
-            for p in seats
-        ]
-        for person in seats:
-            if person and person.key == client.key:
-                person.wants_rematch = True
-        if all(person.wants_rematch for person in staying if person):
-            # Everyone moves along a seat, so that another goes first.
-            self._setup.seats = [p and Person(p.name, p.key) for p in staying[1:] + staying[:1]]
-            self._deal()
-
-    def _deal(self) -> None:
-        rules = self._frontend.rules(self._setup.options)
-        self._table = cardrules.Table(self._frontend.game, rules=rules, allow_undo=False)
-        self._setup.match += 1
-
-    def _names(self) -> list[str]:
-        return [p.name if p else COMPUTER_NAMES[seat] for seat, p in enumerate(self._setup.seats)]
-
-    def _load(self, row: Row) -> None:
-        self._saved = row
-        self._setup = cattrs.structure(json.loads(row.room), Setup)
-        self._frontend = bridge.FRONTENDS[self._setup.game]
-        self._table = None
-        if row.save is not None:
-            self._table = cardrules.Table.from_json(self._frontend.game, row.save)
 
     @contextmanager
-    def _change(self) -> Iterator[None]:
-        """Save what the block does, and only then tell the clients."""
+    def visit(self, client: Client) -> Iterator[None]:
+        clients, member = self._presence.clients, self.setup.member(client.key)
+        alike = sum(self.setup.member(other.key) == member for other in clients)
+        if alike >= (MAX_TABS if member else MAX_SPECTATORS):
+            raise Refusal("crowded", "This room has too many connections")
+        clients.add(client)
+        self.recount()
         try:
             yield
-        except cardrules.IllegalAction as error:
-            raise Refusal(error.reason, bridge.refusal(self._frontend, error)) from None
-        except cardrules.FormatError as error:
-            raise Refusal("malformed", f"That is not a move: {error}") from None
-        if self._table:
-            self._table.advance()  # The table itself moves for those who have resigned.
-        row = Row(self._setup.to_json(), self._table.to_json() if self._table else None)
-        try:
-            self._store.write(self.id, row)
-        except sqlite3.Error as error:
-            logging.error("A room could not be saved: %s", error)
-            self._load(self._saved)
-            raise Refusal("not_saved", "The server could not save that; try again") from None
-        self._saved = row
-        self._begin_waiting()
+        finally:
+            clients.remove(client)
+            self.recount()
+
+    def recount(self) -> None:
+        """Somebody has come, gone or fallen quiet."""
+        self._presence.recount([person.key for person in self.setup.members])
         self._announce()
 
+    async def update_for(self, client: Client) -> dict[str, Any]:
+        """The room, and what is new at the table for this client. Nothing else is ever sent."""
+        if client.shown == self._table_mark():
+            return {"type": "Update", "room": self._room_for(client), "table": None}
+        async with self._lock:
+            assert self._position
+            viewer, save = self._situation().viewer(client.key), self._position.save
+            story = self.setup.match, viewer
+            since = client.cursor if client.story == story else 0
+            news, cursor = await self._ask(Dealer.news, save, viewer, since, self.setup.names)
+            client.story, client.cursor, client.shown = story, cursor, self._table_mark()
+            room = self._room_for(client)
+            return {"type": "Update", "room": room, "table": orjson.Fragment(news)}
+
+    async def handle(self, client: Client, request: Request) -> None:
+        """Carry out a request, or raise `Refusal`. The seat comes from the token alone."""
+        async with self._lock:
+            if request.match != self.setup.match:
+                raise Refusal("stale", "Another game has begun")
+            if isinstance(request, messages.Ready):
+                return self._start_clock(client.key, request.expect)
+            now = self._situation()
+            if type(request).__name__ not in now.offers(client.key):
+                raise _not_offered(request, now.setup, client.key)
+            after = await self._after(request, client.key, now)
+            return await self._adopt(after, without_absent=isinstance(request, messages.Start))
+
+    async def _after(self, request: Request, key: str, now: Situation) -> Situation:
+        setup, position, seat = now.setup, now.position, now.setup.seat_of(key)
+        mover = self._mover()
+        match request:
+            case messages.Sit(name=name):
+                setup = now.admitting(name, key)
+            case messages.Stand():
+                setup = setup.without(key)
+            case messages.Start() | messages.Rematch():
+                setup = setup.changing(key, wants_rematch=True)
+            case messages.Withdraw():
+                setup = setup.changing(key, wants_rematch=False)
+            case messages.TakeBack():
+                setup = setup.changing(key, replaced=False)
+            case messages.Move(action=action, expect=expect) if position and seat is not None:
+                position = await self._ask(Dealer.submit, position.save, seat, action, expect)
+                self._start_clock(key, expect)
+            case messages.Resign() if position and seat is not None:
+                position = await self._ask(Dealer.resign, position.save, seat, "resigned")
+            case messages.Replace(seat=away) if position and mover and away == position.mover:
+                setup = setup.changing(mover.key, replaced=True)
+            case messages.Claim(seat=away) if position and away == position.mover:
+                position = await self._ask(Dealer.resign, position.save, away, "absent")
+            case _:
+                raise Refusal("not_now", "The game is not waiting for that seat")
+        return attrs.evolve(now, setup=setup, position=position)
+
+    async def _adopt(self, after: Situation, *, without_absent: bool = False) -> None:
+        setup, position = after.setup, after.position
+        first_game = without_absent and position is None
+        if first_game or after.is_agreed(without_absent=without_absent):
+            setup, position = after.next_game(), await self._ask(Dealer.deal, setup.options)
+            self._level = setup.options["level"]
+        try:
+            await self._store.write(self.id, Row(setup.to_json(), position and position.save))
+        except sqlite3.Error as error:
+            logging.error("A room could not be saved: %s", error)
+            raise Refusal("not_saved", "The server could not save that; try again") from None
+        self.setup, self._position = setup, position
+        self.recount()
+
+    async def _ask(
+        self, job: Callable[Concatenate[Dealer, P], T], *args: P.args, **keywords: P.kwargs
+    ) -> T:
+        """Under rules from a file any job may be slow, so it is done in another process."""
+        work = partial(_by_dealer, self.id, self.setup.game, job, *args, **keywords)
+        if "file" not in self.setup.options:
+            return work()
+        # A weaker computer can stand in for a slow one, but nothing can for the table itself.
+        can_fail = job.__name__ == "play_computers" and self._level in WEAKER
+        return await self._by_worker(work, 1 if can_fail else TABLE_ALLOWANCE)
+
+    async def _by_worker(self, work: Callable[[], T], allowance: float = 1) -> T:
+        seconds = self._limits.work_seconds * allowance
+        result, self._worker = await self._workers.run(work, seconds, self._worker)
+        return result
+
+    async def _run(self) -> None:
+        while True:
+            await asyncio.sleep(0)  # so that a move is shown before the computer thinks again
+            async with self._lock:
+                self._stirred.clear()
+                try:
+                    seconds = await self._step() if self._presence.here else None
+                except Refusal:  # It could not be saved, or took too long.
+                    seconds = RETRY_SECONDS
+                except Exception:
+                    logging.exception("Room %s could not go on.", self.id)
+                    seconds = RETRY_SECONDS
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._stirred.wait()
+                continue
+            self._announce()
+
+    async def _step(self) -> float | None:
+        """Do what is due, or say in how many seconds something may be."""
+        now, position, time = self._situation(), self._position, self._presence.now()
+        if now.is_agreed():
+            await self._adopt(now)
+        elif position is None or position.mover is None:
+            pass
+        elif position.mover in self.setup.computers:
+            await self._adopt(attrs.evolve(now, position=await self._play_computers(position)))
+            if now.is_over:  # Computers on their own could keep a core busy for hours.
+                self._stirred.clear()
+                return BREATH_SECONDS
+        elif self._clock.left(time) == 0:
+            position = await self._ask(Dealer.resign, position.save, position.mover, "timeout")
+            await self._adopt(attrs.evolve(now, position=position))
+        else:
+            moments = [*self._clock.moments(), self._overdue_at() or 0]
+            return min((moment - time for moment in moments if moment > time), default=None)
+        return None
+
+    async def _play_computers(self, position: Position) -> Position:
+        """A computer that is too slow for these rules is weaker for the rest of the game."""
+        save, level = position.save, self._level
+        try:
+            if level == THINKING_LEVEL and "file" not in self.setup.options:
+                action = await self._by_worker(await self._ask(Dealer.thought, save, level))
+                return await self._ask(Dealer.play, save, action)
+            return await self._ask(Dealer.play_computers, save, self.setup.computers, level)
+        except Refusal:
+            if self._level not in WEAKER:
+                raise
+            self._level = WEAKER[self._level]
+            return await self._play_computers(position)
+
+    def _mover(self) -> Person | None:
+        """The person for whom the game waits."""
+        seat = None if self._position is None else self._position.mover
+        return None if seat is None or seat in self.setup.computers else self.setup.seats[seat]
+
+    def _overdue_at(self) -> float | None:
+        mover = self._mover()
+        if mover is None or mover.key in self._presence.here:
+            return None
+        return self._presence.left_at(mover.key) + self._limits.away_seconds
+
+    def _situation(self) -> Situation:
+        overdue_at = self._overdue_at()
+        overdue = overdue_at is not None and overdue_at <= self._presence.now()
+        return Situation(self.setup, self._position, self._presence.here, overdue)
+
+    def _start_clock(self, key: str, version: int) -> None:
+        mover, position, time = self._mover(), self._position, self._presence.now()
+        is_due = mover and position and (mover.key, position.version) == (key, version)
+        if is_due and self._clock.moments() and self._clock.left(time) is None:
+            self._clock.release(time)
+            self._announce()
+
     def _announce(self) -> None:
-        for client in self._clients:
+        mover, position, clients = self._mover(), self._position, self._presence.clients
+        turn = (self.setup.match, mover.key, position.stage) if mover and position else None
+        hold = any(mover and c.key == mover.key and c.live and not c.quiet for c in clients)
+        if self._presence.here:
+            self._clock.follow(turn, self._presence.now(), hold=hold)
+        for client in clients:
             client.news.set()
+        self._stirred.set()
 
-    def _begin_waiting(self) -> None:
-        """Set a computer thinking, or run a person's clock. A turn may take several moves."""
-        if self._waiting:
-            self._waiting.cancel()
-        setup, table = self._setup, self._table
-        if table is None or table.result:
-            self._deadline = None
-            return
-        seat = table.state.to_move
-        if self._turn != (setup.match, seat):
-            self._turn = (setup.match, seat)
-            timed = setup.seats[seat] and setup.turn_seconds
-            self._deadline = time.monotonic() + setup.turn_seconds if timed else None
-        if self._deadline or setup.seats[seat] is None:
-            self._waiting = asyncio.create_task(self._wait_for(seat))
+    def _table_mark(self) -> object:
+        """This changes whenever any picture of the table does."""
+        setup, position = self.setup, self._position
+        return position and (setup.match, position.version, setup.computers)
 
-    async def _wait_for(self, seat: int) -> None:
-        """Any change to the room cancels this, so what it has worked out is never stale."""
-        while table := self._table:
-            try:
-                if self._deadline:
-                    await asyncio.sleep(self._deadline - time.monotonic())
-                    with self._change():
-                        table.resign(seat, "timeout")
-                else:
-                    game, level = self._setup.game, self._setup.options["level"]
-                    view, actions = table.view(seat), table.legal_actions(seat)
-                    action = await self._computers.choose(game, level, view, actions)
-                    with self._change():
-                        table.submit(seat, action)
-                return
-            except Refusal:  # It could not be saved.
-                await asyncio.sleep(RETRY_SECONDS)
+    def _room_for(self, client: Client) -> dict[str, Any]:
+        now, setup, position = self._situation(), self.setup, self._position
+        host, left = now.host, self._clock.left(self._presence.now())
+        options = {name: text for name, text in setup.options.items() if name != "file"}
+
+        def public(person: Person, seat: int | None = None) -> dict[str, Any]:
+            return {
+                "name": person.name,
+                "you": person.key == client.key,
+                "here": person.key in now.here,
+                "host": person == host,
+                "wants_rematch": person.wants_rematch,
+                "replaced": person.replaced,
+                "out": position.out.get(seat) if position and seat is not None else None,
+            }
+
+        return {
+            "game": setup.game,
+            "options": options | {"level": self._level},
+            "turn_seconds": setup.turn_seconds,
+            "match": setup.match,
+            "seat": setup.seat_of(client.key),
+            "seats": [person and public(person, seat) for seat, person in enumerate(setup.seats)],
+            "queue": [public(person) for person in setup.queue],
+            "spectators": sum(setup.seat_of(key) is None for key in now.here),
+            "mover": position and position.mover,
+            "over": now.is_over,
+            "offers": now.offers(client.key),
+            "seconds_left": left and round(left, 1),
+        }
+
+
+def _not_offered(request: Request, setup: Setup, key: str) -> Refusal:
+    if setup.member(key) is None:
+        if isinstance(request, messages.Sit):
+            return Refusal("no_seat", "Every seat is taken")
+        return Refusal("not_seated", "You are watching, and have no seat")
+    if isinstance(request, messages.Start) and not setup.match:
+        return Refusal("not_host", "The host starts the game")
+    return Refusal("not_now", "That cannot be done now")

@@ -1,0 +1,129 @@
+"""All that a room asks of the library. Each job names the save that it starts from.
+
+So a job can run in any process, and a change that could not be stored is simply not asked for
+again. A dealer keeps its last table only to spare itself the replay.
+"""
+
+import random
+import time
+import zlib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+import bridge
+import orjson
+
+import cardrules
+
+from .messages import Refusal
+
+Save: TypeAlias = str | bytes
+"""`Table.to_json()`. A long one is compressed, since every room waits while it is written."""
+_Table: TypeAlias = cardrules.Table[Any, Any, Any, Any, Any]
+
+_LONGEST_PLAIN_SAVE = 100_000
+_RUN_SECONDS = 0.01
+
+
+class Position(NamedTuple):
+    """What a room knows of its game."""
+
+    save: Save
+    version: int
+    mover: int | None
+    """None once the game is over."""
+    stage: str
+    """With the mover, this tells one turn from the next."""
+    out: dict[int, str]
+    """The seats that have left the game, each with the cause."""
+
+
+def _choose(game: str, level: str, view: object, legal: Sequence[object]) -> object:
+    agent = bridge.FRONTENDS[game].levels[level]
+    return agent(view, legal, random.Random()) if len(legal) > 1 else legal[0]
+
+
+class Dealer:
+    def __init__(self, game: str) -> None:
+        self._frontend = bridge.FRONTENDS[game]
+        self._kept: tuple[Save, _Table] | None = None
+
+    def deal(self, options: Mapping[str, str]) -> Position:
+        rules = self._frontend.rules(options)
+        return self._keep(cardrules.Table(self._frontend.game, rules=rules, allow_undo=False))
+
+    def open(self, save: Save) -> Position:
+        return self._keep(self._take(save))
+
+    def submit(self, save: Save, seat: int, action: Mapping[str, object], expect: int) -> Position:
+        table = self._take(save)
+        try:
+            table.submit(seat, self._frontend.game.action_from_json(action), expect=expect)
+        except cardrules.IllegalAction as error:
+            self._kept = save, table
+            raise Refusal(error.reason, bridge.refusal(self._frontend, error)) from None
+        except cardrules.FormatError as error:
+            self._kept = save, table
+            raise Refusal("malformed", f"That is not a move: {error}") from None
+        return self._keep(table)
+
+    def resign(self, save: Save, seat: int, cause: str) -> Position:
+        table = self._take(save)
+        table.resign(seat, cause)
+        return self._keep(table)
+
+    def play_computers(self, save: Save, seats: Collection[int], level: str) -> Position:
+        """One move, and as many more as take no time."""
+        table, until = self._take(save), time.monotonic() + _RUN_SECONDS
+        while not table.result and table.state.to_move in seats:
+            table.submit(table.state.to_move, self._thought(table, level)())
+            table.advance()
+            if time.monotonic() > until:
+                break
+        return self._keep(table)
+
+    def thought(self, save: Save, level: str) -> Callable[[], object]:
+        """The choice of the computer's next move, for another process to make."""
+        return self._thought(self._look(save), level)
+
+    def play(self, save: Save, action: object) -> Position:
+        table = self._take(save)
+        table.submit(table.state.to_move, action)
+        return self._keep(table)
+
+    def news(
+        self, save: Save, seat: int | None, since: int, names: Sequence[str]
+    ) -> tuple[bytes, int]:
+        """What `seat` may see from the cursor `since`, as JSON, and its next cursor."""
+        update = bridge.update(self._frontend, self._look(save), seat, since, names)
+        return orjson.dumps(update), update["snapshot"]["cursor"]
+
+    def _thought(self, table: _Table, level: str) -> Callable[[], object]:
+        seat, game = table.state.to_move, self._frontend.game.name
+        return partial(_choose, game, level, table.view(seat), table.legal_actions(seat))
+
+    def _look(self, save: Save) -> _Table:
+        if self._kept is None or self._kept[0] != save:
+            text = zlib.decompress(save) if isinstance(save, bytes) else save
+            self._kept = save, cardrules.Table.from_json(self._frontend.game, text)
+        return self._kept[1]
+
+    def _take(self, save: Save) -> _Table:
+        """For a job that changes the table, which is then no longer that of `save`."""
+        table, self._kept = self._look(save), None
+        return table
+
+    def _keep(self, table: _Table) -> Position:
+        table.advance()  # The table itself moves for those who have left.
+        text = table.to_json()
+        save = text if len(text) <= _LONGEST_PLAIN_SAVE else zlib.compress(text.encode(), 1)
+        self._kept = save, table
+        view = table.view(None)
+        return Position(
+            save=save,
+            version=table.version,
+            mover=None if table.result else table.state.to_move,
+            stage=f"{view.round} {view.phase}",
+            out={each.seat: each.cause for each in table.resignations},
+        )

@@ -1,0 +1,130 @@
+"""Other processes, for work that may be slow: a thinking computer, or anything under own rules."""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import random
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from typing import TypeVar
+
+from .messages import Refusal
+
+T = TypeVar("T")
+
+# More than there are cores, so that a few slow rooms leave some for the rest.
+MAX_WORKERS = 8
+NICENESS = 10
+_PATIENCE_SECONDS = 0.1
+
+_allowed = float("inf")
+"""In a worker, the processor time at which it gives up."""
+
+
+def _work(job: Callable[[], T], seconds: float) -> T:
+    global _allowed
+    _allowed = time.process_time() + seconds
+    try:
+        return job()
+    finally:
+        _allowed = float("inf")
+
+
+def _begin() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server.
+    threading.Thread(target=_watch, daemon=True).start()
+
+
+def _watch() -> None:
+    """End this process when its job is out of time, or when the server has been killed."""
+    if server := multiprocessing.parent_process():
+        while server.is_alive() and time.process_time() < _allowed:
+            server.join(0.5)
+        os._exit(0)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process started meanwhile is deaf from birth, so Ctrl-C cannot interrupt its imports."""
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _put_the_server_first() -> None:
+    """The server does it for them, since a new process imports for a second before it could."""
+    if hasattr(os, "setpriority"):
+        for worker in multiprocessing.active_children():
+            with suppress(OSError):  # It has just died.
+                os.setpriority(os.PRIO_PROCESS, worker.pid or 0, NICENESS)
+
+
+class Worker:
+    """One process, which starts with its first job."""
+
+    def __init__(self) -> None:
+        self.busy = asyncio.Lock()
+        self._pool: ProcessPoolExecutor | None = None
+
+    async def run(self, job: Callable[[], T], seconds: float) -> T:
+        """Raises `Refusal` if the job dies, or takes more processor time than `seconds`."""
+        try:
+            return await asyncio.wrap_future(self._submit(job, seconds))
+        except BrokenProcessPool:
+            logging.warning("A worker died, or ran out of time.")
+            self._pool = None
+            raise Refusal("too_heavy", "These rules take this server too long") from None
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False)
+
+    def _submit(self, job: Callable[[], T], seconds: float) -> Future[T]:
+        if self._pool:
+            with suppress(BrokenProcessPool):  # It died while it had no job.
+                return self._pool.submit(_work, job, seconds)
+        # A forked worker would hold the server's sockets and database open.
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin)
+        with _deaf_to_ctrl_c():
+            future = self._pool.submit(_work, job, seconds)
+        _put_the_server_first()
+        return future
+
+
+class Workers:
+    def __init__(self) -> None:
+        self._all = [Worker() for _ in range(MAX_WORKERS)]
+
+    async def run(
+        self, job: Callable[[], T], seconds: float, usual: Worker | None = None
+    ) -> tuple[T, Worker]:
+        """The result, and who did the job. `usual` knows the game, and so is worth a short wait."""
+        worker = usual or self._idlest()
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    await worker.busy.acquire()
+                break
+            worker = self._idlest()
+        try:
+            return await worker.run(job, seconds), worker
+        finally:
+            worker.busy.release()
+
+    def close(self) -> None:
+        """Jobs store nothing, so none is waited for."""
+        for process in multiprocessing.active_children():
+            process.kill()
+        for worker in self._all:
+            worker.close()
+
+    def _idlest(self) -> Worker:
+        return next((w for w in self._all if not w.busy.locked()), random.choice(self._all))
