@@ -106,7 +106,7 @@ class Visitor:
         return message
 
     def answer(self):
-        while (message := self.read())["type"] == "Update":
+        while (message := self.read())["type"] in ("Update", "Pulse"):
             pass
         return message
 

@@ -1,8 +1,7 @@
-"""Two copies of Chromium play online, while all that the server sends them is kept and searched."""
+"""People play online on phone-sized screens, while all that the server sends them is kept."""
 
 import json
 import re
-import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -11,31 +10,34 @@ import cardrules
 import duelcreatures as duel
 from examples.web import bridge
 from examples.web.bridge.duel.creatures import name_of
-from tests.examples.web_support import FLAGS, UPRIGHT, Player, chromium
-from tests.online_support import SERVE, Server
+from tests.examples.web_support import UPRIGHT, Player, chromium
+from tests.online_support import DEBT, SERVE, Server
 
 pytestmark = pytest.mark.browser
 
 MARKUP = "<img src=x>"
-SETTINGS = {"cardrules:speed": "Instant", "cardrules:tips": "off", "cardrules:mute": "true"}
+SETTINGS = {"cardrules:tips": "off", "cardrules:mute": "true"}
 TIERS = [tier for tier, row in duel.Rules().tiers.items() for _ in range(row.count)] * 2
 NAMED = {
     name_of(SimpleNamespace(id=card, tier=tier, name=None), duel.Rules()): card
     for card, tier in enumerate(TIERS)
 }
-ROOM = ["game", "options", "turn_seconds", "match", "seat", "seats", "spectators", "seconds_left"]
-PERSON = ["name", "here", "wants_rematch"]
+ROOM = "game options turn_seconds match seat seats queue spectators mover over offers seconds_left"
+PERSON = "name you here host wants_rematch replaced out"
 OWN_TURN = "#board[aria-busy=false] [data-legal]"
 
 
 class Friend(Player):
     """A player whose traffic is kept."""
 
-    def __init__(self, browser, server):
+    def __init__(self, browser, server, speed="Instant"):
         super().__init__(browser, server.address, reduced_motion="reduce")
         self.page.set_viewport_size(UPRIGHT)  # It is cheaper to paint.
         self.heard, self.sent, self.downloads = [], [], {}
-        self.page.add_init_script(f"Object.assign(localStorage, {json.dumps(SETTINGS)})")
+        settings = json.dumps(SETTINGS | {"cardrules:speed": speed})
+        self.page.context.add_init_script(
+            f"try {{ Object.assign(localStorage, {settings}) }} catch {{}}"
+        )
         self.page.on("response", self._keep_download)
         self.page.on("websocket", self._listen)
 
@@ -68,37 +70,72 @@ class Friend(Player):
         self.act("[data-key=e]")
         return True
 
+    def take(self, offer):
+        self.page.click(f"#notice [data-offer={offer}]")
+
+    def resign(self):
+        self.page.click("#resign")
+        self.page.click("#confirm-yes")
+
+    def leave(self):
+        self.link = self.page.url
+        self.page.evaluate("location.hash = ''")
+        self.page.wait_for_selector("#lobby")
+
+    def come_back(self):
+        self.page.goto(self.link)
+
+    def play_on(self):
+        """Click whatever is on offer until the game ends, no faster than the server allows."""
+        self.page.evaluate(
+            """() => {
+                const timer = setInterval(() => {
+                    if (document.querySelector("#ending")) return clearInterval(timer);
+                    document.querySelector("#board[aria-busy=false] [data-legal]")?.click();
+                }, 40);
+            }"""
+        )
+
+    def is_cut(self, selector):
+        return self.page.eval_on_selector(
+            selector, "e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight"
+        )
+
     def position(self):
         return self.texts("#board .side, #board .slot, #board .held, #log li")
 
 
 @pytest.fixture(scope="module")
-def browsers():
-    with chromium() as first:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
-        second = first.browser_type.launch(executable_path=path, args=FLAGS)
-        yield first, second
-        second.close()
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
-@pytest.fixture
-def server(tmp_path):
-    with Server(tmp_path) as server:
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("online"), "--away-seconds", "0.2") as server:
         yield server
 
 
 @pytest.fixture
-def friends(browsers, server):
-    friends = [Friend(browser, server) for browser in browsers]
-    yield friends
-    for friend in friends:
-        friend.page.context.close()
-        assert [fault for fault in friend.faults if "WebSocket" not in fault] == []
+def friend(browser, server):
+    """Makes one more person, with a browser profile of their own."""
+    friends = []
+
+    def friend(**settings):
+        friends.append(Friend(browser, server, **settings))
+        return friends[-1]
+
+    yield friend
+    for each in friends:
+        each.page.context.close()
+    assert [fault for each in friends for fault in each.faults if "WebSocket" not in fault] == []
 
 
 def make_room(host, game, **options):
     form = f"form[data-game={game}]"
-    host.page.goto(host.address)
+    if not host.sees("#lobby"):
+        host.page.goto(host.address)
     for name, value in options.items():
         host.page.check(f"{form} [name={name}][value='{value}']")
     host.page.fill(f"{form} [name=name]", "Ann")
@@ -111,6 +148,13 @@ def sit_down(guest, link, name):
     guest.page.goto(link)
     guest.page.fill("#guest-name", name)
     guest.page.keyboard.press("Enter")
+
+
+def begin(ann, bob, game="duelcreatures", **options):
+    sit_down(bob, make_room(ann, game, **options), "Bob")
+    ann.wait_for_text("#seats", "Bob")
+    ann.page.click("#start")
+    bob.settle()
 
 
 def cards_in(value):
@@ -149,26 +193,27 @@ def search(updates, record, seat):
 def rebuilt(update, record, seat):
     """The text of an update, made again from the room's public facts and that seat's snapshot."""
     room, table = update["room"], update["table"]
-    seats = [person and {key: person[key] for key in PERSON} for person in room["seats"]]
+    seats = [person and {key: person[key] for key in PERSON.split()} for person in room["seats"]]
     if table:
         then = cardrules.Table.from_record(record, upto=table["snapshot"]["version"])
         frontend = bridge.FRONTENDS["duelcreatures"]
         table = bridge.update(frontend, then, seat, table["since"], ["Ann", MARKUP])
-    room = {key: room[key] for key in ROOM} | {"seats": seats}
+    room = {key: room[key] for key in ROOM.split()} | {"seats": seats}
     message = {"type": "Update", "room": room, "table": table}
     return json.dumps(message, separators=(",", ":"), ensure_ascii=False)
 
 
-def test_two_people_play_a_duel_through_a_restart_and_neither_is_sent_a_secret(server, friends):
-    ann, bob = friends
-    sit_down(bob, make_room(ann, "duelcreatures"), MARKUP)
+def test_two_people_play_a_duel_through_a_restart_and_neither_is_sent_a_secret(server, friend):
+    ann, bob = friends = friend(), friend()
+    link = make_room(ann, "duelcreatures")
+    sit_down(bob, link, MARKUP)
     ann.wait_for_text("#seats", MARKUP)
     ann.page.click("#start")
-    for friend in friends:
-        friend.act(".choice")  # the Warrior, so that the game is short
+    for each in friends:
+        each.act(".choice")  # the Warrior, so that the game is short
     for _ in range(2):
-        for friend in friends:
-            assert friend.take_turn(summon=True)
+        for each in friends:
+            assert each.take_turn(summon=True)
 
     ann.page.wait_for_selector(OWN_TURN)
     before = bob.position()
@@ -178,65 +223,175 @@ def test_two_people_play_a_duel_through_a_restart_and_neither_is_sent_a_secret(s
 
     # Ann ends her turn while the server is dead, and her page sends the move when it is back.
     server.kill()
-    ann.wait_for_text("#caption", "Reconnecting")
+    ann.wait_for_text("#notice", "No connection")
     ann.page.click(f"{OWN_TURN}[data-key=e]")
     server.start()
     while bob.take_turn(summon=False) and ann.take_turn(summon=True):
         pass
 
-    verdicts = [friend.text("#verdict") for friend in friends]
+    verdicts = [each.text("#verdict") for each in friends]
     assert MARKUP in ann.text("#standings")
     assert MARKUP in "".join(ann.texts("#log li"))
     assert ann.page.locator("img").count() == 0
     server.kill()
-    ((save,),) = server.sql("SELECT save FROM rooms")
+    ((save,),) = server.sql("SELECT save FROM rooms WHERE id = ?", link.partition("#")[2])
+    server.start()
     record = cardrules.Table.from_json(duel.GAME, save).record()
     assert verdicts == ["Victory" if seat in record.result.winners else "Defeat" for seat in (0, 1)]
 
-    for seat, (friend, other) in enumerate([(ann, bob), (bob, ann)]):
-        sent = {each["expect"]: each["action"] for each in friend.sent if each["type"] == "Move"}
+    for seat, (one, other) in enumerate([(ann, bob), (bob, ann)]):
+        sent = {each["expect"]: each["action"] for each in one.sent if each["type"] == "Move"}
         played = {n: move.action for n, move in enumerate(record.moves) if move.seat == seat}
         assert sent == {n: duel.to_data(action) for n, action in played.items()}
-        updates = friend.messages("Update")
+        updates = one.messages("Update")
         assert search(updates, record, seat) == set()
         assert len(search(updates, record, 1 - seat)) >= 6, "the search must find one's own hand"
-        welcome = json.dumps(friend.messages("Welcome")[-1], separators=(",", ":"))
-        assert re.fullmatch(r'{"type":"Welcome","room":"[\w-]{12}","token":"[\w-]{43}"}', welcome)
+        welcome = json.dumps(one.messages("Welcome")[-1], separators=(",", ":"))
+        assert re.fullmatch(r'{"type":"Welcome","room":"[\w-]{22}","token":"\w{64}"}', welcome)
         expected = {welcome, '{"type":"Done"}', *(rebuilt(each, record, seat) for each in updates)}
-        assert set(friend.heard) == expected
+        assert set(one.heard) - {'{"type":"Pulse"}'} == expected
         for secret in (str(record.seed), other.messages("Welcome")[-1]["token"]):
-            assert secret not in "".join(friend.heard)
+            assert secret not in "".join(one.heard)
 
-    for url, response in ann.downloads.items():  # All else that she received is a file as it lies.
+    for url, response in ann.downloads.items():  # All else is the menu's, or a file as it lies.
         path = url.removeprefix(server.address) or "online/page/index.html"
-        assert response.body() == (SERVE.parents[1] / path).read_bytes()
+        assert path == "library" or response.body() == (SERVE.parents[1] / path).read_bytes()
 
 
-def test_a_spectator_watches_computers_a_resignation_and_a_rematch(server, friends):
-    ann, watcher = friends
-    link = make_room(ann, "debtcycle", opponents=1, clock=180)
-    sit_down(watcher, link, "ann")
-    watcher.wait_for_text("#toast", "is taken")
-    ann.page.click("#start")
-    watcher.wait_for_text("#caption", "You are watching")
-    ann.page.wait_for_selector("#clock")
-    assert not watcher.sees("#resign")
-    ann.page.click("#resign")
-    ann.page.click("#confirm-yes")
-    watcher.wait_for_text("#standings", "resigned")
-    assert not watcher.sees("#again")
-    ann.page.click("#again")
-    watcher.page.wait_for_selector("#ending", state="detached")
-    ann.page.click("#home")
+def test_a_guest_in_two_tabs_starts_without_the_host_who_takes_her_seat_back(friend):
+    ann, bob = friend(), friend()
+    link = make_room(ann, "duelcreatures")
+    other_tab = bob.page.context.new_page()
+    other_tab.goto(link)
+    other_tab.fill("#guest-name", "Robert")
+    sit_down(bob, link, "ann")
+    bob.wait_for_text("#toast", "is taken")
+    sit_down(bob, link, "Bob")
+    other_tab.wait_for_selector("#stand")
+    other_tab.eval_on_selector("#sit", "form => form.requestSubmit()")
+    other_tab.close()
+    bob.page.reload()
+    bob.wait_for_text("#seats .mine", "Bob")
+    assert not bob.sees("#start")
+
+    ann.leave()
+    bob.page.dblclick("#start")
+    bob.page.wait_for_selector(OWN_TURN)
+    assert bob.texts("#toast") == [""]
     ann.page.click("#my-rooms a")
-    ann.page.wait_for_selector("#resign, #ending")
-    assert ann.messages("Update")[-1]["room"]["seat"] == 1
-    ann.page.goto(f"{server.address}#gone")
+    ann.take("TakeBack")
+    bob.act(".choice")
+    assert ann.take_turn(summon=False)
+    ann.page.goto(f"{ann.address}#gone")
     ann.wait_for_text("#problem", "no such room")
 
 
-def test_a_move_whose_answer_is_lost_is_sent_again_and_played_once(server, browsers):
-    ann, turns_ended = Friend(browsers[0], server), []
+def test_a_rematch_never_waits_for_one_who_has_left_and_a_latecomer_gets_in(friend):
+    ann, bob = friend(), friend()
+    begin(ann, bob)
+    bob.resign()
+    ann.wait_for_text("#standings", "resigned")
+    assert "0 health" not in ann.text("#standings")
+
+    bob.page.click("#again")
+    ann.wait_for_text("#notice", "Bob wants a rematch")
+    bob.leave()
+    ann.page.wait_for_selector("#notice", state="hidden")
+    ann.page.click("#again")
+    ann.wait_for_text("#notice", "Bob is away. Let the computer play")
+    ann.take("Withdraw")
+    ann.page.wait_for_selector("#again")
+    bob.come_back()
+    bob.wait_for_text("#notice", "Waiting for Ann")
+    ann.leave()  # the other way round: he has asked, and then she goes
+    bob.take("Start")
+    bob.page.wait_for_selector("#ending", state="detached")
+    assert "resigned" not in "".join(bob.texts("[role=status]"))
+
+    cy = friend()
+    cy.page.goto(ann.link)
+    cy.wait_for_text("#notice", "began without you")
+    assert not cy.sees("#resign")
+    cy.take("Sit")
+    cy.page.fill("#late-name", "Cy")
+    cy.page.keyboard.press("Enter")
+    cy.wait_for_text("#notice", "a seat in the next game")
+    bob.resign()
+    bob.page.click("#again")
+    cy.page.wait_for_selector(OWN_TURN)
+
+
+def test_a_player_who_leaves_on_their_turn_is_replaced_or_loses(friend):
+    ann, bob = friend(), friend()
+    begin(ann, bob)
+    ann.leave()
+    bob.take("Replace")
+    bob.page.wait_for_selector(OWN_TURN)
+    ann.come_back()
+    ann.take("TakeBack")
+    bob.leave()
+    ann.take("Claim")
+    ann.page.click("#confirm-yes")
+    ann.wait_for_text("#verdict", "Victory")
+    assert "left the game" in ann.text("#standings")
+
+
+def test_a_quiet_network_is_shown_to_both_and_a_move_made_then_outlives_a_reload(server, friend):
+    ann, bob, quiet = friend(), friend(), []
+
+    def relay(page_side):
+        server_side, is_new = page_side.connect_to_server(), bool(quiet)
+        page_side.on_message(lambda text: (is_new or not quiet) and server_side.send(text))
+        server_side.on_message(lambda text: (is_new or not quiet) and page_side.send(text))
+
+    ann.page.route_web_socket(server.socket_address, relay)
+    begin(ann, bob)
+    ann.page.wait_for_selector(OWN_TURN)
+    quiet.append(True)
+    ann.tap(".choice")
+    ann.wait_for_text("#notice", "No connection. Your move is waiting")
+    bob.wait_for_text("#notice", "Ann")
+    ann.page.reload()
+    bob.page.wait_for_selector(OWN_TURN)
+    ann.settle()
+    assert not ann.sees("#notice")
+
+
+def test_one_of_three_who_runs_out_of_time_is_told_and_watches(server, friend):
+    ann = friend()
+    host = server.create(
+        DEBT | {"options": DEBT["options"] | {"opponents": "2"}}, "Bob", turn_seconds=1
+    )
+    sit_down(ann, f"{server.address}#{host.room_id}", "Ann")
+    host.wait_until(lambda _: "Ann" in host.names())
+    host.do("Stand")
+    host.close()
+    cy = server.connect().greet("Enter", room=host.room_id, live=True)  # whose clock is held
+    cy.do("Sit", name="Cy")
+    ann.wait_for_text("#seats", "Cy")
+    ann.page.click("#start")
+    ann.wait_for_text("#board [data-left]", "Ann")
+    assert not ann.sees("#resign")
+    assert not ann.sees("#board [data-key=p]")
+    assert "You ran out of time" in ann.text("#notice")
+
+
+def test_the_clock_starts_when_the_computers_moves_have_been_shown(friend):
+    ann = friend(speed="Normal")
+    make_room(ann, "debtcycle", opponents=7, rules="digital", clock=60)
+    ann.page.click("#start")
+    ann.page.wait_for_selector("#clock")
+    assert not ann.is_cut("#bar hgroup")
+    ann.page.click(f"{OWN_TURN}[data-key=d]")
+    ann.wait_for_text("#log", "Jackdaw")
+    assert ann.page.evaluate("board.ariaBusy === 'false' || clock.hidden")
+    ann.page.keyboard.press(" ")
+    ann.page.wait_for_selector("#clock")
+    assert ann.messages("Update")[-1]["room"]["seconds_left"] > 59
+
+
+def test_a_move_whose_answer_is_lost_is_sent_again_and_played_once(server, friend):
+    ann, turns_ended = friend(), []
 
     def relay(page_side):
         server_side, losing = page_side.connect_to_server(), []
@@ -265,4 +420,3 @@ def test_a_move_whose_answer_is_lost_is_sent_again_and_played_once(server, brows
     assert len(turns_ended) == 2
     assert ann.text("#board .prompt b") == "Round 2"
     assert ann.texts("#toast") == [""]
-    ann.page.context.close()

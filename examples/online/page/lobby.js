@@ -6,6 +6,7 @@ import { GAMES } from "../../web/page/js/games.js";
 import { read, write } from "../../web/page/js/storage.js";
 import { toast } from "../../web/page/js/toast.js";
 import { createRoom } from "./connection.js";
+import { library } from "./library.js";
 import { heldSeats, hold, tokenFor } from "./seats.js";
 
 /** @import { GameName, Settings } from "./protocol.js" */
@@ -36,7 +37,7 @@ export function settingsOf({ game, options, turn_seconds: seconds }) {
 export function buildLobby() {
   const fields = /** @type {HTMLTemplateElement} */ ($("#room-fields")).content;
   for (const game of /** @type {GameName[]} */ (Object.keys(GAMES))) {
-    const form = gameForm(GAMES[game]);
+    const form = gameForm(GAMES[game], {}, library);
     form.append(fields.cloneNode(true));
     nameField($("[name=name]", form));
     form.onsubmit = (event) => {

@@ -47,7 +47,8 @@ export function noticeFor(room, ended) {
     return { text: "The computer has been playing for you.", buttons: { TakeBack: "Take my seat back" } };
   }
   const rematch = room.over && aboutRematch(room, me, ended);
-  return rematch || aboutAbsence(room) || aboutWatching(room, me, ended);
+  const [absence, watching] = [aboutAbsence(room), aboutWatching(room, me, ended)];
+  return rematch || (room.offers.includes("Replace") ? absence : (watching ?? absence));
 }
 
 /** @param {Room} room @param {Person} me @param {boolean} ended @returns {Notice | null} */
@@ -86,5 +87,6 @@ function aboutWatching(room, me, ended) {
     const free = room.seats.filter((person) => !person?.here).length > room.queue.filter((person) => person.here).indexOf(me);
     return { text: free ? "You will have a seat in the next game." : "You are waiting for a seat.", buttons: { Stand: "Just watch" } };
   }
-  return me.out && !ended ? { text: `${LEAVINGS[me.out]}, so you are out of this game. You are now watching.` } : null;
+  if (!me.out || room.seats.length === 2) return null;
+  return { text: LEAVINGS[me.out] + (ended ? "." : ", so you are out of this game. You are now watching.") };
 }

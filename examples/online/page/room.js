@@ -1,6 +1,6 @@
 // One visit to a room: its seats until the game begins, and then the web example's match screen.
 
-import { confirm, openDialog } from "../../web/page/js/dialogs.js";
+import { closeDialogs, confirm, openDialog } from "../../web/page/js/dialogs.js";
 import { $, el } from "../../web/page/js/dom.js";
 import { GAMES } from "../../web/page/js/games.js";
 import { Match } from "../../web/page/js/match.js";
@@ -64,6 +64,7 @@ export class Visit {
     this.#match?.close();
     this.#room = this.#match = null;
     this.#online = true;
+    closeDialogs();
     showNotice(null);
     document.body.classList.remove("offline");
     $("#room").hidden = true;
@@ -74,7 +75,7 @@ export class Visit {
     const isFirst = !this.#room;
     this.#room = room;
     if (selfIn(room) && (isFirst || !this.#match)) this.#holdSeat();
-    if (room.match === 0) showWaitingRoom(room);
+    if (room.match === 0) showWaitingRoom(this.#id, room);
     if (table) this.#showTable(room, table);
     this.#match?.setClock(room.seconds_left);
     this.#showState();
@@ -86,6 +87,7 @@ export class Visit {
     const showing = `${room.match} ${view.seat}`;
     if (!this.#match || this.#showing !== showing) {
       $("#room").hidden = true;
+      closeDialogs();
       this.#match?.close();
       this.#match = new Match(GAMES[room.game], this.#backend(room));
       this.#showing = showing;

@@ -1,8 +1,10 @@
 // A room before its first game: the link, the seats, and who may start.
 
 import { $, counted, el, fill } from "../../web/page/js/dom.js";
+import { showCards } from "../../web/page/js/gallery.js";
 import { GAMES } from "../../web/page/js/games.js";
 import { toast } from "../../web/page/js/toast.js";
+import { guideOf } from "./library.js";
 import { nameField, settingsOf } from "./lobby.js";
 import { listed, peopleOf, saidOf, selfIn } from "./people.js";
 
@@ -18,8 +20,8 @@ $("#copy").onclick = () => {
   toast(document.execCommand("copy") ? "The link is copied." : "Copy the link from the box.");
 };
 
-/** @param {Room} room */
-export function showWaitingRoom(room) {
+/** @param {string} id @param {Room} room */
+export function showWaitingRoom(id, room) {
   const away = peopleOf(room).filter((person) => !person.here);
   const empty = room.seats.length - peopleOf(room).length;
   const arriving = $("#room").hidden;
@@ -36,7 +38,21 @@ export function showWaitingRoom(room) {
   $("#stand").hidden = !room.offers.includes("Stand");
   $("#start").hidden = !room.offers.includes("Start");
   $("#start").textContent = away.length ? "Start without them" : empty ? `Start with ${counted(empty, "computer")}` : "Start";
-  if (arriving) ($("#sit").hidden ? $("#copy") : guestName).focus();
+  $("#room-cards").onclick = () => look(id, room);
+  if (!arriving) return;
+  ($("#sit").hidden ? $("#copy") : guestName).focus();
+  const { rules, defence } = room.options;
+  if (!selfIn(room) && !Object.hasOwn(GAMES[room.game].presets, rules ?? defence)) look(id, room);
+}
+
+/** @param {string} id @param {Room} room */
+async function look(id, room) {
+  try {
+    const guide = await guideOf(id);
+    if (!$("#room").hidden && !$("dialog[open]")) showCards(GAMES[room.game], guide, room.options.title);
+  } catch (error) {
+    toast(`The cards cannot be shown: ${/** @type {Error} */ (error).message}.`);
+  }
 }
 
 /** @param {Person | null} person @param {string} note */

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import orjson
+from starlette.requests import HTTPConnection
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from .messages import MAX_BYTES, Create, Enter, Ping, Pulse, Refusal, Request, parse
@@ -22,6 +23,11 @@ BURST = 60
 MESSAGES_A_SECOND = 20
 POLICY_VIOLATION = 1008
 TOO_BIG = 1009
+
+
+def address_of(request: HTTPConnection) -> str:
+    """Behind a proxy that it trusts, uvicorn takes this from `X-Forwarded-For`."""
+    return request.client.host if request.client else ""
 
 
 class Connection:
@@ -55,7 +61,7 @@ class Connection:
         token = message.token if len(message.token) >= SHORTEST_TOKEN else secrets.token_urlsafe(32)
         if isinstance(message, Enter):
             return await self._rooms.find(message.room), token, message.live
-        address = self._socket.client.host if self._socket.client else ""
+        address = address_of(self._socket)
         return await self._rooms.create(message, key_of(token), address), token, message.live
 
     async def _converse(self, room: Room, client: Client) -> None:

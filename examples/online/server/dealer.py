@@ -39,7 +39,7 @@ class Position(NamedTuple):
     """The seats that have left the game, each with the cause."""
 
 
-def _choose(game: str, level: str, view: object, legal: Sequence[object]) -> object:
+def _choose(game: str, level: str, view: object, legal: tuple[object, ...]) -> object:
     agent = bridge.FRONTENDS[game].levels[level]
     return agent(view, legal, random.Random()) if len(legal) > 1 else legal[0]
 
@@ -48,6 +48,10 @@ class Dealer:
     def __init__(self, game: str) -> None:
         self._frontend = bridge.FRONTENDS[game]
         self._kept: tuple[Save, _Table] | None = None
+
+    def guide(self, options: Mapping[str, str]) -> bytes:
+        """The cards and the rules in words, as JSON."""
+        return orjson.dumps(self._frontend.guide(self._frontend.rules(options)))
 
     def deal(self, options: Mapping[str, str]) -> Position:
         rules = self._frontend.rules(options)
@@ -62,7 +66,8 @@ class Dealer:
             table.submit(seat, self._frontend.game.action_from_json(action), expect=expect)
         except cardrules.IllegalAction as error:
             self._kept = save, table
-            raise Refusal(error.reason, bridge.refusal(self._frontend, error)) from None
+            why = bridge.refusal(self._frontend, error, table.view(seat))
+            raise Refusal(error.reason, why) from None
         except cardrules.FormatError as error:
             self._kept = save, table
             raise Refusal("malformed", f"That is not a move: {error}") from None

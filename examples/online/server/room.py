@@ -69,6 +69,7 @@ class Room:
         self.id, self.setup, self.closed = room_id, setup, False
         self._store, self._workers, self._limits = store, workers, limits
         self._position: Position | None = None
+        self._guide: bytes | None = None
         self._worker: Worker | None = None
         self._level = setup.options["level"]
         self._presence, self._clock = Presence(), Clock(setup.turn_seconds)
@@ -104,6 +105,11 @@ class Room:
         """Somebody has come, gone or fallen quiet."""
         self._presence.recount([person.key for person in self.setup.members])
         self._announce()
+
+    async def guide(self) -> bytes:
+        async with self._lock:
+            self._guide = self._guide or await self._ask(Dealer.guide, self.setup.options)
+            return self._guide
 
     async def update_for(self, client: Client) -> dict[str, Any]:
         """The room, and what is new at the table for this client. Nothing else is ever sent."""

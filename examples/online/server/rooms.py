@@ -111,5 +111,6 @@ def _setup(request: Create) -> Setup:
     if not 0 <= request.turn_seconds <= MAX_TURN_SECONDS:
         raise Refusal("bad_settings", f"turn_seconds must be from 0 to {MAX_TURN_SECONDS}")
     rules = frontend.rules(request.options)
-    options = frontend.options(rules) | {"level": request.options["level"]}  # and no other text
+    options = frontend.options(rules, request.options.get("title", ""))  # and no other text
+    options["level"] = request.options["level"]
     return Setup(request.game, options, request.turn_seconds, (None,) * rules.players)

@@ -66,8 +66,8 @@ class Store:
         limit = time.time() - seconds
         idle = self._run("SELECT id FROM rooms WHERE changed < ?", limit)
         deleted = self._run("DELETE FROM rooms WHERE changed < ?", limit)  # in the same commit
-        rows, _ = await asyncio.gather(idle, deleted)
-        return [room_id for (room_id,) in rows]
+        results = await asyncio.gather(idle, deleted)
+        return [room_id for (room_id,) in results[0]]
 
     async def close(self) -> None:
         if self._working:
