@@ -6,7 +6,7 @@ from cardrules._core.lazy import lazy_names as _lazy_names
 from cardrules._play.agent import random_move
 from debtcycle._players.chances import win_chance
 from debtcycle._players.heuristic import heuristic
-from debtcycle._players.search import Search
+from debtcycle._players.search import DebtCycleSearch as Search
 
 if TYPE_CHECKING:
     from debtcycle._fast.expert import Expert as Expert

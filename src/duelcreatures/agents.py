@@ -6,7 +6,7 @@ from cardrules._core.lazy import lazy_names as _lazy_names
 from cardrules._play.agent import random_move
 from duelcreatures._players.chances import win_chance
 from duelcreatures._players.heuristic import heuristic
-from duelcreatures._players.search import Search
+from duelcreatures._players.search import DuelSearch as Search
 
 if TYPE_CHECKING:
     from duelcreatures._fast.expert import Expert as Expert

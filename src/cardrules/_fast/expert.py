@@ -3,7 +3,7 @@
 import random
 import threading
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from time import perf_counter
 from typing import Any, ClassVar, Generic
 
@@ -22,7 +22,9 @@ from cardrules._fast.network import Workspace, aligned
 from cardrules._fast.search import search_on
 from cardrules._fast.structs import zeros
 from cardrules._formats.game import AnyGame
+from cardrules._play.agent import Agent
 from cardrules._search.budget import check_budget
+from cardrules._search.endings import solved_figures
 from cardrules._search.figures import in_order
 
 _DEFAULT_PLAYOUTS = 1_000
@@ -93,10 +95,11 @@ class _Thinker:
 
 @attrs.frozen(kw_only=True, getstate_setstate=False)
 class BaseExpert(Generic[V, A]):
-    """Each game's `Expert` names its `_game` and `_kernels`."""
+    """Each game's `Expert` names its `_game`, its `_kernels`, and a `_guide` for endings."""
 
     _game: ClassVar[AnyGame]
     _kernels: ClassVar[Kernels]
+    _guide: ClassVar[Agent[Any, Any]]
 
     iterations: int | None = None
     seconds: float | None = None
@@ -114,20 +117,28 @@ class BaseExpert(Generic[V, A]):
     def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
         if len(actions) == 1:
             return actions[0]
-        return next(iter(self.estimate(view, actions, rng)))
+        return next(iter(self._figures(view, actions, rng, self.seconds)))
 
     def estimate(self, view: V, actions: Sequence[A], rng: random.Random) -> dict[A, float]:
-        """Each action's expected payoff. The first is the one that it would play, and highest.
+        """Each action's expected payoff, the highest first. A small ending is solved.
 
-        An action that was dropped early has had little thought, so its figure is rough.
+        Elsewhere, the first is the action that it would play. One that was dropped early has had
+        little thought, so its figure is rough.
         """
+        self._any_state(view, actions)
+        search = partial(self._figures, view, actions, rng)
+        return solved_figures(self._game, type(self)._guide, view, search, self.seconds)
+
+    def _figures(
+        self, view: V, actions: Sequence[A], rng: random.Random, seconds: float | None
+    ) -> dict[A, float]:
         started = perf_counter()
         state = self._any_state(view, actions)
         kernels, rules, distinct = self._kernels, state.rules, list(dict.fromkeys(actions))
         thinker = _Thinker(kernels, rules, kernels.weights_for(rules))
         moves = [kernels.pack_action(rules, action) for action in distinct]
         thinker.start(kernels.pack_state(state)[0], moves, int(rng.random() * 2**53), _budget(self))
-        best = thinker.think(started, float(self.seconds or np.inf))
+        best = thinker.think(started, float(seconds or np.inf))
 
         found = dict(zip(distinct, thinker.figures(), strict=True))
         played = next(action for action, (move, _) in found.items() if move == best)

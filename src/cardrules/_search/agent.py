@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Callable, Sequence
-from typing import Generic, Literal
+from functools import partial
+from typing import Any, ClassVar, Generic, Literal
 
 import attrs
 
@@ -11,6 +12,7 @@ from cardrules._core.game import A, E, R, S, V
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._play.agent import Agent, random_move
 from cardrules._search.budget import Budget, check_budget
+from cardrules._search.endings import solved_figures
 from cardrules._search.playouts import Playouts
 from cardrules._search.tree import search_tree
 from cardrules._search.worlds import search_worlds
@@ -28,6 +30,9 @@ class Search(Generic[R, S, V, A, E]):
     in place of playing on. `method` is `"worlds"` (every action meets the same worlds and rolls)
     or `"tree"` (information-set MCTS).
     """
+
+    _guide: ClassVar[Agent[Any, Any]] = random_move
+    """Whose move is tried first in solving an ending."""
 
     game: Game[R, S, V, A, E]
     iterations: int | None = attrs.field(default=None, kw_only=True)
@@ -48,14 +53,25 @@ class Search(Generic[R, S, V, A, E]):
             raise ValueError(f'method must be "worlds" or "tree", not {shown(self.method)}')
 
     def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
-        return actions[0] if len(actions) == 1 else next(iter(self.estimate(view, actions, rng)))
+        if len(actions) == 1:
+            return actions[0]
+        return next(iter(self._figures(view, actions, rng, self.seconds)))
 
     def estimate(self, view: V, actions: Sequence[A], rng: random.Random) -> dict[A, float]:
-        """Each action's expected payoff. The first is the one that it would play, and highest."""
+        """Each action's expected payoff, the highest first. A small ending is solved.
+
+        Elsewhere, the first is the action that it would play.
+        """
+        search = partial(self._figures, view, actions, rng)
+        return solved_figures(self.game, type(self)._guide, view, search, self.seconds)
+
+    def _figures(
+        self, view: V, actions: Sequence[A], rng: random.Random, seconds: float | None
+    ) -> dict[A, float]:
         if not actions:
             raise ValueError("there is no action to choose from")
-        unlimited = self.iterations is None and self.seconds is None
-        budget = Budget(_DEFAULT_ITERATIONS if unlimited else self.iterations, self.seconds)
+        unlimited = self.iterations is None and seconds is None
+        budget = Budget(_DEFAULT_ITERATIONS if unlimited else self.iterations, seconds)
         return self._search(view, actions, budget, rng)
 
     def _search(

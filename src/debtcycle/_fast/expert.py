@@ -6,6 +6,7 @@ from cardrules._core.extras import needs_extra
 from debtcycle._engine.actions import Action
 from debtcycle._engine.views import View
 from debtcycle._game.game import GAME
+from debtcycle._players.heuristic import heuristic
 
 with needs_extra("fast", "debtcycle.agents.Expert"):
     from cardrules._fast.expert import BaseExpert
@@ -22,4 +23,5 @@ class Expert(BaseExpert[View, Action]):
 
     __slots__ = ()
     _game = GAME
+    _guide = heuristic
     _kernels: ClassVar[Kernels] = kernels

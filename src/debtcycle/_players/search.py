@@ -2,15 +2,16 @@
 
 import attrs
 
-from cardrules import Agent, Game
-from cardrules import Search as SharedSearch
+from cardrules import Agent, Game, Search
 from debtcycle import GAME, Action, Event, Rules, State, View
 from debtcycle._players.heuristic import heuristic
 
 
 @attrs.frozen(repr=False)
-class Search(SharedSearch[Rules, State, View, Action, Event]):
+class DebtCycleSearch(Search[Rules, State, View, Action, Event]):
     """`cardrules.Search` with `heuristic` playouts to the end of the game."""
+
+    _guide = heuristic
 
     game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)
     rollout: Agent[View, Action] = attrs.field(default=heuristic, kw_only=True)

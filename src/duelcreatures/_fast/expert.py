@@ -6,6 +6,7 @@ from cardrules._core.extras import needs_extra
 from duelcreatures._engine.actions import Action
 from duelcreatures._engine.views import View
 from duelcreatures._game.game import GAME
+from duelcreatures._players.heuristic import heuristic
 
 with needs_extra("fast", "duelcreatures.agents.Expert"):
     from cardrules._fast.expert import BaseExpert
@@ -23,4 +24,5 @@ class Expert(BaseExpert[View, Action]):
 
     __slots__ = ()
     _game = GAME
+    _guide = heuristic
     _kernels: ClassVar[Kernels] = kernels

@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 
 import attrs
 
-from cardrules import Agent, Game
-from cardrules import Search as SharedSearch
+from cardrules import Agent, Game, Search
 from cardrules._search.budget import Budget
 from duelcreatures import GAME, Action, Event, Phase, Rules, State, View
 from duelcreatures._players.chances import evaluate
@@ -18,13 +17,15 @@ _DEPTH = 12
 
 
 @attrs.frozen(repr=False)
-class Search(SharedSearch[Rules, State, View, Action, Event]):
+class DuelSearch(Search[Rules, State, View, Action, Event]):
     """An agent that plans its whole turn with the network behind `win_chance`.
 
     `iterations` counts the positions that it may judge. Given a `rollout`, `evaluate`, `depth` or
     `method` of yours, or rules unlike any that the network has practised, it is `cardrules.Search`
     instead, by default with `heuristic` playouts that the network judges after six rounds.
     """
+
+    _guide = heuristic
 
     game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)
     rollout: Agent[View, Action] = attrs.field(default=heuristic, kw_only=True)
