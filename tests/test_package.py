@@ -65,7 +65,7 @@ def site(tmp_path_factory):
     (wheel,) = folder.glob("*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
-    for package in ("attr", "attrs", "cattrs", "tomli_w"):
+    for package in ("attr", "attrs", "cattrs", "tomlkit"):
         shutil.copytree(Path(find_spec(package).origin).parent, folder / package)
     shutil.copy(find_spec("typing_extensions").origin, folder)
     return folder

@@ -2,6 +2,7 @@
 
 from cardrules._core.extras import needs_extra as _needs_extra
 from debtcycle._engine.cards import Card
+from debtcycle._engine.designs import TARGETS, VERB_FORMS, CardDesign, Effect
 from debtcycle._engine.rules import MAX_PLAYERS, Rules
 from debtcycle._engine.state import State
 from debtcycle._game.game import GAME
@@ -10,12 +11,28 @@ with _needs_extra("testing", "debtcycle.strategies"):
     from hypothesis import strategies as st
 
     from cardrules import testing
+    from cardrules.testing._strategies import effects, own_names, titles
 
 __all__ = ["rules", "states"]
 
 
-def rules() -> st.SearchStrategy[Rules]:
-    """Rule sets in which every option varies, small enough that games are quick."""
+@st.composite
+def _own_cards(draw: st.DrawFn) -> dict[str, CardDesign]:
+    effect = effects(Effect, VERB_FORMS, TARGETS, 4, odds=st.none() | st.integers(1, 9))
+    on_play = st.lists(effect, min_size=1, max_size=4, unique_by=_once_if_it_extends)
+    design = st.builds(CardDesign, title=titles, count=st.integers(0, 25), on_play=on_play)
+    return {name: draw(design) for name in draw(own_names(6))}
+
+
+def _once_if_it_extends(effect: Effect) -> object:
+    return effect if effect.extra_plays is None else effect.verb
+
+
+def rules(*, own_cards: bool = True) -> st.SearchStrategy[Rules]:
+    """Rule sets in which every option varies, small enough that games are quick.
+
+    Most have cards of their own, unless `own_cards` is false.
+    """
     counts = st.fixed_dictionaries({card: st.integers(0, 12) for card in Card})
     return st.builds(
         Rules,
@@ -27,6 +44,7 @@ def rules() -> st.SearchStrategy[Rules]:
         self_target=st.booleans(),
         lost_gamble_draws=st.integers(0, 3),
         reverse_restarts=st.booleans(),
+        cards=st.integers(0, 3 * own_cards).flatmap(lambda n: _own_cards() if n else st.just({})),
     )
 
 

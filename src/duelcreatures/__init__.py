@@ -5,21 +5,31 @@ from typing import TYPE_CHECKING
 from cardrules._core.errors import IllegalAction, TooManyOutcomes
 from cardrules._core.lazy import lazy_names as _lazy_names
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
+from duelcreatures._engine.card_list import CardKind
 from duelcreatures._engine.cards import Creature, Hero, HeroClass, Tier
+from duelcreatures._engine.designs import CardDesign, ClassBonus, Effect, HeroStats, TierStats
 from duelcreatures._engine.events import (
     CardDrawn,
     ClassChosen,
+    CreatureChanged,
+    CreatureDamaged,
     CreatureDied,
     CreatureHit,
     Event,
     Fatigued,
     GameEnded,
     HeroAttacked,
+    HeroChanged,
+    HeroDamaged,
     HeroHit,
+    HeroManaGained,
+    ManaGained,
     PhaseStarted,
     Summoned,
+    Triggered,
     TurnEnded,
     TurnStarted,
+    WardBroken,
     redact,
 )
 from duelcreatures._engine.legality import legal_actions
@@ -27,7 +37,6 @@ from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.sampling import sample_state
 from duelcreatures._engine.state import Ending, Phase, Result, State
 from duelcreatures._engine.step import apply, new_game
-from duelcreatures._engine.tables import ClassBonus, HeroStats, TierStats
 from duelcreatures._engine.views import Side, View, view
 
 if TYPE_CHECKING:
@@ -38,6 +47,7 @@ if TYPE_CHECKING:
     from duelcreatures._balance.study import balance
     from duelcreatures._engine.following import follow
     from duelcreatures._engine.positions import position
+    from duelcreatures._game.card_text import GLOSSARY
     from duelcreatures._game.english import describe
     from duelcreatures._game.game import (
         GAME,
@@ -73,6 +83,7 @@ else:
                 "to_json",
                 "why_not",
             ),
+            "duelcreatures._game.card_text": ("GLOSSARY",),
             "duelcreatures._game.english": ("describe",),
             "duelcreatures._balance.study": ("balance",),
         },
@@ -81,14 +92,20 @@ else:
 
 __all__ = [
     "GAME",
+    "GLOSSARY",
     "Action",
+    "CardDesign",
     "CardDrawn",
+    "CardKind",
     "ChooseClass",
     "ClassBonus",
     "ClassChosen",
     "Creature",
+    "CreatureChanged",
+    "CreatureDamaged",
     "CreatureDied",
     "CreatureHit",
+    "Effect",
     "EndTurn",
     "Ending",
     "Event",
@@ -97,10 +114,14 @@ __all__ = [
     "Hero",
     "HeroAttack",
     "HeroAttacked",
+    "HeroChanged",
     "HeroClass",
+    "HeroDamaged",
     "HeroHit",
+    "HeroManaGained",
     "HeroStats",
     "IllegalAction",
+    "ManaGained",
     "Phase",
     "PhaseStarted",
     "Result",
@@ -112,9 +133,11 @@ __all__ = [
     "Tier",
     "TierStats",
     "TooManyOutcomes",
+    "Triggered",
     "TurnEnded",
     "TurnStarted",
     "View",
+    "WardBroken",
     "action_from_json",
     "apply",
     "balance",

@@ -1,16 +1,29 @@
 """Hypothesis strategies for testing bots and frontends (extra `testing`)."""
 
+import attrs
+
 from cardrules._core.extras import needs_extra as _needs_extra
 from duelcreatures._engine.cards import HeroClass, Tier
+from duelcreatures._engine.designs import (
+    KEYWORDS,
+    STATS,
+    TARGETS,
+    VERB_FORMS,
+    CardDesign,
+    ClassBonus,
+    Effect,
+    HeroStats,
+    TierStats,
+)
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import State
-from duelcreatures._engine.tables import STATS, ClassBonus, HeroStats, TierStats
 from duelcreatures._game.game import GAME
 
 with _needs_extra("testing", "duelcreatures.strategies"):
     from hypothesis import strategies as st
 
     from cardrules import testing
+    from cardrules.testing._strategies import effects, own_names, titles
 
 __all__ = ["rules", "states"]
 
@@ -38,8 +51,59 @@ def _bonuses(hero: HeroStats, tiers: list[TierStats]) -> st.SearchStrategy[Class
     )
 
 
+def _effects(*barred: str) -> st.SearchStrategy[list[Effect]]:
+    targets = [target for target in TARGETS if target not in barred]
+    return st.just([]) | st.lists(effects(Effect, VERB_FORMS, targets, 8), min_size=1, max_size=3)
+
+
+def _card(bonuses: list[ClassBonus]) -> st.SearchStrategy[CardDesign]:
+    """A card whose lowest rolls are legal under each of `bonuses`."""
+    ranges = {}
+    for stat, most in zip(STATS, (12, 6, 20), strict=True):
+        worst = min(0, *(getattr(bonus, f"creature_{stat}") for bonus in bonuses))
+        least = (stat == "health") - worst
+        ranges[stat] = st.none() | _ranges(least, least + most)
+    return st.builds(
+        CardDesign,
+        **ranges,
+        title=titles,
+        count=st.integers(0, 6),
+        tier=st.sampled_from(Tier),
+        cost=st.none() | st.integers(0, 6),
+        keywords=st.lists(st.sampled_from(KEYWORDS), max_size=4),
+        on_summon=_effects(),
+        on_death=_effects("self"),
+        on_turn=_effects(),
+    )
+
+
 @st.composite
-def _rules(draw: st.DrawFn) -> Rules:
+def _with_own_cards(draw: st.DrawFn, plain: Rules) -> Rules:
+    bonuses = dict(plain.class_bonuses)
+    for name in draw(st.just([]) | own_names(3)):
+        bonus = draw(_bonuses(plain.hero, [*plain.tiers.values()]))
+        bonuses[HeroClass(name)] = attrs.evolve(bonus, title=draw(titles))
+    cards = {name: draw(_card([*bonuses.values()])) for name in draw(own_names(6))}
+    kinds = st.sampled_from([*cards, *plain.card_list])
+    decks = st.none() | st.dictionaries(kinds, st.integers(1, 9), min_size=1, max_size=6)
+    rows = draw(st.lists(st.sampled_from([*bonuses]), max_size=len(bonuses) - 1, unique=True))
+    for row in rows:
+        on_turn = draw(_effects("self", "opposite", "neighbours"))
+        deck, offered = draw(decks), draw(st.booleans())
+        bonuses[row] = attrs.evolve(bonuses[row], deck=deck, on_turn=on_turn, offered=offered)
+    sizes = [sum(bonus.deck.values()) for bonus in bonuses.values() if bonus.deck]
+    classes = st.none() | st.sampled_from([*reversed(bonuses)])
+    return attrs.evolve(
+        plain,
+        cards=cards,
+        class_bonuses=bonuses,
+        classes=(draw(classes), draw(classes)),
+        hand_size=min(plain.hand_size, *sizes, plain.army_size),
+    )
+
+
+@st.composite
+def _house_rules(draw: st.DrawFn) -> Rules:
     published = Rules()
     tiers, hero, bonuses = dict(published.tiers), published.hero, dict(published.class_bonuses)
     if draw(st.booleans()):
@@ -77,9 +141,14 @@ def _rules(draw: st.DrawFn) -> Rules:
     )
 
 
-def rules() -> st.SearchStrategy[Rules]:
-    """Rule sets in which every option and table varies, small enough that games are quick."""
-    return _rules()
+def rules(*, own_cards: bool = True) -> st.SearchStrategy[Rules]:
+    """Rule sets in which every option and table varies, small enough that games are quick.
+
+    Most have cards and classes of their own, unless `own_cards` is false.
+    """
+    plain = _house_rules()
+    expanded = plain.flatmap(_with_own_cards)
+    return st.integers(0, 3 * own_cards).flatmap(lambda n: expanded if n else plain)
 
 
 _ANY_RULES = rules()

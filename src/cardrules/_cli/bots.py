@@ -16,7 +16,7 @@ from cardrules._cli import options
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.user_bots import UserBot, blame, bot_file, fault_line
 from cardrules._core.checks import shown
-from cardrules._formats.rules_file.spelling import spellings, suggestion
+from cardrules._core.spelling import spellings, suggestion
 from cardrules._lab.processes.agent import ProcessAgent
 
 __all__ = [

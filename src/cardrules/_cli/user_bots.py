@@ -17,7 +17,7 @@ from typing import Any
 from cardrules import Agent
 from cardrules._cli.frontend import CommandError
 from cardrules._core.checks import shown
-from cardrules._formats.rules_file.spelling import spellings, suggestion
+from cardrules._core.spelling import spellings, suggestion
 from cardrules._play.agent import Sitter, seated
 from cardrules._play.copies import UnusableAgent, fresh_copy
 

@@ -2,10 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import compress, count
+from itertools import compress, count, cycle
 from math import floor
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, NoReturn, Protocol, TypeAlias, TypeVar
 
 from cardrules._core.checks import is_boolean, shown
 from cardrules._core.errors import ChanceError
@@ -45,7 +44,7 @@ class Undecided(Exception):
     """Stops a step at its first pick. `apply` still tells the events up to there."""
 
 
-class Unwilling(ByIndex):
+class NoPicks(ByIndex):
     """Chance that decides nothing."""
 
     def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
@@ -68,7 +67,7 @@ def pick_index(
             raise
         raise TypeError(f"rng needs a random() or pick() method; got {shown(source)}") from None
     if not 0.0 <= fraction < 1.0:
-        raise _out_of_range(fraction)
+        _out_of_range(fraction)
     if weights is None:
         return floor(fraction * len(options))
     ticket = floor(fraction * sum(weights))
@@ -104,19 +103,17 @@ def _whole_weights(what: str, weights: Sequence[Any], options: int) -> list[int]
     return [int(weight) for weight in weights]
 
 
-def roller(source: Any) -> Callable[[str, range], int]:
-    """`pick` for a long run of dice: it finds out only once what kind of source it has."""
+def roll_dice(source: Any, names: Sequence[str], dice: Sequence[range]) -> list[int]:
+    """`pick` for a long run of dice, whose `names` repeat. It looks at the source only once."""
     if hasattr(source, "pick") or not hasattr(source, "random"):
-        return partial(pick, source)
+        return [pick(source, what, faces) for what, faces in zip(cycle(names), dice)]
     random = source.random
-
-    def roll(what: str, faces: range) -> int:
-        fraction: float = random()
-        if not 0.0 <= fraction < 1.0:
-            raise _out_of_range(fraction)
-        return faces.start + floor(fraction * len(faces))
-
-    return roll
+    return [
+        faces.start + floor(fraction * len(faces))
+        if 0.0 <= (fraction := random()) < 1.0
+        else _out_of_range(fraction)
+        for faces in dice
+    ]
 
 
 def draw(
@@ -151,8 +148,8 @@ def take(
     return taken
 
 
-def _out_of_range(fraction: float) -> ChanceError:
-    return ChanceError(f"random() must be at least 0 and below 1, not {shown(fraction)}")
+def _out_of_range(fraction: float) -> NoReturn:
+    raise ChanceError(f"random() must be at least 0 and below 1, not {shown(fraction)}")
 
 
 def _ask(

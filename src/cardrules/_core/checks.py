@@ -9,6 +9,12 @@ from cardrules._core.errors import FieldError, IllegalAction, InvalidRules
 T = TypeVar("T")
 
 _LONGEST_SHOWN = 60
+_HARMLESS = "\u00a0\u200c\u200d\u3000"  # Spaces, and the joiners of emoji and of some scripts.
+
+
+def printable(text: str) -> str:
+    """A user's text, with what could steer a terminal or reorder a line spelled out."""
+    return "".join(c if c.isprintable() or c in _HARMLESS else ascii(c)[1:-1] for c in text)
 
 
 def shown(value: object) -> str:

@@ -32,7 +32,7 @@ class FieldError(ValueError):
         self.problem = problem
 
     def __str__(self) -> str:
-        return f"{self.field}: {self.problem}"
+        return f"{self.field}: {self.problem}" if self.field else self.problem
 
 
 class InvalidRules(FieldError):
@@ -45,6 +45,18 @@ class InvalidState(FieldError):
 
 class FormatError(ValueError):
     """JSON, a save, a record or a rules file that cannot be read. The message says where."""
+
+
+class InvalidRulesFile(FormatError, InvalidRules):
+    """A rules file with a wrong option, which a caller may catch as either of the two."""
+
+    def __init__(self, field: str, problem: str, file: str, line: int | None) -> None:
+        super().__init__(field, problem)
+        self.args = field, problem, file, line
+
+    def __str__(self) -> str:
+        _, _, file, line = self.args
+        return f"{file}: {super().__str__()}" + (f" (line {line})" if line else "")
 
 
 class ChanceError(ValueError):

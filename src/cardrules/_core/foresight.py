@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, Protocol
 
-from cardrules._core.chance import Source, Undecided, Unwilling
+from cardrules._core.chance import NoPicks, Source, Undecided
 from cardrules._core.checks import wrong_seat
 from cardrules._core.errors import IllegalAction
 from cardrules._core.plausible import FirstOption, LastOption
@@ -40,7 +40,7 @@ class Foresight:
         try:
             self._check_turn(action)
             with suppress(Undecided):
-                self.game.apply(self._world, action, Unwilling())
+                self.game.apply(self._world, action, NoPicks())
         except IllegalAction as error:
             return error.with_traceback(None)  # Its frames hold a state that we made up.
         return None
@@ -72,7 +72,7 @@ class Foresight:
     def _events_before_chance(self, world: Any, action: object) -> list[Any]:
         events: list[Any] = []
         with suppress(Undecided):
-            self.game.apply(world, action, Unwilling(), on_event=events.append)
+            self.game.apply(world, action, NoPicks(), on_event=events.append)
         return [self.game.redact(event, world.to_move) for event in events]
 
 

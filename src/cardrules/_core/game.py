@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol, Self, TypeVar
 
 import attrs
 
+from cardrules._core.card_lists import RulesWithCards
 from cardrules._core.chance import Source
 from cardrules._core.checks import integer, shown
 from cardrules._core.errors import IllegalAction
@@ -133,6 +135,11 @@ class BaseGame(Generic[R, S, V, A, E]):
         return enumerate_outcomes(
             lambda chance: self.apply(state, action, chance), integer("limit", limit)
         )
+
+    def _describer(self, rules: R, names: Sequence[str] | None = None) -> Callable[[Any], str]:
+        """`describe` with the titles of `rules`. A game without own cards takes no rules."""
+        more: dict[str, Any] = {"rules": rules} if isinstance(rules, RulesWithCards) else {}
+        return partial(self.describe, names=names, **more)
 
     def _checked(self, view: V) -> V:
         if not isinstance(view, self.view_type):

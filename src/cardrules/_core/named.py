@@ -1,7 +1,11 @@
 """The base of every enum in a game."""
 
 from enum import Enum
-from typing import TYPE_CHECKING, Self
+from threading import Lock
+from typing import TYPE_CHECKING, Any, Self
+from weakref import WeakValueDictionary
+
+from cardrules._core.spelling import folded, member_spellings, own_name
 
 
 class Named(Enum):
@@ -16,10 +20,49 @@ class Named(Enum):
     def __lt__(self, other: Self) -> bool:
         if type(other) is not type(self):
             return NotImplemented
-        return self._value_ < other._value_
+        mine, theirs = self._value_, other._value_
+        return mine < theirs if type(mine) is type(theirs) else type(mine) is int
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}.{self._name_}"
 
     def __str__(self) -> str:
-        return self._name_.replace("_", " ").capitalize()
+        return title_from(self._name_)
+
+
+_OWN: WeakValueDictionary[tuple[type, str], Any] = WeakValueDictionary()
+_MAKING = Lock()
+
+
+class Extensible(Named):
+    """An enum that gains a designer's own members: `Card("audit")`.
+
+    Such a member's value is its name, and it sorts after the listed ones. It lives only while
+    it is used, so that names from a client cannot fill a server's memory.
+    """
+
+    @classmethod
+    def _missing_(cls, value: object) -> Any:
+        if not isinstance(value, str):
+            return None
+        name = own_name(value)
+        if published := member_spellings(cls).get(folded(name)):
+            return cls[published.upper()]
+        member: Any = object.__new__(cls)
+        member._name_, member._value_ = name.upper(), name
+        with _MAKING:
+            return _OWN.setdefault((cls, name), member)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[int]]:
+        return type(self), (self._value_,)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._value_!r})" if is_own(self) else super().__repr__()
+
+
+def is_own(member: object) -> bool:
+    return isinstance(member, Extensible) and type(member._value_) is not int
+
+
+def title_from(name: str) -> str:
+    return name.replace("_", " ").strip().capitalize() or name

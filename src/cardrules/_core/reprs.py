@@ -15,7 +15,7 @@ def changed_fields_repr(value: Any) -> str:
         current = getattr(value, field.name)
         if current == field.default:
             continue
-        if isinstance(current, RuleTable):
+        if isinstance(current, RuleTable) and [*current] == [*(field.default or ())]:
             changes = "".join(
                 f".replace({key!r}, {entry!r})"
                 for key, entry in current.items()

@@ -1,4 +1,4 @@
-"""A table of a rule set: one entry for every member of an enum."""
+"""A table of a rule set: one entry for every member of an enum, or for each of some names."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
@@ -9,7 +9,8 @@ from cardrules._core.checks import shown
 from cardrules._core.errors import InvalidRules
 from cardrules._core.named import Named
 
-K = TypeVar("K", bound=Named)
+K = TypeVar("K", bound=Named | str)
+N = TypeVar("N", bound=Named)
 V = TypeVar("V")
 
 
@@ -25,24 +26,29 @@ class RuleTable(Mapping[K, V]):
     def _flatten(self) -> tuple[object, ...]:
         """Caches compare equal rule sets often, and plain tuples compare many times quicker."""
         rows: Any = self._rows
-        return tuple([attrs.astuple(row) if attrs.has(type(row)) else row for row in rows])
+        return tuple(
+            (repr(type(row)), *attrs.astuple(row, recurse=False)) if attrs.has(type(row)) else row
+            for row in rows
+        )
 
     def replace(self, key: K, entry: V | None = None, /, **fields: object) -> "RuleTable[K, V]":
         """A copy with one entry changed: give the new entry, or some of its fields by name."""
         if key not in self:
-            raise KeyError(f"{shown(key)} is not a {type(self._keys[0]).__name__}")
+            kind = type(self._keys[0]).__name__ if self._keys else "key"
+            raise KeyError(f"{shown(key)} is not a {kind} of this table")
         if (entry is None) == (not fields):
             raise TypeError("give either a new entry or some of its fields")
         old: Any = self[key]
         if fields and not attrs.has(type(old)):
             raise TypeError(f"this table's entries have no fields; use replace({key!r}, number)")
         new = attrs.evolve(old, **fields) if entry is None else entry
-        return RuleTable(self._keys, tuple(new if k is key else self[k] for k in self._keys))
+        return RuleTable(self._keys, tuple(new if k == key else self[k] for k in self._keys))
 
     def __getitem__(self, key: K) -> V:
-        if type(key) is not type(self._keys[0]):
-            raise KeyError(key)
-        return self._rows[key._value_]
+        try:
+            return self._rows[self._keys.index(key)]
+        except ValueError:
+            raise KeyError(key) from None
 
     def __iter__(self) -> Iterator[K]:
         return iter(self._keys)
@@ -62,13 +68,12 @@ class RuleTable(Mapping[K, V]):
         return repr(dict(self))
 
 
-def rows(table: RuleTable[Any, V]) -> tuple[V, ...]:
-    """`tuple(table.values())`, without the work."""
-    return table._rows
+def table_of(entries: Mapping[K, V]) -> RuleTable[K, V]:
+    return RuleTable(tuple(entries), tuple(entries.values()))
 
 
-def whole_table(field: str, keys: type[K], entries: Mapping[K, V]) -> RuleTable[K, V]:
-    """`entries` as a table, which must have exactly the members of `keys`."""
+def whole_table(field: str, keys: type[N], entries: Mapping[N, V]) -> RuleTable[N, V]:
+    """`entries` as a table, which must have every listed member of `keys`. Own ones come last."""
     if not isinstance(entries, Mapping):
         raise InvalidRules(field, f"must map each {keys.__name__} to its entry")
     for key in entries:
@@ -80,4 +85,4 @@ def whole_table(field: str, keys: type[K], entries: Mapping[K, V]) -> RuleTable[
             f"has no entry for {', '.join(missing)}; "
             f"to change part of the table, use Rules().{field}.replace(...)",
         )
-    return RuleTable(tuple(keys), tuple(entries[key] for key in keys))
+    return table_of({key: entries[key] for key in sorted(entries)})

@@ -1,15 +1,18 @@
 """English that both games' descriptions share."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import attrs
 
+from cardrules._core.checks import printable as printable
 from cardrules._core.leaving import Forfeit, Resignation, Stoppage
 from cardrules._core.moves import Move, Step
 from cardrules._core.result import Result
 from cardrules._core.rewind import Rewind
 from cardrules._core.snapshot import Frame, Snapshot
+
+T = TypeVar("T")
 
 TableValue: TypeAlias = (
     Result
@@ -80,9 +83,11 @@ def undecided(view: Any) -> Any:
     return attrs.evolve(view, result=None) if getattr(view, "result", None) else view
 
 
+def rules_of(value: object, given: T) -> T:
+    """The rules of a frame's or a snapshot's view, or else those that were given."""
+    rules: T = value.view.rules if isinstance(value, Frame | Snapshot) else given
+    return rules
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
-def printable(text: str) -> str:
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -35,7 +35,8 @@ class Catalogue:
         self.tagged = (*self.documents, *self.union_members)
         """These carry their class's name, and are all that the first format has."""
         found: dict[type, None] = {}
-        for root in (*self.tagged, Forfeit, Resignation):
+        listed = _classes_in(get_type_hints(game.rules_type).get("card_list"))
+        for root in (*self.tagged, *listed, Forfeit, Resignation):
             _collect(root, found)
         self.enums = tuple(cls for cls in found if issubclass(cls, Enum))
         self.parts = tuple(c for c in found if attrs.has(c) and c not in self.tagged)

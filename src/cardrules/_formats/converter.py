@@ -5,21 +5,25 @@ import sys
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import cache
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
+from cardrules._core.card_lists import NOUNS, known_word
 from cardrules._core.checks import shown
 from cardrules._core.errors import FieldError, FormatError
 from cardrules._core.leaving import Stoppage
+from cardrules._core.named import Extensible
 from cardrules._core.result import Result
-from cardrules._core.rule_table import RuleTable
+from cardrules._core.rule_table import RuleTable, table_of
+from cardrules._core.sparse import SPARSE_FIELDS
 
 T = TypeVar("T")
 _Hook = Callable[[Any, Any], Any]
 
+_OMIT_DEFAULT = cattrs.override(omit_if_default=True)
 _WORDS = {
     int: "an integer",
     bool: "true or false",
@@ -43,14 +47,22 @@ def structure(data: object, cls: type[T], where: str = "") -> T:
     try:
         return _converter().structure(data, cls)
     except (cattrs.BaseValidationError, ValueError, TypeError) as error:
-        raise problem_at(*next(_problems(error, where))) from None
+        raise ProblemAt(*next(_problems(error, where))) from None
 
 
-def problem_at(path: str, problem: str) -> FormatError:
-    return FormatError(f"{path.lstrip('.')}: {problem}" if path else problem)
+class ProblemAt(FormatError):
+    """What is wrong with the value at `path`, or with the `key` in it."""
+
+    def __init__(self, path: str, problem: str, key: str = "") -> None:
+        super().__init__(path.strip("."), problem, key)
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, self.args[:2]))
 
 
 def expect(value: Any, kind: type[T]) -> T:
+    if kind is int and type(value) is float and value.is_integer() and abs(value) < 2**53:
+        value = int(value)  # To JSON and its schemas, 1.0 is the integer 1.
     if type(value) is not kind:
         raise ValueError(f"must be {_WORDS[kind]}, not {shown(value)}")
     return value
@@ -104,10 +116,13 @@ def _frozenset(data: Any, kind: Any) -> frozenset[Any]:
 
 def _table(data: Any, kind: Any) -> RuleTable[Any, Any]:
     keys, row = get_args(kind)
-    rows = {_member(name, keys): entry for name, entry in expect(data, dict).items()}
-    if missing := [key.name.lower() for key in keys if key not in rows]:
-        raise ValueError(f"has no entry for {', '.join(missing)}")
-    return RuleTable(tuple(keys), tuple(_item(rows[k], row, f".{k.name.lower()}") for k in keys))
+    given = expect(data, dict)
+    found: dict[str, Any] = {name: name if keys is str else _member(name, keys) for name in given}
+    if keys is not str:
+        if missing := [name for name in _members(keys) if name not in found]:
+            raise ValueError(f"has no entry for {', '.join(missing)}")
+        found = {name: found[name] for name in sorted(found, key=found.__getitem__)}
+    return table_of({k: _item(given[n], row, "." + shown(n).strip("'")) for n, k in found.items()})
 
 
 @cache
@@ -116,9 +131,17 @@ def _members(kind: type[Enum]) -> dict[str, Enum]:
 
 
 def _member(name: Any, kind: type[Enum]) -> Enum:
-    if not isinstance(name, str) or name not in _members(kind):
-        raise ValueError(f"{shown(name)} is not one of {', '.join(_members(kind))}")
-    return _members(kind)[name]
+    if isinstance(name, str):
+        if name in _members(kind):
+            return _members(kind)[name]
+        if issubclass(kind, Extensible) and (own := kind(name)).name.lower() == name:
+            return own
+    raise ValueError(f"{shown(name)} is not one of {', '.join(_members(kind))}")
+
+
+def _word(word: Any, kind: Any) -> Any:
+    known_word("", word, get_args(kind))
+    return word
 
 
 def _number(value: Any, _: type) -> float:
@@ -147,6 +170,10 @@ def _is_frozenset(kind: Any) -> bool:
     return (get_origin(kind) or kind) is frozenset
 
 
+def _is_vocabulary(kind: Any) -> bool:
+    return get_origin(kind) is Literal and get_args(kind) in NOUNS
+
+
 def _is_table(kind: Any) -> bool:
     return (get_origin(kind) or kind) is RuleTable
 
@@ -167,6 +194,10 @@ def _converter() -> cattrs.Converter:
         write = converter.get_unstructure_hook(*kinds) if len(kinds) == 1 else converter.unstructure
         return lambda items: [*map(write, items)]
 
+    def sparse_hook(cls: type) -> Callable[[Any], dict[str, Any]]:
+        omitted: dict[str, Any] = dict.fromkeys(SPARSE_FIELDS[cls], _OMIT_DEFAULT)
+        return make_dict_unstructure_fn(cls, converter, **omitted)
+
     for scalar in (int, bool, str):
         converter.register_structure_hook(scalar, expect)
     converter.register_structure_hook_func(lambda kind: kind in (list, dict), expect)
@@ -176,11 +207,13 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_func(_is_frozenset, _frozenset)
     converter.register_structure_hook_func(_is_table, _table)
     converter.register_structure_hook(Enum, _member)
-    converter.register_unstructure_hook(Enum, cache(lambda member: member.name.lower()))
+    converter.register_structure_hook_func(_is_vocabulary, _word)
+    converter.register_unstructure_hook(Enum, lambda member: member._name_.lower())
+    converter.register_unstructure_hook_factory(lambda cls: cls in SPARSE_FIELDS, sparse_hook)
     converter.register_unstructure_hook_factory(_is_tuple, tuple_hook)
     converter.register_unstructure_hook_func(
         _is_table,
-        lambda table: {key.name.lower(): converter.unstructure(row) for key, row in table.items()},
+        lambda table: {unstructure(key): unstructure(row) for key, row in table.items()},
     )
     converter.register_unstructure_hook_func(
         _is_frozenset,

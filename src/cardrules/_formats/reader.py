@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from types import NoneType, UnionType
 from typing import Any, TypeVar, Union, get_args, get_origin
 
+from cardrules._core.card_lists import RulesWithCards
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError, InvalidState
 from cardrules._core.game import A, BaseGame, E, S, V
 from cardrules._core.moves import Move
+from cardrules._core.named import is_own
 from cardrules._core.result import Result
 from cardrules._core.snapshot import Frame, Snapshot
+from cardrules._core.spelling import no_such
 from cardrules._formats.catalogue import CONTAINERS, Catalogue, field_types
-from cardrules._formats.converter import problem_at, structure
+from cardrules._formats.converter import ProblemAt, structure
 from cardrules._formats.header import FIRST_FORMAT, NEWEST_FORMAT, header, without_header
 
 _SCALARS = (int, str, bool, float)
 
 
 def _is_labels(data: object) -> bool:
-    return type(data) is list and all(type(label) in (int, str) for label in data)
+    return type(data) is list and all(type(label) in (int, float, str) for label in data)
 
 
 class Reader:
@@ -60,7 +63,7 @@ class Reader:
             if name == cls.__name__:
                 return self._build(fields, cls, where)
         expected = " or ".join(cls.__name__ for cls in classes)
-        raise problem_at(f"{where}.type", f"must be {expected}, not {shown(name)}")
+        raise ProblemAt(f"{where}.type", f"must be {expected}, not {shown(name)}")
 
     def _classes(self, hint: Any) -> tuple[type, ...]:
         game = self._game
@@ -92,18 +95,28 @@ class Reader:
             if cls in (game.state_type, game.view_type) and game.check is not None:
                 game.check(value)
         except InvalidState as error:
-            raise problem_at(f"{where}.{error.field}", error.problem) from None
+            raise ProblemAt(f"{where}.{error.field}", error.problem) from None
+        if isinstance(self._rules, RulesWithCards):
+            self._check_names(value, [each.name.lower() for each in self._rules._members], where)
         return value
+
+    def _check_names(self, value: object, known: list[str], where: str) -> None:
+        """With rules at hand, an own card or class must be one of theirs."""
+        for field in field_types(type(value)):
+            if is_own(part := getattr(value, field)) and part.value not in known:
+                raise ProblemAt(
+                    f"{where}.{field}", no_such(field.split("_")[-1], part.value, known)
+                )
 
     def _container(self, fields: dict[str, Any], cls: type, where: str) -> Any:
         hints = field_types(cls)
         for name in [*fields, *hints]:
             if name not in hints:
-                raise problem_at(where, f"unknown field {shown(name)}")
+                raise ProblemAt(where, f"unknown field {shown(name)}")
             if name not in fields:
-                raise problem_at(f"{where}.{name}", "is missing")
+                raise ProblemAt(f"{where}.{name}", "is missing")
         if cls is Move and not _is_labels(fields["chance"]):
-            raise problem_at(f"{where}.chance", "must list integers and names")
+            raise ProblemAt(f"{where}.chance", "must list integers and names")
         values = {}
         for name, hint in hints.items():
             if name == "view":
@@ -117,10 +130,10 @@ class Reader:
         if "rules" in fields:
             rules = structure(fields.pop("rules"), self._game.rules_type, f"{where}.rules")
             if self._rules not in (None, rules):
-                raise problem_at(f"{where}.rules", "are not the rules that were passed")
+                raise ProblemAt(f"{where}.rules", "are not the rules that were passed")
         snapshot = Reader(self._game, self._catalogue, rules)._container(fields, Snapshot, where)
         if snapshot.version < 0 or snapshot.cursor < len(snapshot.frames):
-            raise problem_at(where, "the version or the cursor is too low")
+            raise ProblemAt(where, "the version or the cursor is too low")
         return snapshot
 
     def _view(self, data: Any, where: str, *, settled: bool) -> Any:

@@ -8,11 +8,15 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 import attrs
 
+from cardrules._core.card_lists import BaseEffect
 from cardrules._core.game import BaseGame
 from cardrules._core.leaving import Stoppage
+from cardrules._core.named import Extensible
 from cardrules._core.result import Result
 from cardrules._core.rule_table import RuleTable
 from cardrules._core.snapshot import Frame, Snapshot
+from cardrules._core.sparse import SPARSE_FIELDS
+from cardrules._core.spelling import LONGEST_NAME
 from cardrules._formats.catalogue import CONTAINERS, Catalogue, field_types
 from cardrules._formats.converter import unstructure
 from cardrules._formats.header import FIRST_FORMAT, NEWEST_FORMAT
@@ -20,6 +24,7 @@ from cardrules._formats.header import FIRST_FORMAT, NEWEST_FORMAT
 Schema = dict[str, Any]
 
 _SCALARS = {int: "integer", float: "number", bool: "boolean", str: "string", NoneType: "null"}
+_OWN_NAME = {"type": "string", "pattern": f"^[a-z0-9_\\u0080-\\uffff]{{1,{LONGEST_NAME}}}$"}
 
 
 def schema_of(game: BaseGame[Any, Any, Any, Any, Any], catalogue: Catalogue) -> Schema:
@@ -74,7 +79,7 @@ class _Builder:
         if origin is Literal:
             return {"enum": unstructure(parts)}
         if origin is RuleTable:
-            return _object({unstructure(key): self.of(parts[1]) for key in parts[0]})
+            return self._table(*parts)
         if origin is frozenset or (origin is tuple and parts[-1] is Ellipsis):
             return {"type": "array", "items": self.of(parts[0])}
         if origin is tuple:
@@ -87,6 +92,11 @@ class _Builder:
         if hint in _SCALARS:
             return {"type": _SCALARS[hint]}
         return self._named(origin or hint)
+
+    def _table(self, keys: Any, row: Any) -> Schema:
+        listed = _object({} if keys is str else {unstructure(key): self.of(row) for key in keys})
+        is_open = keys is str or issubclass(keys, Extensible)
+        return listed | {"additionalProperties": self.of(row)} if is_open else listed
 
     def snapshot_view(self) -> Schema:
         properties = self._properties(self._game.view_type)
@@ -112,9 +122,10 @@ class _Builder:
     def _definition(self, cls: Any) -> Schema:
         game, catalogue = self._game, self._catalogue
         if issubclass(cls, Enum):
-            return {"enum": [unstructure(member) for member in cls]}
+            listed = {"enum": [unstructure(member) for member in cls]}
+            return {"anyOf": [listed, _OWN_NAME]} if issubclass(cls, Extensible) else listed
         properties = self._properties((cls is game.state_type and game.stored_state) or cls)
-        optional = ["game", "format", "type"]
+        optional = ["game", "format", "type", *SPARSE_FIELDS.get(cls, ())]
         if cls is Snapshot or cls in catalogue.union_members:
             optional.remove("type")
         if cls is catalogue.result_type:
@@ -132,7 +143,8 @@ class _Builder:
             "format": {"const": FIRST_FORMAT if cls in catalogue.tagged else NEWEST_FORMAT},
             "type": {"const": cls.__name__},
         }
-        return _object(start | properties, optional)
+        has_verb = {"minProperties": 1} if issubclass(cls, BaseEffect) else {}
+        return _object(start | properties, optional) | has_verb
 
     def _properties(self, cls: type) -> dict[str, Schema]:
         return {name: self.of(hint) for name, hint in field_types(cls).items()}

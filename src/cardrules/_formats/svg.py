@@ -4,6 +4,8 @@ A picture has no id, class or style sheet, so any number of them can share a pag
 own background, so it reads the same on a light page and a dark one.
 """
 
+import textwrap
+import unicodedata
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -48,9 +50,7 @@ def text(
 ) -> str:
     """One line, centred on x unless `anchor` is `"start"` or `"end"`."""
     style = {"font_size": size, "fill": fill, "font_weight": "bold" if bold else None}
-    # In ASCII, so that the picture can be written in any encoding.
-    markup = escape(str(words)).encode("ascii", "xmlcharrefreplace").decode()
-    return element("text", markup, x=round(x), y=round(y), text_anchor=anchor, **style)
+    return element("text", _ascii(str(words)), x=round(x), y=round(y), text_anchor=anchor, **style)
 
 
 def figure(x: float, y: float, number: object, label: str, fill: str | None = None) -> str:
@@ -78,6 +78,31 @@ def card(width: int, height: int, colour: str, title: str, *parts: str) -> str:
     return element("g", face + "".join(parts), fill=INK)
 
 
+def shortened(words: str, columns: int) -> str:
+    columns = _fitting(words, columns)
+    return words if len(words) <= columns else words[: columns - 1] + "\u2026"
+
+
+def _fitting(words: str, columns: int) -> int:
+    """A wide character fills two columns."""
+    return columns // (1 + any(unicodedata.east_asian_width(c) in ("W", "F") for c in words))
+
+
+def lines(x: float, y: float, words: str, columns: int, most: int, size: int = 9) -> str:
+    """`words` on at most `most` lines, cut short if need be."""
+    wrapped = textwrap.wrap(words, _fitting(words, columns), max_lines=most, placeholder="\u2026")
+    return "".join(text(x, y + n * (size + 1), line, size=size) for n, line in enumerate(wrapped))
+
+
+def tooltip(words: str) -> str:
+    return element("title", _ascii(words))
+
+
+def _ascii(words: str) -> str:
+    """As markup, in ASCII, so that the picture can be written in any encoding."""
+    return escape(words).encode("ascii", "xmlcharrefreplace").decode()
+
+
 def row(y: float, parts: Sequence[str], pitch: int, gap: int) -> str:
     """`parts`, centred side by side. Each takes up `pitch`, of which `gap` is left empty."""
     left = CENTRE - (len(parts) * pitch - gap) / 2
@@ -87,7 +112,7 @@ def row(y: float, parts: Sequence[str], pitch: int, gap: int) -> str:
 def picture(height: int, heading: str, status: str, alt: str, parts: Iterable[str]) -> str:
     """The whole SVG document. `alt` says the same in words, for a screen reader."""
     content = (
-        element("title", escape(alt)),
+        tooltip(alt),
         box(WIDTH, height, FELT),
         text(MARGIN, 27, heading, size=15, anchor="start", bold=True),
         text(RIGHT, 27, status, size=12, fill=ACCENT, anchor="end"),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from time import perf_counter
 from typing import Any, Generic
 
-from cardrules._core.chance import Undecided, Unwilling
+from cardrules._core.chance import NoPicks, Undecided
 from cardrules._core.errors import TooManyOutcomes
 from cardrules._core.game import A, S, V
 from cardrules._formats.game import Game
@@ -16,7 +16,7 @@ from cardrules._play.agent import Agent
 _LONGEST = 120
 _WIDEST = 24
 _ROLLS_TRIED = 100  # for one move, of which many may lead to the same state
-_NO_CHANCE = Unwilling()
+_NO_CHANCE = NoPicks()
 
 
 class OutOfMoves(Exception):

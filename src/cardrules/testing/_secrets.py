@@ -3,10 +3,12 @@
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import accumulate, groupby
 from typing import Any, TypeVar
 
 from cardrules._core.chance import Scripted, pick
 from cardrules._core.errors import ChanceError, IllegalAction
+from cardrules._core.game import cannot_follow
 from cardrules._formats.game import AnyGame
 from cardrules._play.table import Table
 from cardrules.testing._contracts import expect, viewers
@@ -46,7 +48,17 @@ def check_events_keep_secrets(
                 # With equal states nothing was hidden: two faces of a die did the same in public.
                 if twin != after and game.view(twin, seat) == game.view(after, seat):
                     same = _told(game, others, seat) == _told(game, events, seat)
+                    same = same or _differ_on_the_way(game, game.view(state, seat), events, others)
                     expect(same, "states with one view give that seat the same events")
+
+
+def _differ_on_the_way(game: AnyGame, view: Any, first: list[Any], second: list[Any]) -> bool:
+    """A seat rightly knows what passed through its view, such as a card drawn and then taken."""
+    if game.follow is cannot_follow:
+        return False
+    ways = (groupby(accumulate(events, game.follow, initial=view)) for events in (first, second))
+    one, other = ([seen for seen, _ in way] for way in ways)
+    return one != other
 
 
 def _one_changed(noter: _Noter, rng: random.Random) -> Iterator[list[object]]:

@@ -1,17 +1,23 @@
 """Hypothesis strategies that work for any game."""
 
 import random
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+import attrs
 from hypothesis import strategies as st
 
+from cardrules._core.card_lists import MAX_TITLE, Verb
 from cardrules._core.game import R, S
 from cardrules._formats.game import Game
 from cardrules._play.agent import random_move
 
 _LONGEST_GAME = 2_000
 
+_NAMES = ("aa", "b_2", "drache", "imp", "m\u00f6nch", "x9", "zz_top", "7up")
+
 seeds = st.integers(0, 2**32)
+titles = st.none() | st.text(st.characters(codec="utf-8"), max_size=MAX_TITLE)
 
 
 def rule_sets(
@@ -46,3 +52,29 @@ def states(
         return path[steps % len(path)]
 
     return st.builds(reach, rule_sets(game, rules), seeds, st.integers(0, _LONGEST_GAME))
+
+
+def own_names(most: int) -> st.SearchStrategy[list[str]]:
+    """Names for own cards or classes, which sort before, among and after the published ones."""
+    return st.lists(st.sampled_from(_NAMES), min_size=1, max_size=most, unique=True)
+
+
+@st.composite
+def effects(
+    draw: st.DrawFn,
+    /,
+    effect: Any,
+    verbs: Mapping[str, Verb],
+    targets: Sequence[str],
+    largest: int,
+    **more: st.SearchStrategy[object],
+) -> Any:
+    """An `effect` with any verb and target, and an amount of at most `largest`."""
+    name = draw(st.sampled_from([*verbs]))
+    is_switch = attrs.fields_dict(effect)[name].default is False
+    amounts = st.integers(1, largest) | st.integers(max(verbs[name].least, -largest), largest)
+    return effect(
+        **{name: is_switch or draw(amounts)},
+        to=draw(st.sampled_from(targets)) if verbs[name].targeted else None,
+        **{field: draw(values) for field, values in more.items()},
+    )

@@ -1,14 +1,11 @@
-"""The kinds of card (DC2), and piles of them."""
+"""The published card list (DC2). No other code knows an action card by its name."""
 
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import TypeAlias
-
-from cardrules._core.named import Named
+from cardrules._core.named import Extensible, title_from
+from debtcycle._engine.designs import CardDesign, Effect
 
 
-class Card(Named):
-    """A kind of card. `str()` gives the name on its face."""
+class Card(Extensible):
+    """A kind of card. `str()` gives the name on its face, and `Card("audit")` an own kind."""
 
     DEBT = 0
     STEAL_1 = 1
@@ -23,38 +20,27 @@ class Card(Named):
     DRAW_4 = 10
 
     def __str__(self) -> str:
-        word, _, rest = self.name.title().partition("_")
-        if rest.isdigit():
-            return f"{word} {rest}%" if word == "Gamble" else f"{word} x{rest}"
-        return f"{word} {rest}".strip()
+        return (self in PUBLISHED and PUBLISHED[self].title) or title_from(self._name_)
 
 
+def _row(title: str, count: int, *on_play: Effect) -> CardDesign:
+    return CardDesign(title=title, count=count, on_play=on_play)
+
+
+PUBLISHED = {
+    Card.DEBT: _row("Debt", 45),
+    Card.STEAL_1: _row("Steal x1", 8, Effect(give_debt=1, to="rolled")),
+    Card.STEAL_2: _row("Steal x2", 5, Effect(give_debt=2, to="rolled")),
+    Card.REVERSE: _row("Reverse", 6, Effect(reverse=True)),
+    Card.GAMBLE_30: _row("Gamble 30%", 15, Effect(discard_debt=1, odds=3)),
+    Card.GAMBLE_50: _row("Gamble 50%", 8, Effect(discard_debt=1, odds=5)),
+    Card.GAMBLE_70: _row("Gamble 70%", 4, Effect(discard_debt=1, odds=7)),
+    Card.DISCARD: _row("Discard", 15, Effect(discard_debt=1)),
+    Card.DOUBLE_TURNS: _row("Double Turns", 6, Effect(extra_plays=2)),
+    Card.DRAW_2: _row("Draw x2", 5, Effect(draw=2, to="rolled")),
+    Card.DRAW_4: _row("Draw x4", 3, Effect(draw=4, to="rolled")),
+}
+
+# Looking a member up on its enum is slow in Python 3.11, so the rules use this.
+DEBT = Card.DEBT
 CARDS = tuple(Card)
-# Looking a member up on its enum is slow in Python 3.11, so the rules use these.
-DEBT, DOUBLE_TURNS = Card.DEBT, Card.DOUBLE_TURNS
-
-Pile: TypeAlias = tuple[int, ...]  # a count for each kind, in Card order
-
-EMPTY_PILE: Pile = (0,) * len(CARDS)
-
-
-def pile_of(cards: Iterable[Card]) -> Pile:
-    counts = list(EMPTY_PILE)
-    for card in cards:
-        counts[card._value_] += 1  # `.value` is slower, and this runs for every card.
-    return tuple(counts)
-
-
-@lru_cache(maxsize=1024)
-def cards_in(pile: Pile) -> tuple[Card, ...]:
-    cards: tuple[Card, ...] = ()
-    for card, count in zip(CARDS, pile, strict=True):
-        if count:
-            cards += (card,) * count
-    return cards
-
-
-def plus(counts: tuple[int, ...], index: int, amount: int) -> tuple[int, ...]:
-    changed = [*counts]
-    changed[index] += amount
-    return tuple(changed)

@@ -1,141 +1,139 @@
-"""What drawing a card and playing each kind of card do (DC2, DC4 to DC10)."""
+"""Drawing a card, playing one, and what each verb does (DC4, DC5, DC7 to DC10, DC14)."""
 
 from collections.abc import Callable
 
 from cardrules._core.chance import Source, draw, pick_index
-from debtcycle._engine.cards import CARDS, DEBT, Card, plus
-from debtcycle._engine.events import (
-    CardDrawn,
-    CardPlayed,
-    DebtDiscarded,
-    DebtsGiven,
-    GambleRolled,
-    Log,
-    Reversed,
-    TargetRolled,
-)
-from debtcycle._engine.rules import Rules
+from debtcycle._engine import events
+from debtcycle._engine.cards import Card
+from debtcycle._engine.designs import Effect
+from debtcycle._engine.events import Log
+from debtcycle._engine.piles import DEBTS, plus
 from debtcycle._engine.state import Draft
+from debtcycle._engine.targets import TARGETS
 from debtcycle._engine.turns import everyone_but
 
 D10 = range(1, 11)
 
 
 def draw_card(game: Draft, seat: int, rng: Source, log: Log) -> None:
-    _take_from_deck(game, seat, pick_index(rng, "card", CARDS, game.deck), log)
+    _take_from_deck(game, seat, pick_index(rng, "card", game.rules.kinds, game.deck), log)
 
 
 def _force_draw(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
     """DC11: a forced draw takes what is left."""
-    for kind in draw(rng, "card", CARDS, game.deck, min(count, sum(game.deck))):
+    for kind in draw(rng, "card", game.rules.kinds, game.deck, min(count, sum(game.deck))):
         _take_from_deck(game, seat, kind, log)
 
 
 def _take_from_deck(game: Draft, seat: int, kind: int, log: Log) -> None:
     """DC4: a debt joins the player's debts, and an action card their hand."""
-    card = CARDS[kind]
     game.deck = plus(game.deck, kind, -1)
-    if card is DEBT:
+    if kind == DEBTS:
         game.debts = plus(game.debts, seat, 1)
     else:
-        hands = [*game.hands]
-        hands[seat] = plus(hands[seat], kind, 1)
-        game.hands = tuple(hands)
+        _change_hand(game, seat, kind, 1)
     if log is not None:
-        log.append(CardDrawn(seat, card))
+        log.append(events.CardDrawn(seat, game.rules.kinds[kind]))
+
+
+def _change_hand(game: Draft, seat: int, kind: int, change: int) -> None:
+    hands = [*game.hands]
+    hand = [*hands[seat]]
+    hand[kind] += change
+    hands[seat] = tuple(hand)
+    game.hands = tuple(hands)
 
 
 def play_card(game: Draft, seat: int, card: Card, rng: Source, log: Log) -> None:
-    """DC5: the card goes to the discard pile, and takes effect."""
-    hands = [*game.hands]
-    hands[seat] = plus(hands[seat], card.value, -1)
-    game.hands = tuple(hands)
-    game.discard = plus(game.discard, card.value, 1)
+    """DC5, DC13: the card goes to the discard pile, and then its effects happen in order."""
+    kind = game.rules._places[card]
+    _change_hand(game, seat, kind, -1)
+    game.discard = plus(game.discard, kind, 1)
     game.plays_left -= 1
     if log is not None:
-        log.append(CardPlayed(seat, card))
-    effect, amount = EFFECTS[card]
-    effect(game, seat, amount, rng, log)
+        log.append(events.CardPlayed(seat, card))
+    for effect in game.rules._on_play[kind]:
+        if effect.odds is None or _gamble(game, seat, effect.odds, rng, log):
+            for target in TARGETS[effect.to or "self"](game, seat, rng, log):
+                _VERBS[effect.verb](game, seat, target, effect, rng, log)
 
 
-def target_die(rules: Rules) -> range:
-    """DC6: the top face lands on the player, unless the rules stop one short."""
-    return range(1, rules.players + 1 if rules.self_target else rules.players)
-
-
-def target_of(seat: int, roll: int, direction: int, rules: Rules) -> int:
-    """DC6: the roll counts seats in the current direction."""
-    return (seat + roll * direction) % rules.players
-
-
-def _roll_target(game: Draft, seat: int, rng: Source, log: Log) -> int:
-    faces = target_die(game.rules)
-    roll = faces[pick_index(rng, "target roll", faces)]
-    target = target_of(seat, roll, game.direction, game.rules)
+def _gamble(game: Draft, seat: int, odds: int, rng: Source, log: Log) -> bool:
+    """DC8: whether the d10 is low enough."""
+    roll = D10[pick_index(rng, "gamble roll", D10)]
     if log is not None:
-        log.append(TargetRolled(seat, roll, target))
-    return target
+        log.append(events.GambleRolled(seat, roll, roll <= odds))
+    if roll > odds and game.rules.lost_gamble_draws:
+        _force_draw(game, seat, game.rules.lost_gamble_draws, rng, log)
+    return roll <= odds
 
 
-def _steal(game: Draft, seat: int, most: int, rng: Source, log: Log) -> None:
+def _give_debt(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
     """DC7: a player gives no more debts than they hold."""
-    target = _roll_target(game, seat, rng, log)
-    if target != seat:
-        count = min(most, game.debts[seat])
+    if target != seat and (count := min(effect.amount, game.debts[seat])):
         game.debts = plus(plus(game.debts, seat, -count), target, count)
         if log is not None:
-            log.append(DebtsGiven(seat, target, count))
+            log.append(events.DebtsGiven(seat, target, count))
 
 
-def _make_target_draw(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
-    _force_draw(game, _roll_target(game, seat, rng, log), count, rng, log)
+def _swap_debts(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
+    """DC14: the two exchange their debts."""
+    if target != seat:
+        gap = game.debts[target] - game.debts[seat]
+        game.debts = plus(plus(game.debts, seat, gap), target, -gap)
+        if log is not None:
+            log.append(events.DebtsSwapped(seat, target, game.debts[seat], game.debts[target]))
 
 
-def _gamble(game: Draft, seat: int, highest_win: int, rng: Source, log: Log) -> None:
-    """DC8: a low enough d10 discards a debt."""
-    roll = D10[pick_index(rng, "gamble roll", D10)]
-    won = roll <= highest_win
+def _take_card(game: Draft, seat: int, target: int, effect: Effect, rng: Source, log: Log) -> None:
+    """DC14: cards at random from the target's hand, or what there is."""
+    kinds, hand = game.rules.kinds, game.hands[target]
+    count = 0 if target == seat else min(effect.amount, sum(hand))
+    for kind in draw(rng, "taken card", kinds, hand, count):
+        _change_hand(game, target, kind, -1)
+        _change_hand(game, seat, kind, 1)
+        if log is not None:
+            log.append(events.CardTaken(seat, target, kinds[kind]))
+
+
+def _discard_debt(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
+    """DC14: the target discards no more debts than they hold."""
+    count = min(effect.amount, game.debts[target])
+    game.debts = plus(game.debts, target, -count)
+    game.discard = plus(game.discard, DEBTS, count)
     if log is not None:
-        log.append(GambleRolled(seat, roll, won))
-    if won:
-        _discard_debt(game, seat, 1, rng, log)
-    elif game.rules.lost_gamble_draws:
-        _force_draw(game, seat, game.rules.lost_gamble_draws, rng, log)
+        log += [events.DebtDiscarded(target)] * count
 
 
-def _discard_debt(game: Draft, seat: int, _amount: int, _rng: Source, log: Log) -> None:
-    game.debts = plus(game.debts, seat, -1)
-    game.discard = plus(game.discard, DEBT.value, 1)
-    if log is not None:
-        log.append(DebtDiscarded(seat))
+def _draw(game: Draft, seat: int, target: int, effect: Effect, rng: Source, log: Log) -> None:
+    """DC14: the target draws."""
+    _force_draw(game, target, effect.amount, rng, log)
 
 
-def _reverse(game: Draft, seat: int, _amount: int, _rng: Source, log: Log) -> None:
+def _reverse(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
     """DC9: the direction flips at once."""
     game.direction = -game.direction
     if game.rules.reverse_restarts:
         game.leader = seat
         game.waiting = everyone_but(seat, game.rules.players)
     if log is not None:
-        log.append(Reversed(game.direction))
+        log.append(events.Reversed(game.direction))
 
 
-def _double_turns(game: Draft, _seat: int, plays: int, _rng: Source, _log: Log) -> None:
-    """DC10: the card itself is not one of the plays."""
-    game.plays_left = plays
+def _extra_plays(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
+    """DC10: the card itself is not one of the plays. If they are sure, `CardPlayed` told them."""
+    game.plays_left = effect.amount
     game.doubled = True
+    if log is not None and effect.odds is not None:
+        log.append(events.PlaysGranted(seat, effect.amount))
 
 
-# DC2: each card's effect, and the number that the effect is given.
-EFFECTS: dict[Card, tuple[Callable[[Draft, int, int, Source, Log], None], int]] = {
-    Card.STEAL_1: (_steal, 1),
-    Card.STEAL_2: (_steal, 2),
-    Card.REVERSE: (_reverse, 0),
-    Card.GAMBLE_30: (_gamble, 3),
-    Card.GAMBLE_50: (_gamble, 5),
-    Card.GAMBLE_70: (_gamble, 7),
-    Card.DISCARD: (_discard_debt, 0),
-    Card.DOUBLE_TURNS: (_double_turns, 2),
-    Card.DRAW_2: (_make_target_draw, 2),
-    Card.DRAW_4: (_make_target_draw, 4),
+_VERBS: dict[str, Callable[[Draft, int, int, Effect, Source, Log], None]] = {
+    "give_debt": _give_debt,
+    "swap_debts": _swap_debts,
+    "take_card": _take_card,
+    "discard_debt": _discard_debt,
+    "draw": _draw,
+    "reverse": _reverse,
+    "extra_plays": _extra_plays,
 }

@@ -1,7 +1,7 @@
 """How a game ends (DC11)."""
 
-from debtcycle._engine.cards import EMPTY_PILE, Pile
 from debtcycle._engine.events import GameEnded, Log
+from debtcycle._engine.piles import Pile
 from debtcycle._engine.state import Draft, Ending, Result
 
 
@@ -9,7 +9,7 @@ def sudden_ending(debts: tuple[int, ...], deck: Pile) -> Ending | None:
     """The endings that can follow any action, in the order in which they are checked."""
     if 0 in debts:
         return Ending.DEBT_FREE
-    if deck == EMPTY_PILE:
+    if not any(deck):
         return Ending.DECK_EMPTY
     return None
 

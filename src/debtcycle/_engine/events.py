@@ -56,7 +56,7 @@ class Passed:
 @final
 @attrs.frozen
 class TargetRolled:
-    """The roll for a Steal or Draw card, and the seat that it landed on."""
+    """The roll for an effect's target, and the seat that it landed on."""
 
     seat: int
     roll: int
@@ -66,7 +66,7 @@ class TargetRolled:
 @final
 @attrs.frozen
 class GambleRolled:
-    """The d10 for a Gamble card."""
+    """The d10 for a gamble."""
 
     seat: int
     roll: int
@@ -101,6 +101,36 @@ class Reversed:
 
 @final
 @attrs.frozen
+class DebtsSwapped:
+    """`seat` and `target` exchanged their debts, and now have this many."""
+
+    seat: int
+    target: int
+    debts: int
+    target_debts: int
+
+
+@final
+@attrs.frozen
+class CardTaken:
+    """`seat` took a card from `target`'s hand. `card` is `None` for any other viewer."""
+
+    seat: int
+    target: int
+    card: Card | None
+
+
+@final
+@attrs.frozen
+class PlaysGranted:
+    """`seat` won a gamble for extra plays, and has this many."""
+
+    seat: int
+    plays: int
+
+
+@final
+@attrs.frozen
 class GameEnded:
     """The last event of a game."""
 
@@ -118,6 +148,9 @@ Event: TypeAlias = (
     | DebtsGiven
     | DebtDiscarded
     | Reversed
+    | DebtsSwapped
+    | CardTaken
+    | PlaysGranted
     | GameEnded
 )
 
@@ -125,10 +158,12 @@ Log: TypeAlias = list[Event] | None  # None when nobody listens, so that no even
 
 
 def redact(event: Event, seat: int | None) -> Event:
-    """`event` as `seat` may see it (DC12). `None` is a spectator."""
+    """`event` as `seat` may see it (DC12, DC14). `None` is a spectator."""
     seat = seat_or_spectator(seat, MAX_PLAYERS)
     if type(event) is CardDrawn and event.card is not DEBT and event.seat != seat:
         return CardDrawn(event.seat, None)
+    if type(event) is CardTaken and seat not in (event.seat, event.target):
+        return CardTaken(event.seat, event.target, None)
     if not isinstance(event, Event):
         raise TypeError(f"{type(event).__name__} is not an event of The Debt Cycle")
     return event

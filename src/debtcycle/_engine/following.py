@@ -6,11 +6,14 @@ from attrs import evolve
 
 from cardrules._core.following import fits, followed
 from debtcycle._engine import events
-from debtcycle._engine.cards import DEBT, DOUBLE_TURNS, Card, plus
-from debtcycle._engine.effects import D10, EFFECTS, target_die, target_of
+from debtcycle._engine.cards import DEBT, Card
+from debtcycle._engine.designs import extension
+from debtcycle._engine.effects import D10
 from debtcycle._engine.endings import least_debt_wins
 from debtcycle._engine.events import Event, redact
+from debtcycle._engine.piles import plus
 from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Ending, Phase, Result
+from debtcycle._engine.targets import target_die, target_of
 from debtcycle._engine.turns import next_waiting
 from debtcycle._engine.views import View
 
@@ -34,8 +37,12 @@ def _after(view: View, event: Event) -> View:
         case events.GameEnded(result):
             return _game_ended(view, result)
     fits(view.phase is PLAY_PHASE, "it is the draw phase")
-    if isinstance(event, events.Reversed):
-        return _reversed(view, event.direction)
+    match event:
+        case events.Reversed(direction):
+            return _reversed(view, direction)
+        case events.DebtDiscarded(seat):
+            fits(view.debts[seat], "the seat has no debt")
+            return evolve(view, debts=plus(view.debts, seat, -1), discard=(DEBT, *view.discard))
     fits(event.seat == view.to_move, f"it is seat {view.to_move}'s turn")
     match event:
         case events.CardPlayed(seat, card):
@@ -53,9 +60,17 @@ def _after(view: View, event: Event) -> View:
         case events.DebtsGiven(seat, target, count):
             fits(target != seat and 0 < count <= view.debts[seat], "those debts cannot be given")
             return evolve(view, debts=plus(plus(view.debts, seat, -count), target, count))
-        case events.DebtDiscarded(seat):
-            fits(view.debts[seat], "the seat has no debt")
-            return evolve(view, debts=plus(view.debts, seat, -1), discard=(DEBT, *view.discard))
+        case events.DebtsSwapped(seat, target, debts, target_debts):
+            had = view.debts[target], view.debts[seat]
+            fits(target != seat and (debts, target_debts) == had, "they have other debts")
+            gap = debts - target_debts
+            return evolve(view, debts=plus(plus(view.debts, seat, gap), target, -gap))
+        case events.CardTaken(seat, target, card):
+            fits(target != seat, "a seat cannot take from itself")
+            return _gained(_lost(view, target, card), seat, card)
+        case events.PlaysGranted(_, plays):
+            fits(not view.doubled and plays >= 0, "the turn cannot be extended so")
+            return evolve(view, plays_left=plays, doubled=True)
 
 
 def _phase_started(view: View, number: int, phase: Phase) -> View:
@@ -83,29 +98,35 @@ def _turn_started(view: View, seat: int) -> View:
 def _card_drawn(view: View, seat: int, card: Card | None) -> View:
     fits(view.deck_size, "the deck is empty")
     fits(view.phase is PLAY_PHASE or seat == view.to_move, f"it is seat {view.to_move}'s turn")
-    fits(card is not None or seat != view.seat, "it was redacted for another seat")
+    view = evolve(view, deck_size=view.deck_size - 1)
     if card is DEBT:
-        return evolve(view, deck_size=view.deck_size - 1, debts=plus(view.debts, seat, 1))
-    hand = view.hand if card is None else _with(view.hand, card)
-    sizes = plus(view.hand_sizes, seat, 1)
-    return evolve(view, deck_size=view.deck_size - 1, hand=hand, hand_sizes=sizes)
+        return evolve(view, debts=plus(view.debts, seat, 1))
+    return _gained(view, seat, card)
 
 
 def _card_played(view: View, seat: int, card: Card) -> View:
     fits(view.plays_left, "the turn is over")
-    fits(card in EFFECTS and not (card is DOUBLE_TURNS and view.doubled), "it cannot be played")
+    fits(card in view.rules._playable[view.doubled], "it cannot be played")
+    view = evolve(_lost(view, seat, card), discard=_with(view.discard, card))
+    extra = extension(view.rules.card_list[card])
+    if extra and extra.odds is None:
+        return evolve(view, plays_left=extra.amount, doubled=True)
+    return evolve(view, plays_left=view.plays_left - 1)
+
+
+def _gained(view: View, seat: int, card: Card | None) -> View:
+    fits(card is not None or seat != view.seat, "it was redacted for another seat")
+    fits(card is None or card in view.rules._playable[False], "these rules have no such card")
+    hand = _with(view.hand, card) if card is not None and seat == view.seat else view.hand
+    return evolve(view, hand=hand, hand_sizes=plus(view.hand_sizes, seat, 1))
+
+
+def _lost(view: View, seat: int, card: Card | None) -> View:
     fits(card in view.hand if seat == view.seat else view.hand_sizes[seat], "it is not in the hand")
     hand = [*view.hand]
-    if seat == view.seat:
+    if seat == view.seat and card is not None:
         hand.remove(card)
-    return evolve(
-        view,
-        hand=tuple(hand),
-        hand_sizes=plus(view.hand_sizes, seat, -1),
-        discard=_with(view.discard, card),
-        plays_left=EFFECTS[card][1] if card is DOUBLE_TURNS else view.plays_left - 1,
-        doubled=view.doubled or card is DOUBLE_TURNS,
-    )
+    return evolve(view, hand=tuple(hand), hand_sizes=plus(view.hand_sizes, seat, -1))
 
 
 def _reversed(view: View, direction: int) -> View:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from cardrules._core.checks import sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.plausible import FirstOption, require, require_same_view
-from debtcycle._engine.cards import CARDS, DEBT
+from debtcycle._engine.designs import extension
 from debtcycle._engine.endings import least_debt_wins, sudden_ending
+from debtcycle._engine.piles import DEBTS
 from debtcycle._engine.rules import MAX_ROUNDS, Rules
 from debtcycle._engine.sampling import sample_state
 from debtcycle._engine.state import Draft, Ending, Phase, State
@@ -23,7 +24,7 @@ def check(value: State | View) -> None:
         within("seat", value.seat, 0, players - 1, InvalidState)
     waiting_bits(value.waiting, players)
     for size in sized("hand_sizes", value.hand_sizes, players, InvalidState):
-        within("hand_sizes", size, 0, sum(value.rules.deck.values()), InvalidState)
+        within("hand_sizes", size, 0, sum(value.rules._deck), InvalidState)
     state = sample_state(value, FirstOption())
     check_state(state)
     require_same_view(value, view(state, value.seat))
@@ -33,8 +34,7 @@ def check_state(state: State) -> None:
     game = Draft(state)
     rules = game.rules
     _check_cards(game)
-    # With no limit the deck ends the game, and each round takes a card from it.
-    last_round = rules.max_rounds or 2 * MAX_ROUNDS - sum(game.deck)
+    last_round = rules.max_rounds or most_rounds(rules) - sum(game.deck)
     within("round", game.round, 1, last_round, InvalidState)
     require(game.direction in (1, -1), "direction", "must be 1 or -1")
     last_leader = rules.players - 1 if rules.reverse_restarts else 0
@@ -57,10 +57,20 @@ def seats_after(seat: int, leader: int, direction: int, players: int) -> list[in
     return order[order.index(seat) + 1 :]
 
 
+def most_rounds(rules: Rules) -> int:
+    """With no limit the deck ends the game, and each round takes a card from it."""
+    return max(2 * MAX_ROUNDS, sum(rules._deck) + 1)
+
+
+def most_plays(rules: Rules) -> int:
+    """DC10: the most that an extended turn can have."""
+    return max(effect.amount for effect in map(extension, rules.card_list.values()) if effect)
+
+
 def all_cards(rules: Rules) -> list[int]:
     """DC3: the starting debts do not come from the deck."""
-    counts = list(rules.deck.values())
-    counts[DEBT.value] += rules.starting_debt * rules.players
+    counts = list(rules._deck)
+    counts[DEBTS] += rules.starting_debt * rules.players
     return counts
 
 
@@ -68,17 +78,19 @@ def _check_cards(game: Draft) -> None:
     rules = game.rules
     totals = all_cards(rules)
     for debt in sized("debts", game.debts, rules.players, InvalidState):
-        within("debts", debt, 0, totals[DEBT.value], InvalidState)
+        within("debts", debt, 0, totals[DEBTS], InvalidState)
     for hand in sized("hands", game.hands, rules.players, InvalidState):
-        require(not hand[DEBT.value], "hands", "hold action cards only; debts are counted apart")
+        require(not hand[DEBTS], "hands", "hold action cards only; debts are counted apart")
     held = [sum(counts) for counts in zip(*game.hands, strict=True)]
-    held[DEBT.value] = sum(game.debts)
-    for kind, card in enumerate(CARDS):
+    held[DEBTS] = sum(game.debts)
+    for kind, card in enumerate(rules.kinds):
         name = card.name.lower()
         found = held[kind]
-        found += within(f"deck.{name}", game.deck[kind], 0, rules.deck[card], InvalidState)
+        found += within(f"deck.{name}", game.deck[kind], 0, rules._deck[kind], InvalidState)
         found += within(f"discard.{name}", game.discard[kind], 0, totals[kind], InvalidState)
-        problem = f"the game has {totals[kind]} {card} cards, but {found} are accounted for"
+        problem = (
+            f"the game has {totals[kind]} {rules.title(card)} cards, but {found} are accounted for"
+        )
         require(found == totals[kind], "cards", problem)
 
 
@@ -95,7 +107,8 @@ def _check_open(game: Draft) -> None:
         within("plays_left", game.plays_left, 0, 0, InvalidState)
         require(not game.doubled, "doubled", "cannot be true in the draw phase")
     else:
-        within("plays_left", game.plays_left, 1, 2 if game.doubled else 1, InvalidState)
+        most = most_plays(game.rules) if game.doubled else 1
+        within("plays_left", game.plays_left, 1, most, InvalidState)
 
 
 def _check_over(game: Draft) -> None:

@@ -6,12 +6,13 @@ from itertools import compress
 from cardrules._core.checks import not_an_action
 from cardrules._core.errors import IllegalAction
 from debtcycle._engine.actions import Action, Draw, Pass, Play
-from debtcycle._engine.cards import CARDS, DEBT, DOUBLE_TURNS, Pile
+from debtcycle._engine.cards import DEBT, Card
+from debtcycle._engine.piles import Pile
 from debtcycle._engine.state import DRAW_PHASE, Draft, State
 
 _ONLY_DRAW = (Draw(),)
 _PASS = Pass()
-_PLAYS = {card: Play(card) for card in CARDS}
+_play = lru_cache(maxsize=256)(Play)
 
 
 def legal_actions(state: State) -> tuple[Action, ...]:
@@ -21,14 +22,15 @@ def legal_actions(state: State) -> tuple[Action, ...]:
         return ()
     if state._phase is DRAW_PHASE:
         return _ONLY_DRAW
-    return _play_phase_actions(state._hands[seat], state._doubled, state.rules.must_play)
+    rules = state.rules
+    return _turn_actions(state._hands[seat], rules._playable[state._doubled], rules.must_play)
 
 
 @lru_cache(maxsize=4096)
-def _play_phase_actions(hand: Pile, doubled: bool, must_play: bool) -> tuple[Action, ...]:
-    plays = [
-        _PLAYS[card] for card in compress(CARDS, hand) if not (doubled and card is DOUBLE_TURNS)
-    ]
+def _turn_actions(
+    hand: Pile, playable: tuple[Card | None, ...], must_play: bool
+) -> tuple[Action, ...]:
+    plays = [_play(card) for card in compress(playable, hand) if card is not None]
     return tuple(plays) if plays and must_play else (*plays, _PASS)
 
 
@@ -47,19 +49,20 @@ def check_action(game: Draft, seat: int, action: object) -> None:
         )
     elif type(action) is Play:
         _check_play(game, seat, action)
-    elif game.rules.must_play and _PASS not in _play_phase_actions(
-        game.hands[seat], game.doubled, True
+    elif game.rules.must_play and _PASS not in _turn_actions(
+        game.hands[seat], game.rules._playable[game.doubled], True
     ):
         raise IllegalAction(action, "must_play", "You must play a card when you can")
 
 
 def _check_play(game: Draft, seat: int, action: Play) -> None:
-    card = action.card
+    card, rules = action.card, game.rules
     if card is DEBT:
         raise IllegalAction(action, "unplayable_card", "A Debt cannot be played", card=card)
-    if not game.hands[seat][card.value]:
-        raise IllegalAction(action, "not_in_hand", f"You have no {card} card", card=card)
-    if card is DOUBLE_TURNS and game.doubled:
-        raise IllegalAction(
-            action, "already_doubled", "You cannot play Double Turns twice in one turn", card=card
-        )
+    kind = rules._places.get(card)
+    if kind is None or not game.hands[seat][kind]:
+        sentence = f"You have no {rules.title(card)} card"
+        raise IllegalAction(action, "not_in_hand", sentence, card=card)
+    if game.doubled and rules._playable[True][kind] is None:
+        sentence = f"You cannot play {rules.title(card)}: this turn already has extra plays"
+        raise IllegalAction(action, "already_doubled", sentence, card=card)

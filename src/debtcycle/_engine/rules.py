@@ -5,47 +5,84 @@ from typing import final
 
 import attrs
 
-from cardrules._core.checks import settle, switch, within
+from cardrules._core.card_lists import RulesWithCards, own_cards
+from cardrules._core.checks import printable, settle, switch, within
 from cardrules._core.errors import InvalidRules
+from cardrules._core.named import is_own
 from cardrules._core.reprs import changed_fields_repr
-from cardrules._core.rule_table import RuleTable, whole_table
-from debtcycle._engine.cards import Card
+from cardrules._core.rule_table import RuleTable, table_of, whole_table
+from cardrules._core.sparse import sparse
+from cardrules._core.spelling import member_spellings
+from debtcycle._engine.cards import DEBT, PUBLISHED, Card
+from debtcycle._engine.designs import MAX_COUNT, CardDesign, Effect, extension
 
 MAX_PLAYERS = 8
-MAX_COUNT = 1_000
 MAX_ROUNDS = 10_000
+
+_PUBLISHED_NAMES = member_spellings(Card)
 
 
 def _deck(counts: Mapping[Card, int]) -> RuleTable[Card, int]:
-    checked = {
-        card: within(f"deck.{card.name.lower()}", count, 0, MAX_COUNT)
-        for card, count in whole_table("deck", Card, counts).items()
-    }
-    if not any(checked.values()):
-        raise InvalidRules("deck", "must hold at least one card")
-    return whole_table("deck", Card, checked)
+    checked = {}
+    for card, count in whole_table("deck", Card, counts).items():
+        name = card.name.lower()
+        if is_own(card):
+            raise InvalidRules(f"deck.{name}", f"an own card's count goes in cards.{name}.count")
+        checked[card] = within(f"deck.{name}", count, 0, MAX_COUNT)
+    return table_of(checked)
 
 
-_PUBLISHED_DECK = _deck(
-    {
-        Card.DEBT: 45,
-        Card.STEAL_1: 8,
-        Card.STEAL_2: 5,
-        Card.REVERSE: 6,
-        Card.GAMBLE_30: 15,
-        Card.GAMBLE_50: 8,
-        Card.GAMBLE_70: 4,
-        Card.DISCARD: 15,
-        Card.DOUBLE_TURNS: 6,
-        Card.DRAW_2: 5,
-        Card.DRAW_4: 3,
-    }
-)
+def _cards(designs: Mapping[str, CardDesign]) -> RuleTable[str, CardDesign]:
+    return own_cards(designs, CardDesign, _PUBLISHED_NAMES)
+
+
+_PUBLISHED_DECK = _deck({card: row.count for card, row in PUBLISHED.items()})
+_NO_CARDS = _cards({})
+
+
+class _CardList(RulesWithCards):
+    __slots__ = ("_deck", "_on_play", "_places", "_playable", "card_list", "kinds")
+    card_list: RuleTable[Card, CardDesign]
+    """Every kind with its title, count and effects: the published ones, then own ones by name."""
+    kinds: tuple[Card, ...]
+    """The keys of `card_list`."""
+    _places: Mapping[Card, int]
+    _deck: tuple[int, ...]
+    _on_play: tuple[tuple[Effect, ...], ...]
+    _playable: tuple[tuple[Card | None, ...], ...]
+    """The kinds, with `None` for those that cannot be played: before and after an extension."""
+
+    def _list(self, deck: Mapping[Card, int], cards: Mapping[str, CardDesign]) -> None:
+        """DC13: own cards are further rows of the published list."""
+        rows = {
+            card: row if row.count == deck[card] else attrs.evolve(row, count=deck[card])
+            for card, row in PUBLISHED.items()
+        }
+        for name, row in cards.items():
+            rows[Card(name)] = attrs.evolve(row, title=row.title or str(Card(name)))
+        playable = {None if card is DEBT else card: row for card, row in rows.items()}
+        self._keep(
+            card_list=table_of(rows),
+            kinds=tuple(rows),
+            _members=tuple(rows),
+            _places={card: place for place, card in enumerate(rows)},
+            _deck=tuple([row.count for row in rows.values()]),
+            _on_play=tuple([row.on_play for row in rows.values()]),
+            _playable=(
+                tuple(playable),
+                tuple([None if extension(row) else card for card, row in playable.items()]),
+            ),
+        )
+
+    def title(self, card: Card) -> str:
+        """What people call `card`, with any control character spelled out."""
+        return printable((card in self._places and self.card_list[card].title) or str(card))
 
 
 @final
+@sparse("cards")
 @attrs.frozen(kw_only=True, cache_hash=True, repr=False)
-class Rules:
+class Rules(_CardList):
     """A rule set, checked when built. The defaults are the published table game."""
 
     players: int = 4
@@ -56,8 +93,12 @@ class Rules:
     self_target: bool = True
     lost_gamble_draws: int = 0
     reverse_restarts: bool = False
+    cards: RuleTable[str, CardDesign] = attrs.field(default=_NO_CARDS, converter=_cards)
 
     def __attrs_post_init__(self) -> None:
+        self._list(self.deck, self.cards)
+        if not any(self._deck):
+            raise InvalidRules("deck", "must hold at least one card")
         settle(
             self,
             players=(2, MAX_PLAYERS),

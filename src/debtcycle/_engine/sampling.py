@@ -2,8 +2,7 @@
 
 from cardrules._core.chance import Source, draw
 from cardrules._core.errors import InvalidState
-from cardrules._core.rule_table import rows
-from debtcycle._engine.cards import CARDS, DEBT, pile_of
+from debtcycle._engine.piles import DEBTS, pile_of
 from debtcycle._engine.state import State
 from debtcycle._engine.views import View
 
@@ -11,14 +10,11 @@ from debtcycle._engine.views import View
 def sample_state(view: View, rng: Source) -> State:
     """A state that gives `view`, with the hidden cards dealt at their odds under the deal."""
     rules = view.rules
-    discard = pile_of(view.discard)
-    unseen = [
-        total - seen
-        for total, seen in zip(rows(rules.deck), pile_of(view.discard + view.hand), strict=True)
-    ]
+    hand, discard = pile_of(view.hand, rules, "hand"), pile_of(view.discard, rules, "discard")
+    unseen = [n - held - gone for n, held, gone in zip(rules._deck, hand, discard, strict=True)]
     # Drawn debts are public, so every unseen debt is in the deck.
-    deck_debts = unseen[DEBT.value] + rules.starting_debt * rules.players - sum(view.debts)
-    unseen[DEBT.value] = 0
+    deck_debts = unseen[DEBTS] + rules.starting_debt * rules.players - sum(view.debts)
+    unseen[DEBTS] = 0
     held = sum(view.hand_sizes) - len(view.hand)
     if min(deck_debts, *unseen) < 0 or not 0 <= held <= sum(unseen):
         raise InvalidState("cards", "the view shows more cards than the game has")
@@ -26,13 +22,14 @@ def sample_state(view: View, rng: Source) -> State:
     hands = []
     for seat, size in enumerate(view.hand_sizes):
         if seat == view.seat:
-            hands.append(pile_of(view.hand))
+            hands.append(hand)
             continue
-        kinds = draw(rng, "card", CARDS, unseen, size)
-        for kind in kinds:
+        dealt = [0] * len(unseen)
+        for kind in draw(rng, "card", rules.kinds, unseen, size):
             unseen[kind] -= 1
-        hands.append(pile_of([CARDS[kind] for kind in kinds]))
-    unseen[DEBT.value] = deck_debts
+            dealt[kind] += 1
+        hands.append(tuple(dealt))
+    unseen[DEBTS] = deck_debts
 
     return State(
         rules=rules,

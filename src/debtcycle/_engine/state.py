@@ -17,7 +17,7 @@ from cardrules._core import result as shared
 from cardrules._core.draft import plain_names
 from cardrules._core.lazy import picture_of
 from cardrules._core.named import Named
-from debtcycle._engine.cards import Pile
+from debtcycle._engine.piles import Pile
 from debtcycle._engine.rules import Rules
 
 

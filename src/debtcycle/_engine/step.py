@@ -4,10 +4,8 @@ from collections.abc import Callable
 
 from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
-from cardrules._core.rule_table import rows
 from cardrules._core.telling import tell
 from debtcycle._engine.actions import Action, Draw, Play
-from debtcycle._engine.cards import EMPTY_PILE
 from debtcycle._engine.effects import draw_card, play_card
 from debtcycle._engine.endings import finish, sudden_ending
 from debtcycle._engine.events import Event, Log, Passed
@@ -21,6 +19,7 @@ def new_game(rules: Rules = DEFAULT_RULES) -> State:
     """The state before the first draw (DC3)."""
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be debtcycle.Rules, not {shown(rules)}")
+    empty = (0,) * len(rules.kinds)
     return State(
         rules=rules,
         to_move=0,
@@ -33,9 +32,9 @@ def new_game(rules: Rules = DEFAULT_RULES) -> State:
         plays_left=0,
         doubled=False,
         debts=(rules.starting_debt,) * rules.players,
-        hands=(EMPTY_PILE,) * rules.players,
-        deck=rows(rules.deck),
-        discard=EMPTY_PILE,
+        hands=(empty,) * rules.players,
+        deck=rules._deck,
+        discard=empty,
     )
 
 

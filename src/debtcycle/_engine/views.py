@@ -7,7 +7,8 @@ import attrs
 from cardrules._core.checks import seat_or_spectator
 from cardrules._core.lazy import picture_of
 from cardrules._core.quick import quick_constructor
-from debtcycle._engine.cards import Card, cards_in
+from debtcycle._engine.cards import Card
+from debtcycle._engine.piles import cards_in
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Phase, Result, State
 from debtcycle._engine.turns import seats_in
@@ -33,7 +34,7 @@ class View:
     plays_left: int
     """Cards that the seat to move may still play this turn; 0 in the draw phase."""
     doubled: bool
-    """Whether Double Turns has been played this turn."""
+    """Whether a card has given this turn extra plays."""
     debts: tuple[int, ...]
     hand: tuple[Card, ...]
     """The seat's own action cards, in `Card` order."""
@@ -51,7 +52,7 @@ _new_view = quick_constructor(View)
 
 def view(state: State, seat: int | None) -> View:
     """What `seat` may know of `state`. `None` is a spectator."""
-    players = state.rules.players
+    players, kinds = state.rules.players, state.rules.kinds
     seat = seat_or_spectator(seat, players)
     return _new_view(
         rules=state.rules,
@@ -66,8 +67,8 @@ def view(state: State, seat: int | None) -> View:
         plays_left=state._plays_left,
         doubled=state._doubled,
         debts=state._debts,
-        hand=() if seat is None else cards_in(state._hands[seat]),
+        hand=() if seat is None else cards_in(state._hands[seat], kinds),
         hand_sizes=tuple(map(sum, state._hands)),
         deck_size=sum(state._deck),
-        discard=cards_in(state._discard),
+        discard=cards_in(state._discard, kinds),
     )

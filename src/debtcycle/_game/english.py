@@ -4,27 +4,16 @@ from collections.abc import Sequence
 
 from cardrules._core.checks import shown
 from cardrules._core.named import Named
-from cardrules._core.wording import Names, TableValue, counted, table_talk
+from cardrules._core.wording import Names, TableValue, counted, rules_of, table_talk
 from debtcycle._engine import events
 from debtcycle._engine.actions import Action, Draw, Pass, Play
-from debtcycle._engine.cards import Card
+from debtcycle._engine.cards import DEBT, Card
+from debtcycle._engine.designs import CardDesign, Effect
 from debtcycle._engine.events import Event
+from debtcycle._engine.rules import DEFAULT_RULES, Rules
 from debtcycle._engine.state import Ending, Result
 from debtcycle._engine.views import View
-
-_EFFECTS = {
-    Card.DEBT: "Cannot be played. Get rid of them all to win.",
-    Card.STEAL_1: "Give 1 of your debts to a rolled target.",
-    Card.STEAL_2: "Give 2 of your debts to a rolled target.",
-    Card.REVERSE: "Flip the direction of play.",
-    Card.GAMBLE_30: "Roll a d10: on 3 or less, discard a debt.",
-    Card.GAMBLE_50: "Roll a d10: on 5 or less, discard a debt.",
-    Card.GAMBLE_70: "Roll a d10: on 7 or less, discard a debt.",
-    Card.DISCARD: "Discard a debt.",
-    Card.DOUBLE_TURNS: "Play two more cards this turn.",
-    Card.DRAW_2: "A rolled target draws 2 cards.",
-    Card.DRAW_4: "A rolled target draws 4 cards.",
-}
+from debtcycle._game.card_text import card_text, effect_text
 
 _ENDINGS = {
     Ending.DEBT_FREE: "with no debt left",
@@ -34,22 +23,32 @@ _ENDINGS = {
 
 
 def describe(
-    value: Action | Event | View | Named | TableValue,
+    value: Action | Event | View | CardDesign | Effect | Named | TableValue,
     /,
+    rules: Rules = DEFAULT_RULES,
     *,
     names: Sequence[str] | None = None,
 ) -> str:
-    """`value` in plain English; for a card, what it does. `names` has a name for each seat."""
+    """`value` in plain English; for a card, what it does. `names` has a name for each seat.
+
+    Own cards get their titles and texts from `rules`. A view has its rules with it.
+    """
+    if not isinstance(rules, Rules):
+        raise TypeError(f"rules must be debtcycle.Rules, not {shown(rules)}")
     who = Names(names)
     match value:
         case Draw():
             return "Draw a card"
         case Play(card):
-            return f"Play {card}"
+            return f"Play {rules.title(card)}"
         case Pass():
             return "Pass"
         case Card():
-            return _EFFECTS[value]
+            return _card(value, rules)
+        case CardDesign():
+            return card_text(value)
+        case Effect():
+            return effect_text(value)
         case View():
             return _view(value, who)
         case Result():
@@ -57,27 +56,36 @@ def describe(
         case Named():
             return str(value)
     if isinstance(value, Event):
-        return _event(value, who)
-    if text := table_talk(value, who, lambda part: describe(part, names=names)):
+        return _event(value, who, rules)
+    if text := table_talk(
+        value, who, lambda part: describe(part, rules_of(value, rules), names=names)
+    ):
         return text
     raise TypeError(f"The Debt Cycle cannot describe {shown(value)}")
+
+
+def _card(card: Card, rules: Rules) -> str:
+    if card not in rules.kinds:
+        raise ValueError(f"{card!r} is not a card of these rules; pass the rules that have it")
+    if card is DEBT:
+        return "Cannot be played. Get rid of them all to win."
+    return card_text(rules.card_list[card])
 
 
 def _result(result: Result, who: Names) -> str:
     return f"{who.winners(result)}, {_ENDINGS[result.reason]}."
 
 
-def _event(event: Event, who: Names) -> str:
+def _event(event: Event, who: Names, rules: Rules) -> str:
     match event:
         case events.PhaseStarted(number, phase):
             return f"Round {number}: {phase.name.lower()} phase."
         case events.TurnStarted(seat):
             return f"It is {who.possessive(seat)} turn."
         case events.CardDrawn(seat, card):
-            drawn = "an action card" if card is None else "a Debt" if card is Card.DEBT else card
-            return f"{who.subject(seat)} drew {drawn}."
+            return f"{who.subject(seat)} drew {_seen(card, rules)}."
         case events.CardPlayed(seat, card):
-            return f"{who.subject(seat)} played {card}."
+            return f"{who.subject(seat)} played {rules.title(card)}."
         case events.Passed(seat):
             return f"{who.subject(seat)} passed."
         case events.TargetRolled(seat, roll, target):
@@ -91,8 +99,19 @@ def _event(event: Event, who: Names) -> str:
             return f"{who.subject(seat)} discarded a debt."
         case events.Reversed(direction):
             return f"Play now goes {_way(direction)}."
+        case events.DebtsSwapped(seat, target, debts, target_debts):
+            now = f"leaving {debts} and {target_debts}"
+            return f"{who.subject(seat)} swapped debts with {who.object(target)}, {now}."
+        case events.CardTaken(seat, target, card):
+            return f"{who.subject(seat)} took {_seen(card, rules)} from {who.object(target)}."
+        case events.PlaysGranted(seat, plays):
+            return f"{who.subject(seat)} gained {counted(plays, 'more play')}."
         case events.GameEnded(result):
             return table_talk(result, who, str) or _result(result, who)  # It may be by forfeit.
+
+
+def _seen(card: Card | None, rules: Rules) -> str:
+    return "an action card" if card is None else "a Debt" if card is DEBT else rules.title(card)
 
 
 def _way(direction: int) -> str:
@@ -111,7 +130,9 @@ def _view(view: View, who: Names) -> str:
         held = f"{counted(debts, 'debt')}, {counted(cards, 'action card')}"
         lines.append(f"{who.subject(seat)}: {held}.")
     if view.seat is not None:
-        lines.append(f"Your hand: {', '.join(map(str, view.hand)) or 'empty'}.")
+        lines.append(f"Your hand: {', '.join(map(view.rules.title, view.hand)) or 'empty'}.")
+        for card in dict.fromkeys(view.hand):
+            lines.append(f"  {view.rules.title(card)}: {_card(card, view.rules)}")
     if view.result is not None:
         lines.append(_result(view.result, who))
     elif view.to_move is not None:

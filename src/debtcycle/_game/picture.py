@@ -6,7 +6,8 @@ from collections import Counter
 from cardrules._core.checks import shown
 from cardrules._core.wording import counted
 from cardrules._formats import svg
-from debtcycle._engine.cards import Card
+from debtcycle._engine.cards import DEBT, Card
+from debtcycle._engine.rules import Rules
 from debtcycle._engine.views import View
 from debtcycle._game.english import describe
 
@@ -14,18 +15,16 @@ _RING_Y, _RING_RX, _RING_RY = 216, 268, 132
 _SEAT_WIDTH, _SEAT_HEIGHT = 148, 68
 _CARD_WIDTH, _CARD_HEIGHT, _GAP = 59, 62, 4
 
-# By the first word of a card's name.
+# By a card's first verb. One that has none here gets a plain colour.
 _COLOURS = {
-    "Debt": svg.ALARM,
-    "Steal": "#f7c07b",
-    "Reverse": "#cdb7f6",
-    "Gamble": "#f3df7a",
-    "Discard": "#9fdcae",
-    "Double": "#f5b5d8",
-    "Draw": "#9fd0f5",
+    "give_debt": "#f7c07b",
+    "reverse": "#cdb7f6",
+    "discard_debt": "#9fdcae",
+    "extra_plays": "#f5b5d8",
+    "draw": "#9fd0f5",
 }
-# For the cards whose name is one word.
-_MARKS = {Card.DEBT: "$", Card.REVERSE: "\u21c4", Card.DISCARD: "\u2212$"}
+_GAMBLE, _PLAIN = "#f3df7a", "#d5d9de"
+_COLUMNS = 11
 
 
 def to_svg(view: View) -> str:
@@ -39,11 +38,13 @@ def to_svg(view: View) -> str:
         y += 24
     for label, cards, opacity in ("Your hand", view.hand, 1), ("Discard pile", view.discard, 0.72):
         if cards:
-            faces = [_card(card, count) for card, count in Counter(cards).items()]
+            faces = [_card(view.rules, card, count) for card, count in Counter(cards).items()]
             parts.append(svg.text(svg.CENTRE, y + 8, label, fill=svg.FADED))
-            row = svg.row(y + 16, faces, _CARD_WIDTH + _GAP, _GAP)
-            parts.append(svg.element("g", row, opacity=opacity))
-            y += 16 + _CARD_HEIGHT + svg.MARGIN
+            for first in range(0, len(faces), _COLUMNS):
+                row = svg.row(y + 16, faces[first : first + _COLUMNS], _CARD_WIDTH + _GAP, _GAP)
+                parts.append(svg.element("g", row, opacity=opacity))
+                y += _CARD_HEIGHT + _GAP
+            y += 12 + svg.MARGIN
     limit = f" of {view.rules.max_rounds}" if view.rules.max_rounds else ""
     heading = f"Round {view.round}{limit}, {view.phase.name.lower()} phase"
     return svg.picture(y, heading, _status(view), describe(view), parts)
@@ -95,14 +96,20 @@ def _seat(view: View, seat: int) -> str:
     )
 
 
-def _card(card: Card, count: int) -> str:
-    word, _, rest = str(card).partition(" ")
-    middle = _CARD_WIDTH / 2
+def _card(rules: Rules, card: Card, count: int) -> str:
+    word, _, rest = rules.title(card).partition(" ")
+    colour, middle = svg.ALARM if card is DEBT else _PLAIN, _CARD_WIDTH / 2
+    for effect in rules.card_list[card].on_play[:1]:
+        colour = _GAMBLE if effect.odds else _COLOURS.get(effect.verb, _PLAIN)
+    is_short = len(rest) <= 5
     return svg.card(
         _CARD_WIDTH,
         _CARD_HEIGHT,
-        _COLOURS[word],
-        word,
-        svg.text(middle, 39, _MARKS.get(card, rest), size=14, bold=True),
+        colour,
+        svg.shortened(word, 8),
+        svg.text(middle, 39, rest, size=14, bold=True)
+        if is_short
+        else svg.lines(middle, 32, rest, 11, 2),
         svg.text(middle, 55, counted(count, "card"), size=10),
+        svg.tooltip(f"{rules.title(card)}: {describe(card, rules)}"),
     )

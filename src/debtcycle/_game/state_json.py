@@ -2,9 +2,11 @@
 
 import attrs
 
+from cardrules._core.plausible import require
 from cardrules._core.rule_table import RuleTable
-from debtcycle._engine.cards import CARDS, Card, cards_in, pile_of
+from debtcycle._engine.cards import Card
 from debtcycle._engine.invariants import waiting_bits
+from debtcycle._engine.piles import cards_in, pile_of
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Draft, Phase, Result, State
 from debtcycle._engine.turns import seats_in
@@ -41,13 +43,15 @@ class StoredState:
             game.plays_left,
             game.doubled,
             game.debts,
-            tuple(map(cards_in, game.hands)),
-            RuleTable(CARDS, game.deck),
-            RuleTable(CARDS, game.discard),
+            tuple([cards_in(hand, game.rules.kinds) for hand in game.hands]),
+            RuleTable(game.rules.kinds, game.deck),
+            RuleTable(game.rules.kinds, game.discard),
             game.result,
         )
 
     def restore(self) -> State:
+        for field, pile in ("deck", self.deck), ("discard", self.discard):
+            require(tuple(pile) == self.rules.kinds, field, "must count each kind of these rules")
         return State(
             self.rules,
             self.to_move,
@@ -60,7 +64,7 @@ class StoredState:
             self.plays_left,
             self.doubled,
             self.debts,
-            tuple(map(pile_of, self.hands)),
+            tuple([pile_of(hand, self.rules, "hands") for hand in self.hands]),
             tuple(self.deck.values()),
             tuple(self.discard.values()),
         )

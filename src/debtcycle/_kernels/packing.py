@@ -10,8 +10,6 @@ from cardrules._fast.bits import bits_of
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import filled, unpacked
 from debtcycle._engine.actions import Action, Draw, Pass, Play
-from debtcycle._engine.cards import CARDS
-from debtcycle._engine.effects import EFFECTS
 from debtcycle._engine.endings import least_debt_wins
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Draft, Ending, Phase, State
@@ -23,7 +21,9 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
     fields = attrs.asdict(rules, recurse=False) | {
         "max_rounds": rules.max_rounds or 0,
         "deck": list(rules.deck.values()),
-        "amounts": [EFFECTS[card][1] if card in EFFECTS else 0 for card in CARDS],
+        "amounts": [
+            sum(e.odds or e.amount for e in row.on_play) for row in rules.card_list.values()
+        ],
     }
     return filled(Options, **fields)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from cardrules._core.chance import Rng, draw, pick_index
 from cardrules._rl.adapters import Adapters
 from cardrules._rl.facts import GameFacts, TreeSize
-from debtcycle._engine.cards import CARDS, DEBT, DOUBLE_TURNS, Card, pile_of
+from debtcycle._engine.cards import CARDS, DEBT, Card
 from debtcycle._engine.events import (
     CardDrawn,
     CardPlayed,
@@ -15,6 +15,7 @@ from debtcycle._engine.events import (
     Passed,
     TargetRolled,
 )
+from debtcycle._engine.piles import pile_of
 from debtcycle._engine.rules import MAX_PLAYERS, Rules
 from debtcycle._game.game import GAME
 
@@ -60,10 +61,10 @@ def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Car
             case Passed(seat) if rules.must_play:
                 # DC5, DC10: it had nothing playable, so all that it holds is Double Turns.
                 while hidden[seat]:
-                    answers[hidden[seat].pop()] = DOUBLE_TURNS
+                    answers[hidden[seat].pop()] = Card.DOUBLE_TURNS
                     known_doubles[seat] += 1
 
-    drawn = pile_of(answer for answer in answers if isinstance(answer, Card))
+    drawn = pile_of((answer for answer in answers if isinstance(answer, Card)), rules)
     unseen = [0 if card is DEBT else rules.deck[card] - drawn[card.value] for card in CARDS]
     places = [place for held in hidden for place in held]
     for place, kind in zip(places, draw(rng, "card", CARDS, unseen, len(places)), strict=True):

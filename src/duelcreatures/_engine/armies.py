@@ -1,19 +1,23 @@
-"""Rolling an army (DU1, DU2)."""
+"""Rolling an army (DU1, DU2, DU14)."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardrules._core.chance import Source, roller
+from cardrules._core.chance import Source, roll_dice
 from duelcreatures._engine.cards import (
     Creature,
     Hero,
     HeroClass,
+    Keyword,
     Tier,
     new_creature,
     new_hero,
 )
 from duelcreatures._engine.rules import Rules
+
+_HERO_ROLLS = ("hero attack", "hero defence", "hero health")
+_CREATURE_ROLLS = ("creature attack", "creature defence", "creature health")
 
 
 class Design(NamedTuple):
@@ -25,6 +29,8 @@ class Design(NamedTuple):
     attack: range
     defence: range
     health: range
+    name: str | None
+    keywords: tuple[Keyword, ...]
 
 
 def _faces(ends: tuple[int, int], bonus: int) -> range:
@@ -33,25 +39,27 @@ def _faces(ends: tuple[int, int], bonus: int) -> range:
 
 @lru_cache(maxsize=64)
 def army_designs(rules: Rules, seat: int, hero_class: HeroClass) -> tuple[Design, ...]:
-    """A seat's creatures in id order: Bronze, then Silver, then Gold."""
-    bonus = rules.class_bonuses[hero_class]
-    tiers = [(tier, row) for tier, row in rules.tiers.items() for _ in range(row.count)]
+    """A seat's creatures in id order, which is that of the card list."""
+    bonus, kinds = rules.class_bonuses[hero_class], rules.card_list
+    army = [(name, kinds[name]) for name, n in rules.army(hero_class).items() for _ in range(n)]
     return tuple(
         Design(
             card_id,
-            tier,
+            row.tier,
             row.cost,
             _faces(row.attack, bonus.creature_attack),
             _faces(row.defence, bonus.creature_defence),
             _faces(row.health, bonus.creature_health),
+            name if name in rules.cards else None,
+            row.keywords,
         )
-        for card_id, (tier, row) in enumerate(tiers, seat * rules.army_size)
+        for card_id, (name, row) in enumerate(army, seat * rules.army_size)
     )
 
 
 def hero_ranges(rules: Rules, hero_class: HeroClass) -> tuple[range, range, range]:
     """DU2: no bonus to every creature reaches the hero."""
-    bonus = rules.class_bonuses[hero_class]
+    bonus = rules._bonuses[hero_class]
     return (
         _faces(rules.hero.attack, bonus.hero_attack),
         _faces(rules.hero.defence, bonus.hero_defence),
@@ -60,25 +68,14 @@ def hero_ranges(rules: Rules, hero_class: HeroClass) -> tuple[range, range, rang
 
 
 def roll_hero(rules: Rules, hero_class: HeroClass, rng: Source) -> Hero:
-    attack, defence, health = hero_ranges(rules, hero_class)
-    roll = roller(rng)
-    return new_hero(
-        roll("hero attack", attack), roll("hero defence", defence), roll("hero health", health)
-    )
+    return new_hero(*roll_dice(rng, _HERO_ROLLS, hero_ranges(rules, hero_class)))
 
 
-def roll_creatures(designs: Iterable[Design], rng: Source) -> list[Creature]:
+def roll_creatures(designs: Sequence[Design], rng: Source) -> list[Creature]:
     """DU1: each stat of each card is rolled on its own."""
-    roll = roller(rng)
+    dice = [faces for design in designs for faces in design[3:6]]
+    roll = iter(roll_dice(rng, _CREATURE_ROLLS, dice)).__next__
     return [
-        new_creature(
-            card_id,
-            tier,
-            cost,
-            roll("creature attack", attack),
-            roll("creature defence", defence),
-            roll("creature health", health),
-            False,
-        )
-        for card_id, tier, cost, attack, defence, health in designs
+        new_creature(card_id, tier, cost, roll(), roll(), roll(), False, name, keywords)
+        for card_id, tier, cost, _, _, _, name, keywords in designs
     ]

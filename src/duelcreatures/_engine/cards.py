@@ -3,12 +3,15 @@
 from bisect import insort
 from collections.abc import Iterable
 from operator import attrgetter
-from typing import TypeAlias, final
+from typing import Literal, TypeAlias, final
 
 import attrs
 
-from cardrules._core.named import Named
+from cardrules._core.named import Extensible, Named
 from cardrules._core.quick import quick_constructor
+from cardrules._core.sparse import sparse
+
+Keyword: TypeAlias = Literal["charge", "defender", "guard", "ward", "lethal", "drain", "trample"]
 
 
 class Tier(Named):
@@ -19,8 +22,11 @@ class Tier(Named):
     GOLD = 2
 
 
-class HeroClass(Named):
-    """A set of bonuses that a player picks before the battle."""
+DEFAULT_TIER = Tier.BRONZE  # DU14
+
+
+class HeroClass(Extensible):
+    """A set of bonuses that a player picks before the battle. `HeroClass("monk")` is an own one."""
 
     WARRIOR = 0
     GOLLUM = 1
@@ -39,6 +45,7 @@ class Hero:
 
 
 @final
+@sparse("name", "keywords")
 @attrs.frozen(weakref_slot=False)
 class Creature:
     """One card, class bonus included. `id` is unique in the game; `health` stops at 0."""
@@ -51,6 +58,15 @@ class Creature:
     health: int
     ready: bool = False
     """Whether an enemy turn has passed since it was summoned, so that it attacks."""
+    name: str | None = None
+    """An own card's name. A tier's plain creature has none."""
+    keywords: tuple[Keyword, ...] = ()
+    """Those that it has now, in alphabetical order."""
+
+    @property
+    def kind(self) -> str:
+        """Its key in `rules.card_list`: its name, or else its tier's."""
+        return self.name or self.tier.name.lower()
 
 
 Cards: TypeAlias = tuple[Creature, ...]  # in id order
@@ -76,4 +92,12 @@ def with_card(cards: Cards, card: Creature) -> Cards:
 
 
 def changed(card: Creature, health: int, ready: bool) -> Creature:
-    return new_creature(card.id, card.tier, card.cost, card.attack, card.defence, health, ready)
+    """`attrs.evolve` for what changes in every turn, at a fifth of its cost."""
+    attack, defence = card.attack, card.defence
+    return new_creature(
+        card.id, card.tier, card.cost, attack, defence, health, ready, card.name, card.keywords
+    )
+
+
+def without_ward(card: Creature) -> Creature:
+    return attrs.evolve(card, keywords=tuple([each for each in card.keywords if each != "ward"]))

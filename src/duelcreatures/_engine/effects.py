@@ -1,97 +1,115 @@
-"""Summoning and combat (DU7 to DU10)."""
+"""Lists of effects, their order, and what each verb does (DU17, DU18)."""
 
-from duelcreatures._engine.cards import Creature, new_creature, new_hero, with_card
-from duelcreatures._engine.endings import finish
-from duelcreatures._engine.events import (
-    CreatureDied,
-    CreatureHit,
-    HeroAttacked,
-    HeroHit,
-    Log,
-    Summoned,
-)
+from collections.abc import Callable
+from typing import cast
+
+from cardrules._core.chance import Source, take
+from duelcreatures._engine import events
+from duelcreatures._engine.cards import BY_ID, with_card
+from duelcreatures._engine.designs import Effect, Stat, Trigger
+from duelcreatures._engine.endings import GameOver
+from duelcreatures._engine.events import Log
 from duelcreatures._engine.state import Draft, Ending, put
+from duelcreatures._engine.targets import TARGETS, Place
+from duelcreatures._engine.wounds import (
+    break_ward,
+    change_stat,
+    ward_stops,
+    wound_creature,
+    wound_hero,
+)
 
 
-def summon(game: Draft, seat: int, card_id: int, lane: int, log: Log) -> None:
-    """DU7: the creature blocks at once, but is not ready."""
-    hand, place = game.hands[seat], 0
-    while (card := hand[place]).id != card_id:
-        place += 1
-    game.hands = put(game.hands, seat, hand[:place] + hand[place + 1 :])
-    game.mana -= card.cost
-    set_lane(game, seat, lane, card)
+def trigger(
+    game: Draft, seat: int, lane: int | None, name: str, when: Trigger, rng: Source, log: Log
+) -> None:
+    """DU18: a creature's list, or with no lane the class's, and then the deaths that it caused."""
+    _run_list(game, seat, lane, name, when, rng, log)
+    work_off_deaths(game, rng, log)
+
+
+def work_off_deaths(game: Draft, rng: Source, log: Log) -> None:
+    """DU18: the queued `on_death` lists, oldest first. Each aims from where its creature died."""
+    while game.dying:
+        (seat, lane, name), game.dying = game.dying[0], game.dying[1:]
+        _run_list(game, seat, lane, name, "on_death", rng, log)
+
+
+def _run_list(
+    game: Draft, seat: int, lane: int | None, name: str, when: Trigger, rng: Source, log: Log
+) -> None:
+    """DU18: a list runs to its end. Each effect finds its targets when it begins."""
     if log is not None:
-        log.append(Summoned(seat, card, lane))
+        log.append(events.Triggered(seat, lane, when, name))
+    rules = game.rules
+    own = rules._bonuses[game.classes[seat]].on_turn if lane is None else rules._effects[when][name]
+    for effect in own:
+        for place in TARGETS[effect.to or "own_hero"](game, seat, lane, rng):
+            _VERBS[effect.verb](game, place, effect, rng, log)
 
 
-def hero_attack(game: Draft, seat: int, lane: int | None, log: Log) -> None:
-    """DU10: the hero hits any enemy creature, or the enemy hero, blocked or not."""
-    cost = game.rules.hero_attack_cost
-    game.hero_mana = put(game.hero_mana, seat, game.hero_mana[seat] - cost)
-    if log is not None:
-        log.append(HeroAttacked(seat, lane, cost))
-    attack, enemy = game.heroes[seat].attack, 1 - seat
-    defenders = [*game.lanes[enemy]]
-    if lane is not None and (foe := defenders[lane]) is not None:
-        defenders[lane] = _hit_creature(game, enemy, lane, foe, attack, None, log)
-        game.lanes = put(game.lanes, enemy, tuple(defenders))
+def draw_cards(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
+    deck, hand = [*game.decks[seat]], game.hands[seat]
+    for card in take(rng, "card", deck, BY_ID, count):
+        hand = with_card(hand, card)
+        if log is not None:
+            log.append(events.CardDrawn(seat, card))
+    game.decks = put(game.decks, seat, tuple(deck))
+    game.hands = put(game.hands, seat, hand)
+
+
+def _damage(game: Draft, place: Place, effect: Effect, rng: Source, log: Log) -> None:
+    """DU17: defence does not count, but `ward` does. A hero that falls ends the game (DU18)."""
+    (seat, lane), damage = place, effect.amount
+    if lane is None or (card := game.lanes[seat][lane]) is None:
+        health = wound_hero(game, seat, damage)
+        if log is not None:
+            log.append(events.HeroDamaged(seat, damage, health))
+        if not health:
+            raise GameOver(Ending.HERO_DEFEATED)
+    elif ward_stops(card, damage):
+        break_ward(game, seat, lane, card, log)
     else:
-        _hit_hero(game, enemy, attack, None, log)
+        health = max(0, card.health - damage)
+        if log is not None:
+            log.append(events.CreatureDamaged(seat, lane, damage, health))
+        wound_creature(game, seat, lane, card, health, log)
 
 
-def creatures_attack(game: Draft, seat: int, log: Log) -> None:
-    """DU8: from lane 0 up, each ready creature hits the creature opposite, or else the hero."""
-    enemy = 1 - seat
-    defenders = [*game.lanes[enemy]]
-    for lane, card in enumerate(game.lanes[seat]):
-        if card is not None and card.ready:
-            if (foe := defenders[lane]) is not None:
-                defenders[lane] = _hit_creature(game, enemy, lane, foe, card.attack, lane, log)
-            else:
-                _hit_hero(game, enemy, card.attack, lane, log)
-                if game.result is not None:
-                    break
-    game.lanes = put(game.lanes, enemy, tuple(defenders))
+def _stat(game: Draft, place: Place, effect: Effect, rng: Source, log: Log) -> None:
+    """DU17: the stat that the verb names changes for good."""
+    change_stat(game, *place, cast(Stat, effect.verb), effect.amount, log)
 
 
-def _hit_creature(
-    game: Draft, owner: int, lane: int, card: Creature, attack: int, from_lane: int | None, log: Log
-) -> Creature | None:
-    """DU8: wounds stay, and excess damage is lost. Returns what is left in the lane."""
-    damage = game.rules.damage(attack, card.defence)
-    health = card.health - damage if damage < card.health else 0
-    ready = card.ready and health > 0
-    card = new_creature(card.id, card.tier, card.cost, card.attack, card.defence, health, ready)
+def _draw(game: Draft, place: Place, effect: Effect, rng: Source, log: Log) -> None:
+    """DU17: the owner stops at `hand_size` or an empty deck, unhurt."""
+    seat = place[0]
+    room = game.rules.hand_size - len(game.hands[seat])
+    draw_cards(game, seat, min(effect.amount, room, len(game.decks[seat])), rng, log)
+
+
+def _mana(game: Draft, place: Place, effect: Effect, rng: Source, log: Log) -> None:
+    """DU17: only in the owner's turn."""
+    if place[0] == game.to_move:
+        game.mana += effect.amount
+        if log is not None:
+            log.append(events.ManaGained(place[0], effect.amount, game.mana))
+
+
+def _hero_mana(game: Draft, place: Place, effect: Effect, rng: Source, log: Log) -> None:
+    """DU17: in either turn."""
+    seat = place[0]
+    game.hero_mana = put(game.hero_mana, seat, game.hero_mana[seat] + effect.amount)
     if log is not None:
-        log.append(CreatureHit(owner, lane, from_lane, damage, health))
-    if health:
-        return card
-    game.graveyards = put(game.graveyards, owner, with_card(game.graveyards[owner], card))
-    if log is not None:
-        log.append(CreatureDied(owner, card, lane))
-    return None
+        log.append(events.HeroManaGained(seat, effect.amount, game.hero_mana[seat]))
 
 
-def _hit_hero(game: Draft, owner: int, attack: int, from_lane: int | None, log: Log) -> None:
-    """DU12: a hero that falls to an attack ends the game at once."""
-    damage = game.rules.damage(attack, game.heroes[owner].defence)
-    health = wound_hero(game, owner, damage)
-    if log is not None:
-        log.append(HeroHit(owner, from_lane, damage, health))
-    if not health:
-        finish(game, Ending.HERO_DEFEATED, log)
-
-
-def wound_hero(game: Draft, seat: int, damage: int) -> int:
-    """Returns the health that is left."""
-    hero = game.heroes[seat]
-    health = hero.health - damage if damage < hero.health else 0
-    game.heroes = put(game.heroes, seat, new_hero(hero.attack, hero.defence, health))
-    return health
-
-
-def set_lane(game: Draft, seat: int, lane: int, card: Creature | None) -> None:
-    lanes = [*game.lanes[seat]]
-    lanes[lane] = card
-    game.lanes = put(game.lanes, seat, tuple(lanes))
+_VERBS: dict[str, Callable[[Draft, Place, Effect, Source, Log], None]] = {
+    "damage": _damage,
+    "health": _stat,
+    "attack": _stat,
+    "defence": _stat,
+    "draw": _draw,
+    "mana": _mana,
+    "hero_mana": _hero_mana,
+}

@@ -5,6 +5,10 @@ from duelcreatures._engine.events import GameEnded, Log
 from duelcreatures._engine.state import Draft, Ending, Result
 
 
+class GameOver(Exception):
+    """DU18: nothing more happens. It carries the `Ending` out of whatever rule was running."""
+
+
 def survivor_wins(heroes: tuple[Hero, Hero], ending: Ending) -> Result:
     """With both heroes standing, or neither, the seats share the win."""
     standing = [seat for seat, hero in enumerate(heroes) if hero.health]
@@ -15,5 +19,6 @@ def finish(game: Draft, ending: Ending, log: Log) -> None:
     game.result = survivor_wins(game.heroes, ending)
     game.to_move = None
     game.mana = 0
+    game.dying = ()
     if log is not None:
         log.append(GameEnded(game.result))

@@ -6,6 +6,7 @@ import attrs
 
 from cardrules._core.checks import seat_or_spectator
 from duelcreatures._engine.cards import Creature, Hero, HeroClass
+from duelcreatures._engine.designs import Stat, Trigger
 from duelcreatures._engine.state import Phase, Result
 
 
@@ -123,6 +124,90 @@ class Fatigued:
 
 @final
 @attrs.frozen
+class Triggered:
+    """The `trigger` list of the card `name` in `lane` began. With no lane, `name` is a class."""
+
+    seat: int
+    lane: int | None
+    trigger: Trigger
+    name: str
+
+
+@final
+@attrs.frozen
+class WardBroken:
+    """`seat`'s creature in `lane` lost `ward`, in place of taking damage."""
+
+    seat: int
+    lane: int
+
+
+@final
+@attrs.frozen
+class CreatureDamaged:
+    """An effect dealt `damage` to `seat`'s creature in `lane`, which has `health` left."""
+
+    seat: int
+    lane: int
+    damage: int
+    health: int
+
+
+@final
+@attrs.frozen
+class HeroDamaged:
+    """An effect dealt `damage` to `seat`'s hero, which has `health` left."""
+
+    seat: int
+    damage: int
+    health: int
+
+
+@final
+@attrs.frozen
+class CreatureChanged:
+    """`stat` of `seat`'s creature in `lane` changed by `change`, which made it `creature`."""
+
+    seat: int
+    lane: int
+    creature: Creature
+    stat: Stat
+    change: int
+
+
+@final
+@attrs.frozen
+class HeroChanged:
+    """`stat` of `seat`'s hero changed by `change`, which made it `hero`."""
+
+    seat: int
+    hero: Hero
+    stat: Stat
+    change: int
+
+
+@final
+@attrs.frozen
+class ManaGained:
+    """`seat`, which is to move, gained `gain` mana, and has `mana`."""
+
+    seat: int
+    gain: int
+    mana: int
+
+
+@final
+@attrs.frozen
+class HeroManaGained:
+    """`seat` gained `gain` hero mana from an effect, and has `hero_mana`."""
+
+    seat: int
+    gain: int
+    hero_mana: int
+
+
+@final
+@attrs.frozen
 class GameEnded:
     """The last event of a game."""
 
@@ -141,6 +226,14 @@ Event: TypeAlias = (
     | HeroHit
     | CreatureDied
     | Fatigued
+    | Triggered
+    | WardBroken
+    | CreatureDamaged
+    | HeroDamaged
+    | CreatureChanged
+    | HeroChanged
+    | ManaGained
+    | HeroManaGained
     | GameEnded
 )
 

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from cardrules._core.following import Mismatch, fits, followed
 from duelcreatures._engine import events
-from duelcreatures._engine.cards import Creature, Hero, HeroClass, changed, with_card
+from duelcreatures._engine.cards import Creature, Hero, HeroClass, changed, with_card, without_ward
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.events import Event, redact
 from duelcreatures._engine.state import BATTLE_PHASE, CHOOSE_PHASE, Ending, Phase, Result, put
@@ -42,9 +42,7 @@ def _after(view: View, event: Event) -> View:
             return view
         case events.CreatureHit(seat, lane, from_lane, damage, health):
             _check_attacker(view, 1 - seat, from_lane)
-            card = _creature_in(view, seat, lane)
-            _check_wound(card, damage, health)
-            return _with_lane(view, seat, lane, changed(card, health, card.ready and health > 0))
+            return _creature_wounded(view, seat, lane, damage, health)
         case events.CreatureDied(seat, card, lane):
             fits(_creature_in(view, seat, lane) == card and not card.health, "it has not fallen")
             graveyard = with_card(view.sides[seat].graveyard, card)
@@ -57,12 +55,37 @@ def _after(view: View, event: Event) -> View:
             return _hero_wounded(view, seat, damage, health)
         case events.GameEnded(result):
             return _game_ended(view, result)
+        case events.Triggered():
+            return view
+        case events.WardBroken(seat, lane):
+            card = _creature_in(view, seat, lane)
+            fits("ward" in card.keywords, "it has no ward")
+            return _with_lane(view, seat, lane, without_ward(card))
+        case events.CreatureDamaged(seat, lane, damage, health):
+            return _creature_wounded(view, seat, lane, damage, health)
+        case events.HeroDamaged(seat, damage, health):
+            return _hero_wounded(view, seat, damage, health)
+        case events.CreatureChanged(seat, lane, card, stat, change):
+            _check_change(_creature_in(view, seat, lane), card, stat, change)
+            return _with_lane(view, seat, lane, card)
+        case events.HeroChanged(seat, hero, stat, change):
+            _check_change(view.sides[seat].hero, hero, stat, change)
+            return _with_side(view, seat, hero=hero)
+        case events.ManaGained(seat, gain, mana):
+            _check_mover(view, seat)
+            fits(mana == view.mana + gain, f"the seat has {view.mana} mana")
+            return evolve(view, mana=mana)
+        case events.HeroManaGained(seat, gain, hero_mana):
+            fits(hero_mana == view.sides[seat].hero_mana + gain, "the seat has other hero mana")
+            return _with_side(view, seat, hero_mana=hero_mana)
 
 
 def _class_chosen(view: View, seat: int, hero_class: HeroClass, hero: Hero) -> View:
     _check_mover(view, seat)
     fits(view.sides[seat].hero_class is None, "the seat has chosen")
-    return _with_side(view, seat, hero_class=hero_class, hero=hero, deck_size=view.rules.army_size)
+    fits(hero_class in view.rules.class_bonuses, "these rules have no such class")
+    size = sum(view.rules.army(hero_class).values())
+    return _with_side(view, seat, hero_class=hero_class, hero=hero, deck_size=size)
 
 
 def _card_drawn(view: View, seat: int, card: Creature | None) -> View:
@@ -100,10 +123,11 @@ def _turn_started(view: View, seat: int, mana: int, hero_mana: int) -> View:
 def _summoned(view: View, seat: int, card: Creature, lane: int) -> View:
     _check_mover(view, seat)
     side = view.sides[seat]
-    fits(card in view.hand if seat == view.seat else side.hand_size, "it is not in the hand")
+    held = changed(card, card.health, False)
+    fits(held in view.hand if seat == view.seat else side.hand_size, "it is not in the hand")
     fits(lane in range(len(side.lanes)) and side.lanes[lane] is None, "that lane is not free")
     fits(card.cost <= view.mana, "there is not enough mana")
-    hand = tuple([held for held in view.hand if held.id != card.id])
+    hand = tuple([each for each in view.hand if each.id != card.id])
     view = evolve(view, hand=hand, mana=view.mana - card.cost)
     return _with_lane(view, seat, lane, card, hand_size=side.hand_size - 1)
 
@@ -115,6 +139,12 @@ def _hero_attacked(view: View, seat: int, lane: int | None, cost: int) -> View:
     held = view.sides[seat].hero_mana
     fits(view.rules.hero_attack_cost == cost <= held, "the attack cannot be paid for")
     return _with_side(view, seat, hero_mana=held - cost)
+
+
+def _creature_wounded(view: View, seat: int, lane: int, damage: int, health: int) -> View:
+    card = _creature_in(view, seat, lane)
+    _check_wound(card, damage, health)
+    return _with_lane(view, seat, lane, changed(card, health, card.ready and health > 0))
 
 
 def _hero_wounded(view: View, seat: int, damage: int, health: int) -> View:
@@ -143,6 +173,10 @@ def _check_attacker(view: View, seat: int, lane: int | None) -> None:
 
 def _check_wound(victim: Creature | Hero, damage: int, health: int) -> None:
     fits(damage >= 0 and health == max(0, victim.health - damage), f"it has {victim.health} health")
+
+
+def _check_change(old: Creature | Hero, new: Creature | Hero, stat: str, change: int) -> None:
+    fits(new == evolve(old, **{stat: getattr(old, stat) + change}), f"it has another {stat}")
 
 
 def _creature_in(view: View, seat: int, lane: int) -> Creature:

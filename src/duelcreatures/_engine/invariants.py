@@ -1,14 +1,19 @@
 """Checks that a state or view which came from outside is one that the rules can play."""
 
+from collections import Counter
+
 from cardrules._core.checks import sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.plausible import FirstOption, require, require_same_view
 from duelcreatures._engine.armies import Design, army_designs, hero_ranges
 from duelcreatures._engine.cards import NO_HERO, Creature, HeroClass
+from duelcreatures._engine.designs import TRIGGERS, Stat
 from duelcreatures._engine.endings import survivor_wins
+from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.sampling import sample_state
 from duelcreatures._engine.state import Draft, Ending, Phase, Result, State
 from duelcreatures._engine.views import View, view
+from duelcreatures._engine.wounds import HIGHEST_STAT
 
 
 def check(value: State | View) -> None:
@@ -18,6 +23,8 @@ def check(value: State | View) -> None:
         return
     if value.seat is not None:
         within("seat", value.seat, 0, 1, InvalidState)
+    for seat, side in enumerate(value.sides):
+        check_class(value.rules, seat, side.hero_class)
     state = sample_state(value, FirstOption())
     check_state(state)
     require_same_view(value, view(state, value.seat))
@@ -26,12 +33,15 @@ def check(value: State | View) -> None:
 def check_state(state: State) -> None:
     game = Draft(state)
     choosing = game.phase is Phase.CHOOSE
+    for seat, hero_class in enumerate(game.classes):
+        check_class(game.rules, seat, hero_class)
+    reach = _reach(game)
     within("round", game.round, 1, 1 if choosing else game.rules.max_rounds, InvalidState)
     if game.result is None:
         mover = within("to_move", game.to_move, 0, 1, InvalidState)
         hero_class = game.classes[mover]
         most = 0 if hero_class is None else game.rules.mana(game.round, mover, hero_class)
-        within("mana", game.mana, 0, most, InvalidState)
+        within("mana", game.mana, 0, most + reach["mana"], InvalidState)
     else:
         require(not choosing, "result", "is given before the battle")
         _check_over(game, game.result)
@@ -44,8 +54,37 @@ def check_state(state: State) -> None:
         if choosing:
             _check_untouched(game, seat, where)
         if hero_class is not None:
-            _check_hero(game, seat, hero_class, where)
-            _check_army(game, seat, hero_class, where)
+            _check_hero(game, seat, hero_class, reach, where)
+            _check_army(game, seat, hero_class, reach, where)
+
+
+def check_class(rules: Rules, seat: int, hero_class: HeroClass | None) -> None:
+    fixed = rules.classes[seat]
+    allowed = rules.offered_classes if fixed is None else (fixed,)
+    if hero_class not in (None, *allowed):
+        problem = f"must be {' or '.join(map(rules.title, allowed))} in these rules"
+        raise InvalidState(f"sides[{seat}].hero_class", problem)
+
+
+def _reach(game: Draft) -> Counter[str]:
+    """For each verb, the most that the two armies' effects add up to in one round."""
+    reach = Counter[str]()
+    for hero_class in filter(None, game.classes if game.phase is Phase.BATTLE else ()):
+        effects = [*game.rules.class_bonuses[hero_class].on_turn]
+        for name, copies in game.rules.army(hero_class).items():
+            row = game.rules.card_list[name]
+            effects += [effect for when in TRIGGERS for effect in getattr(row, when)] * copies
+            reach["health"] += "drain" in row.keywords
+        for effect in effects:
+            reach[effect.verb] += abs(effect.amount)
+    return reach
+
+
+def _in_play(stat: Stat, rolls: range, reach: Counter[str], least: int = 0) -> range:
+    """What a stat can have become on the table."""
+    if reach[stat]:
+        return range(least, HIGHEST_STAT + 1)
+    return range(least, rolls.stop) if stat == "health" else rolls
 
 
 def _check_untouched(game: Draft, seat: int, where: str) -> None:
@@ -56,22 +95,24 @@ def _check_untouched(game: Draft, seat: int, where: str) -> None:
         require(not has_army, where, "has an army but no class")
 
 
-def _check_hero(game: Draft, seat: int, hero_class: HeroClass, where: str) -> None:
+def _check_hero(
+    game: Draft, seat: int, hero_class: HeroClass, reach: Counter[str], where: str
+) -> None:
     rules, hero = game.rules, game.heroes[seat]
-    fixed = rules.classes[seat]
-    require(fixed in (None, hero_class), f"{where}.hero_class", f"must be {fixed} in these rules")
     attack, defence, health = hero_ranges(rules, hero_class)
-    _check_roll(f"{where}.hero", "attack", hero.attack, attack)
-    _check_roll(f"{where}.hero", "defence", hero.defence, defence)
+    _check_roll(f"{where}.hero", "attack", hero.attack, _in_play("attack", attack, reach))
+    _check_roll(f"{where}.hero", "defence", hero.defence, _in_play("defence", defence, reach))
     least = 1 if game.result is None else 0
-    _check_roll(f"{where}.hero", "health", hero.health, range(least, health.stop))
+    _check_roll(f"{where}.hero", "health", hero.health, _in_play("health", health, reach, least))
     turns = game.round - 1 if seat == 1 and game.to_move == 0 else game.round
-    earned = turns * rules.class_bonuses[hero_class].hero_mana
+    earned = turns * rules.class_bonuses[hero_class].hero_mana + game.round * reach["hero_mana"]
     problem = f"must be from 0 to {earned}, which is all that it has earned by round {game.round}"
     require(0 <= game.hero_mana[seat] <= earned, f"{where}.hero_mana", problem)
 
 
-def _check_army(game: Draft, seat: int, hero_class: HeroClass, where: str) -> None:
+def _check_army(
+    game: Draft, seat: int, hero_class: HeroClass, reach: Counter[str], where: str
+) -> None:
     unplaced = {design.id: design for design in army_designs(game.rules, seat, hero_class)}
     zones = {
         "hand": game.hands[seat],
@@ -87,25 +128,32 @@ def _check_army(game: Draft, seat: int, hero_class: HeroClass, where: str) -> No
                 field = f"{where}.{zone}[{place}]"
                 problem = f"creature {card.id} is not in this army, or is in two places"
                 require(card.id in unplaced, f"{field}.id", problem)
-                _check_creature(card, unplaced.pop(card.id), zone, field)
+                _check_creature(card, unplaced.pop(card.id), zone, reach, field)
     require(not unplaced, where, f"creatures {list(unplaced)} are nowhere")
     most = game.rules.hand_size
     require(len(zones["hand"]) <= most, f"{where}.hand", f"holds more than {most} cards")
 
 
-def _check_creature(card: Creature, design: Design, zone: str, field: str) -> None:
+def _check_creature(
+    card: Creature, design: Design, zone: str, reach: Counter[str], field: str
+) -> None:
     if card.tier is not design.tier:
         raise InvalidState(f"{field}.tier", f"must be {design.tier} for this id")
+    if card.name != design.name:
+        raise InvalidState(f"{field}.name", f"must be {design.name or 'left out'} for this id")
     _check_roll(field, "cost", card.cost, range(design.cost, design.cost + 1))
-    _check_roll(field, "attack", card.attack, design.attack)
-    _check_roll(field, "defence", card.defence, design.defence)
-    if zone == "lanes":
-        _check_roll(field, "health", card.health, range(1, design.health.stop))
-    else:
-        _check_roll(
-            field, "health", card.health, range(1) if zone == "graveyard" else design.health
-        )
-        require(not card.ready, f"{field}.ready", "can be true only in a lane")
+    attack, defence, health = design.attack, design.defence, design.health
+    keywords = [design.keywords]
+    if zone in ("lanes", "graveyard"):
+        attack, defence = _in_play("attack", attack, reach), _in_play("defence", defence, reach)
+        health = _in_play("health", health, reach, 1) if zone == "lanes" else range(1)
+        keywords.append(tuple([each for each in design.keywords if each != "ward"]))
+    _check_roll(field, "attack", card.attack, attack)
+    _check_roll(field, "defence", card.defence, defence)
+    _check_roll(field, "health", card.health, health)
+    if card.keywords not in keywords:
+        raise InvalidState(f"{field}.keywords", f"must be {[*design.keywords]} for this id")
+    require(zone == "lanes" or not card.ready, f"{field}.ready", "can be true only in a lane")
 
 
 def _check_roll(card: str, stat: str, value: int, faces: range) -> None:

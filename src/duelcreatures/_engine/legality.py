@@ -9,7 +9,6 @@ from duelcreatures._engine.cards import HeroClass, Lanes
 from duelcreatures._engine.rules import MAX_LANES
 from duelcreatures._engine.state import CHOOSE_PHASE, Draft, State
 
-_CHOICES = tuple(ChooseClass(hero_class) for hero_class in HeroClass)
 _LANE_ATTACKS = tuple(HeroAttack(lane) for lane in range(MAX_LANES))
 _ATTACK_HERO = HeroAttack(None)
 _ONLY_END_TURN: tuple[Action, ...] = (EndTurn(),)
@@ -25,12 +24,17 @@ def legal_actions(state: State) -> tuple[Action, ...]:
         return ()
     if state._phase is CHOOSE_PHASE:
         fixed = state.rules.classes[seat]
-        return _CHOICES if fixed is None else (_CHOICES[fixed.value],)
+        return _choices(state.rules.offered_classes if fixed is None else (fixed,))
     actions = _summons(state, seat)
     if state._hero_mana[seat] >= state.rules.hero_attack_cost:
         enemies = state._lanes[1 - seat]
         actions += (*[_LANE_ATTACKS[n] for n, foe in enumerate(enemies) if foe], _ATTACK_HERO)
     return actions + _ONLY_END_TURN
+
+
+@lru_cache(maxsize=64)
+def _choices(classes: tuple[HeroClass, ...]) -> tuple[Action, ...]:
+    return tuple(map(ChooseClass, classes))
 
 
 def _summons(state: State, seat: int) -> tuple[Action, ...]:
@@ -80,11 +84,13 @@ def _check_choice(game: Draft, seat: int, action: object) -> None:
         )
     if type(action) is not ChooseClass:
         raise not_an_action(action, "The Duel of Creatures")
-    fixed = game.rules.classes[seat]
-    if fixed is not None and action.hero_class is not fixed:
-        raise IllegalAction(
-            action, "class_not_allowed", f"These rules make you the {fixed}", hero_class=fixed
-        )
+    rules, chosen, fixed = game.rules, action.hero_class, game.rules.classes[seat]
+    if fixed is not None and chosen is not fixed:
+        sentence = f"These rules make you the {rules.title(fixed)}"
+        raise IllegalAction(action, "class_not_allowed", sentence, hero_class=fixed)
+    if fixed is None and chosen not in rules.offered_classes:
+        sentence = f"These rules do not offer the {rules.title(chosen)}"
+        raise IllegalAction(action, "class_not_offered", sentence, hero_class=chosen)
 
 
 def _check_summon(game: Draft, seat: int, action: Summon) -> None:
@@ -100,7 +106,8 @@ def _check_summon(game: Draft, seat: int, action: Summon) -> None:
             action, "lane_occupied", f"Your lane {action.lane} is occupied", lane=action.lane
         )
     if card.cost > game.mana:
-        sentence = f"{card.tier} creature {card.id} costs {card.cost} mana; you have {game.mana}"
+        title = game.rules.title(card) if card.name else f"{card.tier} creature"
+        sentence = f"{title} {card.id} costs {card.cost} mana; you have {game.mana}"
         raise IllegalAction(
             action,
             "not_enough_mana",

@@ -3,19 +3,24 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
-from cardrules._core.checks import instance, integer, sized, switch, within
+from attrs import evolve
+
+from cardrules._core.checks import instance, integer, printable, sized, switch, within
 from cardrules._core.errors import InvalidState
+from cardrules._core.named import title_from
 from cardrules._core.plausible import FirstOption, require
+from cardrules._core.spelling import folded
 from duelcreatures._engine.armies import army_designs, roll_creatures, roll_hero
 from duelcreatures._engine.cards import Creature, Hero, HeroClass, Tier, changed, in_id_order
-from duelcreatures._engine.invariants import check_state
+from duelcreatures._engine.invariants import check_class, check_state
+from duelcreatures._engine.published import PLAIN_CLASS
 from duelcreatures._engine.rules import DEFAULT_RULES, Rules
 from duelcreatures._engine.state import Draft, Phase, State, put
 from duelcreatures._engine.step import new_game
 
 T = TypeVar("T")
 
-CardSpec: TypeAlias = Creature | Tier | tuple[Tier, int, int, int]
+CardSpec: TypeAlias = Creature | Tier | str | tuple[Tier | str, int, int, int]
 
 
 def position(
@@ -34,19 +39,21 @@ def position(
 ) -> State:
     """A checked state of an open battle. Each sequence is by seat. Raises `InvalidState`.
 
-    A card is a `Creature`, a `(tier, attack, defence, health)`, or a `Tier` for its lowest rolls;
-    the last two get their tier's lowest free id, and are ready in a lane. Cards that are placed
-    nowhere go to the deck, or to the graveyard if that seat's deck is given. By default a seat
-    is a Wizard, whose stats have no bonus, its hero has the lowest rolls, and mana is full.
+    A card is a `Creature`, a `(kind, attack, defence, health)`, or a kind for its lowest rolls.
+    A kind is a `Tier` or an own card's name; it gets its lowest free id, and is ready in a lane.
+    Cards that are placed nowhere go to the deck, or to the graveyard if that seat's deck is given.
+    By default a seat has the class that adds to no stat, the weakest hero, and full mana.
     """
     game = Draft(new_game(rules))
     game.phase = Phase.BATTLE
     game.round = within("round", round, 1, rules.max_rounds, InvalidState)
     game.to_move = within("to_move", to_move, 0, 1, InvalidState)
     if classes is None:
-        classes = [fixed or HeroClass.WIZARD for fixed in rules.classes]
+        plain = PLAIN_CLASS in rules.offered_classes
+        classes = [c or (PLAIN_CLASS if plain else rules.offered_classes[0]) for c in rules.classes]
     for seat in (0, 1):
         hero_class = instance("classes", _of(seat, "classes", classes), HeroClass, InvalidState)
+        check_class(rules, seat, hero_class)
         hero = _hero(_of(seat, "heroes", heroes), rules, hero_class)
         held = _number("hero_mana", _of(seat, "hero_mana", hero_mana))
         game.classes = put(game.classes, seat, hero_class)
@@ -109,15 +116,21 @@ class _Army:
             numbers = (spec.id, spec.cost, spec.attack, spec.defence, spec.health)
             card_id, cost, attack, defence, health = (_number(field, n) for n in numbers)
             ready = switch(field, spec.ready, InvalidState)
-            return Creature(card_id, spec.tier, cost, attack, defence, health, ready)
-        tier, *stats = (spec,) if isinstance(spec, Tier) else sized(field, spec, 4, InvalidState)
-        instance(field, tier, Tier, InvalidState)
-        card = next((card for card in self.spare.values() if card.tier is tier), None)
+            own = spec.name, tuple(spec.keywords)
+            return Creature(card_id, spec.tier, cost, attack, defence, health, ready, *own)
+        parts = (spec,) if isinstance(spec, Tier | str) else sized(field, spec, 4, InvalidState)
+        kind, *stats = parts
+        if not isinstance(kind, str):
+            kind = instance(field, kind, Tier, InvalidState).name.lower()
+        card = next((c for c in self.spare.values() if folded(c.kind) == folded(kind)), None)
         if card is None:
-            raise InvalidState(field, f"seat {self.seat} has no {tier} creature left to place")
+            problem = (
+                f"seat {self.seat} has no {printable(title_from(kind))} creature left to place"
+            )
+            raise InvalidState(field, problem)
         del self.spare[card.id]
         rolls = [_number(field, n) for n in stats] or [card.attack, card.defence, card.health]
-        return Creature(card.id, card.tier, card.cost, rolls[0], rolls[1], rolls[2], ready)
+        return evolve(card, attack=rolls[0], defence=rolls[1], health=rolls[2], ready=ready)
 
 
 def _place_army(

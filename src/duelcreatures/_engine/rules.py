@@ -5,19 +5,23 @@ from typing import final
 
 import attrs
 
+from cardrules._core.card_lists import check_names, own_cards
 from cardrules._core.checks import instance, settle, sized
 from cardrules._core.errors import InvalidRules
+from cardrules._core.named import is_own
 from cardrules._core.reprs import changed_fields_repr
-from cardrules._core.rule_table import RuleTable, whole_table
+from cardrules._core.rule_table import RuleTable, table_of, whole_table
+from cardrules._core.sparse import sparse
+from cardrules._core.spelling import NOTHING, member_spellings, no_such
+from duelcreatures._engine import published
+from duelcreatures._engine.card_list import CardKind, CardList, with_proper_deck
 from duelcreatures._engine.cards import HeroClass, Tier
-from duelcreatures._engine.tables import (
+from duelcreatures._engine.designs import (
     MAX_MANA,
     MAX_ROUNDS,
     MAX_STAT,
-    PUBLISHED_BONUSES,
-    PUBLISHED_HERO,
-    PUBLISHED_TIERS,
     STATS,
+    CardDesign,
     ClassBonus,
     HeroStats,
     TierStats,
@@ -25,6 +29,9 @@ from duelcreatures._engine.tables import (
 
 MAX_LANES = 32
 MAX_PERCENT = 1_000
+MAX_OWN_CLASSES = 12
+
+_PUBLISHED_NAMES = member_spellings([*Tier, *HeroClass])
 
 
 def _tiers(rows: Mapping[Tier, TierStats]) -> RuleTable[Tier, TierStats]:
@@ -36,9 +43,20 @@ def _tiers(rows: Mapping[Tier, TierStats]) -> RuleTable[Tier, TierStats]:
 
 def _bonuses(rows: Mapping[HeroClass, ClassBonus]) -> RuleTable[HeroClass, ClassBonus]:
     table = whole_table("class_bonuses", HeroClass, rows)
+    own = [hero_class.name.lower() for hero_class in table if is_own(hero_class)]
+    if len(own) > MAX_OWN_CLASSES:
+        problem = f"may have at most {MAX_OWN_CLASSES} own classes, not {len(own)}"
+        raise InvalidRules("class_bonuses", problem)
+    check_names("class_bonuses", own, _PUBLISHED_NAMES)
+    for name in {*own} & {*NOTHING}:
+        raise InvalidRules(f"class_bonuses.{name}", "this word means a free choice of class")
     for hero_class, row in table.items():
         instance(f"class_bonuses.{hero_class.name.lower()}", row, ClassBonus)
     return table
+
+
+def _cards(designs: Mapping[str, CardDesign]) -> RuleTable[str, CardDesign]:
+    return own_cards(designs, CardDesign, _PUBLISHED_NAMES)
 
 
 def _classes(classes: Sequence[HeroClass | None]) -> tuple[HeroClass | None, HeroClass | None]:
@@ -49,17 +67,19 @@ def _classes(classes: Sequence[HeroClass | None]) -> tuple[HeroClass | None, Her
     return first, second
 
 
-_TIERS = _tiers(PUBLISHED_TIERS)
-_BONUSES = _bonuses(PUBLISHED_BONUSES)
+_TIERS = _tiers(published.TIERS)
+_BONUSES = _bonuses(published.BONUSES)
+_NO_CARDS = _cards({})
 
 
 @final
+@sparse("cards")
 @attrs.frozen(kw_only=True, cache_hash=True, repr=False)
-class Rules:
+class Rules(CardList):
     """A rule set, checked when built. The defaults are the published game."""
 
     tiers: RuleTable[Tier, TierStats] = attrs.field(default=_TIERS, converter=_tiers)
-    hero: HeroStats = PUBLISHED_HERO
+    hero: HeroStats = published.HERO
     class_bonuses: RuleTable[HeroClass, ClassBonus] = attrs.field(
         default=_BONUSES, converter=_bonuses
     )
@@ -77,14 +97,20 @@ class Rules:
     hero_attack_cost: int = 10
     fatigue_damage: int = 1
     max_rounds: int = 100
+    cards: RuleTable[str, CardDesign] = attrs.field(default=_NO_CARDS, converter=_cards)
 
     def __attrs_post_init__(self) -> None:
         instance("hero", self.hero, HeroStats)
-        if not self.army_size:
-            raise InvalidRules("tiers", "must hold at least one creature")
+        self._list_cards(self.tiers, self.cards)
+        bonuses = {
+            each: with_proper_deck(f"class_bonuses.{each.name.lower()}", bonus, self.card_list)
+            for each, bonus in self.class_bonuses.items()
+        }
+        self._keep(class_bonuses=table_of(bonuses))
+        self._list_armies(bonuses)
         settle(
             self,
-            hand_size=(1, self.army_size),
+            hand_size=(1, min(sum(army.values()) for army in self._armies.values())),
             lanes=(1, MAX_LANES),
             starting_mana=(0, MAX_MANA),
             mana_growth_rounds=(1, MAX_ROUNDS),
@@ -96,42 +122,46 @@ class Rules:
             fatigue_damage=(0, MAX_STAT),
             max_rounds=(1, MAX_ROUNDS),
         )
-        self._check_lowest_rolls("hero", "hero", self.hero)
-        for tier, row in self.tiers.items():
-            self._check_lowest_rolls(f"tiers.{tier.name.lower()}", "creature", row)
+        self._check_classes()
+        for hero_class, bonus in bonuses.items():
+            self._check_lowest_rolls("hero", "hero", self.hero, hero_class)
+            for name in self.card_list if bonus.deck is None else self.army(hero_class):
+                field = f"{'cards' if name in self.cards else 'tiers'}.{name}"
+                self._check_lowest_rolls(field, "creature", self.card_list[name], hero_class)
 
-    def _check_lowest_rolls(self, field: str, card: str, row: HeroStats | TierStats) -> None:
-        for hero_class, bonus in self.class_bonuses.items():
-            for stat in STATS:
-                lowest = getattr(row, stat)[0] + getattr(bonus, f"{card}_{stat}")
-                least = 1 if stat == "health" else 0
-                if lowest < least:
-                    cause = f"class_bonuses.{hero_class.name.lower()}.{card}_{stat}"
-                    problem = f"can be {lowest} with {cause}, but must be at least {least}"
-                    raise InvalidRules(f"{field}.{stat}", problem)
+    def _check_classes(self) -> None:
+        """DU15: a free seat must have a class to choose."""
+        for seat, given in enumerate(self.classes):
+            if given is None and not self.offered_classes:
+                raise InvalidRules(f"classes[{seat}]", "is free to choose, but no class is offered")
+            if given is not None and given not in self.class_bonuses:
+                known = [each.name.lower() for each in self.class_bonuses]
+                raise InvalidRules(f"classes[{seat}]", no_such("class", given.name.lower(), known))
+
+    def _check_lowest_rolls(
+        self, field: str, card: str, row: HeroStats | CardKind, hero_class: HeroClass
+    ) -> None:
+        for stat in STATS:
+            bonus = getattr(self._bonuses[hero_class], f"{card}_{stat}")
+            lowest, least = getattr(row, stat)[0] + bonus, 1 if stat == "health" else 0
+            if lowest < least:
+                cause = f"class_bonuses.{hero_class.name.lower()}.{card}_{stat}"
+                problem = f"can be {lowest} with {cause if bonus else 'no bonus'}"
+                raise InvalidRules(f"{field}.{stat}", f"{problem}, but must be at least {least}")
 
     @classmethod
     def balanced(cls) -> "Rules":
-        """The smallest change found that evens out classes and seats in expert play.
-
-        Seat 1 has 3 more mana in round 1, and a Wizard's extra mana grows every round.
-        """
-        bonuses = _BONUSES.replace(HeroClass.WIZARD, extra_mana_rounds=1)
-        return cls(class_bonuses=bonuses, second_seat_bonus=3)
+        """The smallest change found that evens out classes and seats in expert play."""
+        return cls(class_bonuses=published.BALANCED_BONUSES, second_seat_bonus=3)
 
     @property
     def players(self) -> int:
         """Always 2."""
         return 2
 
-    @property
-    def army_size(self) -> int:
-        """Creatures in each army. Seat 0's ids start at 0, and seat 1's at this number."""
-        return sum([row.count for row in self.tiers.values()])
-
     def mana(self, round: int, seat: int, hero_class: HeroClass) -> int:
         """DU6: the mana with which `seat` starts its turn in `round`."""
-        bonus = self.class_bonuses[hero_class]
+        bonus = self._bonuses[hero_class]
         grown = self.starting_mana + (round - 1) // self.mana_growth_rounds
         mana = grown if grown < self.max_mana else self.max_mana
         mana += round // bonus.extra_mana_rounds * bonus.extra_mana

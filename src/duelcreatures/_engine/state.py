@@ -4,7 +4,7 @@ Invariants, which `invariants.check_state` tests:
 
 - Each pair has seat 0's entry, then seat 1's.
 - Once a seat has a class, each card of its army is in exactly one of its deck, hand, lanes and
-  graveyard, with the tier and cost of its id and stats that could have been rolled.
+  graveyard, with the kind and cost of its id, and stats that rolls and effects could give.
 - Decks, hands and graveyards are in id order, so a deck has no future in it.
 - Only a creature in a lane is wounded or ready. The dead have health 0.
 - While the game is open, both heroes live. Once it is over, nobody is to move and mana is 0.
@@ -69,6 +69,8 @@ class State:
     _hands: tuple[Cards, Cards]
     _decks: tuple[Cards, Cards]
     _graveyards: tuple[Cards, Cards]
+    _dying: tuple[tuple[int, int, str], ...] = ()
+    """DU18's queue, of seat, lane and name. It is empty between moves."""
 
     def __repr__(self) -> str:
         # No hidden card, since reprs end up in logs.
@@ -106,6 +108,7 @@ class Draft:
         self.hands = state._hands
         self.decks = state._decks
         self.graveyards = state._graveyards
+        self.dying = state._dying
 
     def freeze(self) -> State:
         self.__class__ = State  # type: ignore[assignment]

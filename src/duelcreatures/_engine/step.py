@@ -7,7 +7,8 @@ from cardrules._core.checks import game_over, shown
 from cardrules._core.telling import tell
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import NO_HERO
-from duelcreatures._engine.effects import hero_attack, summon
+from duelcreatures._engine.combat import hero_attack, summon
+from duelcreatures._engine.endings import GameOver, finish
 from duelcreatures._engine.events import Event, Log
 from duelcreatures._engine.legality import check_action
 from duelcreatures._engine.rules import DEFAULT_RULES, Rules
@@ -55,11 +56,13 @@ def apply(
         if type(action) is EndTurn:
             end_turn(game, seat, rng, log)
         elif type(action) is Summon:
-            summon(game, seat, action.card_id, action.lane, log)
+            summon(game, seat, action.card_id, action.lane, rng, log)
         elif type(action) is HeroAttack:
-            hero_attack(game, seat, action.lane, log)
+            hero_attack(game, seat, action.lane, rng, log)
         elif type(action) is ChooseClass:
             choose_class(game, seat, action.hero_class, rng, log)
+    except GameOver as over:
+        finish(game, over.args[0], log)
     except Undecided:  # `preview` wants what came before the first pick.
         tell(on_event, log)
         raise

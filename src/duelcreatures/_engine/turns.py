@@ -1,12 +1,12 @@
 """Set-up, turns and rounds (DU3, DU5, DU6, DU11)."""
 
-from cardrules._core.chance import Source, take
+from cardrules._core.chance import Source
 from duelcreatures._engine.armies import army_designs, roll_creatures, roll_hero
-from duelcreatures._engine.cards import BY_ID, HeroClass, changed, with_card
-from duelcreatures._engine.effects import creatures_attack, set_lane, wound_hero
+from duelcreatures._engine.cards import HeroClass, changed
+from duelcreatures._engine.combat import creatures_attack
+from duelcreatures._engine.effects import draw_cards, trigger
 from duelcreatures._engine.endings import finish
 from duelcreatures._engine.events import (
-    CardDrawn,
     ClassChosen,
     Fatigued,
     Log,
@@ -15,6 +15,7 @@ from duelcreatures._engine.events import (
     TurnStarted,
 )
 from duelcreatures._engine.state import BATTLE_PHASE, Draft, Ending, put
+from duelcreatures._engine.wounds import set_lane, wound_hero
 
 
 def choose_class(game: Draft, seat: int, hero_class: HeroClass, rng: Source, log: Log) -> None:
@@ -33,18 +34,16 @@ def choose_class(game: Draft, seat: int, hero_class: HeroClass, rng: Source, log
             log.append(TurnStarted(1, 0, 0))
     else:
         game.phase = BATTLE_PHASE
-        _start_round(game, log)
+        _start_round(game, rng, log)
 
 
 def end_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
     """DU5: seat 0's turn, then seat 1's, then the refill."""
     if log is not None:
         log.append(TurnEnded(seat))
-    creatures_attack(game, seat, log)
-    if game.result is not None:
-        return
+    creatures_attack(game, seat, rng, log)
     if seat == 0:
-        _start_turn(game, 1, log)
+        _start_turn(game, 1, rng, log)
     else:
         _end_round(game, rng, log)
 
@@ -59,7 +58,7 @@ def _end_round(game: Draft, rng: Source, log: Log) -> None:
         finish(game, Ending.ROUND_LIMIT, log)
     else:
         game.round += 1
-        _start_round(game, log)
+        _start_round(game, rng, log)
 
 
 def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
@@ -67,7 +66,7 @@ def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
     wanted = game.rules.hand_size - len(game.hands[seat])
     drawn = wanted if wanted <= len(game.decks[seat]) else len(game.decks[seat])
     if drawn:
-        _draw_cards(game, seat, drawn, rng, log)
+        draw_cards(game, seat, drawn, rng, log)
     if missing := wanted - drawn:
         damage = missing * game.rules.fatigue_damage
         health = wound_hero(game, seat, damage)
@@ -75,27 +74,18 @@ def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
             log.append(Fatigued(seat, missing, damage, health))
 
 
-def _draw_cards(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
-    deck, hand = [*game.decks[seat]], game.hands[seat]
-    for card in take(rng, "card", deck, BY_ID, count):
-        hand = with_card(hand, card)
-        if log is not None:
-            log.append(CardDrawn(seat, card))
-    game.decks = put(game.decks, seat, tuple(deck))
-    game.hands = put(game.hands, seat, hand)
-
-
-def _start_round(game: Draft, log: Log) -> None:
+def _start_round(game: Draft, rng: Source, log: Log) -> None:
     if log is not None:
         log.append(PhaseStarted(game.round, BATTLE_PHASE))
-    _start_turn(game, 0, log)
+    _start_turn(game, 0, rng, log)
 
 
-def _start_turn(game: Draft, seat: int, log: Log) -> None:
+def _start_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
     """Mana is set (DU6), hero mana arrives (DU10), and the seat's creatures are ready (DU7)."""
     hero_class = game.classes[seat]
     assert hero_class is not None
-    hero_mana = game.hero_mana[seat] + game.rules.class_bonuses[hero_class].hero_mana
+    bonus = game.rules._bonuses[hero_class]
+    hero_mana = game.hero_mana[seat] + bonus.hero_mana
     game.to_move = seat
     game.mana = game.rules.mana(game.round, seat, hero_class)
     game.hero_mana = put(game.hero_mana, seat, hero_mana)
@@ -104,3 +94,14 @@ def _start_turn(game: Draft, seat: int, log: Log) -> None:
             set_lane(game, seat, lane, changed(card, card.health, True))
     if log is not None:
         log.append(TurnStarted(seat, game.mana, hero_mana))
+    if bonus.on_turn:  # DU18: the class's effects come before the creatures'.
+        trigger(game, seat, None, hero_class.name.lower(), "on_turn", rng, log)
+    if game.rules._effects["on_turn"]:
+        _creatures_on_turn(game, seat, rng, log)
+
+
+def _creatures_on_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
+    """DU18: the list of each creature that is still there, from lane 0 up."""
+    for lane in range(game.rules.lanes):
+        if (card := game.lanes[seat][lane]) and card.name in game.rules._effects["on_turn"]:
+            trigger(game, seat, lane, card.kind, "on_turn", rng, log)

@@ -1,30 +1,43 @@
 """Plain English for actions, events and views."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from cardrules._core.checks import shown
 from cardrules._core.named import Named
-from cardrules._core.wording import Names, TableValue, counted, table_talk
+from cardrules._core.spelling import folded, no_such, spellings
+from cardrules._core.wording import Names, TableValue, counted, rules_of, table_talk
 from duelcreatures._engine import events
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
-from duelcreatures._engine.cards import Creature, Hero
+from duelcreatures._engine.card_list import CardKind
+from duelcreatures._engine.cards import Creature, Hero, HeroClass
+from duelcreatures._engine.designs import CardDesign, ClassBonus, Effect
 from duelcreatures._engine.events import Event
+from duelcreatures._engine.rules import DEFAULT_RULES, Rules
 from duelcreatures._engine.state import Ending, Phase, Result
-from duelcreatures._engine.tables import STATS, ClassBonus
 from duelcreatures._engine.views import Side, View
+from duelcreatures._game.card_text import card_text, class_text, deed
+
+_Design: TypeAlias = str | CardKind | CardDesign | Effect | ClassBonus
 
 
 def describe(
-    value: Action | Event | View | Side | Creature | Hero | ClassBonus | Named | TableValue,
+    value: Action | Event | View | Side | Creature | Hero | _Design | Named | TableValue,
     /,
+    rules: Rules = DEFAULT_RULES,
     *,
     names: Sequence[str] | None = None,
 ) -> str:
-    """`value` in plain English. `names` has a name for each seat."""
+    """`value` in plain English; for a card or its name, what it does. `names` are the seats'.
+
+    Own cards and classes get their titles and texts from `rules`. A view has its rules with it.
+    """
+    if not isinstance(rules, Rules):
+        raise TypeError(f"rules must be duelcreatures.Rules, not {shown(rules)}")
     who = Names(names)
     match value:
         case ChooseClass(hero_class):
-            return f"Choose the {hero_class}"
+            return f"Choose the {rules.title(hero_class)}"
         case Summon(card_id, lane):
             return f"Summon creature {card_id} to lane {lane}"
         case HeroAttack(lane):
@@ -33,13 +46,21 @@ def describe(
         case EndTurn():
             return "End the turn"
         case Creature():
-            return _creature(value)
+            return ": ".join(filter(None, (_creature(value, rules), _text(value, rules))))
+        case str():
+            return card_text(_kind(value, rules))
+        case CardKind() | CardDesign():
+            return card_text(value)
+        case Effect():
+            return deed(value).capitalize() + "."
+        case HeroClass():
+            return rules.title(value)
         case Hero():
             return f"Hero ({_stats(value)})"
         case Side():
-            return "\n".join(_side(value, "Side"))
+            return "\n".join(_side(value, "Side", rules))
         case ClassBonus():
-            return _bonus(value)
+            return class_text(value, rules)
         case View():
             return _view(value, who)
         case Result():
@@ -47,8 +68,10 @@ def describe(
         case Named():
             return str(value)
     if isinstance(value, Event):
-        return _event(value, who)
-    if text := table_talk(value, who, lambda part: describe(part, names=names)):
+        return _event(value, who, rules)
+    if text := table_talk(
+        value, who, lambda part: describe(part, rules_of(value, rules), names=names)
+    ):
         return text
     raise TypeError(f"The Duel of Creatures cannot describe {shown(value)}")
 
@@ -57,20 +80,23 @@ def _stats(card: Creature | Hero) -> str:
     return f"{card.attack}/{card.defence}/{card.health}"
 
 
-def _creature(card: Creature) -> str:
-    return f"{card.tier} creature {card.id} ({_stats(card)})"
+def _kind(name: str, rules: Rules) -> CardKind:
+    if (known := spellings(rules.card_list).get(folded(name))) is None:
+        raise ValueError(f"these rules have {no_such('card', name, rules.card_list)}")
+    return rules.card_list[known]
 
 
-def _bonus(bonus: ClassBonus) -> str:
-    parts = []
-    for card, label in (("hero", "hero"), ("creature", "creatures")):
-        changes = [f"{n:+} {stat}" for stat in STATS if (n := getattr(bonus, f"{card}_{stat}"))]
-        if changes:
-            parts.append(f"{label} {', '.join(changes)}")
-    parts.append(f"{bonus.hero_mana} hero mana a round")
-    if bonus.extra_mana:
-        parts.append(f"+{bonus.extra_mana} mana every {counted(bonus.extra_mana_rounds, 'round')}")
-    return "; ".join(parts).capitalize() + "."
+def _noun(card: Creature, rules: Rules) -> str:
+    return rules.title(card) if card.name else f"{card.tier} creature"
+
+
+def _creature(card: Creature, rules: Rules) -> str:
+    return f"{_noun(card, rules)} {card.id} ({_stats(card)})"
+
+
+def _text(card: Creature, rules: Rules) -> str:
+    """Without its rules, a creature still knows its keywords."""
+    return card_text(rules.card_list.get(card.kind) or CardDesign(count=0), card.keywords)
 
 
 def _result(result: Result, who: Names) -> str:
@@ -82,12 +108,12 @@ def _result(result: Result, who: Names) -> str:
     return f"{who.winners(result)}: {who.possessive(1 - result.winner)} hero {how}."
 
 
-def _event(event: Event, who: Names) -> str:
+def _event(event: Event, who: Names, rules: Rules) -> str:
     match event:
         case events.ClassChosen(seat, hero_class, hero):
             return (
-                f"{who.subject(seat)} chose the {hero_class}: {hero.attack} attack, "
-                f"{hero.defence} defence, {hero.health} health."
+                f"{who.subject(seat)} chose the {rules.title(hero_class)}: "
+                f"{hero.attack} attack, {hero.defence} defence, {hero.health} health."
             )
         case events.PhaseStarted(number):
             return f"Round {number}."
@@ -95,15 +121,17 @@ def _event(event: Event, who: Names) -> str:
             purse = f", with {mana} mana and {hero_mana} hero mana" if mana or hero_mana else ""
             return f"It is {who.possessive(seat)} turn{purse}."
         case events.CardDrawn(seat, card):
-            return f"{who.subject(seat)} drew {'a card' if card is None else _creature(card)}."
+            return f"{who.subject(seat)} drew {_creature(card, rules) if card else 'a card'}."
         case events.Summoned(seat, card, lane):
-            return f"{who.subject(seat)} summoned {_creature(card)} to lane {lane}."
+            return f"{who.subject(seat)} summoned {_creature(card, rules)} to lane {lane}."
         case events.HeroAttacked(seat, lane):
             target = "hero" if lane is None else f"creature in lane {lane}"
             return f"{who.owner(seat)} hero attacked {who.possessive(1 - seat)} {target}."
         case events.TurnEnded(seat):
             return f"{who.subject(seat)} ended the turn."
-        case events.CreatureHit(seat, lane, _, damage, health):
+        case events.CreatureHit(seat, lane, _, damage, health) | events.CreatureDamaged(
+            seat, lane, damage, health
+        ):
             victim = f"{who.owner(seat)} creature in lane {lane}"
             return f"{victim} took {damage} damage ({health} left)."
         case events.HeroHit(seat, from_lane, damage, health):
@@ -111,24 +139,50 @@ def _event(event: Event, who: Names) -> str:
             victim = f"{who.owner(seat)} hero"
             return f"{victim} took {damage} damage{source} ({health} left)."
         case events.CreatureDied(seat, card, lane):
-            return f"{who.owner(seat)} {card.tier} creature in lane {lane} died."
+            return f"{who.owner(seat)} {_noun(card, rules)} in lane {lane} died."
         case events.Fatigued(seat, cards, damage, health):
             return (
                 f"{who.subject(seat)} could not draw {counted(cards, 'card')} "
                 f"and lost {damage} health ({health} left)."
             )
+        case events.Triggered(seat, lane, _, name):
+            if lane is None:
+                return f"{who.owner(seat)} {rules.title(HeroClass(name))} used its power."
+            return f"{who.owner(seat)} {rules.title(name)} in lane {lane} took effect."
+        case events.WardBroken(seat, lane):
+            return f"{who.owner(seat)} creature in lane {lane} lost its ward."
+        case events.HeroDamaged(seat, damage, health):
+            return f"{who.owner(seat)} hero took {damage} damage ({health} left)."
+        case events.CreatureChanged(seat, lane, card, stat, change):
+            subject = f"{who.owner(seat)} {_noun(card, rules)} in lane {lane}"
+            return f"{subject} {_change(card, stat, change)}."
+        case events.HeroChanged(seat, hero, stat, change):
+            return f"{who.owner(seat)} hero {_change(hero, stat, change)}."
+        case events.ManaGained(seat, gain, mana):
+            return f"{who.subject(seat)} gained {gain} mana (now {mana})."
+        case events.HeroManaGained(seat, gain, hero_mana):
+            return f"{who.subject(seat)} gained {gain} hero mana (now {hero_mana})."
         case events.GameEnded(result):
             return _result(result, who)
 
 
-def _side(side: Side, name: str) -> list[str]:
+def _change(card: Creature | Hero, stat: str, change: int) -> str:
+    return f"{'lost' if change < 0 else 'gained'} {abs(change)} {stat} (now {getattr(card, stat)})"
+
+
+def _listed(card: Creature, rules: Rules, note: str) -> str:
+    return f"{_creature(card, rules)}{note}. {_text(card, rules)}".rstrip()
+
+
+def _side(side: Side, name: str, rules: Rules) -> list[str]:
     if side.hero_class is None:
         return [f"{name}: no class yet."]
     return [
-        f"{name}: {side.hero_class} ({_stats(side.hero)}), {side.hero_mana} hero mana, "
-        f"{side.hand_size} in hand, {side.deck_size} in the deck, {len(side.graveyard)} dead.",
+        f"{name}: {rules.title(side.hero_class)} ({_stats(side.hero)}), "
+        f"{side.hero_mana} hero mana, {side.hand_size} in hand, "
+        f"{side.deck_size} in the deck, {len(side.graveyard)} dead.",
         *(
-            f"  Lane {lane}: {_creature(card)}{'' if card.ready else ', not ready'}."
+            f"  Lane {lane}: {_listed(card, rules, '' if card.ready else ', not ready')}"
             for lane, card in enumerate(side.lanes)
             if card is not None
         ),
@@ -139,10 +193,10 @@ def _view(view: View, who: Names) -> str:
     battle = view.phase is Phase.BATTLE
     lines = [f"Round {view.round}. Stats are attack/defence/health." if battle else "Set-up."]
     for seat, side in enumerate(view.sides):
-        lines += _side(side, who.subject(seat))
+        lines += _side(side, who.subject(seat), view.rules)
     if view.hand:
         lines.append("Your hand:")
-        lines += [f"  {_creature(card)}, {card.cost} mana." for card in view.hand]
+        lines += ["  " + _listed(card, view.rules, f", {card.cost} mana") for card in view.hand]
     if view.result is not None:
         lines.append(_result(view.result, who))
     elif view.to_move is not None:

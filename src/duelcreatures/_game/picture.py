@@ -3,9 +3,11 @@
 from cardrules._core.checks import shown
 from cardrules._formats import svg
 from duelcreatures._engine.cards import Creature, Tier
+from duelcreatures._engine.designs import STATS
+from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Phase
-from duelcreatures._engine.tables import STATS
 from duelcreatures._engine.views import View
+from duelcreatures._game.card_text import card_text
 from duelcreatures._game.english import describe
 
 _COLUMNS = 7  # More lanes or cards than this go on in another row, so that none has to shrink.
@@ -13,7 +15,7 @@ _CARD_WIDTH, _CARD_HEIGHT, _GAP = 92, 88, 7
 _HERO_WIDTH, _HERO_HEIGHT = svg.WIDTH - 2 * svg.MARGIN, 68
 _LANE_HEIGHT = 2 * _CARD_HEIGHT + 22
 
-_COLOURS = {Tier.BRONZE: "#e2a877", Tier.SILVER: "#c8d0da", Tier.GOLD: "#f3d35e"}
+_COLOURS = dict(zip(Tier, ("#e2a877", "#c8d0da", "#f3d35e"), strict=True))
 
 
 def to_svg(view: View) -> str:
@@ -35,7 +37,7 @@ def to_svg(view: View) -> str:
         y += 12
     for first in range(0, len(view.hand), _COLUMNS):
         cards = view.hand[first : first + _COLUMNS]
-        parts.append(_row(y, [_creature(card, f"{card.cost} mana") for card in cards]))
+        parts.append(_row(y, [_creature(view.rules, card, f"{card.cost} mana") for card in cards]))
         y += _CARD_HEIGHT + svg.MARGIN
     heading = f"Round {view.round}" if view.phase is Phase.BATTLE else "Set-up"
     return svg.picture(y, heading, _status(view), describe(view), parts)
@@ -61,7 +63,7 @@ def _hero(view: View, seat: int) -> str:
     if side.hero_class is None:
         content = svg.text(_HERO_WIDTH / 2, 46, "No class yet", size=14, fill=svg.FADED)
     else:
-        name += f", {side.hero_class}"
+        name += f", {view.rules.title(side.hero_class)}"
         figures = {
             "health": side.hero.health,
             "attack": side.hero.attack,
@@ -80,25 +82,33 @@ def _hero(view: View, seat: int) -> str:
 
 
 def _lane(view: View, lane: int) -> str:
-    far, near = _slot(view.enemy.lanes[lane]), _slot(view.own.lanes[lane])
+    far, near = _slot(view, view.enemy.lanes[lane]), _slot(view, view.own.lanes[lane])
     label = svg.text(_CARD_WIDTH / 2, _CARD_HEIGHT + 15, f"lane {lane}", fill=svg.FADED)
     return far + label + svg.at(0, _LANE_HEIGHT - _CARD_HEIGHT, near)
 
 
-def _slot(card: Creature | None) -> str:
+def _slot(view: View, card: Creature | None) -> str:
     if card is None:
         return svg.box(_CARD_WIDTH, _CARD_HEIGHT, "none", svg.LINE)
     if card.ready:
-        return _creature(card, "ready")
-    return svg.element("g", _creature(card, "not ready"), opacity=0.72)
+        return _creature(view.rules, card, "ready")
+    return svg.element("g", _creature(view.rules, card, "not ready"), opacity=0.72)
 
 
-def _creature(card: Creature, footer: str) -> str:
-    lines = [
-        svg.text(7, y, stat, anchor="start")
-        + svg.text(_CARD_WIDTH - 7, y, getattr(card, stat), size=12, anchor="end", bold=True)
-        for y, stat in zip((35, 50, 65), STATS, strict=True)
-    ]
-    lines.append(svg.text(_CARD_WIDTH / 2, 81, footer, size=10, bold=True))
-    title = f"{card.tier} #{card.id}"
+def _creature(rules: Rules, card: Creature, footer: str) -> str:
+    middle = _CARD_WIDTH / 2
+    if text := card_text(rules.card_list[card.kind], card.keywords):
+        stats = f"{card.attack}/{card.defence}/{card.health}"
+        lines = [
+            svg.text(middle, 34, stats, size=12, bold=True),
+            svg.lines(middle, 47, text, 19, 3),
+        ]
+    else:
+        lines = [
+            svg.text(7, y, stat, anchor="start")
+            + svg.text(_CARD_WIDTH - 7, y, getattr(card, stat), size=12, anchor="end", bold=True)
+            for y, stat in zip((35, 50, 65), STATS, strict=True)
+        ]
+    lines += [svg.text(middle, 81, footer, size=10, bold=True), svg.tooltip(describe(card, rules))]
+    title = f"{svg.shortened(rules.title(card), 10)} #{card.id}"
     return svg.card(_CARD_WIDTH, _CARD_HEIGHT, _COLOURS[card.tier], title, *lines)

@@ -14,10 +14,10 @@ from cardrules._fast.structs import filled, unpacked
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.armies import army_designs
 from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, new_creature
+from duelcreatures._engine.designs import STATS, TierStats
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Draft, Ending, Phase, State
-from duelcreatures._engine.tables import STATS, TierStats
 from duelcreatures._kernels.board import (
     AT_HERO,
     CHOOSE,

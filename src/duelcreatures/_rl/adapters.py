@@ -8,9 +8,9 @@ from cardrules._rl.adapters import Adapters
 from cardrules._rl.facts import GameFacts, TreeSize
 from duelcreatures._engine.armies import army_designs, roll_creatures
 from duelcreatures._engine.cards import Creature
+from duelcreatures._engine.designs import STATS
 from duelcreatures._engine.events import CardDrawn, ClassChosen, Event, Summoned
 from duelcreatures._engine.rules import Rules
-from duelcreatures._engine.tables import STATS
 from duelcreatures._game.game import GAME
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from cardrules._rl.coder import Coder, Feature, amount
 from cardrules._rl.encoding import Encoding
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import HeroClass, Tier
+from duelcreatures._engine.designs import STATS, HeroStats, TierStats
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import CHOOSE_PHASE
-from duelcreatures._engine.tables import STATS, HeroStats, TierStats
 from duelcreatures._engine.views import View
 from duelcreatures._game.game import GAME
 

@@ -127,7 +127,7 @@ NO_CREATURES = {tier: attrs.evolve(row, count=0) for tier, row in TIERS.items()}
         (du.Rules, {"classes": [HeroClass.ELF]}, "classes: must have 2 entries"),
         (du.Rules, {"classes": ("elf", None)}, "classes: must be a HeroClass"),
         (du.HeroStats, {"attack": (5, 4)}, "attack: the range 5-4 is reversed"),
-        (du.HeroStats, {"health": 5}, "health: must be a sequence of 2"),
+        (du.HeroStats, {"health": (5,)}, "health: must have 2 entries"),
         (du.Rules, {"hero": du.HeroStats(attack=(5, 9))}, "hero.attack: can be -1 .*gollum"),
         (du.Rules, {"hero": du.HeroStats(health=(0, 9))}, "hero.health: can be 0 .*least 1"),
         (
@@ -224,7 +224,7 @@ def test_a_seat_must_exist_and_rules_and_events_must_be_this_games(game):
         (du, {"hero_mana": (4, 0)}, ".*hero_mana: must be from 0 to 3"),
         (du, {"hero_mana": (0, 1)}, ".*hero_mana: must be from 0 to 0"),
         (du, {"hands": (Tier.GOLD, Tier.GOLD)}, "hands: must list cards for each seat"),
-        (du, {"hands": ([("gold", 9, 5, 26)], [])}, "hands: must be a Tier"),
+        (du, {"hands": ([(2, 9, 5, 26)], [])}, "hands: must be a Tier"),
         (du, {"heroes": ((15, 11, 51), None)}, "heroes: must be a Hero"),
         (du, {"hero_mana": ("1", 0)}, "hero_mana: it must be an integer"),
         (du, {"to_move": 2}, "to_move: must be from 0 to 1"),

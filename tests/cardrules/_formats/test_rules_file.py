@@ -170,7 +170,7 @@ def test_what_a_file_leaves_out_comes_from_the_base(read):
         (debtcycle, '{"players": 3', "cut off"),
         (debtcycle, "// mine\n{}", "not valid JSON"),
         (debtcycle, " \n", "the file is empty"),
-        (debtcycle, "#" * 70_000, "at most 64 KiB"),
+        (debtcycle, "#" * 300_000, "at most 256 KiB"),
         (debtcycle, "a = " + "[" * 5000, "nested deeper"),
         (debtcycle, "a." * 20_000 + "a = 1", "nested deeper"),
         (debtcycle, "players = " + "9" * 5000, "too many digits"),

@@ -16,7 +16,7 @@ class Machine(GameMachine):
     rule_sets = dc.strategies.rules()
 
     def candidate_actions(self):
-        return [dc.Draw(), dc.Pass(), *map(dc.Play, Card)]
+        return [dc.Draw(), dc.Pass(), *map(dc.Play, [*self.game_rules.kinds, Card("joker")])]
 
     @invariant()
     def cards_are_conserved_by_kind(self):
@@ -24,7 +24,8 @@ class Machine(GameMachine):
         found = Counter(stored["deck"]) + Counter(stored["discard"])
         found += Counter(card for hand in stored["hands"] for card in hand)
         found["debt"] += sum(stored["debts"]) - rules.starting_debt * rules.players
-        assert found == Counter({card.name.lower(): n for card, n in rules.deck.items()})
+        own = {name: design.count for name, design in rules.cards.items()}
+        assert found == Counter({card.name.lower(): n for card, n in rules.deck.items()} | own)
 
 
 TestMachine = Machine.TestCase

@@ -1,5 +1,6 @@
 """The bytes of a rules file to plain data, forgiving what editors and people do to text."""
 
+import json
 import re
 import tomllib
 import unicodedata
@@ -11,7 +12,7 @@ from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
 from cardrules._formats.json_text import MAX_DEPTH, parse_object
 
-MAX_BYTES = 64 * 2**10
+MAX_BYTES = 256 * 2**10
 
 # A few lines are too little to tell one code page from another, so only one is considered.
 _ENCODINGS = ["utf-8", "utf-8-sig", "cp1252"]
@@ -23,23 +24,31 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\ufeff\u200b\x1a", "")
 )
 _STRING_OR_COMMENT = r"""#.*|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?"""
-_WORDS = r"(?<![\w.])[0-9]++ ?- ?[0-9]++(?![\w-])|(?<!\w)[A-Za-z][\w%-]*+(?: ++[\w%-]++)*+"
+_WORDS = r"(?<![\w.])[0-9]++ ?- ?[0-9]++(?![\w-])|(?<!\w)[^\W\d_][\w%-]*+(?: ++[\w%-]++)*+"
 _TOKEN = re.compile(f"{_STRING_OR_COMMENT}|({_WORDS})")
+_TITLE = re.compile(
+    r"""(title["\u201d']?\s*[=:]\s*)("(?:[^"\\]|\\.)*+"|'[^']*+'|[\u201c\u201e][^"]*?\u201d)""",
+    re.IGNORECASE,
+)
 _DIGITS = r"[0-9]++(?:_[0-9]++)*+"
 _FRACTION = re.compile(rf"(?<![\w.]){_DIGITS}(?=[.eE])(?:\.{_DIGITS})?+(?:[eE][+-]?{_DIGITS})?+")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}\.000")
 
 
-def parse(raw: bytes) -> dict[str, Any]:
-    """The table in a TOML or JSON file, told apart by content. Raises `FormatError`."""
+def plain_text(raw: bytes) -> str:
+    """The file's text, without what editors add to it. Raises `FormatError`."""
     if len(raw) > MAX_BYTES:
         raise FormatError(f"a rules file may be at most {MAX_BYTES // 2**10} KiB")
     lines = re.split(r"\r{0,2}\n|\r", _decoded(raw))
-    text = "\n".join(_plain_line(line, number) for number, line in enumerate(lines, 1))
+    return "\n".join(_plain_line(line, number) for number, line in enumerate(lines, 1))
+
+
+def parse(text: str) -> dict[str, Any]:
+    """The table in TOML or JSON, told apart by content. Raises `FormatError`."""
     if not text.strip():
         raise FormatError("the file is empty")
-    is_json = any(line.lstrip().startswith("{") for line in text.split("\n"))
-    return parse_object(text) if is_json else _parse_toml(text)
+    opening = re.search(r"[{\[=]", re.sub(_STRING_OR_COMMENT, "", text))
+    return parse_object(text) if opening and opening[0] == "{" else _parse_toml(text)
 
 
 def _decoded(raw: bytes) -> str:
@@ -50,22 +59,34 @@ def _decoded(raw: bytes) -> str:
 
 
 def _plain_line(line: str, number: int) -> str:
+    """A title is its writer's own text, so it stays as it is, but for curly quotes around it."""
+    parts = _TITLE.split(line)
+    try:
+        for place, part in enumerate(parts):
+            if place % 3 < 2:
+                parts[place] = _plain_code(part)
+            elif part[0] not in "\"'":
+                parts[place] = json.dumps(part[1:-1], ensure_ascii=False)
+    except FormatError as problem:
+        raise FormatError(f"line {number}, {shown(line.strip())}: {problem}") from None
+    return "".join(parts)
+
+
+def _plain_code(line: str) -> str:
     """`line` in plain characters, unless that or the parser would change what a number says."""
     # Plain, a raised or circled digit would join its neighbour, so those wait for the check.
     marked = "".join(char if _is_ornate(char) else _plain(char) for char in line)
     code = re.sub(_STRING_OR_COMMENT, lambda found: "" if found[0][0] == "#" else found[0], marked)
-    problem = ""
     for pair in pairwise(code):
         if all(map(str.isnumeric, pair)) and any(map(_is_ornate, pair)):
-            problem = "write the number in plain digits"
+            raise FormatError("write the number in plain digits")
     for fraction in _FRACTION.findall(code):
         if _GROUPED.fullmatch(fraction):
             whole = fraction.partition(".")[0]
             problem = f"{fraction} could be {whole} or {whole}000; write it without the point"
-        elif _rounds_to_whole(fraction):
-            problem = f"{shown(fraction)} is not a whole number"
-    if problem:
-        raise FormatError(f"line {number}, {shown(line.strip())}: {problem}")
+            raise FormatError(problem)
+        if _rounds_to_whole(fraction):
+            raise FormatError(f"{shown(fraction)} is not a whole number")
     return _plain(marked)
 
 

@@ -1,7 +1,5 @@
 """A rule set as TOML to edit."""
 
-import json
-from collections.abc import Iterator
 from typing import Any
 
 from cardrules._core.game import R
@@ -12,29 +10,18 @@ from cardrules._formats.header import header
 
 def rules_to_toml(game: Game[R, Any, Any, Any, Any], rules: R) -> str:
     """Every option of `rules`, as a file that `load_rules` reads back equal."""
-    data = unstructure(rules_or_default(game, rules))
-    lines = [f"{key} = {_value(value)}" for key, value in header(game.name).items()]
-    lines += ["", *_table(data, "")]
-    return "\n".join(lines) + "\n"
+    import tomlkit  # Slow to import, and most runs write no rules file.
 
+    def item(value: object, in_list: bool = False) -> Any:
+        if isinstance(value, list):  # On one line, effects too, as people write them.
+            array = tomlkit.array()
+            array.extend(item(each, True) for each in value)
+            return array
+        if isinstance(value, dict):
+            table: dict[str, Any] = tomlkit.inline_table() if in_list else {}
+            table.update({key: item(each) for key, each in value.items()})
+            return table
+        return value if value is not None else "any" if in_list else "none"  # TOML has no null.
 
-def _table(table: dict[str, Any], path: str) -> Iterator[str]:
-    plain = {key: value for key, value in table.items() if not isinstance(value, dict)}
-    if path and plain:
-        yield f"[{path}]"
-    for key, value in plain.items():
-        yield f"{key} = {_value(value)}"
-    spaced = not plain
-    for key, value in table.items():
-        if key not in plain:
-            if not spaced:
-                yield ""
-            spaced = False
-            yield from _table(value, f"{path}.{key}".lstrip("."))
-
-
-def _value(value: object, nothing: str = "none") -> str:
-    """TOML has no null, so a word stands for it."""
-    if isinstance(value, list):
-        return f"[{', '.join(_value(item, 'any') for item in value)}]"
-    return json.dumps(nothing if value is None else value)
+    options = item(unstructure(rules_or_default(game, rules)))
+    return tomlkit.dumps(header(game.name)) + "\n" + tomlkit.dumps(options)

@@ -1,0 +1,122 @@
+"""A rule set's cards and armies, worked out from its tables (DU14, DU15)."""
+
+from collections.abc import Mapping
+from typing import Any, final
+
+import attrs
+
+from cardrules._core.card_lists import RulesWithCards
+from cardrules._core.checks import printable
+from cardrules._core.errors import InvalidRules
+from cardrules._core.named import title_from
+from cardrules._core.rule_table import RuleTable, table_of
+from cardrules._core.spelling import folded, no_such, spellings
+from duelcreatures._engine.cards import Creature, HeroClass, Keyword, Tier
+from duelcreatures._engine.designs import (
+    TRIGGERS,
+    CardDesign,
+    ClassBonus,
+    Effect,
+    TierStats,
+    Trigger,
+)
+
+MAX_ARMY = 300
+
+
+@final
+@attrs.frozen(kw_only=True)
+class CardKind:
+    """A row of the card list: a `CardDesign` with nothing left out. No class bonus is in it."""
+
+    title: str
+    count: int
+    tier: Tier
+    cost: int
+    attack: tuple[int, int]
+    defence: tuple[int, int]
+    health: tuple[int, int]
+    keywords: tuple[Keyword, ...] = ()
+    on_summon: tuple[Effect, ...] = ()
+    on_death: tuple[Effect, ...] = ()
+    on_turn: tuple[Effect, ...] = ()
+
+
+def _kind(name: str, tier: Tier, stats: TierStats, design: CardDesign | None = None) -> CardKind:
+    """DU14: a card takes from its tier what it leaves out."""
+    fields: dict[str, Any] = {"title": title_from(name), "tier": tier}
+    for row in (stats, design) if design else (stats,):
+        fields |= attrs.asdict(row, recurse=False, filter=lambda _, value: value is not None)
+    return CardKind(**fields)
+
+
+def with_proper_deck(field: str, bonus: ClassBonus, kinds: Mapping[str, CardKind]) -> ClassBonus:
+    """`bonus`, with each card of its deck spelled as in `kinds`."""
+    if bonus.deck is None:
+        return bonus
+    names = spellings(kinds)
+    for name in bonus.deck:
+        if folded(name) not in names:
+            raise InvalidRules(f"{field}.deck.{name}", no_such("card", name, kinds))
+    return attrs.evolve(bonus, deck={names[folded(name)]: n for name, n in bonus.deck.items()})
+
+
+class CardList(RulesWithCards):
+    """What `Rules` knows about its cards."""
+
+    __slots__ = ("_armies", "_bonuses", "_effects", "army_size", "card_list", "offered_classes")
+    card_list: RuleTable[str, CardKind]
+    """Every kind by name: the tiers' plain creatures, then own cards."""
+    offered_classes: tuple[HeroClass, ...]
+    """What a seat may choose, unless `classes` chooses for it."""
+    army_size: int
+    """Creatures in the largest army. Seat 0's ids start at 0, and seat 1's at this number."""
+    _armies: Mapping[HeroClass, RuleTable[str, int]]
+    _bonuses: Mapping[HeroClass | None, ClassBonus]
+    _effects: Mapping[Trigger, Mapping[str, tuple[Effect, ...]]]
+    """The lists that are not empty, by a creature's `name`."""
+
+    def _list_cards(self, tiers: Mapping[Tier, TierStats], own: Mapping[str, CardDesign]) -> None:
+        kinds = {tier.name.lower(): _kind(tier.name, tier, row) for tier, row in tiers.items()}
+        kinds |= {name: _kind(name, row.tier, tiers[row.tier], row) for name, row in own.items()}
+        effects = {
+            trigger: {
+                name: found for name, row in kinds.items() if (found := getattr(row, trigger))
+            }
+            for trigger in TRIGGERS
+        }
+        self._keep(card_list=table_of(kinds), _effects=effects)
+
+    def _list_armies(self, bonuses: Mapping[HeroClass, ClassBonus]) -> None:
+        """DU15: a class's deck replaces the usual army."""
+        usual = {name: row.count for name, row in self.card_list.items()}
+        armies, sizes = {}, []
+        for hero_class, bonus in bonuses.items():
+            copies = usual if bonus.deck is None else bonus.deck
+            armies[hero_class] = table_of({n: copies[n] for n in usual if copies.get(n)})
+            sizes.append(size := sum(copies.values()))
+            field = f"class_bonuses.{hero_class.name.lower()}.deck"
+            if not size:
+                field = "tiers" if copies is usual else field
+                raise InvalidRules(field, "must hold at least one creature")
+            if size > MAX_ARMY:
+                problem = f"an army may have at most {MAX_ARMY} creatures, not {size}"
+                raise InvalidRules("cards" if copies is usual else field, problem)
+        self._keep(
+            _armies=armies,
+            _bonuses=dict(bonuses),
+            _members=tuple(bonuses),
+            army_size=max(sizes),
+            offered_classes=tuple([each for each, bonus in bonuses.items() if bonus.offered]),
+        )
+
+    def army(self, hero_class: HeroClass) -> RuleTable[str, int]:
+        """The copies of each kind in a class's army, by name and in the order of their ids."""
+        return self._armies[hero_class]
+
+    def title(self, of: Creature | HeroClass | str) -> str:
+        """What people call a creature, class or kind, with any control character spelled out."""
+        if isinstance(of, HeroClass):
+            return printable((of in self._bonuses and self._bonuses[of].title) or str(of))
+        name = of.kind if isinstance(of, Creature) else of
+        return printable(self.card_list[name].title if name in self.card_list else title_from(name))
