@@ -8,17 +8,15 @@ import pytest
 
 import cardrules
 import duelcreatures
-from tests.cli_support import console, standings  # noqa: F401
+from tests.cli_support import console, run, standings  # noqa: F401
 from tests.helpers import FIXTURES, RELEASED
 from tests.promises.meanings import game_of
 
 TOURNAMENTS = RELEASED / "tournaments"
 STORED = json.loads((TOURNAMENTS / "tournaments.json").read_text("utf-8"))
 
-# The folder holds a digest of these bytes.
 BOTS = b"""
 def first(view, actions, rng):
-    open("asked", "w").close()
     return actions[0]
 
 def careless(view, actions, rng):
@@ -32,6 +30,10 @@ def results(table):
     return {bot: [round(s["score"], 9), *map(s.get, keys)] for bot, s in table.items()}
 
 
+def loaded(game):
+    return json.loads(cardrules.Report.load(game.GAME, "out").to_json())["standings"]
+
+
 def league(*options):
     return standings(duelcreatures, *OPTIONS, *options)
 
@@ -40,11 +42,18 @@ def league(*options):
 def test_a_stored_run_is_read_without_playing_and_goes_on_like_an_unbroken_one():
     Path("bots.py").write_bytes(BOTS)
     shutil.copytree(FIXTURES / "results-1", "out")
-    stored = league("--games", 8, "--out", "out")
-    assert not Path("asked").exists()
-    assert stored == league("--games", 8)
+    stored = loaded(duelcreatures)
+    assert results(stored) == results(league("--games", 8))
     assert 0 < stored["bots.py:careless"]["forfeits"] < 8
     assert league("--games", 12, "--out", "out") == league("--games", 12)
+
+
+@pytest.mark.usefixtures("console")
+def test_a_folder_without_moves_still_refuses_a_changed_bot():
+    shutil.copytree(TOURNAMENTS / "duelcreatures-stopped", "out")
+    Path("bots.py").write_text((TOURNAMENTS / "bots.py").read_text().replace("[0]", "[1]"))
+    options = STORED["duelcreatures-stopped"]["options"].split()
+    assert "'first' has changed" in run(duelcreatures, "tournament", *options, "--out", "out").err
 
 
 @pytest.mark.usefixtures("console")
@@ -54,13 +63,9 @@ def test_the_last_releases_folders_give_their_reports_and_go_on(name):
     shutil.copytree(TOURNAMENTS / name, "out")
     options, report = STORED[name]["options"].split(), STORED[name]["report"]
 
-    def run(games):
-        return standings(game_of(name), *options, "--out", "out", "--games", games)
-
-    if "--isolate" in options and not hasattr(cardrules.Report, "load"):
-        pytest.xfail("a bot is still known by its command")
-    if report["stopped"] == "complete":
-        assert results(run(report["games"])) == results(report["standings"])
-    more = run(report["games"] + 1)
+    assert results(loaded(game_of(name))) == results(report["standings"])
+    more = standings(game_of(name), *options, "--out", "out", "--games", report["games"] + 1)
+    assert results(loaded(game_of(name))) == results(more)
+    assert cardrules.Report.load(game_of(name).GAME, "out").unchecked == ()
     assert all(more[bot]["games"] >= old["games"] for bot, old in report["standings"].items())
     assert results(more) != results(report["standings"])

@@ -7,6 +7,8 @@ import shlex
 import sys
 import zlib
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import attrs
@@ -18,6 +20,7 @@ from cardrules._cli.user_bots import UserBot, blame, bot_file, fault_line
 from cardrules._core.checks import shown
 from cardrules._core.spelling import spellings, suggestion
 from cardrules._lab.processes.agent import ProcessAgent
+from cardrules._lab.processes.python_agents import IsolatedAgent
 
 __all__ = [
     "BOT_HELP",
@@ -69,13 +72,14 @@ def add_bot_options(parser: ArgumentParser) -> None:
     add(
         "--isolate",
         action="store_true",
-        help="run each of your Python bots as a process, so that its faults only lose its games",
+        help="run each of your Python bots as a process, so that its faults only lose its games; "
+        "each option below does so too",
     )
     add(
         "--move-seconds",
         type=options.seconds,
         metavar="SECONDS",
-        help="a slower bot forfeits; a process that hangs is stopped",
+        help="a slower bot is stopped, and forfeits",
     )
     add(
         "--start-seconds",
@@ -105,11 +109,12 @@ def make_agent(
     isolate: bool = False,
     limits: Limits = _NO_LIMITS,
     name: str | None = None,
-    timed: bool = False,
+    contain: bool = False,
 ) -> Agent[Any, Any]:
-    """A new agent, which shares no state with another.
+    """A new agent, which shares no state with another. `name` is for its log.
 
-    `name` is for its log. `timed` says that the caller times a bot that is not a process.
+    A user's Python bot is a process if it has a limit, or with `isolate` or `contain`.
+    Only `isolate`, or a log, keeps what it prints from standard error.
     """
     if _plain_level(spec) in frontend.agents:
         return frontend.agents[_plain_level(spec)]
@@ -118,19 +123,18 @@ def make_agent(
         build = frontend.search if level == "search" else frontend.expert
         return build(**_budget(found[2] or str(PLAYOUTS[level])))
     if spec.startswith(_COMMAND):
-        return _process(_words(spec.removeprefix(_COMMAND)), name or spec, limits)
+        words = _words(spec.removeprefix(_COMMAND))
+        return _process(partial(ProcessAgent, words), name or spec, limits)
     source, _, attribute = spec.rpartition(":")
-    if source and attribute and isolate:
-        code = [str(bot_file(source, os.getcwd()))] if source.endswith(".py") else ["-m", source]
+    if source and attribute and not (isolate or contain or limits != _NO_LIMITS):
+        return UserBot(source, attribute, os.getcwd())
+    if source and attribute:
+        source = str(bot_file(source, os.getcwd())) if source.endswith(".py") else source
         # With -P, a file such as random.py in the current folder cannot break our own imports.
         host = [sys.executable, "-P", "-m", "cardrules._cli.isolated", frontend.game.name]
-        return _process([*host, *code, attribute], name or spec, limits)
-    if source and attribute:
-        if limits.memory_mb is not None:
-            raise CommandError(f"--memory-mb can hold {spec} only with --isolate")
-        if limits.move_seconds is not None and not timed:
-            raise CommandError(f"--move-seconds can hold {spec} only with --isolate")
-        return UserBot(source, attribute, os.getcwd())
+        words = [source, attribute, *(["--tracebacks"] if limits.logs else [])]
+        make = partial(IsolatedAgent, host, words, echo=not (isolate or limits.logs))
+        return _process(make, name or spec, limits)
     if spec.endswith(".py"):
         raise CommandError(f"say which bot in {spec} to use, as in {spec}:my_bot")
     known = spellings([*frontend.agents, *PLAYOUTS])
@@ -150,14 +154,13 @@ def _words(command: str) -> list[str]:
     return [os.path.expanduser(word) for word in words]
 
 
-def _process(command: list[str], name: str, limits: Limits) -> ProcessAgent:
+def _process(make: Callable[..., ProcessAgent], name: str, limits: Limits) -> ProcessAgent:
     log = None
     if limits.logs is not None:
         os.makedirs(limits.logs, exist_ok=True)
         log = os.path.join(limits.logs, _file_name(name) + ".log")
     try:
-        agent = ProcessAgent(
-            command,
+        agent = make(
             move_seconds=limits.move_seconds,
             memory_mb=limits.memory_mb,
             log=log,

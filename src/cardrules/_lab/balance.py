@@ -13,7 +13,7 @@ from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._lab.balance_report import BalanceReport
-from cardrules._lab.entrant import Entrant, deal_seed, portable
+from cardrules._lab.entrant import Entrant, deal_seed, portable, retire
 from cardrules._lab.running import Ending, checked_counts, fold, results_of
 from cardrules._lab.sections import Section
 from cardrules._lab.statistics import Estimate, Tally
@@ -89,7 +89,7 @@ class Study(Generic[R, S, V, A, E]):
             try:
                 ending = fold(results, sheet.add, count=count, games_each=1, progress=progress)
             finally:
-                entrant.retire()
+                retire([entrant])
             if ending.stopped == "interrupted":
                 break
         return BalanceReport(

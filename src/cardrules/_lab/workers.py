@@ -5,6 +5,7 @@ by killing workers that the caller's other loops share, and on Dask it never hea
 lost. So jobs go straight to a loky executor of our own, or to Dask's client.
 """
 
+import _thread
 import concurrent.futures
 import contextlib
 import functools
@@ -28,6 +29,7 @@ from cardrules._lab.interrupts import WorkerDied, blocked, uninterrupted
 with needs_extra("lab", "Playing games in parallel"):
     import cloudpickle
     import joblib
+    import psutil
     from joblib.externals import loky
 
 T = TypeVar("T")
@@ -37,6 +39,7 @@ _Batch: TypeAlias = tuple[list[T], float]
 
 _SECONDS_PER_BATCH = 0.25
 _BATCHES_PER_WORKER = 8
+_SECONDS_TO_STOP = 3.0
 
 
 def in_parallel(job: Callable[[int], T], numbers: range, n_jobs: int) -> Generator[T, None, None]:
@@ -143,59 +146,98 @@ def _on_loky(
     with uninterrupted():
         if os.name == "posix":  # Starting it later would unblock Ctrl-C.
             multiprocessing.resource_tracker.ensure_running()
+        stop = loky.backend.get_context().Semaphore(0)
         executor = loky.ProcessPoolExecutor(
             workers,
             initializer=_start_worker,
-            initargs=(job, os.getpid(), asked.get("initializer"), asked.get("initargs", ())),
+            initargs=(job, os.getpid(), stop, asked.get("initializer"), asked.get("initargs", ())),
             env={"PYTHONFAULTHANDLER": os.environ.get("PYTHONFAULTHANDLER", ""), **env},
         )
 
-    latest: deque[Any] = deque(maxlen=1)
+    sent: deque[Any] = deque(maxlen=_BATCHES_PER_WORKER * workers)
 
     def submit(batch: range) -> object:
         with uninterrupted(), blocked(signal.SIGINT):
-            latest.append(executor.submit(_run_workers_batch, batch))
-        return latest[0]
+            sent.append(executor.submit(_run_workers_batch, batch))
+        return sent[-1]
 
     try:
         yield from _in_order(submit, concurrent.futures.wait, batches, workers)
-        executor.shutdown()
     except concurrent.futures.BrokenExecutor as error:
         codes = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
         how = f" ({', '.join(sorted({*codes[1].split(', ')}))})" if codes else ""
         raise WorkerDied(f"a worker process died{how}") from None
     finally:
-        with uninterrupted():
-            # loky's thread crashes if it is stopped with a batch that it has not yet queued.
-            while any(not (future.running() or future.done()) for future in latest):
-                time.sleep(0.001)
-            executor.shutdown(kill_workers=True)
+        try:
+            # A worker that ends by itself lets its bots do their last work.
+            for _ in range(workers):
+                stop.release()
+            if not concurrent.futures.wait(sent, _SECONDS_TO_STOP).not_done:
+                _shut_down(executor)
+        finally:
+            with uninterrupted():
+                # loky's thread crashes if it is stopped with a batch that it has not yet queued.
+                while sent and not (sent[-1].running() or sent[-1].done()):
+                    time.sleep(0.001)
+                executor.shutdown(kill_workers=True)
 
 
-_workers_job: Callable[[int], Any]
+def _shut_down(executor: Any) -> None:
+    """loky's own wait cannot be broken off, so Ctrl-C has to kill what it waits for."""
+    pids = list(executor._processes or ())
+    try:
+        executor.shutdown()
+    except KeyboardInterrupt:
+        for pid in pids:
+            with contextlib.suppress(psutil.Error):
+                psutil.Process(pid).kill()
+
+
+class _Worker:
+    """The one in this process."""
+
+    job: Callable[[int], Any]
+    is_busy = is_stopping = False
 
 
 def _start_worker(
-    job: _PickledJob[Any], parent: int, initializer: Callable[..., object] | None, initargs: Any
+    job: _PickledJob[Any],
+    parent: int,
+    stop: Any,
+    initializer: Callable[..., object] | None,
+    initargs: Any,
 ) -> None:
-    global _workers_job
-    _workers_job = job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
-    if os.name == "posix":
-        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    _Worker.job = job
+    signal.signal(signal.SIGINT, _on_interrupt)
+    threading.Thread(target=_heed, args=[parent, stop], daemon=True).start()
     if initializer is not None:
         initializer(*initargs)
 
 
-def _end_with(parent: int) -> None:
-    """A parent that is killed outright cannot stop its workers."""
-    while os.getppid() == parent:
-        time.sleep(0.1)
+def _on_interrupt(*_: object) -> None:
+    if _Worker.is_stopping and _Worker.is_busy:  # Ctrl-C itself is for the parent to handle.
+        raise KeyboardInterrupt
+
+
+def _heed(pid: int, stop: Any) -> None:
+    """Stop when the parent says so, and end with it: if it is killed, it can say nothing."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            if _Worker.is_stopping:
+                time.sleep(0.1)
+            elif stop.acquire(timeout=0.1):
+                _Worker.is_stopping = True
+                _thread.interrupt_main()
     os._exit(1)
 
 
 def _run_workers_batch(numbers: range) -> _Batch[Any]:
-    return _run_batch(_workers_job, numbers)
+    try:
+        _Worker.is_busy = True
+        return ([], 0) if _Worker.is_stopping else _run_batch(_Worker.job, numbers)
+    finally:
+        _Worker.is_busy = False
 
 
 def _in_waves(

@@ -62,6 +62,9 @@ def with_seed_unsaid(error: AgentError) -> AgentError:
 class Forfeited(Exception):
     """A bot's process hung, died or answered junk. It loses, whatever `on_error` says."""
 
+    is_error = False
+    """Unless it stands for a Python agent's exception or illegal move."""
+
     def __init__(self, cause: str) -> None:
         super().__init__(cause)
         self.cause = cause

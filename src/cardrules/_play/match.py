@@ -201,7 +201,7 @@ class Match(Generic[R, S, V, A, E]):
         if isinstance(error, KeyboardInterrupt):
             raise error
         if isinstance(error, Forfeited):
-            self._leave(seat, error.cause, is_error=False)
+            self._leave(seat, error.cause, is_error=error.is_error)
         else:
             if self._error is None:
                 self._raised = error

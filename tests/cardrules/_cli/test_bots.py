@@ -54,6 +54,16 @@ class Once:
     def __init__(self):
         os.mkdir("only-once")
     __call__ = staticmethod(waves)
+
+def loops(view, actions, rng):
+    while True: pass
+
+def eats(view, actions, rng):
+    while True: calls.append(b"x" * 10**6)
+
+def weighs(view, actions, rng):
+    with open("weights") as file:
+        return actions[int(file.read())]
 """
 
 
@@ -134,9 +144,17 @@ def test_what_a_bot_prints_goes_to_standard_error(argv):
     assert all(word in done.stderr for word in ("loading", "thinking\n", "still thinking"))
 
 
-def test_a_bot_that_calls_exit_only_forfeits():
-    options = ["bots.py:leaves", "random", "--games", 2, "--on-error", "forfeit"]
-    assert standings(duelcreatures, *options)["bots.py:leaves"]["forfeits"] == 2
+@pytest.mark.parametrize(
+    ("name", "option", "cause"),
+    [
+        ("dies", "--on-error forfeit", "exited with status 9"),
+        ("loops", "--move-seconds 0.1", "took longer than 0.1 s"),
+        ("eats", "--memory-mb 90", "used more than 90 MB of memory"),
+    ],
+)
+def test_asking_for_forfeits_or_a_limit_implies_a_process(name, option, cause):
+    found = standings(duelcreatures, f"it=bots.py:{name}", "random", "--games", 2, *option.split())
+    assert found["it"]["forfeit_causes"] == {cause: 2}
 
 
 @pytest.mark.parametrize("argv", ["tournament bots.py:dies", "balance --bot bots.py:dies"])
@@ -175,9 +193,8 @@ def test_a_folder_remembers_its_seed_and_its_bots_and_its_games_replay(game):
     assert run(game, "tournament", *options, "--games", 8, "--json", "out/report.json").status == 0
     seed = json.loads(Path("out/report.json").read_text())["seed"]
     fresh = standings(game, *options[:2], "--games", 8, "--seed", seed)
-    assert standings(game, *options, "--games", 8) == fresh
     Path("bots.py").write_text(BOTS + "# changed")
-    assert "'mine' have changed" in run(game, "tournament", *options).err
+    assert standings(game, *options, "--games", 8, "--isolate") == fresh
     run(game, "tournament", "--games", 2, "--out", "all", "--keep-records")
     assert [run(game, "replay", path).status for path in Path("all/records").iterdir()] == [0, 0]
 
@@ -189,7 +206,7 @@ def test_a_folder_remembers_its_seed_and_its_bots_and_its_games_replay(game):
         ("a=cmd:", "give a command"),
         ("a=cmd:'x", "No closing quotation"),
         ("missing.py:bot --isolate", "there is no file missing.py"),
-        ("bots.py:Moody --memory-mb 99", "only with --isolate"),
+        ("--trust nobody", "--trust names 'nobody'"),
         ("--gauntlet nobody", "the bots are heuristic, random"),
         ("random --gauntlet random", "two or more bots"),
         ("--keep-records", "add --out"),
@@ -202,17 +219,27 @@ def test_a_tournament_that_cannot_run_names_the_cause(arguments, cause):
     assert (ran.status, cause in ran.err) == (1, True)
 
 
-@pytest.mark.parametrize("words", ["watch", "play --level", "balance --bot"])
-def test_a_time_limit_that_nothing_would_keep_is_refused(words):
-    ran = run(duelcreatures, *words.split(), "bots.py:Moody", "--move-seconds", 1)
-    assert (ran.status, "only with --isolate" in ran.err) == (1, True)
+def test_a_time_limit_holds_a_bot_in_a_game_that_is_watched():
+    ran = run(duelcreatures, "watch", "bots.py:loops", "random", "--move-seconds", 0.1)
+    assert (ran.status, "took longer than 0.1 s" in ran.words) == (0, True)
 
 
-def test_a_folder_is_refused_once_an_isolated_bots_module_has_changed():
-    options = ["mine=bots:Moody", "random", "--isolate", "--games", 2, "--out", "out"]
-    assert standings(duelcreatures, *options)["mine"]["forfeits"] == 0
-    Path("bots.py").write_text(BOTS + "# changed")
-    assert "'mine' have changed" in run(duelcreatures, "tournament", *options).err
+@pytest.mark.parametrize("flags", [[], ["--isolate"]])
+def test_a_folder_is_refused_once_a_file_that_a_bot_reads_has_changed(flags):
+    options = ["mine=bots.py:weighs", "random", "--seed", 1, "--out", "out", *flags, "--games"]
+    Path("weights").write_text("0")
+    standings(duelcreatures, *options, 2)
+    Path("weights").write_text("-1")
+    ran = run(duelcreatures, "tournament", *options, 4)
+    assert (ran.status, "'mine' has changed" in ran.err) == (1, True)
+    assert "on: mine." in run(duelcreatures, "tournament", *options, 4, "--trust", "mine").words
+
+
+def test_an_isolated_bot_ends_as_a_program_does_and_a_limit_alone_hides_no_print():
+    code = "import atexit, os\nfrom bots import Moody\natexit.register(os.mkdir, f'{os.getpid()}')"
+    Path("saver.py").write_text(code)
+    ran = run(duelcreatures, "tournament", "saver:Moody", "random", "--games=2", "--memory-mb=500")
+    assert (len(list(Path().glob("[0-9]*"))), "thinking\nstill thinking" in ran.err) == (2, True)
 
 
 def test_the_time_to_get_ready_can_be_set_and_belongs_to_the_folder():
@@ -220,4 +247,4 @@ def test_the_time_to_get_ready_can_be_set_and_belongs_to_the_folder():
     options = [bot, "random", "--games", 2, "--out", "out", "--start-seconds"]
     (cause,) = standings(duelcreatures, *options, 0.05)["slow"]["forfeit_causes"]
     assert "not ready within 0.05 s" in cause
-    assert "'slow' have changed" in run(duelcreatures, "tournament", *options, 0.1).err
+    assert "other settings for 'slow'" in run(duelcreatures, "tournament", *options, 0.1).err

@@ -9,7 +9,7 @@ import zlib
 from collections import Counter
 
 import debtcycle as dc
-from cardrules import FormatError, tournament
+from cardrules import FormatError, Report, tournament
 from cardrules._lab.processes import protocol
 from cardrules._lab.processes.conversation import LONGEST_LINE
 from cardrules._lab.tournament.store import OtherTournament
@@ -53,8 +53,9 @@ def fuzz_answers(seed, cases):
         line = mutated(rng.choice(ANSWERS), rng)[:LONGEST_LINE]
         for read in (protocol.read_ready, lambda line: protocol.read_action(line, 3)):
             try:
-                index = read(line)
-                assert index is None or (type(index) is int and 0 <= index < 3), line
+                found = read(line)
+                assert isinstance(found, int), line
+                assert 0 <= found < 3, line
                 seen["read"] += 1
             except Forfeited as fault:
                 cause = fault.cause
@@ -106,13 +107,13 @@ def fuzz_folder(seed, cases, scratch):
         damage = rng.choice([_damage_bytes, _forge_row])
         damage(folder / "results.sqlite", rng)
         try:
-            report = _run(folder)
+            report = _run(folder) if rng.random() < 0.5 else Report.load(dc.GAME, folder)
             assert damage is _forge_row or report == right
             assert all([str(report), report.to_json(), report.to_csv()])
             seen["read"] += 1
         except (FormatError, OtherTournament, OSError) as error:
             message = str(error)
-            assert "damaged" in message  # The folder's name.
+            assert "damaged" in message or "has changed" in message  # The folder's name.
             seen["refused"] += 1
         shutil.rmtree(folder)
     return seen

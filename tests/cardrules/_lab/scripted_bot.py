@@ -28,7 +28,13 @@ def abandon_a_child():
 def move(message):
     if habit in ("hang", "breed"):
         time.sleep(300)
-    if habit == "exit":
+    if habit == "orphans" and not os.fork():
+        os.closerange(0, 3)
+        open(f"{sys.argv[2]}/{os.getpid()}", "w").close()
+        time.sleep(300)
+    if habit == "orphans":
+        time.sleep(1)
+    if habit in ("exit", "orphans"):
         sys.exit(0)
     if habit == "raise":
         raise KeyError("oops")
@@ -46,6 +52,10 @@ def move(message):
     if habit == "greedy_child":
         kept = bytearray(b"x") * 120 * 2**20
         time.sleep(len(kept))
+    if habit == "slow_once" and not os.path.exists(f"{sys.argv[2]}/thinking"):
+        open(f"{sys.argv[2]}/thinking", "w").close()
+        while not os.path.exists(f"{sys.argv[2]}/go-on"):
+            time.sleep(0.01)
     if habit == "loud":
         sys.stderr.write("thinking\n" * 20_000)
     if habit == "prints":
@@ -58,7 +68,11 @@ def move(message):
 
 if habit == "breed":
     abandon_a_child()
-time.sleep({"slow_start": 2.5, "never_ready": 300}.get(habit, 0))
+if habit == "pool":
+    model = bytearray(b"x") * 40 * 2**20
+    if not (os.fork() and os.fork()):
+        time.sleep(300)
+time.sleep({"slow_start": 0.5, "never_ready": 300}.get(habit, 0))
 for line in sys.stdin:
     if notes:
         notes.write(line)
@@ -70,3 +84,12 @@ for line in sys.stdin:
         move(message)
     elif habit == "one_game":
         break
+if habit == "saves":  # It goes on only once another has begun to save.
+    sys.stdout.write("saving\n" * 20_000)
+    open(f"{sys.argv[2]}/saving-{os.getpid()}", "w").close()
+    while sum(name.startswith("sav") for name in os.listdir(sys.argv[2])) < 2:
+        time.sleep(0.01)
+    time.sleep(1.2)
+    open(f"{sys.argv[2]}/done-{os.getpid()}", "w").close()
+if habit == "lingers":
+    time.sleep(300)

@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +18,12 @@ import pytest
 import debtcycle as dc
 import duelcreatures as du
 from cardrules import AgentError, ProcessAgent, Rewind, Table, play, tournament
+from cardrules._core.seeds import derive
 from cardrules._lab.processes import conversation, keeper, launch, protocol, serving
+from cardrules._lab.processes.clock import Stopwatch
 from debtcycle.agents import random_move
 from tests.cardrules._lab.support import bot, command, eventually, heard, is_running, survivors
-from tests.helpers import ROOT, random_game
+from tests.helpers import ROOT, random_game, run_python
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
 
@@ -52,12 +55,131 @@ def test_a_process_is_told_what_its_seat_sees_and_nothing_else(game, tmp_path):
     assert sorted(seats) == list(range(players))
 
 
-def test_one_process_plays_every_game_and_is_gone_afterwards(tmp_path):
-    agent = bot("sound", tmp_path)
-    run(agent, games=6)
-    [messages] = heard(tmp_path).values()
-    assert [m["seat"] for m in messages if m["type"] == "start"] == [0, 1] * 3
-    assert survivors(tmp_path) == []
+def test_a_process_plays_many_deals_but_none_twice(game, tmp_path):
+    agents = {"it": bot("sound", tmp_path), "a": random_move, "b": random_move}
+    rules = game.Rules(max_rounds=1)
+    report = tournament(game.GAME, agents, games=24, seed=1, rules=rules, keep_records=True)
+    deals = {
+        str(derive(record.seed, "agent", seat)): record.seed
+        for record in report.records
+        for seat in range(rules.players)
+    }
+    met = [
+        [deals[m["long_seed"]] for m in own if m["type"] == "start"]
+        for own in heard(tmp_path).values()
+    ]
+    assert sum(map(len, met)) == sum(names.count("it") for names in report.lineups)
+    assert [len(set(own)) for own in met] == [len(own) for own in met]
+    assert (len(met), survivors(tmp_path)) == (4, [])
+
+
+CROWD = """
+import resource, sys, cardrules, duelcreatures as du
+resource.setrlimit(resource.RLIMIT_NOFILE, (120, 120))
+agents = {str(n): cardrules.ProcessAgent(sys.argv[1:]) for n in range(16)}
+options = {"rules": du.Rules(max_rounds=1), "gauntlet": "0", "keep_records": True}
+report = cardrules.tournament(du.GAME, agents, games=1, seed=1, **options)
+forfeits = sum(standing.forfeits for standing in report.standings.values())
+print(report.games, len({record.seed for record in report.records}), forfeits)
+"""
+
+
+def test_a_large_field_has_a_deal_for_each_pairing_and_fits_in_few_open_files():
+    assert run_python("-c", CROWD, *command("sound")).stdout.split() == ["30", "15", "0"]
+
+
+@pytest.mark.parametrize("options", [{}, {"n_jobs": 2, "games": 999, "stop_early": True}])
+def test_bots_have_time_for_their_last_work_and_do_it_side_by_side(options, tmp_path):
+    agents = {"it": bot("saves", tmp_path), "rival": du.agents.heuristic}
+    tournament(du.GAME, agents, **{"games": 2, "seed": 1} | options)
+    assert len(list(tmp_path.glob("done-*"))) == len(list(tmp_path.glob("saving-*"))) >= 2
+
+
+def test_a_bot_that_is_waited_for_is_named_and_one_that_never_ends_is_stopped(
+    monkeypatch, capsys, tmp_path
+):
+    monkeypatch.setattr(conversation, "SECONDS_OF_SILENCE", 0.1)
+    monkeypatch.setattr(conversation, "SECONDS_TO_END", 0.3)
+    run(bot("slow_start"), games=1)
+    assert "slow_start to answer. It has 60 s." in capsys.readouterr().err
+    run(bot("lingers", tmp_path), games=1)
+    assert ("to end. It has 0.3 s." in capsys.readouterr().err, survivors(tmp_path)) == (True, [])
+
+
+# It stops itself in the middle of the built-in player's first move.
+PAUSED = """
+import os, signal, sys, cardrules, duelcreatures as du
+
+def pause(frame, event, _):
+    if frame.f_code.co_name == "random_move":
+        sys.setprofile(None)
+        open("paused", "w").close()
+        os.kill(os.getpid(), signal.SIGSTOP)
+
+sys.setprofile(pause)
+agents = {"it": cardrules.ProcessAgent(sys.argv[1:]), "rival": du.agents.random_move}
+rules = du.Rules(max_rounds=1)
+report = cardrules.tournament(du.GAME, agents, games=2, seed=1, rules=rules, move_seconds=1)
+print([standing.forfeits for standing in report.standings.values()])
+"""
+
+
+def test_nobody_forfeits_because_the_run_was_paused(tmp_path):
+    argv = [sys.executable, "-c", PAUSED, *command("slow_once", tmp_path)]
+    with subprocess.Popen(argv, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as host:
+        eventually((tmp_path / "thinking").exists)
+        family = [host.pid, *keeper.descendants(host.pid)]
+        for pid in family:
+            os.kill(pid, signal.SIGSTOP)
+        (tmp_path / "go-on").touch()
+        time.sleep(1.1)
+        for pid in family:
+            os.kill(pid, signal.SIGCONT)
+            time.sleep(0.03)
+        eventually((tmp_path / "paused").exists)
+        time.sleep(1.1)
+        eventually(lambda: host.send_signal(signal.SIGCONT) or host.poll() is not None)
+        assert host.stdout.read() == "[0, 0]\n"
+
+
+@pytest.mark.parametrize(("ran", "queued", "late"), [(0.1, 1.9, False), (0, 0, True), (2, 2, True)])
+def test_time_in_the_queue_for_a_processor_is_not_the_bots(ran, queued, late, monkeypatch):
+    watch, usage = Stopwatch(), iter([{"thread": (5, 5)}, {"thread": (5 + ran, 5 + queued)}])
+    monkeypatch.setattr(watch, "_usage", lambda: next(usage))
+    watch.waited = 2
+    assert watch.has_passed(1) == late
+
+
+def loops(view, actions, rng):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    "agent", [loops, lambda *_: time.sleep(300), du.agents.Search(iterations=1, rollout=loops)]
+)
+def test_a_time_limit_stops_a_python_agent_too(agent):
+    causes = run(agent, move_seconds=0.05).standings["it"].forfeit_causes
+    assert causes == {"took longer than 0.05 s": 2}
+
+
+def test_a_built_in_agent_is_held_to_the_limit_without_a_process(monkeypatch):
+    monkeypatch.delattr(os, "fork")
+    slow = du.agents.Search(iterations=20, rollout=random_move)
+    causes = run(slow, move_seconds=0.002).standings["it"].forfeit_causes
+    assert causes == {"took longer than 0.002 s": 2}
+
+
+def test_under_a_time_limit_a_python_agent_plays_prints_and_fails_as_it_does_without(capsys):
+    def careless(view, actions, rng):
+        print("thinking")
+        return None if rng.random() < 0.03 else rng.choice(actions)
+
+    timed = run(careless, games=4, on_error="forfeit", move_seconds=60)
+    assert ("thinking" in capsys.readouterr().err, timed.standings["it"].forfeits > 0) == (1, 1)
+    assert timed == run(careless, games=4, on_error="forfeit")
+    with pytest.raises(AgentError, match="'it' in seat 0 raised ZeroDivisionError"):
+        run(lambda *_: 1 / 0, move_seconds=60)
 
 
 @pytest.mark.parametrize(
@@ -103,8 +225,8 @@ def test_a_program_that_is_not_there_loses():
 
 
 def test_a_bot_that_never_gets_ready_is_waited_for_only_three_times(monkeypatch):
-    started = []
-    monkeypatch.setattr(conversation, "launch", lambda *a: started.append(a) or launch.launch(*a))
+    started, start = [], launch.launch
+    monkeypatch.setattr(launch, "launch", lambda *a: started.append(a) or start(*a))
     causes = run(bot("never_ready", start_seconds=0.05), games=10).standings["it"].forfeit_causes
     cause = "did not start: it was not ready within 0.05 s (see --start-seconds)"
     assert (causes, len(started)) == ({cause: 10}, 3)
@@ -112,10 +234,10 @@ def test_a_bot_that_never_gets_ready_is_waited_for_only_three_times(monkeypatch)
 
 @pytest.mark.parametrize(
     ("habit", "limits"),
-    [("slow_start", {"move_seconds": 2}), ("one_game", {}), ("sound", {"memory_mb": 60})],
+    [("slow_start", {"move_seconds": 0.4}), ("one_game", {}), ("pool", {"memory_mb": 90})],
 )
-def test_starting_slowly_and_ending_between_games_are_no_faults(habit, limits):
-    assert run(bot(habit, **limits)).standings["it"].forfeits == 0
+def test_a_slow_start_an_end_between_games_and_shared_memory_are_no_faults(habit, limits):
+    assert run(bot(habit, **limits), games=4).standings["it"].forfeits == 0
 
 
 def test_standard_error_goes_to_a_log_of_limited_size(tmp_path, monkeypatch, capfd):
@@ -128,11 +250,11 @@ def test_standard_error_goes_to_a_log_of_limited_size(tmp_path, monkeypatch, cap
 
 
 def test_a_message_larger_than_the_pipe_cannot_hang_us():
-    deaf = conversation.Conversation(command("never_ready"), None, None)
+    deaf = bot("never_ready")._converse()
     with pytest.raises(TimeoutError):
         deaf.ask(b" " * 2**20, 0.05)
     deaf.kill()
-    sound = conversation.Conversation(command("sound"), None, None)
+    sound = bot("sound")._converse()
     assert b"ready" in sound.ask(b" " * 2**20 + b'{"type": "start", "seed": 1}\n', 60)
 
 
@@ -197,7 +319,7 @@ def test_no_process_outlives_us(how, n_jobs, tmp_path):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(argv, text=True, start_new_session=True, **pipes) as host:
         eventually(lambda: len(survivors(tmp_path)) == 2 * n_jobs)
-        family = keeper._descendants(host.pid)
+        family = keeper.descendants(host.pid)
         os.killpg(host.pid, how) if how == signal.SIGINT else host.kill()
         output = host.communicate(timeout=60)
     eventually(lambda: not survivors(tmp_path) and not any(map(is_running, family)))
@@ -207,18 +329,24 @@ def test_no_process_outlives_us(how, n_jobs, tmp_path):
 def test_the_way_that_windows_needs_plays_the_same(monkeypatch, tmp_path):
     habits = ("sound", "flood")
     expected = [run(bot(habit)) for habit in habits]
-    monkeypatch.setattr(conversation, "launch", launch.RelayedProgram)
+    plain = run(lambda view, actions, rng: actions[0])
+    monkeypatch.setattr(launch, "CAN_FORK", False)
+    assert run(lambda view, actions, rng: actions[0], move_seconds=60) == plain
+    [cause] = run(bot("greedy_child", tmp_path, memory_mb=60)).standings["it"].forfeit_causes
+    assert cause == "used more than 60 MB of memory"
+    assert play(du.GAME, [bot("orphans", tmp_path), random_move], seed=1).forfeit.seat == 0
     assert run(bot("sound", tmp_path)) == expected[0]
     assert run(bot("flood", tmp_path)) == expected[1]
     [cause] = run(bot("raise", tmp_path)).standings["it"].forfeit_causes
     assert cause.startswith("exited with status 1")
     assert run(bot("hang", tmp_path, move_seconds=0.05)).standings["it"].forfeits == 2
-    assert survivors(tmp_path) == []
+    eventually(lambda: not survivors(tmp_path))
 
 
 def test_a_memory_limit_that_cannot_be_enforced_is_refused(monkeypatch):
-    monkeypatch.setattr(keeper, "can_weigh", lambda: False)
-    with pytest.raises(ValueError, match="cannot be enforced here"):
+    monkeypatch.setattr(keeper, "can_list_processes", lambda: False)
+    monkeypatch.setitem(sys.modules, "psutil", None)
+    with pytest.raises(ImportError, match='A memory limit on this system needs the "lab" extra'):
         bot("sound", memory_mb=100)
 
 
@@ -263,14 +391,14 @@ def test_a_python_bot_in_a_process_gets_the_very_values_that_were_sent(game):
             got.extend([view, actions])
             return actions[-1]
 
-    rules, player, sent = game.Rules(max_rounds=9), serving._Player(game.GAME, Spy), []
+    rules, player, sent = game.Rules(max_rounds=9), serving.Server(game.GAME), []
     messages = protocol.Messages(game.GAME, rules)
-    player.answer(json.loads(messages.start(0, 1)))
+    player.answer(json.loads(messages.start(0, 1)), Spy)
     for seed in range(3):
         for state, _, events, _ in random_game(game, seed, rules):
             view, actions = game.view(state, state.to_move), game.legal_actions(state)
             told = [*(game.redact(event, 0) for event in events), Rewind(1)]
-            answer = player.answer(json.loads(messages.move(view, actions, told, None)))
+            answer = player.answer(json.loads(messages.move(view, actions, told, None, False)), Spy)
             assert answer == {"action": len(actions) - 1}
             sent += [*told, view, actions]
     assert (got, repr(got)) == (sent, repr(sent))

@@ -1,18 +1,18 @@
 """`out=`: results that outlast the run."""
 
 import contextlib
-import functools
 import json
 import os
+import random
 import signal
 import sqlite3
+from operator import itemgetter
 
 import pytest
 
 import debtcycle as dc
 import duelcreatures as du
-from cardrules import FormatError, ProcessAgent, Record, tournament
-from cardrules._lab.tournament.identity import fingerprint
+from cardrules import FormatError, Record, Report, tournament
 from debtcycle.agents import heuristic, random_move
 from tests.helpers import run_python
 
@@ -34,16 +34,16 @@ def run(agents=AGENTS, game=dc.GAME, **options):
 
 
 @pytest.mark.parametrize("rules", [QUICK, dc.Rules(max_rounds=3)])
-def test_more_games_extend_a_run_and_no_game_is_played_twice(rules, tmp_path):
+def test_more_games_extend_a_run_and_only_a_few_are_asked_about_again(rules, tmp_path):
     MOVES.clear()
     whole = run(rules=rules, keep_records=True)
     moves = len(MOVES)
     MOVES.clear()
     options = {"rules": rules, "keep_records": True, "out": tmp_path / "new" / "folder"}
     short = run(games=18, **options)
-    assert run(**options) == run(**options) == whole
+    assert run(**options) == whole == Report.load(dc.GAME, options["out"])
+    assert moves < len(MOVES) <= moves + 5 * 2 * rules.max_rounds  # A turn has two plays at most.
     assert run(games=18, **options) == short
-    assert len(MOVES) == moves
 
 
 KILLED = """
@@ -70,7 +70,7 @@ def without_timings(text):
 
 
 def test_a_run_that_is_killed_at_any_moment_goes_on_to_the_same_report(tmp_path):
-    for move in (1, 100, 157):
+    for move in (1, 100, 177):
         killed = run_python("-c", KILLED, move, 10**9, cwd=tmp_path, check=False)
         assert killed.returncode == -signal.SIGKILL
     resumed = run_python("-c", KILLED, 0, 600, cwd=tmp_path)
@@ -99,6 +99,7 @@ def test_a_decided_run_stays_decided_where_it_was(tmp_path):
     options = {"games": 999, "rules": None, "stop_early": True, "out": tmp_path}
     first = run(agents, du.GAME, **options)
     assert (first.stopped, run(agents, du.GAME, **options)) == ("decided", first)
+    assert Report.load(du.GAME, tmp_path) == first
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_a_decided_run_stays_decided_where_it_was(tmp_path):
         ({"seed": 2}, "another seed"),
         ({"rules": dc.Rules(players=2, max_rounds=4)}, "other rules"),
         ({"agents": {"heuristic": heuristic, "random": random_move}}, "other bots"),
-        ({"agents": AGENTS | {"random": heuristic}}, "'random' have changed"),
+        ({"agents": AGENTS | {"random": heuristic}}, "'random' has changed"),
         ({"gauntlet": "random"}, "another gauntlet"),
         ({"move_seconds": 9}, "another move_seconds"),
         ({"keep_records": True}, "another keep_records"),
@@ -122,56 +123,119 @@ def test_another_tournament_is_refused_and_changes_nothing(change, message, tmp_
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_bots_are_told_apart_by_their_code_and_settings(tmp_path):
-    def nth(n):
-        return lambda view, actions, rng: actions[n]
-
-    def bots():
-        yield from (nth(0), nth(1), lambda v, a, r: a[0], lambda v, a, r: a[-1])
-        yield from (functools.partial(counted, n) for n in (1, 2))
-        yield from (du.agents.Search(iterations=n) for n in (10, 20))
-        yield from (ProcessAgent(["node", script, tmp_path / "notes"], memory_mb=None),)
-        yield from (ProcessAgent(["node", script], move_seconds=n) for n in (1, 2))
-
-    script = tmp_path / "bot.js"
-    script.write_text("1")
-    marks = [fingerprint(bot) for bot in bots()]
-    (tmp_path / "notes").write_text("played")
-    assert (len(set(marks)), [fingerprint(bot) for bot in bots()]) == (len(marks), marks)
-    script.write_text("2")
-    assert [fingerprint(bot) in marks for bot in bots()] == [True] * 8 + [False] * 3
+HABITS = {}
 
 
-def test_an_object_is_told_apart_by_its_slots_and_by_every_method():
-    def bot(depth, choose):
-        class Base:
-            __slots__ = ("depth",)
-            pick = staticmethod(choose)
-
-        class Bot(Base):
-            __slots__ = ()
-
-            def __call__(self, view, actions, rng):
-                return self.pick(actions)
-
-        made = Bot()
-        made.depth = depth
-        return fingerprint(made)
-
-    first, last = (lambda actions: actions[0]), (lambda actions: actions[-1])
-    assert bot(1, first) == bot(1, first)
-    assert len({bot(1, first), bot(2, first), bot(1, last)}) == 3
+def habitual(view, actions, rng):
+    return HABITS["choose"](actions)
 
 
-def test_a_built_in_bot_is_the_same_in_another_process_and_after_it_has_played(game):
-    made = "[a.heuristic, a.random_move, a.Search(iterations=2), a.Search(method='tree')]"
-    bots = eval(made, {"a": game.agents})
-    run(dict(zip("abc", bots, strict=False)), game.GAME, games=1, rules=game.Rules(max_rounds=1))
-    code = (
-        f"from {game.__name__} import agents as a\n"
-        f"from {fingerprint.__module__} import fingerprint\nprint(*map(fingerprint, {made}))"
-    )
-    assert run_python("-c", code).stdout.split() == [fingerprint(bot) for bot in bots]
+def go_on(game, folder, before, after, **options):
+    """Plays a run, changes a global that the bot reads, and asks for more games."""
+    agents = {"heuristic": game.agents.heuristic, "mine": habitual, "random": random_move}
+    usual = {"rules": game.Rules(max_rounds=4), "out": folder}
+    HABITS["choose"] = before
+    run(agents, game.GAME, games=12, **usual)
+    HABITS["choose"] = after
+    return run(agents, game.GAME, games=18, **usual | options)
+
+
+FIRST, LAST, FAILS = itemgetter(0), itemgetter(-1), itemgetter(999)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "how"),
+    [
+        (FIRST, LAST, "chooses another move"),
+        (FIRST, FAILS, "forfeits: raised IndexError"),
+        (FAILS, FIRST, "plays on where it forfeited"),
+    ],
+)
+def test_a_bot_that_plays_differently_is_refused_by_name(game, before, after, how, tmp_path):
+    with pytest.raises(ValueError, match=f"^'mine' has changed.* it now {how}"):
+        go_on(game, tmp_path, before, after)
+    assert Report.load(game.GAME, tmp_path).games == 12
+
+
+def test_a_bot_that_plays_the_same_goes_on_whatever_its_code(game, tmp_path):
+    report = go_on(game, tmp_path, FIRST, lambda actions: next(iter(actions)))
+    assert (report.games, report.unchecked, "checked" in str(report)) == (18, (), False)
+
+
+def test_mending_a_rare_failure_is_a_change(tmp_path):
+    def rare(view, actions, rng):
+        return None if rng.random() < 0.005 else actions[0]
+
+    agents = {"mine": rare, "random": random_move}
+    assert run(agents, games=8).standings["mine"].forfeits == 0
+    assert run(agents, games=400, out=tmp_path).standings["mine"].forfeits > 0
+    with pytest.raises(ValueError, match=r"'mine' has changed.*plays on where it forfeited"):
+        run(agents | {"mine": lambda view, actions, rng: actions[0]}, out=tmp_path)
+
+
+def test_a_bot_that_does_not_repeat_itself_or_is_trusted_goes_on_and_is_named(game, tmp_path):
+    noise = random.Random(1).choice
+    report = go_on(game, tmp_path / "noisy", noise, noise)
+    assert (report.games, report.unchecked) == (18, ("mine",))
+    assert "checked for changes when the run went on: mine." in str(report)
+    assert json.loads(report.to_json())["unchecked"] == ["mine"]
+    assert Report.load(game.GAME, tmp_path / "noisy").unchecked == ("mine",)
+    assert go_on(game, tmp_path / "trusted", FIRST, LAST, trust=["mine"]).unchecked == ("mine",)
+
+
+def test_a_budget_belongs_to_the_folder_and_one_in_seconds_cannot_be_checked(tmp_path):
+    def league(games, **budget):
+        return run({"it": dc.agents.Search(**budget), "b": random_move}, games=games, out=tmp_path)
+
+    league(2, seconds=0.001)
+    assert league(4, seconds=0.001).unchecked == ("it",)
+    with pytest.raises(ValueError, match="other settings for 'it'"):
+        league(6, seconds=0.002)
+
+
+def test_on_another_processor_a_bot_may_differ_now_and_then_but_not_always(tmp_path, monkeypatch):
+    def league(choose, games):
+        return run({"mine": choose, "random": random_move}, games=games, out=tmp_path)
+
+    def noting(view, actions, rng):
+        MOVES.append(rng.random())
+        return actions[0]
+
+    def nearly(view, actions, rng):
+        return actions[-1 if rng.random() == MOVES[0] else 0]
+
+    league(noting, 8)
+    MOVES.clear()
+    league(noting, 8)  # So `nearly` differs in the first move that it is asked about.
+    with pytest.raises(ValueError, match="'mine' has changed"):
+        league(nearly, 10)
+    monkeypatch.setenv("NUMBA_CPU_NAME", "another")
+    with pytest.raises(ValueError, match="'mine' has changed"):
+        league(lambda view, actions, rng: actions[-1], 10)
+    assert league(nearly, 10).unchecked == ("mine",)
+
+
+def test_a_folder_is_read_without_bots_whether_finished_or_in_use(tmp_path):
+    code = "import cardrules, debtcycle as dc; r = cardrules.Report.load(dc.GAME, '.')"
+
+    def reader(view, actions, rng):
+        if len(list(tmp_path.glob("records/*"))) == 4:
+            MOVES.append(
+                run_python("-c", f"{code}; print(r.games, r.stopped)", cwd=tmp_path).stdout
+            )
+            raise KeyboardInterrupt
+        return actions[0]
+
+    MOVES.clear()
+    cut = run({"a": reader, "b": random_move}, out=tmp_path, keep_records=True)
+    assert (MOVES.pop(), Report.load(dc.GAME, tmp_path)) == ("4 interrupted\n", cut)
+    agents = {"a": lambda view, actions, rng: actions[0], "b": random_move}
+    whole = run(agents, games=6, out=tmp_path, keep_records=True)
+    assert (whole.stopped, Report.load(dc.GAME, tmp_path)) == ("complete", whole)
+    with pytest.raises(FormatError, match="is of 'debtcycle', not of duelcreatures"):
+        Report.load(du.GAME, tmp_path)
+    with pytest.raises(FileNotFoundError):
+        Report.load(dc.GAME, tmp_path / "records")
 
 
 def test_one_bots_losses_and_forfeits_are_kept_as_files(tmp_path):

@@ -239,6 +239,32 @@ def test_a_forfeit_pays_that_seat_nothing_and_splits_the_rest():
     assert (bad.score, bad.forfeits) == (0, 6)
 
 
+def test_one_bots_forfeits_leave_the_others_scores_to_their_play():
+    agents = {"heuristic": heuristic, "passer": lambda v, a, r: a[-1], "crash": lambda *_: 1 / 0}
+    found = run(agents, rules=dc.Rules(), games=90, on_error="forfeit").standings
+    assert (list(found), found["crash"].score, found["crash"].forfeits) == (list(agents), 0, 90)
+    assert found["heuristic"].interval[0] > found["passer"].interval[1]
+
+
+def test_a_bot_that_forfeits_a_game_wins_it_through_none_of_its_seats():
+    def fails_in_seat_0(view, actions, rng):
+        return heuristic(view, actions, rng) if view.seat else None
+
+    agents = {"half": fails_in_seat_0, "passer": lambda view, actions, rng: actions[-1]}
+    report = run(agents, rules=dc.Rules(), on_error="forfeit", keep_records=True)
+    half, passer = report.standings["half"], report.standings["passer"]
+    assert any(record.forfeit and 2 in record.result.winners for record in report.records)
+    assert (half.forfeits, half.by_seat[0].mean, half.by_seat[2].mean) == (10, 0, 0)
+    assert passer.by_seat[1].mean + passer.by_seat[3].mean == pytest.approx(1)
+    both = run(dict.fromkeys("ab", lambda *_: None), rules=dc.Rules(), on_error="forfeit")
+    assert [standing.score for standing in both.standings.values()] == [0, 0]
+
+
+def test_a_long_seed_gives_long_deals():
+    records = run(seed=2**127, games=4, keep_records=True).records
+    assert min(record.seed.bit_length() for record in records) > 100
+
+
 def test_a_slow_bot_forfeits(monkeypatch):
     clock = iter([0, 0.5, 1, 3])
     monkeypatch.setattr(match, "perf_counter", lambda: next(clock))
@@ -298,6 +324,7 @@ def test_names_stay_text_in_every_export():
         ({"lineup": ["random"]}, ValueError, "each of 2 seats"),
         ({"lineup": ["random", "x"]}, ValueError, "names 'x'"),
         ({"lineup": ["random", "random"]}, ValueError, "no seat to 'heuristic'"),
+        ({"trust": ["x"]}, ValueError, "trust names 'x'"),
         ({"on_error": "skip"}, ValueError, "on_error must be"),
         ({"move_seconds": 0}, ValueError, "move_seconds must be"),
     ],

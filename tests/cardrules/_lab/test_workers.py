@@ -38,19 +38,17 @@ def locked():
     return {"locked": Locked(), "random": random_move}
 
 
-def deadly(odds):
-    return lambda view, actions, rng: os._exit(9) if rng.random() < odds else actions[0]
+def test_a_worker_that_dies_leaves_the_results_so_far(tmp_path):
+    def doomed(view, actions, rng):
+        """It dies once the parent has taken a result, which is when that writes a record."""
+        return os._exit(9) if any(tmp_path.glob("records/*.json")) else actions[0]
 
-
-def test_a_worker_that_dies_leaves_the_results_so_far():
-    agents = {"deadly": deadly(0.001), "random": random_move}
+    agents = {"doomed": doomed, "random": random_move}
     with pytest.warns(RuntimeWarning, match=r"worker process died \(EXIT\(9\)\)"):
-        report = run(agents, games=10**6)
+        report = run(agents, games=10**6, out=tmp_path, keep_records=True)
     assert (report.stopped, report.failure[:21]) == ("interrupted", "a worker process died")
-    sound = agents | {"deadly": deadly(0)}
-    assert (
-        report.games == 0 or report.standings == run(sound, games=report.games, n_jobs=1).standings
-    )
+    sound = agents | {"doomed": lambda view, actions, rng: actions[0]}
+    assert report.standings == run(sound, games=report.games, n_jobs=1).standings
 
 
 def test_stopping_early_leaves_the_callers_own_joblib_loop_alone():
@@ -109,7 +107,7 @@ def test_on_dask_processes_play_and_no_failure_waits_for_ever(tmp_path):
         with pytest.raises(TypeError, match="'locked' cannot be pickled"):
             run(locked(), n_jobs=-1)
         with pytest.warns(RuntimeWarning, match="a Dask worker died"):
-            assert run({"deadly": deadly(1)}, n_jobs=-1).stopped == "interrupted"
+            assert run({"deadly": lambda *_: os._exit(9)}, n_jobs=-1).stopped == "interrupted"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
@@ -117,7 +115,7 @@ def test_ctrl_c_while_workers_start_prints_no_traceback():
     argv = [sys.executable, "-m", "debtcycle", "tournament", "--jobs", "2", "--games", "999999"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(argv, text=True, start_new_session=True, **pipes) as host:
-        eventually(lambda: len(keeper._descendants(host.pid)) >= 3)
+        eventually(lambda: len(keeper.descendants(host.pid)) >= 3)
         time.sleep(0.1)
         os.killpg(host.pid, signal.SIGINT)
         out, err = host.communicate(timeout=60)

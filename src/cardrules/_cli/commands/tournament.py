@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from cardrules._cli import options
 from cardrules._cli.bots import BOT_HELP, Limits, add_bot_options, make_agent, split_label
@@ -10,11 +10,9 @@ from cardrules._cli.commands import reports
 from cardrules._cli.display.streams import warn
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.outputs import check_outputs
-from cardrules._cli.user_bots import UserBot
 from cardrules._core.checks import shown
 from cardrules._lab.tournament import store
 from cardrules._lab.tournament.director import direct, make_plan
-from cardrules._lab.tournament.identity import file_digest, traits
 
 SUMMARY = "find out how strong bots are"
 
@@ -36,10 +34,17 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
         "--on-error",
         choices=("raise", "forfeit"),
         default="raise",
-        help="whether a Python bot that fails stops the run or loses that game "
-        "(default: %(default)s); a process always loses the game",
+        help="whether a Python bot that fails stops the run, or runs as a process and loses that "
+        "game (default: %(default)s); a process always loses the game",
     )
     add("--out", metavar="FOLDER", help="keep results there as they come, and go on from them")
+    add(
+        "--trust",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="go on without checking that this bot plays as it did",
+    )
     add(
         "--keep-records",
         nargs="?",
@@ -66,11 +71,12 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
         raise CommandError(f"to repeat a bot, name one for each of the {rules.players} seats")
     _check_options(args, specs, repeats=lineup is not None)
     limits = Limits.of(args)
+    contain = args.on_error == "forfeit"  # A bot that exits must lose only its game.
     seed = _prepare_outputs(args)
     with reports.playing(frontend):
         agents = {
             name: make_agent(
-                frontend, spec, isolate=args.isolate, limits=limits, name=name, timed=True
+                frontend, spec, isolate=args.isolate, limits=limits, name=name, contain=contain
             )
             for name, spec in specs.items()
         }
@@ -93,6 +99,7 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
                 args.jobs,
                 args.stop_early,
                 args.out,
+                args.trust,
                 None,
                 records_in_report=False,
             )
@@ -109,7 +116,8 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
 def _check_options(args: Namespace, specs: Mapping[str, str], repeats: bool) -> None:
     if args.stop_early and len(specs) != 2:
         raise CommandError(f"--stop-early compares two bots, not {len(specs)}")
-    for option, name in (("--gauntlet", args.gauntlet), ("--keep-records", args.keep_records)):
+    named = [("--gauntlet", args.gauntlet), ("--keep-records", args.keep_records)]
+    for option, name in (*named, *(("--trust", name) for name in args.trust)):
         if isinstance(name, str) and name not in specs:
             raise CommandError(f"{option} names {shown(name)}; the bots are {', '.join(specs)}")
     if args.gauntlet is not None and (repeats or len(specs) < 2):
@@ -129,8 +137,3 @@ def _prepare_outputs(args: Namespace) -> int:
         seed = store.stored_seed(args.out) if seed is None else seed
     check_outputs(reports.report_outputs(args), inputs)
     return options.seed_or_new(seed)
-
-
-@traits.register
-def _(bot: UserBot) -> Iterable[object]:
-    return [bot.__name__, bot.file and file_digest(bot.file)]

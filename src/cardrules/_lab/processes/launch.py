@@ -1,4 +1,4 @@
-"""Starting and stopping a program, in the way that each platform allows."""
+"""Starting, weighing and stopping a program, in the way that each platform allows."""
 
 import contextlib
 import io
@@ -8,40 +8,93 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
-from typing import IO, Any
+from collections.abc import Callable, Sequence
+from functools import partial
+from types import ModuleType
+from typing import IO, Any, NamedTuple, TypeAlias
 
+from cardrules._core.extras import needs_extra
 from cardrules._lab.processes import keeper
 from cardrules._play.agent import Forfeited
 
-_PIPES: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+CAN_FORK = hasattr(os, "fork")
+
+
+class Ends(NamedTuple):
+    """The far ends of what joins us to a bot and to its keeper."""
+
+    stdin: int
+    stdout: int
+    stderr: int
+    lifeline: int
+
+
+class Keeper(NamedTuple):
+    pid: int
+    reap: Callable[[], object]
+
+
+def _psutil(feature: str) -> ModuleType:
+    with needs_extra("lab", feature):
+        import psutil
+    found: ModuleType = psutil
+    return found
+
+
+def check_can_weigh() -> None:
+    if not keeper.can_list_processes():
+        _psutil("A memory limit on this system")
+
+
+def _family(pid: int) -> list[Any]:
+    psutil = _psutil("Following a bot's processes on this system")
+    try:
+        return [process := psutil.Process(pid), *process.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def _weight(processes: list[Any]) -> float:
+    """In megabytes, where there is no /proc. What they share is not counted twice."""
+    psutil, own, shared = _psutil("A memory limit on this system"), 0, 0
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            memory = process.memory_info()
+            private = memory.rss
+            with contextlib.suppress(psutil.AccessDenied):
+                private = process.memory_full_info().uss if len(processes) > 1 else private
+            own, shared = own + private, max(shared, memory.rss - private)
+    return (own + shared) / 2**20
 
 
 class KeptProgram:
     """A program under a keeper. Its three streams never block, and can be selected."""
 
-    def __init__(self, command: Sequence[str], megabytes: int | None) -> None:
-        self._megabytes = megabytes
-        self._lifeline, theirs = socket.socketpair()
-        with theirs:
-            arguments = [keeper.__file__, str(theirs.fileno()), str(megabytes or 0), *command]
-            self._keeper = subprocess.Popen(
-                [sys.executable, "-I", "-S", *arguments],
-                bufsize=0,
-                pass_fds=[theirs.fileno()],
-                process_group=0,  # Ctrl-C is for us to handle. A new session would escape `nice`.
-                **_PIPES,
-            )
-        pipes: list[Any] = [self._keeper.stdin, self._keeper.stdout, self._keeper.stderr]
-        for pipe in pipes:
-            os.set_blocking(pipe.fileno(), False)
-        self.streams: list[io.RawIOBase] = pipes
+    def __init__(self, start: Callable[[Ends, "KeptProgram"], Keeper]) -> None:
+        self.streams: list[io.RawIOBase] = []
+        with contextlib.ExitStack() as theirs:
+            self._lifeline, far = socket.socketpair()
+            theirs.enter_context(far)
+            try:
+                pipes = [self._pipe(mode, theirs) for mode in "wrr"]
+                self._keeper = start(Ends._make([*pipes, far.fileno()]), self)
+            except BaseException:
+                self.let_go()
+                raise
+        self.pid = self._keeper.pid
+        self._has_proc = keeper.can_list_processes()
 
-    def excess(self) -> str | None:
-        """The limit that it has passed. The keeper may not have looked since."""
-        if self._megabytes and keeper.peak_megabytes(self._keeper.pid) > self._megabytes:
-            return keeper.too_heavy(self._megabytes)
-        return None
+    def _pipe(self, mode: str, theirs: contextlib.ExitStack) -> int:
+        near, far = os.pipe()[:: 1 if mode == "r" else -1]
+        theirs.callback(os.close, far)
+        os.set_blocking(near, False)
+        self.streams.append(io.FileIO(near, mode))
+        return far
+
+    def is_too_heavy(self, megabytes: int) -> bool:
+        if self._has_proc:
+            return keeper.is_too_heavy(self.pid, megabytes)
+        return _weight(_family(self.pid)[1:]) > megabytes
 
     def ending(self, seconds: float) -> str | None:
         """How it ended, or `None` if it is still running after `seconds`."""
@@ -55,9 +108,9 @@ class KeptProgram:
     def kill(self) -> None:
         with contextlib.suppress(OSError):
             self._lifeline.shutdown(socket.SHUT_WR)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self.ending(5)  # It returns at once when all is dead, whereas `wait` sleeps.
-            self._keeper.wait(5)
+        if self.ending(5) is not None:  # It says so when all is dead.
+            with contextlib.suppress(ChildProcessError):
+                self._keeper.reap()
 
     def let_go(self) -> None:
         self._lifeline.close()
@@ -68,20 +121,36 @@ class KeptProgram:
 class RelayedProgram:
     """The same for Windows, which has no keeper, and can select only sockets."""
 
-    def __init__(self, command: Sequence[str], megabytes: None) -> None:
+    def __init__(self, command: Sequence[str]) -> None:
+        _psutil("A bot that is a process, on this system,")
         program = shutil.which(command[0]) or command[0]
         no_ctrl_c = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        piped: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         try:
             self._process = subprocess.Popen(
-                [program, *command[1:]], bufsize=0, creationflags=no_ctrl_c, **_PIPES
+                [program, *command[1:]], bufsize=0, creationflags=no_ctrl_c, **piped
             )
         except OSError as error:
             raise Forfeited(f"cannot run {command[0]}: {error.strerror}") from None
         pipes: list[Any] = [self._process.stdin, self._process.stdout, self._process.stderr]
         self.streams = [_relayed(pipe) for pipe in pipes]
+        self.pid = self._process.pid
+        # A child cannot be found from a parent that has crashed, so they are noted as it runs.
+        self._seen: set[Any] = set()
+        self._killed = threading.Event()
+        threading.Thread(target=self._follow, daemon=True).start()
 
-    def excess(self) -> None:
-        return None
+    def _follow(self) -> None:
+        while self._process.poll() is None and not self._killed.wait(0.25):
+            self._look()
+
+    def _look(self) -> list[Any]:
+        family = _family(self.pid) if self._process.poll() is None else []
+        self._seen = {process for process in (*self._seen, *family) if process.is_running()}
+        return list(self._seen)
+
+    def is_too_heavy(self, megabytes: int) -> bool:
+        return _weight(self._look()) > megabytes
 
     def ending(self, seconds: float) -> str | None:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -89,10 +158,10 @@ class RelayedProgram:
         return None
 
     def kill(self) -> None:
-        if os.name == "nt" and self._process.poll() is None:
-            with_children = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
-            subprocess.run(with_children, capture_output=True, check=False)
-        self._process.kill()
+        self._killed.set()
+        for process in self._look():
+            with contextlib.suppress(_psutil("Stopping a bot").Error):
+                process.kill()
         self._process.wait()
 
     def let_go(self) -> None:
@@ -119,7 +188,22 @@ def _relayed(pipe: IO[bytes]) -> io.RawIOBase:
         return near.makefile("rwb", buffering=0)
 
 
-def launch(command: Sequence[str], megabytes: int | None) -> KeptProgram | RelayedProgram:
-    if os.name == "nt":
-        return RelayedProgram(command, None)
-    return KeptProgram(command, megabytes)
+Program: TypeAlias = KeptProgram | RelayedProgram
+
+
+def launch(command: Sequence[str], megabytes: int | None) -> Program:
+    if not CAN_FORK:
+        return RelayedProgram(command)
+    return KeptProgram(partial(_run_keeper, command, megabytes or 0))
+
+
+def _run_keeper(command: Sequence[str], megabytes: int, ends: Ends, _: object) -> Keeper:
+    process = subprocess.Popen(
+        [sys.executable, "-I", "-S", keeper.__file__, str(ends.lifeline), str(megabytes), *command],
+        stdin=ends.stdin,
+        stdout=ends.stdout,
+        stderr=ends.stderr,
+        pass_fds=[ends.lifeline],
+        process_group=0,  # Ctrl-C is for us to handle. A new session would escape `nice`.
+    )
+    return Keeper(process.pid, process.wait)

@@ -32,9 +32,10 @@ class Messages:
         self._text = lru_cache(maxsize=4096)(lambda value: _encode(game.to_data(value)))
         self._bare_view = unstructurer_without(game.view_type, "rules")
         head = {"type": game.view_type.__name__}
+        self._bare_opening = _encode(head).removesuffix("}")
         if "rules" in attrs.fields_dict(game.view_type):
             head["rules"] = unstructure(rules)
-        self._view_opening = _encode(head).removesuffix("}")
+        self._full_opening = _encode(head).removesuffix("}")
 
     def start(self, seat: int, seed: int) -> bytes:
         return _line(
@@ -53,10 +54,12 @@ class Messages:
         actions: Iterable[object],
         events: Iterable[object],
         seconds: float | None,
+        with_rules: bool = True,
     ) -> bytes:
+        opening = self._full_opening if with_rules else self._bare_opening
         fields = _encode(self._bare_view(view)).removeprefix("{")
         return (
-            f'{{"type":"move","view":{self._view_opening},{fields},"actions":{self._list(actions)},'
+            f'{{"type":"move","view":{opening},{fields},"actions":{self._list(actions)},'
             f'"events":{self._list(events)},"seconds":{seconds or "null"}}}\n'
         ).encode()
 
@@ -71,9 +74,15 @@ class Messages:
 messages_for = lru_cache(maxsize=16)(Messages)
 
 
-def read_ready(line: bytes) -> None:
-    if _answer(line).get("ready") is not True:
+class GaveUp(Forfeited):
+    """The bot answered with an error of its own."""
+
+
+def read_ready(line: bytes) -> bool:
+    """Whether the bot wants the rules in each view."""
+    if (answer := _answer(line)).get("ready") is not True:
         raise Forfeited(f'answered {_quoted(line)}, not {{"ready": true}}')
+    return answer.get("omit_rules") is not True
 
 
 def read_action(line: bytes, count: int) -> int:
@@ -103,7 +112,7 @@ def _answer(line: bytes) -> dict[str, Any]:
     if not isinstance(answer, dict):
         raise Forfeited(f"answered {_quoted(line)}, which is not a JSON object")
     if isinstance(error := answer.get("error"), str) and error:
-        raise Forfeited(printable(error)[: 2 * LONGEST_EXCUSE])
+        raise GaveUp(printable(error)[: 2 * LONGEST_EXCUSE])
     return answer
 
 

@@ -1,26 +1,31 @@
 """A tournament from its arguments to its report."""
 
 import contextlib
-from collections.abc import Generator, Mapping, Sequence
+import itertools
+from collections.abc import Collection, Generator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+import attrs
 
 from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed
 from cardrules._formats.files import FilePath
-from cardrules._formats.game import Game, rules_and_start
-from cardrules._lab.entrant import Entrant
-from cardrules._lab.report import Report
+from cardrules._formats.game import AnyGame, Game, rules_and_start
+from cardrules._lab.entrant import Entrant, Limit, retire
 from cardrules._lab.running import checked_counts, fold, results_of
-from cardrules._lab.tournament.playing import Bout, Plan, Played
-from cardrules._lab.tournament.seating import Schedule, Seating
-from cardrules._lab.tournament.standings import Standings
+from cardrules._lab.tournament.playing import Bout, Plan
+from cardrules._lab.tournament.report import Report, report_of
+from cardrules._lab.tournament.results import Results
+from cardrules._lab.tournament.terms import Terms
 from cardrules._play.agent import Agent, AgentError, check_agent, time_limit
 from cardrules._play.match import OnError, check_on_error
-from cardrules._play.record import Record
 
 if TYPE_CHECKING:
     from cardrules._lab.tournament.store import Store
+
+# A process plays a deal only once, so each seat that a deal gives a bot takes another process.
+_MOST_PROCESSES_FOR_A_DEAL = 32
 
 
 def tournament(
@@ -39,101 +44,133 @@ def tournament(
     stop_early: bool = False,
     keep_records: bool | str = False,
     out: FilePath | None = None,
+    trust: Collection[str] = (),
     progress: bool | None = None,
 ) -> Report[R, S, V, A, E]:
     """Play `games` games, rounded up to whole rotations of the seats over shared deals.
 
     `lineup` names the agent in each seat, and `gauntlet` names one that meets each of the rest.
     With neither, all get an even share of the seats. Each seat of each game gets a fresh copy of
-    its agent. `n_jobs` is joblib's, and changes no result. `start`, `on_error` and `move_seconds`
-    are as in `play`. With two agents, `stop_early` ends the run once one is shown to be better.
-    `keep_records` keeps every game or, given a name, that agent's losses and forfeits.
+    its agent. `n_jobs` is joblib's, and changes no result. `start` and `on_error` are as in
+    `play`. With `move_seconds`, your agents run in processes, and a slower one is stopped. With
+    two agents, `stop_early` ends the run once one is shown to be better. `keep_records` keeps
+    every game or, given a name, that agent's losses and forfeits.
 
     Ctrl-C returns the results so far. With `out`, they are also kept in that folder as they
-    come, and the same call goes on where an earlier one stopped.
+    come, and the same call goes on where an earlier one stopped. It refuses an agent that now
+    plays differently, unless `trust` names it.
     """
     plan = make_plan(
         game, agents, seed, rules, start, lineup, gauntlet, on_error, move_seconds, keep_records
     )
-    return direct(plan, games, n_jobs, stop_early, out, progress, records_in_report=True)
+    return direct(plan, games, n_jobs, stop_early, out, trust, progress, records_in_report=True)
 
 
 def make_plan(
-    game: Game[R, S, V, A, E],
-    agents: Mapping[str, Agent[V, A]],
+    game: AnyGame,
+    agents: Mapping[str, Agent[Any, Any]],
     seed: int,
-    rules: R | None,
-    start: S | None,
+    rules: object,
+    start: object,
     lineup: Sequence[str] | None,
     gauntlet: str | None,
     on_error: OnError,
     move_seconds: float | None,
     keep_records: bool | str,
-) -> Plan[R, S, V, A, E]:
+) -> Plan:
     rules, _ = rules_and_start(game, rules, start)
     _check_agents(agents)
     check_on_error(on_error)
-    if isinstance(keep_records, str) and keep_records not in agents:
-        raise ValueError(
-            f"keep_records names {shown(keep_records)}, which is not one of {list(agents)}"
-        )
-    return Plan(
+    _check_names("keep_records", [keep_records] if isinstance(keep_records, str) else (), agents)
+    if isinstance(lineup, str):
+        raise ValueError(f"lineup must name an agent for each seat: {shown(lineup)}")
+    terms = Terms(
         game=game,
         rules=rules,
         start=start,
-        seed=checked_seed(seed),
-        entrants={name: Entrant(name, agent) for name, agent in agents.items()},
-        schedule=Schedule(list(agents), rules.players, lineup, gauntlet),
+        seed=(seed := checked_seed(seed)),
+        names=tuple(agents),
         lineup=None if lineup is None else tuple(lineup),
         gauntlet=gauntlet,
-        on_error=on_error,
         move_seconds=time_limit("move_seconds", move_seconds),
         keep_records=keep_records if isinstance(keep_records, str) else bool(keep_records),
+        deal_bits=64 if seed.bit_length() <= 64 else 128,  # No deal is easier to guess than `seed`.
+        own_deals=False,
     )
+    limit = Limit(game, terms.move_seconds, on_error == "raise") if terms.move_seconds else None
+    entrants = {name: Entrant(name, agent, limit) for name, agent in agents.items()}
+    seats = terms.schedule.paired_seats()
+    if sum(entrants[name].is_process for name in seats) > _MOST_PROCESSES_FOR_A_DEAL:
+        terms = attrs.evolve(terms, own_deals=True)
+    return Plan(terms, entrants, on_error)
 
 
 def direct(
-    plan: Plan[R, S, V, A, E],
+    plan: Plan,
     games: int,
     n_jobs: int,
     stop_early: bool,
     out: FilePath | None,
+    trust: Collection[str],
     progress: bool | None,
     *,
     records_in_report: bool,
-) -> Report[R, S, V, A, E]:
+) -> Report[Any, Any, Any, Any, Any]:
     games, n_jobs = checked_counts(games, n_jobs)
     if stop_early and len(plan.entrants) != 2:
         raise ValueError(f"stop_early compares two agents, not {len(plan.entrants)}")
-    count = plan.schedule.bouts_for(games)
+    trust = [trust] if isinstance(trust, str) else trust
+    _check_names("trust", trust, plan.entrants)
+    count, store = plan.terms.schedule.bouts_for(games), None
     with contextlib.ExitStack() as finish:
-        for entrant in plan.entrants.values():
-            finish.callback(entrant.retire)
-        store = None
+        # Ctrl-C cuts short the bots' last work, and does not cost the report.
+        finish.callback(_retire_unless_interrupted, plan)
         if out is not None:
             from cardrules._lab.tournament.store import Store  # Pyodide has no SQLite.
 
             store = finish.enter_context(contextlib.closing(Store(out, plan)))
-        run = _Run(plan, store, bool(stop_early), records_in_report)
-        each = plan.schedule.games_per_bout
-        ending = fold(
-            run.bouts(count, n_jobs), run.take, count=count, games_each=each, progress=progress
-        )
-    run.close_deal()
-    # A gauntlet's rivals meet only the one agent, so their scores cannot be set beside its own.
-    standings, ratings = run.standings.ranked(by_rating=plan.gauntlet is not None)
-    return Report(
-        game=plan.game,
-        rules=plan.rules,
-        seed=plan.seed,
-        games=run.standings.games,
-        stopped=ending.stopped,
-        standings=standings,
-        records=tuple(run.records),
-        lineups=tuple(run.lineups),
-        ratings=ratings,
-        failure=ending.failure,
-    )
+            plan = attrs.evolve(plan, terms=store.terms, keeps_moves=True)
+            store.begin(count, bool(stop_early), _unchecked(plan, store, trust))
+            if n_jobs != 1:
+                retire(plan.entrants.values())
+        results = Results(plan.terms, bool(stop_early), records_in_report)
+
+        def take(bout: Bout | AgentError) -> bool:
+            if isinstance(bout, AgentError):
+                raise bout
+            if store is not None:
+                store.add(results.bouts, bout)
+            return results.add(bout)
+
+        bouts = _bouts(plan, store, results, count, n_jobs)
+        each = plan.terms.schedule.games_per_bout
+        ending = fold(bouts, take, count=count, games_each=each, progress=progress)
+    return report_of(results, ending, () if store is None else store.unchecked)
+
+
+def _retire_unless_interrupted(plan: Plan) -> None:
+    with contextlib.suppress(KeyboardInterrupt):
+        retire(plan.entrants.values())
+
+
+def _unchecked(plan: Plan, store: "Store", trust: Collection[str]) -> set[str]:
+    from cardrules._lab.tournament.checking import unchecked_bots
+
+    if not store.count:
+        return set()
+    entrants = plan.entrants.items()
+    timed = [name for name, one in entrants if "seconds" in one.settings(plan.terms.game)]
+    inexact = [name for name, one in entrants if store.has_moved or one.searches(plan.terms.game)]
+    return unchecked_bots(plan, store.bouts(with_records=False), {*trust, *timed}, inexact)
+
+
+def _bouts(
+    plan: Plan, store: "Store | None", results: Results, count: int, n_jobs: int
+) -> Generator[Bout | AgentError, None, None]:
+    if store is not None:
+        stored = store.bouts(with_records=results.with_records)
+        yield from itertools.islice(stored, min(count, store.count))
+    yield from results_of(plan, range(results.bouts, count), n_jobs)
 
 
 def _check_agents(agents: Mapping[str, Any]) -> None:
@@ -145,50 +182,7 @@ def _check_agents(agents: Mapping[str, Any]) -> None:
         check_agent(name, agent)
 
 
-class _Run:
-    """Stored bouts and new ones are counted alike, so a resumed run gives the same report."""
-
-    def __init__(
-        self,
-        plan: Plan[Any, Any, Any, Any, Any],
-        store: "Store | None",
-        stop_early: bool,
-        records_in_report: bool,
-    ) -> None:
-        self._plan, self._store = plan, store
-        self._stop_early, self._records_in_report = stop_early, records_in_report
-        self._stored = self._taken = 0
-        self._deal: list[Played] = []
-        self.standings = Standings(
-            list(plan.entrants), plan.schedule, plan.rules.players, stop_early
-        )
-        self.records: list[Record[Any, Any, Any, Any, Any]] = []
-        self.lineups: list[Seating] = []
-
-    def bouts(self, count: int, n_jobs: int) -> Generator[Bout | AgentError, None, None]:
-        if self._store is not None:
-            for bout in self._store.bouts(count, with_records=self._records_in_report):
-                self._stored += 1
-                yield bout
-        yield from results_of(self._plan, range(self._stored, count), n_jobs)
-
-    def take(self, bout: Bout | AgentError) -> bool:
-        """Returns whether the tournament is decided."""
-        if isinstance(bout, AgentError):
-            raise bout
-        if self._store is not None and self._taken >= self._stored:
-            self._store.add(self._taken, bout)
-        self._taken += 1
-        self._deal += bout.games
-        if self._records_in_report:
-            self.records += bout.records.values()
-            self.lineups += (bout.games[place].seating for place in bout.records)
-        if self._taken % self._plan.schedule.bouts_per_deal:
-            return False
-        self.close_deal()
-        return self._stop_early and self.standings.has_a_winner()
-
-    def close_deal(self) -> None:
-        if self._deal:
-            self.standings.add(self._deal)
-            self._deal = []
+def _check_names(option: str, names: Collection[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise ValueError(f"{option} names {shown(name)}, which is not one of {list(known)}")

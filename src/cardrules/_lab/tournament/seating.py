@@ -5,7 +5,6 @@ from itertools import combinations
 
 from cardrules._core.checks import shown
 from cardrules._core.seeds import derive
-from cardrules._lab.entrant import deal_seed
 
 Seating = tuple[str, ...]
 
@@ -40,17 +39,18 @@ class Schedule:
         """How many bouts make up the fewest whole deals that have so many games."""
         return -(-games // (self.games_per_bout * self.bouts_per_deal)) * self.bouts_per_deal
 
-    def seatings(self, bout: int, seed: int) -> tuple[Seating, ...]:
-        """Who sits where in each game of a bout. `seed` is the tournament's."""
+    def seatings(self, bout: int, dealt: int) -> tuple[Seating, ...]:
+        """Who sits where in each game of a bout. `dealt` is the seed of its deal."""
         if self._bouts:
             return self._bouts[bout % len(self._bouts)]
         # A new order for each deal, so that no two agents are always neighbours.
-        dealt = self.seed_of(bout, seed)
         order = sorted(range(len(self._names)), key=lambda i: derive(dealt, "order", i))
         return _turned([self._names[i] for i in order], self._players)
 
-    def seed_of(self, bout: int, seed: int) -> int:
-        return deal_seed(seed, bout // self.bouts_per_deal)
+    def paired_seats(self) -> list[str]:
+        """Who has each seat of each game of a deal, if that is played by several circles."""
+        bouts = self._bouts if len(self._bouts) > 1 else []
+        return [name for seatings in bouts for seating in seatings for name in seating]
 
 
 def _turned(circle: Sequence[str], players: int) -> tuple[Seating, ...]:
@@ -63,7 +63,7 @@ def _turned(circle: Sequence[str], players: int) -> tuple[Seating, ...]:
 
 
 def _checked(lineup: Sequence[str], names: Sequence[str], players: int) -> Sequence[str]:
-    if isinstance(lineup, str) or len(lineup) != players:
+    if len(lineup) != players:
         raise ValueError(f"lineup must name an agent for each of {players} seats: {shown(lineup)}")
     for name in lineup:
         if name not in names:

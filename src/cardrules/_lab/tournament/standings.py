@@ -65,8 +65,8 @@ class _Ledger:
         for game in deal:
             seats = [seat for seat, name in enumerate(game.seating) if name == self._name]
             self._games += 1
-            if game.forfeit is not None and game.forfeit.seat in seats:
-                self._causes[self._grouped(game.forfeit.cause)] += 1
+            if game.forfeits and (forfeit := game.forfeit_of(self._name)):
+                self._causes[self._grouped(forfeit.cause)] += 1
             for seat in seats:
                 own = game.payoffs[seat]
                 by_seat[seat].append(own)

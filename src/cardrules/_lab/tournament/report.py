@@ -1,21 +1,23 @@
 """What a tournament found."""
 
-from collections.abc import Mapping
-from typing import Generic
+from collections.abc import Collection, Mapping
+from typing import Any, Generic
 
 import attrs
 
-from cardrules._core.game import A, E, R, S, V
+from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
 from cardrules._core.wording import printable
 from cardrules._formats.converter import unstructure
-from cardrules._formats.game import Game
+from cardrules._formats.files import FilePath
+from cardrules._formats.game import Game, rules_or_default
 from cardrules._formats.header import header
 from cardrules._formats.sheets import as_html, as_text
 from cardrules._lab.exports import csv_text, json_text
 from cardrules._lab.leaderboard import Leaderboard
-from cardrules._lab.running import Stopped, interruption
+from cardrules._lab.running import Ending, Stopped, interruption
 from cardrules._lab.standing import Standing
 from cardrules._lab.statistics import Estimate
+from cardrules._lab.tournament.results import Results
 from cardrules._play.record import Record
 
 
@@ -39,6 +41,23 @@ class Report(Generic[R, S, V, A, E]):
     """In Elo points, from a Bradley-Terry fit, and centred on 0."""
     failure: str | None = None
     """What cut the run short, if a worker process died."""
+    unchecked: tuple[str, ...] = attrs.field(default=(), eq=False)
+    """The agents that went on from a folder and could not be shown to be the same."""
+
+    @staticmethod
+    def load(game: Game[R2, S2, V2, A2, E2], folder: FilePath) -> "Report[R2, S2, V2, A2, E2]":
+        """The report of a tournament's folder, finished or not. Raises `FormatError`."""
+        from cardrules._lab.tournament.store import reading  # Pyodide has no SQLite.
+
+        rules_or_default(game, None)
+        with reading(game, folder) as stored:
+            results = Results(stored.terms, stored.stop_early, with_records=True)
+            is_decided = any(map(results.add, stored.bouts(with_records=True)))
+        is_whole = not stored.count % stored.terms.schedule.bouts_per_deal
+        stopped: Stopped = "interrupted"
+        if is_decided or (is_whole and stored.count >= max(1, stored.wanted)):
+            stopped = "decided" if is_decided else "complete"
+        return report_of(results, Ending(stopped), stored.unchecked)
 
     def to_json(self) -> str:
         standings = {name: attrs.asdict(s, recurse=False) for name, s in self.standings.items()}
@@ -53,6 +72,7 @@ class Report(Generic[R, S, V, A, E]):
                 "failure": self.failure,
                 "standings": standings,
                 "ratings": dict(self.ratings),
+                **({"unchecked": self.unchecked} if self.unchecked else {}),
             }
         )
 
@@ -90,4 +110,29 @@ class Report(Generic[R, S, V, A, E]):
             heading.append(f"Stopped early: {printable(next(iter(self.standings)))} is better.")
         if self.stopped == "interrupted":
             heading.append(interruption(self.failure))
+        if self.unchecked:
+            names = ", ".join(map(printable, self.unchecked))
+            heading.append(f"Could not be checked for changes when the run went on: {names}.")
         return Leaderboard(heading, self.standings if self.games else {}, self.ratings)
+
+
+def report_of(
+    results: Results, ending: Ending, unchecked: Collection[str]
+) -> Report[Any, Any, Any, Any, Any]:
+    results.close_deal()
+    terms = results.terms
+    # A gauntlet's rivals meet only the one agent, so their scores cannot be set beside its own.
+    standings, ratings = results.standings.ranked(by_rating=terms.gauntlet is not None)
+    return Report(
+        game=terms.game,
+        rules=terms.rules,
+        seed=terms.seed,
+        games=results.standings.games,
+        stopped=ending.stopped,
+        standings=standings,
+        records=tuple(results.records),
+        lineups=tuple(results.lineups),
+        ratings=ratings,
+        failure=ending.failure,
+        unchecked=tuple(unchecked),
+    )
