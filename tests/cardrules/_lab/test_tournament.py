@@ -228,11 +228,11 @@ def test_a_failing_bot_is_named_with_its_seed_and_a_record(bot, cause, n_jobs):
     assert str(failure.seed) in str(failure)
 
 
-def test_a_forfeit_pays_that_seat_nothing_and_splits_the_rest():
+def test_a_forfeit_pays_that_seat_nothing_and_the_rest_play_on():
     agents = [random_move, lambda *_: None, random_move, random_move]
     record = play(dc.GAME, agents, seed=1, on_error="forfeit")
     assert record.forfeit == Forfeit(1, "returned the illegal action None")
-    assert record.result.payoffs == (1 / 3, 0, 1 / 3, 1 / 3)
+    assert (record.result.payoffs[1], record.state.to_move) == (0, None)
     assert Record.from_json(dc.GAME, record.to_json()) == record
     bots = {"ok": random_move, "bad": agents[1]}
     bad = tournament(du.GAME, bots, games=6, seed=1, on_error="forfeit").standings["bad"]

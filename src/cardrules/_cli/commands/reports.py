@@ -67,7 +67,7 @@ def playing(frontend: AnyFrontend) -> Iterator[None]:
     except AgentError as error:
         name = frontend.game.name
         with contextlib.suppress(OSError):
-            path = SaveSlot(f"{name}-failure").save(error.record)
+            path = SaveSlot(f"{name}-failure").save(error.record.to_json())
             warn(f"To see the game that failed: {command_line(name, 'replay', str(path))}")
         raise
 
