@@ -6,7 +6,8 @@ from duelcreatures._kernels.encoding import action_index, move_at, observe
 from duelcreatures._kernels.judging import cards_held, judge, judge_move, turn_is_spent, weights_for
 from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
 from duelcreatures._kernels.notes import NOTES, note
-from duelcreatures._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
+from duelcreatures._kernels.options import pack_rules
+from duelcreatures._kernels.packing import pack_action, pack_state, unpack_state
 from duelcreatures._kernels.policies import heuristic_move, luck_slot, margin, stand_in
 from duelcreatures._kernels.rollout import rollout_move
 from duelcreatures._kernels.sampling import draw_ahead, redeal

@@ -1,10 +1,10 @@
-"""Rolling an army, and drawing from it (DU1 to DU3, DU11)."""
+"""Rolling an army, and drawing from it (DU1 to DU3, DU11, DU14)."""
 
 from cardrules._fast.bits import bit_count, lowest_bit, nth_bit
 from cardrules._fast.compiling import kernel
 from cardrules._fast.dice import Dice, below
 from cardrules._fast.structs import Cells
-from duelcreatures._kernels.board import HIGH, LOW, Options, Side
+from duelcreatures._kernels.board import HIGH, LOW, Options, Side, bonus_of, kind_of
 
 
 @kernel
@@ -14,7 +14,7 @@ def _roll(dice: Dice, ends: Cells[int]) -> int:
 
 @kernel
 def roll_hero(side: Side, rules: Options, dice: Dice) -> None:
-    bonus = rules.class_bonuses[side.hero_class]
+    bonus = bonus_of(rules, side)
     side.hero.attack = _roll(dice, rules.hero.attack) + bonus.hero_attack
     side.hero.defence = _roll(dice, rules.hero.defence) + bonus.hero_defence
     side.hero.health = _roll(dice, rules.hero.health) + bonus.hero_health
@@ -23,16 +23,16 @@ def roll_hero(side: Side, rules: Options, dice: Dice) -> None:
 @kernel
 def roll_deck(side: Side, rules: Options, dice: Dice) -> None:
     """Roll every creature that is in the deck."""
-    bonus = rules.class_bonuses[side.hero_class]
+    bonus = bonus_of(rules, side)
     unrolled = side.deck
     while unrolled:
         number = lowest_bit(unrolled)
         unrolled &= unrolled - 1
-        ranges, card = rules.tiers[rules.tier_of[number]].ranges, side.army[number]
-        card.attack = _roll(dice, ranges.attack) + bonus.creature_attack
-        card.defence = _roll(dice, ranges.defence) + bonus.creature_defence
-        card.health = _roll(dice, ranges.health) + bonus.creature_health
-        card.number = number
+        kind, card = kind_of(rules, side, number), side.army[number]
+        card.attack = _roll(dice, kind.ranges.attack) + bonus.creature_attack
+        card.defence = _roll(dice, kind.ranges.defence) + bonus.creature_defence
+        card.health = _roll(dice, kind.ranges.health) + bonus.creature_health
+        card.number, card.keywords = number, kind.keywords
 
 
 @kernel

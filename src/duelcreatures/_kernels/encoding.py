@@ -4,10 +4,10 @@ from cardrules._fast.bits import bit_count, lowest_bit, nth_bit, quotient
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NO_MOVE
 from cardrules._fast.structs import Cells
+from duelcreatures._engine.designs import KEYWORDS
 from duelcreatures._kernels.board import (
     AT_HERO,
     CHOOSE,
-    CLASSES,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
@@ -17,10 +17,16 @@ from duelcreatures._kernels.board import (
     Board,
     Card,
     Options,
+    Side,
+    bonus_of,
+    kind_of,
+    side_of,
 )
 from duelcreatures._kernels.legality import choices, open_classes
+from duelcreatures._rl.traits import EFFECT_FEATURES
 
-_TABLE_WIDTH, _SIDE_WIDTH, _CARD_WIDTH = 5, CLASSES + 6 + TIERS, 5
+_TABLE_WIDTH, _SIDE_WIDTH, _STATS_WIDTH = 5, 6 + TIERS, 5
+_KEYWORDS, _EFFECTS = len(KEYWORDS), len(EFFECT_FEATURES)
 
 
 @kernel
@@ -30,48 +36,63 @@ def observe(board: Board, rules: Options, seat: int, numbers: Cells[float]) -> N
     numbers[2] = seat
     numbers[3] = seat == board.to_move
     numbers[4] = board.mana
-    cards_at = _TABLE_WIDTH + 2 * _SIDE_WIDTH
+    side_width = rules.class_count + _SIDE_WIDTH
+    card_width = _STATS_WIDTH + rules.own_cards * (_KEYWORDS + _EFFECTS)
+    cards_at = _TABLE_WIDTH + 2 * side_width
     for row in range(2):
-        side, at = board.sides[seat ^ row], _TABLE_WIDTH + row * _SIDE_WIDTH
-        if side.hero_class != NO_CLASS:
-            numbers[at + side.hero_class] = 1
-        at += CLASSES
+        side, at = side_of(board, seat ^ row), _TABLE_WIDTH + row * side_width
+        if side.hero_class == NO_CLASS:
+            cards_at += rules.lanes * card_width
+            continue
+        numbers[at + side.hero_class] = 1
+        at += rules.class_count
         numbers[at] = side.hero.attack
         numbers[at + 1] = side.hero.defence
         numbers[at + 2] = side.hero.health
         numbers[at + 3] = side.hero_mana
         numbers[at + 4] = bit_count(side.hand)
         numbers[at + 5] = bit_count(side.deck)
+        members = bonus_of(rules, side).members
         for tier in range(TIERS):
-            numbers[at + 6 + tier] = bit_count(side.graveyard & rules.tiers[tier].members)
+            numbers[at + 6 + tier] = bit_count(side.graveyard & members[tier])
         lanes = side.occupied
         while lanes:
             lane = lowest_bit(lanes)
             lanes &= lanes - 1
-            at = cards_at + lane * _CARD_WIDTH
-            _show_card(numbers, at, side.lanes[lane], float(side.ready >> lane & 1))
-        cards_at += rules.lanes * _CARD_WIDTH
-    own = board.sides[seat]
+            card, at = side.lanes[lane], cards_at + lane * card_width
+            _show_card(numbers, at, rules, side, card, side.ready >> lane & 1)
+        cards_at += rules.lanes * card_width
+    own = side_of(board, seat)
     hand = own.hand
     while hand:
         number = lowest_bit(hand)
         hand &= hand - 1
-        _show_card(numbers, cards_at, own.army[number], float(rules.cost_of[number]))
-        cards_at += _CARD_WIDTH
+        _show_card(
+            numbers, cards_at, rules, own, own.army[number], kind_of(rules, own, number).cost
+        )
+        cards_at += card_width
 
 
 @kernel
-def _show_card(numbers: Cells[float], at: int, card: Card, ready_or_cost: float) -> None:
+def _show_card(
+    numbers: Cells[float], at: int, rules: Options, side: Side, card: Card, ready_or_cost: int
+) -> None:
     numbers[at] = 1
     numbers[at + 1] = ready_or_cost
     numbers[at + 2] = card.attack
     numbers[at + 3] = card.defence
     numbers[at + 4] = card.health
+    if rules.own_cards:
+        at, features = at + _STATS_WIDTH, kind_of(rules, side, card.number).features
+        for place in range(_KEYWORDS):
+            numbers[at + place] = card.keywords >> place & 1
+        for place in range(_EFFECTS):
+            numbers[at + _KEYWORDS + place] = features[place]
 
 
 @kernel
 def action_index(board: Board, rules: Options, move: int) -> int:
-    first_attack = CLASSES + rules.hand_size * rules.lanes
+    first_attack = rules.class_count + rules.hand_size * rules.lanes
     if move == END_TURN:
         return first_attack + rules.lanes + 1
     if move >= HERO_ATTACK:
@@ -79,28 +100,31 @@ def action_index(board: Board, rules: Options, move: int) -> int:
         return first_attack + (rules.lanes if lane == AT_HERO else lane)
     if move >= SUMMON:
         earlier = (1 << (move - SUMMON) // CREATURE) - 1
-        slot = bit_count(board.sides[board.to_move].hand & earlier)
-        return CLASSES + slot * rules.lanes + move % CREATURE
+        slot = bit_count(side_of(board, board.to_move).hand & earlier)
+        return rules.class_count + slot * rules.lanes + move % CREATURE
     return move - CHOOSE
 
 
 @kernel
 def move_at(board: Board, rules: Options, index: int) -> int:
-    first_attack = CLASSES + rules.hand_size * rules.lanes
+    first_attack = rules.class_count + rules.hand_size * rules.lanes
     end_turn = first_attack + rules.lanes + 1
     if board.choosing:
-        is_open = 0 <= index < CLASSES and open_classes(board, rules) >> index & 1
+        is_open = 0 <= index < rules.class_count and open_classes(board, rules) >> index & 1
         return CHOOSE + index if is_open else NO_MOVE
     if index == end_turn:
         return END_TURN
-    if not CLASSES <= index < end_turn:
+    if not rules.class_count <= index < end_turn:
         return NO_MOVE
     creatures, empty, targets = choices(board, rules)
     if index >= first_attack:
         lane = AT_HERO if index == end_turn - 1 else index - first_attack
         return HERO_ATTACK + lane if targets >> lane & 1 else NO_MOVE
-    hand, slot = board.sides[board.to_move].hand, quotient(index - CLASSES, rules.lanes)
+    hand, slot = (
+        side_of(board, board.to_move).hand,
+        quotient(index - rules.class_count, rules.lanes),
+    )
     if slot >= bit_count(hand):
         return NO_MOVE
-    number, lane = nth_bit(hand, slot), index - CLASSES - slot * rules.lanes
+    number, lane = nth_bit(hand, slot), index - rules.class_count - slot * rules.lanes
     return SUMMON + number * CREATURE + lane if creatures >> number & empty >> lane & 1 else NO_MOVE

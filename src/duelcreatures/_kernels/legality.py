@@ -2,22 +2,22 @@
 
 from cardrules._fast.bits import bit_count, lowest_bit, nth_bit, quotient
 from cardrules._fast.compiling import kernel
-from cardrules._fast.dice import Dice, below
+from cardrules._fast.dice import Dice, below, next_word
 from cardrules._fast.structs import Cells
 from duelcreatures._engine.rules import MAX_LANES
 from duelcreatures._kernels.board import (
     AT_HERO,
     CHOOSE,
-    CLASSES,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
     MAX_ARMY,
     NO_CLASS,
     SUMMON,
-    TIERS,
     Board,
     Options,
+    affordable,
+    side_of,
 )
 
 # Each creature into each lane, a hero attack on each lane and on the hero, and ending the turn.
@@ -27,19 +27,16 @@ MOST_MOVES = MAX_ARMY * MAX_LANES + MAX_LANES + 2
 @kernel
 def open_classes(board: Board, rules: Options) -> int:
     fixed = rules.classes[board.to_move]
-    return (1 << CLASSES) - 1 if fixed == NO_CLASS else 1 << fixed
+    return rules.offered if fixed == NO_CLASS else 1 << fixed
 
 
 @kernel
 def choices(board: Board, rules: Options) -> tuple[int, int, int]:
     """The creatures that the mover can pay for, its empty lanes, and its hero's targets."""
-    own, enemy = board.sides[board.to_move], board.sides[1 - board.to_move]
-    affordable = 0
-    for tier in range(TIERS):
-        affordable |= rules.tiers[tier].members * int(rules.tiers[tier].cost <= board.mana)
+    own, enemy = side_of(board, board.to_move), side_of(board, 1 - board.to_move)
     empty = ~(-1 << rules.lanes) ^ own.occupied
     targets = (enemy.occupied | 1 << AT_HERO) * int(own.hero_mana >= rules.hero_attack_cost)
-    return own.hand & affordable, empty, targets
+    return own.hand & affordable(rules, own, board.mana), empty, targets
 
 
 @kernel
@@ -73,6 +70,9 @@ def random_move(board: Board, rules: Options, dice: Dice) -> int:
         classes = open_classes(board, rules)
         return CHOOSE + nth_bit(classes, below(dice, bit_count(classes)))
     creatures, empty, targets = choices(board, rules)
+    if not targets | creatures * (empty != 0):  # The processor learns this before the roll.
+        next_word(dice)
+        return END_TURN
     lanes = bit_count(empty)
     summons, attacks = bit_count(creatures) * lanes, bit_count(targets)
     place = below(dice, summons + attacks + 1)

@@ -2,7 +2,19 @@ import numpy as np
 import pytest
 
 import duelcreatures as game
-from duelcreatures import ChooseClass, EndTurn, Hero, HeroAttack, HeroClass, Rules, Summon, Tier
+from duelcreatures import (
+    CardDesign,
+    ChooseClass,
+    ClassBonus,
+    Effect,
+    EndTurn,
+    Hero,
+    HeroAttack,
+    HeroClass,
+    Rules,
+    Summon,
+    Tier,
+)
 
 ENCODING = game.envs.encoding()
 STATE = game.position(
@@ -69,3 +81,46 @@ def test_an_empty_hand_slot_has_no_action():
 def test_fixing_the_classes_changes_no_scale():
     fixed = game.envs.encoding(Rules(classes=(HeroClass.ELF, HeroClass.ELF)))
     assert np.array_equal(fixed.factors, ENCODING.factors)
+
+
+def held(name, design, **other_cards):
+    """The features that are not 0 of a hand's one card, and the whole observation."""
+    rules = Rules(cards={name: design, **other_cards})
+    encoding, view = (
+        game.envs.encoding(rules),
+        game.view(game.position(rules, hands=[[name], []]), 0),
+    )
+    block, vector = encoding.blocks["hand"], encoding.observe(view)
+    row = zip(block.features, vector[block.span], strict=False)
+    return {feature.name: float(number) for feature, number in row if number}, vector
+
+
+VAMPIRE = CardDesign(
+    count=1,
+    attack=7,
+    keywords=["drain"],
+    on_death=[Effect(damage=3, to="enemies"), Effect(attack=-2, to="enemies"), Effect(draw=1)],
+)
+
+
+def test_an_own_card_is_its_stats_keywords_and_effects():
+    stats = {"present": 1, "cost": 0.3, "attack": 7 / 14, "defence": 0.1, "health": 6 / 35}
+    effects = {"damage": 0.3, "less_attack": 0.2, "draw": 0.1, "harms_enemies": 0.5}
+    traits = {"drain": 1} | {f"on_death_{name}": number for name, number in effects.items()}
+    assert held("vampire", VAMPIRE)[0] == pytest.approx(stats | traits)
+
+
+def test_neither_a_cards_name_nor_the_rest_of_the_list_changes_its_numbers():
+    giant = CardDesign(count=0, attack=900, on_turn=[Effect(mana=9)])
+    assert np.array_equal(held("vampire", VAMPIRE)[1], held("aa", VAMPIRE, giant=giant)[1])
+
+
+def test_own_classes_are_numbered_after_the_published_ones():
+    own = {HeroClass("monk"): ClassBonus(), HeroClass("bard"): ClassBonus()}
+    rules = Rules(class_bonuses={**Rules().class_bonuses, **own})
+    encoding, view = game.envs.encoding(rules), game.view(game.new_game(rules), 0)
+    assert (encoding.size, encoding.action_count) == (111 + 2 * 2, 41 + 2)
+    assert encoding.index(view, ChooseClass(HeroClass("monk"))) == 5
+    assert encoding.action(view, 4) == ChooseClass(HeroClass("bard"))
+    with pytest.raises(ValueError, match="no index"):
+        encoding.index(view, ChooseClass(HeroClass("nobody")))

@@ -1,0 +1,133 @@
+"""Damage and death, and the verbs and targets of effects (DU17, DU18)."""
+
+from cardrules._fast.bits import bit_count, lowest_bit, nth_bit
+from cardrules._fast.compiling import kernel, routine
+from cardrules._fast.dice import below
+from cardrules._fast.kernels import NOBODY
+from duelcreatures._engine.state import Ending
+from duelcreatures._engine.wounds import HIGHEST_STAT
+from duelcreatures._kernels.armies import draw_cards
+from duelcreatures._kernels.board import (
+    AT_HERO,
+    Board,
+    EffectRow,
+    Options,
+    bonus_of,
+    card_in,
+    effects_of,
+    side_of,
+)
+from duelcreatures._players.codes import KEYWORD, NO_TARGET, ON_DEATH, TO, VERB, targets
+
+_HERO_DEFEATED = Ending.HERO_DEFEATED.value
+
+kernel(targets)
+
+
+@kernel
+def finish(board: Board, ending: int) -> None:
+    board.ending = ending
+    board.to_move = NOBODY
+    board.mana = 0
+
+
+@kernel
+def wound(board: Board, rules: Options, seat: int, lane: int, damage: int) -> int:
+    """All damage but DU11's goes through here (DU8, DU18). Returns the health that is lost."""
+    side = side_of(board, seat)
+    card = card_in(side, lane)
+    if card.keywords & KEYWORD.ward and damage:  # DU16
+        card.keywords ^= KEYWORD.ward
+        side.army[card.number] = card
+        return 0
+    lost = min(damage, card.health)
+    card.health -= lost
+    # Arithmetic instead of branches, since the processor cannot guess who dies.
+    died = int(card.health == 0) & int(lane != AT_HERO)
+    side.occupied &= ~(died << lane)
+    side.ready &= side.occupied
+    side.graveyard |= died << card.number
+    if died << card.number & bonus_of(rules, side).triggered[ON_DEATH]:
+        enqueue(board, seat, lane, ON_DEATH)
+    if side.hero.health == 0:
+        finish(board, _HERO_DEFEATED)
+    return lost
+
+
+@kernel
+def enqueue(board: Board, seat: int, lane: int, when: int) -> None:
+    trigger = board.queue[board.queued]
+    trigger.seat, trigger.lane, trigger.when = seat, lane, when
+    board.queued += 1
+
+
+@routine
+def work_off(board: Board, rules: Options) -> None:
+    """DU18: each list runs to its end, the oldest first, unless a hero falls."""
+    done = 0
+    while done < board.queued:
+        trigger = board.queue[done]
+        seat, lane = trigger.seat, trigger.lane
+        side = side_of(board, seat)
+        if lane == AT_HERO:
+            effects = bonus_of(rules, side).on_turn
+        else:  # Nothing is summoned meanwhile, so the dead still lie in their lanes.
+            effects = effects_of(rules, side, side.lanes[lane], trigger.when)
+        for place in range(effects.count):
+            if board.to_move != NOBODY:
+                _happen(board, rules, effects.items[place], seat, lane)
+        done += 1
+    board.queued = 0
+
+
+@kernel
+def _happen(board: Board, rules: Options, effect: EffectRow, seat: int, lane: int) -> None:
+    if effect.to == NO_TARGET:
+        _give(board, rules, effect, seat)
+        return
+    own, enemy = side_of(board, seat).occupied, side_of(board, 1 - seat).occupied
+    hostile, lanes = targets(effect.to, lane, own, enemy)
+    if effect.to == TO.random_enemy and lanes:
+        lanes = 1 << nth_bit(lanes, below(board.dice, bit_count(lanes)))
+    while lanes:
+        _affect(board, rules, effect, seat ^ hostile, lowest_bit(lanes))
+        lanes &= lanes - 1
+
+
+@kernel
+def _affect(board: Board, rules: Options, effect: EffectRow, seat: int, lane: int) -> None:
+    """DU17: the verbs that have a target."""
+    side, amount = side_of(board, seat), effect.amount
+    card = card_in(side, lane)
+    if effect.verb == VERB.damage:
+        wound(board, rules, seat, lane, amount)
+    elif effect.verb == VERB.health:
+        card.health = changed(card.health, amount)
+    elif effect.verb == VERB.attack:
+        card.attack = changed(card.attack, amount)
+    elif effect.verb == VERB.defence:
+        card.defence = changed(card.defence, amount)
+    else:
+        raise NotImplementedError("the kernels do not know this verb")
+    if lane != AT_HERO:  # The graveyard shows a creature as it last was.
+        side.army[card.number] = card
+
+
+@kernel
+def _give(board: Board, rules: Options, effect: EffectRow, seat: int) -> None:
+    """DU17: the verbs that concern the owner."""
+    side = side_of(board, seat)
+    if effect.verb == VERB.draw:
+        draw_cards(side, min(effect.amount, rules.hand_size - bit_count(side.hand)), board.dice)
+    elif effect.verb == VERB.mana:
+        board.mana += effect.amount * (board.to_move == seat)
+    elif effect.verb == VERB.hero_mana:
+        side.hero_mana += effect.amount
+    else:
+        raise NotImplementedError("the kernels do not know this verb")
+
+
+@kernel
+def changed(stat: int, amount: int) -> int:
+    """DU17: a stat stays from 0 to 30,000."""
+    return max(0, min(stat + amount, HIGHEST_STAT))

@@ -1,0 +1,110 @@
+"""What the heuristic makes of each card and class before a game. The kernels get it as tables."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from duelcreatures._engine.card_list import CardKind
+from duelcreatures._engine.cards import HeroClass
+from duelcreatures._engine.designs import STATS, TRIGGERS, TierStats
+from duelcreatures._engine.rules import Rules
+from duelcreatures._players.codes import AT_HERO, coded, keyword_bits
+from duelcreatures._players.scoring import (
+    EACH_TURN,
+    HERO_HEALTH,
+    Appraisal,
+    Card,
+    Side,
+    class_effects,
+    effects_worth,
+    extra_worth,
+)
+
+
+@lru_cache(maxsize=64)
+def appraisals(rules: Rules) -> dict[str, Appraisal]:
+    """For each kind of card, by its name."""
+    return {name: _appraisal(row, rules.tiers[row.tier]) for name, row in rules.card_list.items()}
+
+
+def _appraisal(kind: CardKind, tier: TierStats) -> Appraisal:
+    """A designer may misprice a card, so its price is its tier's cost, scaled by their stats."""
+    ours, usual = (2 * sum(row.attack + row.defence) + sum(row.health) for row in (kind, tier))
+    effects = tuple([coded(getattr(kind, when)) for when in TRIGGERS])
+    plain = not (kind.keywords or any(each.count for each in effects))
+    return Appraisal(round(tier.cost * (ours / usual) ** 0.6), plain, effects)
+
+
+@lru_cache(maxsize=64)
+def best_classes(rules: Rules) -> dict[HeroClass | None, HeroClass]:
+    """The offered class that races best against each class, and under None against the worst."""
+    forces = {hero_class: _force(rules, hero_class) for hero_class in rules.class_bonuses}
+
+    def best(*rivals: HeroClass) -> HeroClass:
+        return max(
+            rules.offered_classes or rivals,
+            key=lambda own: min(_edge(rules, forces[own], forces[rival]) for rival in rivals),
+        )
+
+    return {None: best(*rules.offered_classes or forces), **{each: best(each) for each in forces}}
+
+
+class _Force(NamedTuple):
+    """A class at its best rolls."""
+
+    hero: Card
+    creature: Card  # the mean of its army
+    cost: float
+    mana: int
+    hero_mana: int
+    extra: float  # what its keywords and effects are worth, as damage in each round
+
+
+def _force(rules: Rules, hero_class: HeroClass) -> _Force:
+    bonus, known = rules.class_bonuses[hero_class], appraisals(rules)
+    army = rules.army(hero_class)
+    size = sum(army.values())
+
+    def card_of(name: str) -> Card:
+        design = rules.card_list[name]
+        attack, defence, health = (
+            getattr(design, stat)[1] + getattr(bonus, f"creature_{stat}") for stat in STATS
+        )
+        return Card(attack, defence, health, keyword_bits(design.keywords), known[name].effects)
+
+    cards = [(card_of(name), copies) for name, copies in army.items()]
+    hero = Card(*(getattr(rules.hero, s)[1] + getattr(bonus, f"hero_{s}") for s in STATS))
+    creature = Card(*(sum(getattr(c, s) * n for c, n in cards) // size for s in STATS))
+    # A usual board: every other lane is taken, and a card goes in front of a foe.
+    taken = 0x55555555 % (1 << rules.lanes)
+    enemy = Side(hero_class, hero, 0, [creature] * rules.lanes, taken, 0)
+    own, most = enemy._replace(occupied=taken >> 1), HERO_HEALTH * hero.health
+    extra = sum(max(0, min(most, extra_worth(rules, own, enemy, c, 0))) * n for c, n in cards)
+    each_turn = effects_worth(rules, own, enemy, hero, AT_HERO, class_effects(rules, own))
+    return _Force(
+        hero,
+        creature,
+        sum(rules.card_list[name].cost * copies for name, copies in army.items()) / size,
+        rules.mana(10, 0, hero_class),
+        bonus.hero_mana,
+        extra / size / EACH_TURN + each_turn / HERO_HEALTH,
+    )
+
+
+def _edge(rules: Rules, own: _Force, rival: _Force) -> float:
+    return _pace(rules, own, rival) / _pace(rules, rival, own)
+
+
+def _pace(rules: Rules, own: _Force, rival: _Force) -> float:
+    """Roughly how fast `own` brings down `rival`'s hero. The weights are fitted to games."""
+
+    def wear(attacker: Card, victim: Card) -> float:
+        return rules.damage(attacker.attack, victim.defence) / victim.health + 0.01
+
+    blow = rules.damage(own.hero.attack, rival.hero.defence)
+    threat = rules.damage(own.creature.attack, rival.hero.defence)
+    mana = (own.mana + 1) / (rival.mana + 1) * ((rival.cost + 1) / (own.cost + 1)) ** 0.5
+    lanes = wear(own.creature, rival.creature) / wear(rival.creature, own.creature)
+    by_hero = 3 * blow * own.hero_mana / rules.hero_attack_cost
+    by_effects = 3 * (max(0, own.extra) + max(0, -rival.extra))
+    pace: float = by_hero + by_effects + threat * mana * mana + 8 * lanes * lanes + 1
+    return pace / rival.hero.health

@@ -1,0 +1,275 @@
+"""What the heuristic makes of a summon or a hero attack.
+
+The kernels compile this very code and give it their own records, which have the fields of the
+classes here. They replace the last four functions. A point is a creature's unit of health.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from duelcreatures._engine.cards import HeroClass
+from duelcreatures._engine.rules import Rules
+from duelcreatures._players.codes import (
+    AT_HERO,
+    KEYWORD,
+    NO_TARGET,
+    ON_DEATH,
+    ON_SUMMON,
+    ON_TURN,
+    TO,
+    VERB,
+    CodedEffect,
+    CodedList,
+    coded,
+    targets,
+)
+
+HOLD = -2  # less than ending the turn
+END_TURN_SCORE = -1
+WINS = 10**9
+HERO_HEALTH = 3
+EACH_TURN = 8  # one damage that a hero takes, or is spared, turn after turn
+_TURNS = 3  # about how many a creature lives
+
+
+class Card(NamedTuple):
+    """A hero or a creature."""
+
+    attack: int
+    defence: int
+    health: int
+    keywords: int = 0
+    effects: tuple[CodedList, ...] = ()
+
+
+class Side(NamedTuple):
+    hero_class: HeroClass
+    hero: Card
+    hero_mana: int
+    lanes: Sequence[Card]
+    occupied: int  # a bit for each lane that holds a creature
+    ready: int
+
+
+class Appraisal(NamedTuple):
+    """What is known of a kind of card before a game."""
+
+    price: int  # what its stats are worth in mana
+    plain: int  # 1 if it has no keyword and no effect
+    effects: tuple[CodedList, ...]  # by ON_SUMMON, ON_DEATH and ON_TURN
+
+
+def summon_score(
+    rules: Rules, own: Side, enemy: Side, card: Card, kind: Appraisal, lane: int, fatigue: int
+) -> int:
+    """`fatigue` is what the hero would lose in each round for the card that the deck lacks."""
+    if enemy.occupied >> lane & 1:
+        foe = enemy.lanes[lane]
+        worth = EACH_TURN * threat(rules, foe, own)
+        wins = _hits_to_kill(rules, card, foe) < _hits_to_kill(rules, foe, card)  # It hits second.
+    else:
+        worth, wins = EACH_TURN * threat(rules, card, enemy), False
+    if not kind.plain:
+        worth += extra_worth(rules, own, enemy, card, lane)
+        if worth > WINS // 2:
+            return WINS
+        if worth + _bulk(card) // 2 < 0 or _may_kill_own_hero(rules, own, enemy, card, fatigue):
+            return HOLD
+    if fatigue > 0 and (fatigue >= own.hero.health or worth <= EACH_TURN * rules.fatigue_damage):
+        return HOLD
+    return max(0, worth + EACH_TURN * (kind.price + 3 * wins))
+
+
+def health_left(rules: Rules, own: Side, enemy: Side) -> int:
+    """The enemy hero's, after the unblocked creatures and all but one of the hero's attacks."""
+    blow, blocked = damage(rules, own.hero.attack, enemy.hero.defence), enemy.occupied
+    left = enemy.hero.health - blow * (quotient(own.hero_mana, rules.hero_attack_cost) - 1)
+    for lane in range(rules.lanes):
+        if enemy.lanes[lane].keywords & KEYWORD.guard and enemy.occupied >> lane & 1:
+            blocked |= 5 << lane >> 1
+    for lane in range(rules.lanes):
+        left -= threat(rules, own.lanes[lane], enemy) * ((own.ready & ~blocked) >> lane & 1)
+    return left
+
+
+def hero_attack_score(rules: Rules, own: Side, enemy: Side, lane: int, left: int) -> int:
+    """`left` is `health_left`."""
+    if lane == AT_HERO:
+        blow = damage(rules, own.hero.attack, enemy.hero.defence)
+        return 2 * WINS if blow >= left else 6 * blow
+    foe = enemy.lanes[lane]
+    dealt = 0 if foe.keywords & KEYWORD.ward else damage(rules, own.hero.attack, foe.defence)
+    if dealt < foe.health:
+        return dealt
+    avenged = effects_of(rules, enemy, foe, ON_DEATH).count
+    if avenged and _backlash(rules, own, enemy) >= own.hero.health:
+        return HOLD
+    if own.ready >> lane & 1 and threat(rules, own.lanes[lane], enemy) >= left:
+        return WINS
+    return _bulk(foe)
+
+
+def threat(rules: Rules, card: Card, victim: Side) -> int:
+    """What the creature would deal to that side's hero in a turn."""
+    if card.keywords & KEYWORD.defender:
+        return 0
+    return damage(rules, card.attack, victim.hero.defence)
+
+
+def _bulk(card: Card) -> int:
+    return card.health + 3 * card.attack
+
+
+def _hits_to_kill(rules: Rules, card: Card, foe: Card) -> int:
+    if card.keywords & KEYWORD.defender:
+        return WINS
+    dealt = max(1, damage(rules, card.attack, foe.defence))
+    hits = 1 if card.keywords & KEYWORD.lethal else 1 + quotient(foe.health - 1, dealt)
+    return hits + int(foe.keywords & KEYWORD.ward != 0)
+
+
+def extra_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) -> int:
+    """What a creature's keywords and effects add to its stats, if it is put in that lane."""
+    worth = _keyword_worth(rules, own, enemy, card, lane) if card.keywords else 0
+    for when in range(3):
+        effects = effects_of(rules, own, card, when)
+        if effects.count:
+            if when == ON_SUMMON and _hero_damage(effects, TO.enemy_hero) >= enemy.hero.health:
+                return (
+                    HOLD * WINS if _hero_damage(effects, TO.own_hero) >= own.hero.health else WINS
+                )
+            halves = 2 if when == ON_SUMMON else 1 if when == ON_DEATH else 2 * _TURNS
+            worth += effects_worth(rules, own, enemy, card, lane, effects) * halves // 2
+    return worth
+
+
+def _keyword_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) -> int:
+    """`defender`, `lethal` and `ward` count in who wins the lane."""
+    blocked = enemy.occupied >> lane & 1
+    target = enemy.lanes[lane] if blocked else enemy.hero
+    hit = 0 if card.keywords & KEYWORD.defender else damage(rules, card.attack, target.defence)
+    worth = 0
+    if card.keywords & KEYWORD.charge:
+        worth += hit if blocked else HERO_HEALTH * hit
+    if card.keywords & KEYWORD.drain:
+        worth += EACH_TURN * hit // 2
+    if card.keywords & KEYWORD.trample and blocked:
+        worth += HERO_HEALTH * (-target.health % max(1, hit))
+    if card.keywords & KEYWORD.lethal and blocked and hit:
+        worth += target.health
+    if card.keywords & KEYWORD.guard:
+        for each in range(rules.lanes):
+            if abs(each - lane) == 1 and (enemy.occupied & ~own.occupied) >> each & 1:
+                worth += EACH_TURN * threat(rules, enemy.lanes[each], own) // 2
+    return worth
+
+
+def effects_worth(
+    rules: Rules, own: Side, enemy: Side, card: Card, lane: int, effects: CodedList
+) -> int:
+    """What a list would do for its owner on the board as it is, with `card` in `lane`."""
+    worth = 0
+    for place in range(effects.count):
+        effect = effects.items[place]
+        if effect.to == NO_TARGET:
+            worth += _gift_worth(rules, own, effect)
+            continue
+        hostile, lanes = targets(effect.to, lane, own.occupied | 1 << lane, enemy.occupied)
+        side, total, count = enemy if hostile else own, 0, 0
+        if effect.to == TO.own_hero or effect.to == TO.enemy_hero:
+            total = _change_worth(effect, side.hero, HERO_HEALTH)
+        for each in range(rules.lanes):
+            if lanes >> each & 1:
+                total += _change_worth(
+                    effect, side.lanes[each] if hostile or each != lane else card, 1
+                )
+                count += 1
+        if effect.to == TO.random_enemy:
+            total //= max(1, count)
+        worth += -total if hostile else total
+    return worth
+
+
+def _change_worth(effect: CodedEffect, card: Card, health_worth: int) -> int:
+    """What an effect is worth to the owner of its target."""
+    if effect.verb == VERB.damage:
+        if card.keywords & KEYWORD.ward:
+            return -min(effect.amount, 3)
+        return -health_worth * (_bulk(card) if effect.amount >= card.health else effect.amount)
+    if effect.verb == VERB.health:
+        return health_worth * min(effect.amount, 50)
+    if effect.verb == VERB.attack:
+        return 4 * max(effect.amount, -card.attack)
+    if effect.verb == VERB.defence:
+        return 2 * health_worth * max(min(effect.amount, 20), -card.defence)
+    return 0
+
+
+def _gift_worth(rules: Rules, own: Side, effect: CodedEffect) -> int:
+    if effect.verb == VERB.draw:
+        return 2  # The hand is filled at the end of the round anyway.
+    if effect.verb == VERB.mana:
+        return 4 * min(effect.amount, 10)
+    if effect.verb == VERB.hero_mana:
+        return 2 * own.hero.attack * min(effect.amount, 100) // rules.hero_attack_cost
+    return 0
+
+
+def _may_kill_own_hero(rules: Rules, own: Side, enemy: Side, card: Card, fatigue: int) -> bool:
+    """Whether the worst that the card could set off, with what is due anyway, is too much."""
+    harm, kills = 0, card.keywords & KEYWORD.charge != 0
+    for when in range(3):
+        effects = effects_of(rules, own, card, when)
+        for place in range(effects.count):
+            effect = effects.items[place]
+            if effect.verb == VERB.damage and effect.to == TO.own_hero:
+                harm += effect.amount * (2 * _TURNS if when == ON_TURN else 1)
+            kills |= (
+                effect.verb == VERB.damage
+                and effect.to != TO.own_hero
+                and effect.to != TO.enemy_hero
+            )
+    if kills:
+        harm += _backlash(rules, own, enemy)
+    if not harm:
+        return False
+    harm += max(0, fatigue) + _hero_damage(class_effects(rules, own), TO.own_hero)
+    return harm + _fielded_damage(rules, own, ON_TURN, TO.own_hero) >= own.hero.health
+
+
+def _backlash(rules: Rules, own: Side, enemy: Side) -> int:
+    """What the hero would lose if every creature died."""
+    ours = _fielded_damage(rules, own, ON_DEATH, TO.own_hero)
+    return ours + _fielded_damage(rules, enemy, ON_DEATH, TO.enemy_hero)
+
+
+def _fielded_damage(rules: Rules, side: Side, when: int, to: int) -> int:
+    total = 0
+    for lane in range(rules.lanes):
+        if side.occupied >> lane & 1:
+            total += _hero_damage(effects_of(rules, side, side.lanes[lane], when), to)
+    return total
+
+
+def _hero_damage(effects: CodedList, to: int) -> int:
+    total = 0
+    for place in range(effects.count):
+        effect = effects.items[place]
+        total += effect.amount * (effect.verb == VERB.damage and effect.to == to)
+    return total
+
+
+def quotient(number: int, divisor: int) -> int:
+    return number // divisor
+
+
+def damage(rules: Rules, attack: int, defence: int) -> int:
+    return rules.damage(attack, defence)
+
+
+def effects_of(rules: Rules, side: Side, card: Card, when: int) -> CodedList:
+    return card.effects[when]
+
+
+def class_effects(rules: Rules, side: Side) -> CodedList:
+    return coded(rules.class_bonuses[side.hero_class].on_turn)
