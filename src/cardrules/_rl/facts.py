@@ -33,8 +33,10 @@ class GameFacts(Generic[R, V, A, E]):
     most_players: int
     coder: Callable[[R | None], Coder[R, V, A]]
     tree_size: Callable[[R], TreeSize]
-    imagine_chance: Callable[[R, Sequence[E], Rng], Sequence[object]]
-    """Every answer of chance, in order, in some game that shows a seat these events."""
+    public_picks: frozenset[str]
+    """The picks whose answers every seat sees."""
+    imagine_chance: Callable[[R, Sequence[E], Rng], Sequence[object] | None]
+    """The other answers, in order, in some game that shows a seat these events. A try may fail."""
 
 
 AnyFacts = GameFacts[Any, Any, Any, Any]

@@ -11,11 +11,14 @@ import pyspiel
 from cardrules._core.chance import Rng
 from cardrules._core.checks import integer, seat_or_spectator
 from cardrules._rl.encoding import Encoding
-from cardrules._rl.facts import AnyFacts
+from cardrules._rl.facts import AnyFacts, TreeSize
 from cardrules._rl.parameters import default_parameters, parameters_of, rules_of
 from cardrules._rl.tree import CHANCE, TERMINAL, Node, recalled
 
 Path: TypeAlias = Iterable[tuple[int, int]]
+
+_LARGEST = 2**29  # OpenSpiel adds the bounds up in 32 bits.
+_TRIES = 100  # to invent a history, after which a resampled state goes without one
 
 
 @lru_cache(maxsize=16)
@@ -60,7 +63,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types
 
     def __init__(self, facts: AnyFacts, game_type: Any, params: Mapping[str, Any]) -> None:
         rules = rules_of(facts.game, params)
-        coder, size = facts.coder(rules), facts.tree_size(rules)
+        coder = facts.coder(rules)
+        size = TreeSize(*(min(bound, _LARGEST) for bound in facts.tree_size(rules)))
         info = pyspiel.GameInfo(
             num_distinct_actions=coder.action_count,
             max_chance_outcomes=size.widest_pick,
@@ -142,10 +146,11 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         if node.player == CHANCE:
             raise ValueError("a chance node cannot be resampled")
         rng: Any = SimpleNamespace(random=sampler)
-        if node.origin is None:
-            answers = game._facts.imagine_chance(node.state.rules, node.events(player), rng)
-            return _arrived(game, *node.retold(answers))
-        state = game._facts.game.sample_state(node.view(player), rng)
+        facts, events = game._facts, node.events(player)
+        for _ in range(_TRIES if node.origin is None else 0):
+            if (answers := facts.imagine_chance(node.state.rules, events, rng)) is not None:
+                return _arrived(game, *node.retold(facts.public_picks, iter(answers)))
+        state = facts.game.sample_state(node.view(player), rng)
         return SpielState(game, Node(node.coder, state, (state, {player: node.recall(player)})))
 
     def _legal_actions(self, player: int) -> list[int]:

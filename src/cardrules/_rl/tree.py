@@ -1,6 +1,6 @@
 """A game as a tree with a node for each pick of chance, found by running the rules."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from cardrules._core.checks import shown
@@ -9,6 +9,8 @@ from cardrules._rl.coder import Coder
 from cardrules._rl.episode import masked_out
 
 T = TypeVar("T")
+
+Pick = tuple[str, int]  # What chance decided, and the answer's place among the options.
 
 CHANCE, TERMINAL = -1, -4  # OpenSpiel's player ids.
 
@@ -30,32 +32,39 @@ class _Answers:
 
     def __init__(self, places: Iterable[int]) -> None:
         self._places = iter(places)
+        self.picks: list[Pick] = []
 
     def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
         for place in self._places:
+            self.picks.append((what, place))
             return options[place]
         raise _Unanswered(Question(what, options, weights))
 
 
 class _Script:
-    """Gives set answers, and notes each in `path` as a move of chance."""
+    """Repeats the public picks, and gives set answers to the others."""
 
-    def __init__(self, answers: Iterable[object], path: list[tuple[int, int]]) -> None:
-        self._answers, self._path = iter(answers), path
+    def __init__(
+        self, picks: Iterable[Pick], public: Container[str], answers: Iterator[object]
+    ) -> None:
+        self._picks, self._public, self._answers = iter(picks), public, answers
+        self.picks: list[Pick] = []
 
     def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
-        place = options.index(next(self._answers))
-        self._path.append((CHANCE, place))
+        _, place = next(self._picks)
+        if what not in self._public:
+            place = options.index(next(self._answers))
+        self.picks.append((what, place))
         return options[place]
 
 
 class PastMove:
     """A finished move. Each seat's account of it is written when it is first wanted."""
 
-    __slots__ = ("accounts", "action", "events")
+    __slots__ = ("accounts", "action", "events", "picks")
 
-    def __init__(self, action: object, events: Sequence[object]) -> None:
-        self.action, self.events = action, events
+    def __init__(self, action: object, events: Sequence[object], picks: Sequence[Pick]) -> None:
+        self.action, self.events, self.picks = action, events, picks
         self.accounts: dict[int, str] = {}
 
 
@@ -124,14 +133,16 @@ class Node:
         return self._attempt(self.pending, (*self.answers, index))
 
     def _attempt(self, action: object, answers: tuple[int, ...]) -> "Node":
-        coder = self.coder
+        coder, chance = self.coder, _Answers(answers)
         events: list[object] = []
         try:
-            after = coder.game.apply(self.state, action, _Answers(answers), on_event=events.append)
+            after = coder.game.apply(self.state, action, chance, on_event=events.append)
         except _Unanswered as stop:
             question = stop.args[0]
             return Node(coder, self.state, self.origin, self.moves, action, answers, question)
-        return Node(coder, after, self.origin, (*self.moves, PastMove(action, events)))
+        return Node(
+            coder, after, self.origin, (*self.moves, PastMove(action, events, chance.picks))
+        )
 
     def events(self, seat: int) -> list[Any]:
         redact = self.coder.game.redact
@@ -154,19 +165,22 @@ class Node:
             lines.append(f"{self.pending!r} waits for chance")
         return "\n".join(lines)
 
-    def retold(self, answers: Iterable[object]) -> tuple["Node", list[tuple[int, int]]]:
-        """The same actions from the deal with other chance, and each (player, index) on the way."""
+    def retold(
+        self, public: Container[str], answers: Iterator[object]
+    ) -> tuple["Node", list[tuple[int, int]]]:
+        """The same actions from the deal with other secrets, and each (player, index) in it."""
         coder, game = self.coder, self.coder.game
         state = game.new_game(coder.rules)
         path: list[tuple[int, int]] = []
-        script = _Script(answers, path)
         moves = []
         for move in self.moves:
             seat = state.to_move
             path.append((seat, coder.indices(game.view(state, seat), (move.action,))[0]))
             events: list[object] = []
+            script = _Script(move.picks, public, answers)
             state = game.apply(state, move.action, script, on_event=events.append)
-            moves.append(PastMove(move.action, events))
+            path += [(CHANCE, place) for _, place in script.picks]
+            moves.append(PastMove(move.action, events, script.picks))
         return Node(coder, state, None, tuple(moves)), path
 
     def __deepcopy__(self, memo: object) -> "Node":

@@ -1,28 +1,16 @@
 """What PettingZoo, Gymnasium and OpenSpiel need to know beyond the rules and the encoding."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from cardrules._core.chance import Rng, draw, pick_index
 from cardrules._rl.adapters import Adapters
 from cardrules._rl.facts import GameFacts, TreeSize
-from debtcycle._engine.cards import CARDS, DEBT, Card
-from debtcycle._engine.events import (
-    CardDrawn,
-    CardPlayed,
-    Event,
-    GambleRolled,
-    Passed,
-    TargetRolled,
-)
-from debtcycle._engine.piles import pile_of
+from debtcycle._engine.invariants import most_plays
 from debtcycle._engine.rules import MAX_PLAYERS, Rules
 from debtcycle._game.game import GAME
+from debtcycle._rl.imagining import imagine_cards
 
 if TYPE_CHECKING:
     from debtcycle._rl.encoding import DebtCoder
-
-_MOST_MOVES_A_TURN = 3  # Double Turns, and its two plays.
 
 
 def _coder(rules: Rules | None) -> "DebtCoder":
@@ -32,44 +20,17 @@ def _coder(rules: Rules | None) -> "DebtCoder":
 
 
 def _tree_size(rules: Rules) -> TreeSize:
-    cards = sum(rules.deck.values())
+    cards = picks = sum(row.count for row in rules.card_list.values())
     rounds = min(rules.max_rounds or cards, cards // rules.players + 1)
     draws = turns = rounds * rules.players
-    if rules.reverse_restarts:  # DC9: each Reverse can give every other seat another turn.
-        turns += rules.deck[Card.REVERSE] * (rules.players - 1)
-    # Each card is picked at most once, and asks for at most one roll. No die is wider than this.
-    return TreeSize(draws + turns * _MOST_MOVES_A_TURN, 2 * cards, len(CARDS))
-
-
-def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Card | int | None]:
-    answers: list[Card | int | None] = []
-    # For each seat, the places in `answers` of the hidden cards that it holds.
-    hidden: list[list[int]] = [[] for _ in range(rules.players)]
-    known_doubles = [0] * rules.players
-    for event in events:
-        match event:
-            case CardDrawn(seat, card):
-                if card is None:
-                    hidden[seat].append(len(answers))
-                answers.append(card)
-            case TargetRolled(roll=roll) | GambleRolled(roll=roll):
-                answers.append(roll)
-            case CardPlayed(seat, Card.DOUBLE_TURNS) if known_doubles[seat]:
-                known_doubles[seat] -= 1
-            case CardPlayed(seat, card) if held := hidden[seat]:
-                answers[held.pop(pick_index(rng, "draw", held))] = card
-            case Passed(seat) if rules.must_play:
-                # DC5, DC10: it had nothing playable, so all that it holds is Double Turns.
-                while hidden[seat]:
-                    answers[hidden[seat].pop()] = Card.DOUBLE_TURNS
-                    known_doubles[seat] += 1
-
-    drawn = pile_of((answer for answer in answers if isinstance(answer, Card)), rules)
-    unseen = [0 if card is DEBT else rules.deck[card] - drawn[card.value] for card in CARDS]
-    places = [place for held in hidden for place in held]
-    for place, kind in zip(places, draw(rng, "card", CARDS, unseen, len(places)), strict=True):
-        answers[place] = CARDS[kind]
-    return answers
+    for row in rules.card_list.values():  # Each card is drawn and played at most once.
+        for effect in row.on_play:
+            taken = min((effect.take_card or 0) * (rules.players - 1), cards)
+            picks += row.count * ((effect.odds is not None) + (effect.to == "rolled") + taken)
+            if effect.reverse and rules.reverse_restarts:  # DC9: the others move again.
+                turns += row.count * (rules.players - 1)
+    # No die is wider than the published list of kinds.
+    return TreeSize(draws + turns + min(cards, turns * most_plays(rules)), picks, len(rules.kinds))
 
 
 _FACTS = GameFacts(
@@ -79,6 +40,7 @@ _FACTS = GameFacts(
     most_players=MAX_PLAYERS,
     coder=_coder,
     tree_size=_tree_size,
-    imagine_chance=_imagine_chance,
+    public_picks=frozenset(["target roll", "gamble roll"]),
+    imagine_chance=imagine_cards,
 )
 ADAPTERS = Adapters(_FACTS)

@@ -1,6 +1,6 @@
 """What PettingZoo, Gymnasium and OpenSpiel need to know beyond the rules and the encoding."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from cardrules._core.chance import Rng, pick_index
@@ -8,7 +8,7 @@ from cardrules._rl.adapters import Adapters
 from cardrules._rl.facts import GameFacts, TreeSize
 from duelcreatures._engine.armies import army_designs, roll_creatures
 from duelcreatures._engine.cards import Creature
-from duelcreatures._engine.designs import STATS
+from duelcreatures._engine.designs import STATS, Effect
 from duelcreatures._engine.events import CardDrawn, ClassChosen, Event, Summoned
 from duelcreatures._engine.rules import Rules
 from duelcreatures._game.game import GAME
@@ -24,13 +24,25 @@ def _coder(rules: Rules | None) -> "DuelCoder":
 
 
 def _tree_size(rules: Rules) -> TreeSize:
-    hero_mana = rules.max_rounds * max(bonus.hero_mana for bonus in rules.class_bonuses.values())
+    income = rules.max_rounds * max(bonus.hero_mana for bonus in rules.class_bonuses.values())
+    hero_mana = income + _most_from_effects(rules, lambda effect: effect.hero_mana or 0)
     # A seat chooses a class, ends each turn, summons each card and spends its hero mana.
     decisions = 1 + rules.max_rounds + rules.army_size + hero_mana // rules.hero_attack_cost
     picks = len(STATS) * (1 + rules.army_size) + rules.army_size
-    ranges = [getattr(row, stat) for row in (rules.hero, *rules.tiers.values()) for stat in STATS]
+    picks += _most_from_effects(rules, lambda effect: effect.to == "random_enemy")
+    rows = (rules.hero, *rules.card_list.values())
+    ranges = [getattr(row, stat) for row in rows for stat in STATS]
     widest = max(rules.army_size, *[high - low + 1 for low, high in ranges])
     return TreeSize(2 * decisions, 2 * picks, widest)
+
+
+def _most_from_effects(rules: Rules, amount: Callable[[Effect], int]) -> int:
+    """A bound on the sum of `amount` over all of one seat's effects in a game."""
+    cards = rules.card_list.values()
+    once = max(sum(map(amount, (*card.on_summon, *card.on_death))) for card in cards)
+    of_a_lane = max(sum(map(amount, card.on_turn)) for card in cards)
+    of_the_class = max(sum(map(amount, bonus.on_turn)) for bonus in rules.class_bonuses.values())
+    return rules.army_size * once + rules.max_rounds * (rules.lanes * of_a_lane + of_the_class)
 
 
 def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[int | None]:
@@ -74,6 +86,7 @@ _FACTS = GameFacts(
     most_players=2,
     coder=_coder,
     tree_size=_tree_size,
+    public_picks=frozenset(["target lane"]),
     imagine_chance=_imagine_chance,
 )
 ADAPTERS = Adapters(_FACTS)

@@ -1,0 +1,64 @@
+"""Inventing the hidden cards of a whole game, from the events that one seat was told."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from cardrules._core.chance import Rng, pick_index
+from debtcycle._engine.cards import DEBT, Card
+from debtcycle._engine.designs import extension
+from debtcycle._engine.events import CardDrawn, CardPlayed, CardTaken, Event, Passed
+from debtcycle._engine.rules import Rules
+
+
+@attrs.define(eq=False)
+class _Drawn:
+    """One card, followed from hand to hand, and the kinds that it may be."""
+
+    kinds: frozenset[Card]
+
+
+def imagine_cards(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Card] | None:
+    """Each card that was drawn or taken, in order. `None` if this try led to a contradiction."""
+    any_action = frozenset(rules.kinds) - {DEBT}
+    extensions = frozenset(card for card, row in rules.card_list.items() if extension(row))
+    picks: list[_Drawn] = []
+    hands: list[list[_Drawn]] = [[] for _ in range(rules.players)]
+    for event in events:
+        match event:
+            case CardDrawn(seat, card):
+                picks.append(_Drawn(any_action if card is None else frozenset([card])))
+                hands[seat] += [] if card is DEBT else [picks[-1]]
+            case CardPlayed(seat, card) if not _removed(hands[seat], card, rng):
+                return None
+            case CardTaken(seat, target, card):
+                if not (taken := _removed(hands[target], card, rng)):
+                    return None
+                picks.append(taken)
+                hands[seat].append(taken)
+            case Passed(seat) if rules.must_play:  # DC5, DC10: it had nothing playable.
+                for held in hands[seat]:
+                    held.kinds &= extensions
+
+    left, dealt = {card: row.count for card, row in rules.card_list.items()}, {}
+    for drawn in sorted(dict.fromkeys(picks), key=lambda drawn: len(drawn.kinds)):
+        weights = [count * (card in drawn.kinds) for card, count in left.items()]
+        if not any(weights):
+            return None
+        dealt[drawn] = rules.kinds[pick_index(rng, "card", rules.kinds, weights)]
+        left[dealt[drawn]] -= 1
+    return [dealt[drawn] for drawn in picks]
+
+
+def _removed(hand: list[_Drawn], card: Card | None, rng: Rng) -> _Drawn | None:
+    """Any card, or the one that is surest to be `card`, which it then is."""
+    fitting = [held for held in hand if card is None or card in held.kinds]
+    if not fitting:
+        return None
+    if card is not None:
+        fewest = min(len(held.kinds) for held in fitting)
+        fitting = [held for held in fitting if len(held.kinds) == fewest]
+    hand.remove(held := fitting[pick_index(rng, "draw", fitting)])
+    if card is not None:
+        held.kinds = frozenset([card])
+    return held
