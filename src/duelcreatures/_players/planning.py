@@ -1,14 +1,17 @@
-"""Planning the rest of a turn with the network. Nothing in a turn is left to chance."""
+"""Planning the rest of a turn with the network."""
 
 import random
 from collections.abc import Sequence
 from contextlib import suppress
+from statistics import fmean
+from typing import NamedTuple
 
 import attrs
 
+from cardrules._core.chance import ByIndex, pick_index
 from cardrules._search.budget import Budget, OutOfBudget
 from cardrules._search.figures import in_order
-from duelcreatures._engine.actions import Action, Summon
+from duelcreatures._engine.actions import Action, EndTurn, Summon
 from duelcreatures._engine.legality import legal_actions
 from duelcreatures._engine.sampling import sample_state
 from duelcreatures._engine.state import Phase, State
@@ -17,7 +20,17 @@ from duelcreatures._engine.views import View
 from duelcreatures._engine.views import view as view_of
 from duelcreatures._players.chances import class_chances, judge
 
-_Step = tuple[float, State]  # the network's opinion of where a move leads
+_MOST_TRIALS = 5  # of one move that is left to chance
+
+
+class _Outcome(NamedTuple):
+    figure: float
+    """The network's opinion."""
+    state: State | None
+    """`None` once the turn is over."""
+
+
+_Step = list[_Outcome]  # where a move may lead, at equal odds
 
 
 def plan_turn(
@@ -37,63 +50,97 @@ def plan_turn(
     return in_order({action: figures.get(action, lowest) for action in actions})
 
 
+class _Trial(ByIndex):
+    """Chance for one of the trials of a move, which between them cover its first pick evenly."""
+
+    def __init__(self, number: int, action: Action, rng: random.Random) -> None:
+        self._number, self._rng = number, rng
+        self._ignored = "card" if isinstance(action, EndTurn) else None  # The plan never sees it.
+        self.trials = 1
+
+    def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
+        if self.trials > 1 or what == self._ignored:
+            return pick_index(self._rng, what, options, weights)
+        places = [place for place in range(len(options)) if weights is None or weights[place]]
+        self.trials = min(len(places), _MOST_TRIALS)
+        return places[(2 * self._number + 1) * len(places) // (2 * self.trials)]
+
+
 class _Planner:
     def __init__(self, view: View, budget: Budget, rng: random.Random) -> None:
         self._seat, self._budget, self._rng = view.seat, budget, rng
-        self._held = {card.id for card in view.hand}
         self._judged: dict[View, float] = {}
         self._steps: dict[State, list[_Step]] = {}
 
     def rate(self, world: State, actions: Sequence[Action], figures: dict[Action, float]) -> None:
         """Keeps `figures` up to date: a first guess, and then ever wider plans."""
-        reached: dict[Action, State] = {}
+        reached: dict[Action, _Step] = {}
         for action in actions:
-            figures[action], reached[action] = self._step(world, self._stand_in(world, action))
+            reached[action] = self._step(world, _stand_in(world, action))
+            figures[action] = _guess(reached[action])
             self._budget.check_clock()
         width = 1
         while True:
             for action in sorted(figures, key=lambda action: -figures[action]):
-                figures[action] = self._best_finish((figures[action], reached[action]), width)
+                figures[action] = self._worth(reached[action], width)
                 if figures[action] == 1:
                     return
             if all(len(steps) <= width for steps in self._steps.values()):
                 return
             width *= 2
 
-    def _best_finish(self, step: _Step, width: int) -> float:
-        """The best end of the turn, if the `width` most promising moves are tried each time."""
-        figure, state = step
-        if state.to_move != self._seat:
-            return figure
+    def _worth(self, step: _Step, width: int) -> float:
+        """If the turn is finished well, trying the `width` most promising moves each time."""
+        return fmean(
+            figure
+            if state is None
+            else max(self._worth(s, width) for s in self._from(state)[:width])
+            for figure, state in step
+        )
+
+    def _from(self, state: State) -> list[_Step]:
+        """The most promising first."""
         self._budget.check_clock()
         if state not in self._steps:
             steps = []
-            for action in dict.fromkeys(self._stand_in(state, a) for a in legal_actions(state)):
+            for action in dict.fromkeys(_stand_in(state, a) for a in legal_actions(state)):
                 if self._budget.exhausted():
                     raise OutOfBudget
                 steps.append(self._step(state, action))
-            self._steps[state] = sorted(steps, key=lambda step: -step[0])
-        return max(self._best_finish(step, width) for step in self._steps[state][:width])
+            self._steps[state] = sorted(steps, key=_guess, reverse=True)
+        return self._steps[state]
 
     def _step(self, state: State, action: Action) -> _Step:
-        state = apply(state, action, self._rng)
-        if state.to_move == self._seat and len(legal := legal_actions(state)) == 1:
-            state = apply(state, legal[0], self._rng)
-        if state.result is not None:
-            return state.result.payoffs[self._seat or 0], state
-        view = view_of(state, self._seat)
-        # The refill has dealt cards from a sampled deck, which the plan must not count on.
-        seen = tuple(card for card in view.hand if card.id in self._held)
-        view = attrs.evolve(view, hand=seen)
-        if view not in self._judged:
-            self._judged[view] = judge(view, seen)
-            self._budget.playouts += 1
-        return self._judged[view], state
+        first = _Trial(0, action, self._rng)
+        ends = [apply(state, action, first)]
+        ends += [apply(state, action, _Trial(n, action, self._rng)) for n in range(1, first.trials)]
+        return [self._outcome(state, end) for end in ends]
 
-    def _stand_in(self, state: State, action: Action) -> Action:
-        """Lanes that are empty on both sides are all alike, so only the first is tried."""
-        if not isinstance(action, Summon):
-            return action
-        first, second = view_of(state, None).sides
-        unused = [lane for lane, card in enumerate(first.lanes) if card is second.lanes[lane]]
-        return Summon(action.card_id, unused[0]) if action.lane in unused else action
+    def _outcome(self, before: State, state: State) -> _Outcome:
+        if state.result is not None:
+            return _Outcome(state.result.payoffs[self._seat or 0], None)
+        goes_on = state.to_move == self._seat
+        if goes_on and len(legal := legal_actions(state)) == 1:
+            return _Outcome(_guess(self._step(state, legal[0])), None)
+        view = view_of(state, self._seat)
+        if (
+            not goes_on
+        ):  # The refill has dealt from a sampled deck, which the plan must not count on.
+            view = attrs.evolve(view, hand=view_of(before, self._seat).hand)
+        if view not in self._judged:
+            self._judged[view] = judge(view, view.hand)
+            self._budget.playouts += 1
+        return _Outcome(self._judged[view], state if goes_on else None)
+
+
+def _guess(step: _Step) -> float:
+    return fmean(outcome.figure for outcome in step)
+
+
+def _stand_in(state: State, action: Action) -> Action:
+    """Lanes that are empty on both sides are alike, unless a card may look at those beside it."""
+    if not isinstance(action, Summon) or state.rules.cards:
+        return action
+    first, second = view_of(state, None).sides
+    unused = [lane for lane, card in enumerate(first.lanes) if card is second.lanes[lane]]
+    return Summon(action.card_id, unused[0]) if action.lane in unused else action

@@ -47,6 +47,37 @@ def test_a_plan_does_not_count_on_the_cards_that_a_sampled_deck_would_deal():
         assert estimate(state, seed=1) == estimate(state, seed=2)
 
 
+def ambush(effect, **position):
+    """Seat 0 holds one card, whose summoning has `effect`. A bolt would win."""
+    rules = du.Rules(
+        cards={
+            "trick": du.CardDesign(count=1, cost=1, on_summon=[effect]),
+            "bolt": du.CardDesign(
+                count=1, cost=1, on_summon=[du.Effect(damage=9, to="enemy_hero")]
+            ),
+        }
+    )
+    heroes = Hero(15, 11, 51), Hero(15, 11, 5)
+    return du.position(rules, heroes=heroes, hands=(["trick"], []), **position)
+
+
+def test_a_random_target_is_planned_at_its_odds(monkeypatch):
+    monkeypatch.setattr(planning, "judge", lambda view, _: float(view.enemy.lanes[4] is None))
+    lanes = {}, dict.fromkeys((0, 2, 3, 4), Tier.BRONZE)
+    state = ambush(du.Effect(damage=50, to="random_enemy"), lanes=lanes)
+    assert {max(estimate(state, seed).values()) for seed in range(4)} == {0.25}
+
+
+def test_a_drawn_card_is_planned_with_at_its_odds(monkeypatch):
+    monkeypatch.setattr(planning, "judge", lambda *_: 0.0)
+    state = ambush(du.Effect(draw=1), decks=(["bolt", *[Tier.GOLD] * 3], None))
+    view, actions = du.view(state, 0), du.legal_actions(state)
+    search = du.agents.Search(iterations=1000)
+    assert {max(search.estimate(view, actions, random.Random(n)).values()) for n in range(3)} == {
+        0.25
+    }
+
+
 def test_a_plan_stops_when_the_clock_runs_out(monkeypatch):
     judged = []
     monkeypatch.setattr(planning, "judge", lambda *_: judged.append(1) or 0.5)
