@@ -1,12 +1,12 @@
 """What a player can ask before moving: a hint, and what a move would do."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from cardrules._cli.bots import PLAYOUTS
 from cardrules._cli.display.story import Story
-from cardrules._cli.frontend import A, Frontend, Seat, V
+from cardrules._cli.frontend import A, AnyFrontend, Frontend, Seat, V
 
 _HINTS = 3
 
@@ -14,11 +14,11 @@ _HINTS = 3
 def hint(frontend: Frontend[Any, V, A, Any], view: V, legal: Sequence[A]) -> str:
     search = frontend.search(iterations=PLAYOUTS["search"])
     odds = search.estimate(view, legal, random.Random(0))  # Asking twice gives one answer.
-    best = sorted(odds, key=lambda action: -odds[action])[:_HINTS]
+    describe = _describer(frontend, view)
     return "\n".join(
-        f"{'  or:' if rank else 'Hint:'} {frontend.game.describe(action)} "
+        f"{'  or:' if rank else 'Hint:'} {describe(action)} "
         f"(type {frontend.controls.typed(action, view)}), about {odds[action]:.0%} to win"
-        for rank, action in enumerate(best)
+        for rank, action in enumerate(list(odds)[:_HINTS])
     )
 
 
@@ -27,7 +27,11 @@ def preview(frontend: Frontend[Any, V, A, Any], view: V, action: A, seats: Seque
     story = Story(frontend, seats)
     story.read(frontend.game.preview(view, action))
     lines = [line.text for line in story.lines()]
-    heading = f'After "{frontend.game.describe(action)}"'
+    heading = f'After "{_describer(frontend, view)(action)}"'
     if not lines:
         return f"{heading}, there is nothing certain to tell."
     return "\n  ".join([f"{heading}, the log will say:", *lines])
+
+
+def _describer(frontend: AnyFrontend, view: Any) -> Callable[[Any], str]:
+    return frontend.game._describer(view.rules)

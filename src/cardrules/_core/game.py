@@ -112,6 +112,7 @@ class BaseGame(Generic[R, S, V, A, E]):
     to_svg: Callable[[V], str] = cannot_draw
     passive_action: Callable[[S], A] | None = None
     merit: Callable[[S, int], float] | None = None
+    opening_types: tuple[type[A], ...] = ()
 
     def why_not(self, view: V, action: A) -> IllegalAction | None:
         """What playing `action` would raise, from `view` alone. `None` if it is legal."""

@@ -1,28 +1,31 @@
-"""Judging each decision of a game, from what its seat could see."""
+"""Judging each turn of a game, from what its seat could see."""
 
 import math
 import random
-from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeVar
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, Generic, NamedTuple
 
+import attrs
+
+from cardrules._core.chance import NoPicks, Undecided
 from cardrules._core.checks import seat_or_spectator, shown
-from cardrules._core.game import A, V
+from cardrules._core.errors import IllegalAction
+from cardrules._core.game import A, S, V
+from cardrules._core.plausible import FirstOption
 from cardrules._core.seeds import checked_seed, stream
-from cardrules._play.agent import raised
+from cardrules._formats.game import Game
 from cardrules._play.record import Record
-from cardrules._search.review_report import Decision, Review
-
-V_contra = TypeVar("V_contra", contravariant=True)
-
-# By the number of trials: the Student's t that noise alone passes once in 200 times.
-_CONVINCING_T = {3: 9.93, 4: 5.84, 5: 4.60, 6: 4.03, 7: 3.71, 8: 3.50}
-_HOPELESS_T = 1.0
+from cardrules._search.analysis import Analyst, estimate_of, judge
+from cardrules._search.review_report import LEAST_MISTAKE, Decision, Review
 
 
-class Analyst(Protocol[V_contra, A]):
-    def estimate(
-        self, view: V_contra, actions: tuple[A, ...], rng: random.Random, /
-    ) -> Mapping[A, float]: ...
+class _Moment(NamedTuple, Generic[S, A]):
+    move: int
+    seat: int
+    before: S
+    action: A
 
 
 def review(
@@ -32,7 +35,7 @@ def review(
     seat: int | None = None,
     seed: int = 0,
 ) -> Review[V, A]:
-    """What each decision cost against the best move, for `seat` or for every seat.
+    """What each turn cost against the best one, for `seat` or for every seat.
 
     `analyst` is any agent with `estimate`, and is shown only the view of the seat to move.
     A difference that it cannot tell from its own noise counts as no loss.
@@ -44,69 +47,108 @@ def review(
             f"analyst must be an agent with estimate, such as Search(), not {shown(analyst)}"
         )
     seat, seed = seat_or_spectator(seat, record.rules.players), checked_seed(seed)
-    game, state = record.game, record.first_state
+    reviewer, decisions = _Reviewer(record.game, analyst, seed), []
+    for mover, turn in groupby(_moments(record), lambda moment: moment.seat):
+        if seat in (None, mover):
+            decisions += reviewer.decisions_of(list(turn))
+    return Review(tuple(decisions), len(record.moves), record.result, record.game)
+
+
+def _moments(record: Record[Any, S, Any, A, Any]) -> Iterator[_Moment[S, A]]:
+    """Without the moves that a table made for a seat that had left."""
     left_at = {resignation.seat: resignation.move for resignation in record.resignations}
-    decisions = []
+    state = record.first_state
     for move, step in enumerate(record.replay()):
-        legal = game.legal_actions(state)
-        is_present = move < left_at.get(step.seat, math.inf)  # Else the table moved for it.
-        if len(legal) > 1 and is_present and seat in (None, step.seat):
-            view, rng = game.view(state, step.seat), stream(seed, "review", move)
-            best, chance, loss = _judge(analyst, view, legal, step.action, rng)
-            decisions.append(Decision(move, step.seat, view, step.action, best, chance, loss))
+        if move < left_at.get(step.seat, math.inf):
+            yield _Moment(move, step.seat, state, step.action)
         state = step.state
-    return Review(tuple(decisions), len(record.moves), record.result, game)
 
 
-def _judge(
-    analyst: Analyst[V, A], view: V, legal: tuple[A, ...], played: A, rng: random.Random
-) -> tuple[A, float, float]:
-    """The best move, its payoff, and what `played` lost against it."""
-    payoffs = _estimate(analyst, view, legal, rng)
-    rival = max(payoffs, key=payoffs.__getitem__)
-    if payoffs[rival] <= payoffs[played]:
-        return played, payoffs[played], 0.0
-    # The highest of many noisy figures is partly luck, so only fresh estimates count as evidence.
-    pair = tuple(action for action in legal if action in (rival, played))
-    kept: list[float] = []
-    gains: list[float] = []
-    for trials in range(1, max(_CONVINCING_T) + 1):
-        payoffs = _estimate(analyst, view, pair, rng)
-        kept.append(payoffs[played])
-        gains.append(payoffs[rival] - payoffs[played])
-        gain = _mean(gains)
-        if gain <= 0:
-            break
-        if trials in _CONVINCING_T:
-            error = math.sqrt(_mean([(each - gain) ** 2 for each in gains]) / (trials - 1))
-            if gain > _CONVINCING_T[trials] * error:
-                return rival, _mean(kept) + gain, gain
-            if gain < _HOPELESS_T * error:
+@attrs.frozen
+class _Reviewer(Generic[S, V, A]):
+    game: Game[Any, S, V, A, Any]
+    analyst: Analyst[V, A]
+    seed: int
+
+    def decisions_of(self, turn: Sequence[_Moment[S, A]]) -> list[Decision[V, A]]:
+        """The first that goes wrong bears the whole turn's loss, since its advice covers it all."""
+        decisions = [
+            self._decision(moment, tuple(later.action for later in turn[place:]))
+            for place, moment in enumerate(turn)
+            if len(self.game.legal_actions(moment.before)) > 1
+        ]
+        wrong = [place for place, decision in enumerate(decisions) if decision.loss]
+        for place in wrong[1:]:
+            first, later = decisions[wrong[0]], decisions[place]
+            total = min(first.loss + later.loss, first.chance)
+            decisions[wrong[0]] = attrs.evolve(first, loss=total)
+            decisions[place] = _blameless(later)
+        return decisions
+
+    def _decision(self, moment: _Moment[S, A], played: tuple[A, ...]) -> Decision[V, A]:
+        game, rng = self.game, stream(self.seed, "review", moment.move)
+        view, legal = game.view(moment.before, moment.seat), game.legal_actions(moment.before)
+        best, chance, loss = judge(self.analyst, view, legal, played[0], rng)
+        decision = Decision(moment.move, moment.seat, view, played[0], best, chance, loss)
+        if not loss:
+            return decision
+        world = game.sample_state(view, FirstOption())  # The real one would give secrets away.
+        line, is_whole = self._best_turn(world, best, played, rng)
+        if not is_whole and Counter(line) <= Counter(played):
+            line += tuple((Counter(played) - Counter(line)).elements())
+        elif not is_whole:
+            played = played[: len(line)]
+        if any(self._end_alike(world, line, each) for each in (played, _led_by(played[0], line))):
+            return Decision(moment.move, moment.seat, view, played[0], played[0], chance, 0.0)
+        for missed in Counter(line) - Counter(played):  # So that `best` is what was not done.
+            if self._end_alike(world, line, reordered := _led_by(missed, line)):
+                line = reordered
                 break
-    return played, _mean(kept), 0.0
+        return attrs.evolve(decision, best=line[0], played_turn=played, best_turn=line)
+
+    def _best_turn(
+        self, state: S, action: A, played: Sequence[A], rng: random.Random
+    ) -> tuple[tuple[A, ...], bool]:
+        """The analyst's moves from `action` on, and whether they finish the turn.
+
+        It stops at a roll or a draw. It keeps to what was played where that is as good.
+        """
+        game, seat, line = self.game, state.to_move, [action]
+        while True:
+            try:
+                state = game.apply(state, line[-1], NoPicks())
+            except Undecided:
+                return tuple(line), game.apply(state, line[-1], FirstOption()).to_move != seat
+            if state.to_move != seat:
+                return tuple(line), True
+            legal = game.legal_actions(state)
+            if len(legal) > 1:
+                payoffs = estimate_of(self.analyst, game.view(state, seat), legal, rng)
+                unplayed = Counter(played) - Counter(line)
+                legal = (max(payoffs, key=lambda a: payoffs[a] + LEAST_MISTAKE * (a in unplayed)),)
+            line.append(legal[0])
+
+    def _end_alike(self, world: S, one: Sequence[A], other: Sequence[A]) -> bool:
+        """Whether they are the same moves, in orders that come to the same."""
+        if Counter(one) != Counter(other):
+            return False
+        ends = []
+        for line in (one, other):
+            state = world
+            try:
+                for action in line[:-1]:
+                    state = self.game.apply(state, action, NoPicks())
+                ends.append(self.game.apply(state, line[-1], FirstOption()))
+            except (IllegalAction, Undecided):
+                return False
+        return ends[0] == ends[1]
 
 
-def _estimate(
-    analyst: Analyst[V, A], view: V, actions: tuple[A, ...], rng: random.Random
-) -> dict[A, float]:
-    try:
-        found = analyst.estimate(view, actions, rng)
-    except (Exception, KeyboardInterrupt):
-        raise
-    except BaseException as error:  # `sys.exit()` would end the program as if all were well.
-        failure = RuntimeError(f"the analyst {raised(error)}")
-        raise failure.with_traceback(error.__traceback__) from error  # It names the analyst's line.
-    if not isinstance(found, Mapping):
-        raise TypeError(f"the analyst's estimate must map actions to payoffs, not {shown(found)}")
-    for action in actions:
-        payoff = found.get(action)
-        if payoff is None or not hasattr(payoff, "__float__") or not math.isfinite(payoff):
-            raise ValueError(
-                f"the analyst's payoff for {action!r} is {shown(payoff)}, not a number"
-            )
-    # In the analyst's own order, which settles ties.
-    return {action: float(payoff) for action, payoff in found.items() if action in actions}
+def _led_by(action: A, line: tuple[A, ...]) -> tuple[A, ...]:
+    place = line.index(action) if action in line else len(line)
+    return (action, *line[:place], *line[place + 1 :])
 
 
-def _mean(values: Sequence[float]) -> float:
-    return math.fsum(values) / len(values)
+def _blameless(decision: Decision[V, A]) -> Decision[V, A]:
+    move, seat, view, played = decision.move, decision.seat, decision.view, decision.played
+    return Decision(move, seat, view, played, played, decision.chance - decision.loss, 0.0)

@@ -3,7 +3,7 @@
 from typing import get_args
 
 from cardrules._formats.game import Game
-from duelcreatures._engine.actions import Action
+from duelcreatures._engine.actions import Action, ChooseClass
 from duelcreatures._engine.events import Event, redact
 from duelcreatures._engine.following import follow
 from duelcreatures._engine.invariants import check
@@ -35,6 +35,7 @@ GAME: Game[Rules, State, View, Action, Event] = Game(
     stored_state=StoredState,
     follow=follow,
     to_svg=to_svg,
+    opening_types=(ChooseClass,),
 )
 
 outcomes = GAME.outcomes

@@ -11,6 +11,7 @@ import cardrules
 import debtcycle
 import duelcreatures
 from cardrules import Table, review
+from duelcreatures import EndTurn, HeroAttack, Summon, Tier
 from tests.helpers import run_python
 from tests.missed_wins import missed_win
 
@@ -77,6 +78,60 @@ def test_an_exact_analyst_gives_exact_losses_for_every_move_with_a_choice(game):
         assert (decision.seat, decision.played) == (move.seat, move.action)
         assert (decision.chance, decision.loss) == (0.75, 0.25)
         assert decision.best == game.legal_actions(states[decision.move])[0]
+
+
+ATTACK, LEFT, RIGHT = HeroAttack(None), Summon(0, 0), Summon(1, 4)
+
+
+@attrs.frozen
+class Wishing:
+    """Wants these moves in this order, and thinks little of any other."""
+
+    wishes: tuple
+
+    def estimate(self, view, actions, rng):
+        legal = duelcreatures.legal_actions(duelcreatures.sample_state(view, rng))
+        wish = next(wish for wish in (*self.wishes, EndTurn()) if wish in legal)
+        return {action: 0.8 if action == wish else 0.6 for action in actions}
+
+
+def reviewed_turn(played, wishes):
+    start = duelcreatures.position(round=9, hero_mana=(10, 0), hands=([Tier.BRONZE] * 2, []))
+    table = Table(duelcreatures.GAME, seed=1, start=start)
+    for action in (*played, EndTurn()):
+        table.submit(0, action)
+    return review(table.record(), Wishing(wishes))
+
+
+def test_the_same_moves_in_another_order_are_no_mistake():
+    assert reviewed_turn([ATTACK, RIGHT, LEFT], (LEFT, RIGHT, ATTACK)).average_loss == {0: 0}
+
+
+@pytest.mark.parametrize(
+    ("played", "wishes", "move", "best", "better", "instead_of", "advice"),
+    [
+        ([ATTACK, RIGHT], (RIGHT,), 0, RIGHT, (), (ATTACK,), 'Leave out "Hero attack'),
+        ([ATTACK, RIGHT], (RIGHT, ATTACK, LEFT), 2, LEFT, (LEFT,), (), 'Add "Summon'),
+        ([ATTACK, RIGHT], (RIGHT, LEFT), 0, LEFT, (LEFT,), (ATTACK,), 'instead of "Hero attack'),
+        ([ATTACK, LEFT], (), 0, EndTurn(), (), (ATTACK, LEFT), 'enemy hero", then "Summon'),
+    ],
+)
+def test_a_turn_has_one_mistake_that_says_what_should_have_been_different(
+    played, wishes, move, best, better, instead_of, advice
+):
+    found = reviewed_turn(played, wishes)
+    (mistake,) = found.mistakes
+    assert (mistake.move, mistake.best) == (move, best)
+    assert (mistake.better, mistake.instead_of) == (better, instead_of)
+    assert advice in found.advice(mistake)
+
+
+def test_the_class_is_noted_apart_from_the_mistakes_of_play():
+    record = played_by(duelcreatures, last_action, max_rounds=2)
+    found = review(record, Biased(duelcreatures, others=0.75))
+    assert [(choice.move, choice.loss) for choice in found.opening] == [(0, 0.25), (1, 0.25)]
+    assert [mistake.move for mistake in found.mistakes] == [2, 3, 4, 5]
+    assert '"Choose the Warrior" instead of "Choose the Wizard"' in str(found).split("Before")[1]
 
 
 def test_a_tiny_loss_counts_in_the_average_but_is_no_mistake(game):
@@ -162,8 +217,8 @@ def test_a_review_shows_as_text_as_a_table_and_as_a_plot():
     game = attrs.evolve(debtcycle.GAME, describe=lambda action, names=None: f"<b>{action!r}")
     record = attrs.evolve(missed_win(debtcycle)[0].record(), game=game)
     found = review(record, debtcycle.agents.Search(iterations=10))
-    assert "0        0  100%  <b>Pass()" in str(found)
-    assert '>100%</td><td style="text-align:right">&lt;b&gt;Pass()</td>' in found._repr_html_()
+    assert '0        0  100%  "<b>Play(Card.DISCARD)" instead of "<b>Pass()".' in str(found)
+    assert "instead of &quot;&lt;b&gt;Pass()&quot;.</td>" in found._repr_html_()
     figure = found.plot(names=["$\\frac$", "_B"])
     figure.draw_without_rendering()
     assert figure.axes[0].lines[0].get_xydata().tolist() == [[0, 1], [2, 0]]

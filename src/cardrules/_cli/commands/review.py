@@ -2,10 +2,11 @@
 
 import random
 import sys
+import textwrap
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from cardrules import Decision, Review, review
+from cardrules import Review, review
 from cardrules._cli import options
 from cardrules._cli.bots import blame, make_agent
 from cardrules._cli.display.chart import chance_rows
@@ -82,7 +83,8 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     if not found.decisions:
         say("There was no decision to review.")
         return status
-    _show_mistakes(frontend, found.mistakes[: args.worst], seats)
+    _show_mistakes(frontend, found, args.worst, seats)
+    _show_opening(found, seats)
     _show_summary(found, seats, len(record.moves))
     if found.mistakes:
         worst = found.mistakes[0]
@@ -132,17 +134,36 @@ def _reviewed(
 
 
 def _show_mistakes(
-    frontend: AnyFrontend, mistakes: tuple[Decision[Any, Any], ...], seats: tuple[Seat, ...]
+    frontend: AnyFrontend, found: Review[Any, Any], most: int, seats: tuple[Seat, ...]
 ) -> None:
     game, screen = frontend.game, Screen(frontend, seats, plain=True, delay=0)
-    for mistake in mistakes:
+    for mistake in found.mistakes[:most]:
         name, view = seats[mistake.seat].name, mistake.view
         say(f"\nMove {mistake.move}: {name} lost {mistake.loss:.0%}.")
         legal = game.legal_actions(game.sample_state(view, random.Random(0)))
         screen.show(Scene(view, seats, legal))
-        left = mistake.chance - mistake.loss
-        say(f"Played: {game.describe(mistake.played)}, about {left:.0%} to win")
-        say(f"Better: {game.describe(mistake.best)}, about {mistake.chance:.0%} to win")
+        left, describe = mistake.chance - mistake.loss, game._describer(view.rules)
+        for label, turn, chance in (
+            ("Played", mistake.played_turn, left),
+            ("Better", mistake.best_turn, mistake.chance),
+        ):
+            _say_wrapped(f"{label}: {'; '.join(map(describe, turn))}, about {chance:.0%} to win")
+        if mistake.played_turn[1:] or mistake.best_turn[1:]:
+            _say_wrapped(f"Advice: {found.advice(mistake)}")
+
+
+def _show_opening(found: Review[Any, Any], seats: tuple[Seat, ...]) -> None:
+    for choice in found.opening:
+        if lost := round(100 * choice.loss):
+            say()
+            _say_wrapped(
+                f"Before play, {seats[choice.seat].name} lost {lost}%: {found.advice(choice)}"
+            )
+
+
+def _say_wrapped(text: str) -> None:
+    for line in textwrap.wrap(text, 80, subsequent_indent=" " * 8):
+        say(line)
 
 
 def _show_summary(found: Review[Any, Any], seats: tuple[Seat, ...], moves: int) -> None:
