@@ -74,7 +74,7 @@ def any_move(output):
         return example[1]
     if "Attack:" in guide:
         return "a hero"
-    if "cannot play Double Turns twice" in "\n".join(output.splitlines()[-4:]):
+    if "already has extra plays" in "\n".join(output.splitlines()[-4:]):
         return "p"
     return "1"
 

@@ -54,12 +54,14 @@ if TYPE_CHECKING:
         to_json,
         why_not,
     )
+    from debtcycle._game.notation import action_text, parse_action
     from debtcycle._game.picture import to_svg
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
             "debtcycle._engine.following": ("follow",),
+            "debtcycle._game.notation": ("action_text", "parse_action"),
             "debtcycle._game.picture": ("to_svg",),
             "debtcycle._engine.positions": ("position",),
             "debtcycle._game.game": (
@@ -114,6 +116,7 @@ __all__ = [
     "TurnStarted",
     "View",
     "action_from_json",
+    "action_text",
     "apply",
     "balance",
     "describe",
@@ -125,6 +128,7 @@ __all__ = [
     "legal_actions",
     "new_game",
     "outcomes",
+    "parse_action",
     "position",
     "preview",
     "redact",

@@ -62,12 +62,14 @@ if TYPE_CHECKING:
         to_json,
         why_not,
     )
+    from duelcreatures._game.notation import action_text, parse_action
     from duelcreatures._game.picture import to_svg
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
             "duelcreatures._engine.following": ("follow",),
+            "duelcreatures._game.notation": ("action_text", "parse_action"),
             "duelcreatures._game.picture": ("to_svg",),
             "duelcreatures._engine.positions": ("position",),
             "duelcreatures._game.game": (
@@ -139,6 +141,7 @@ __all__ = [
     "View",
     "WardBroken",
     "action_from_json",
+    "action_text",
     "apply",
     "balance",
     "describe",
@@ -150,6 +153,7 @@ __all__ = [
     "legal_actions",
     "new_game",
     "outcomes",
+    "parse_action",
     "position",
     "preview",
     "redact",

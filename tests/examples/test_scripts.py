@@ -1,12 +1,14 @@
 """The examples, run as a user would. The web page and the balance search have their own tests."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
+from cardrules import play
 from cardrules.testing import check_game
-from examples import third_game
+from examples import chat_player, third_game
 from tests.helpers import ROOT, run_python
 
 EXAMPLES = ROOT / "examples"
@@ -20,6 +22,7 @@ LAST_WORDS = {
 
 def test_every_example_has_a_test():
     others = {"tiny_frontend.py", "balance_search.py", "train_ppo.py", "compiled_bot.py"}
+    others |= {"chat_player.py"}
     assert {path.name for path in EXAMPLES.glob("*.py")} == set(LAST_WORDS) | others
 
 
@@ -36,6 +39,27 @@ def test_the_tiny_frontend_plays_either_game_to_its_end(package):
         [sys.executable, "-c", source], input=typed, capture_output=True, text=True, check=True
     )
     assert any(word in done.stdout.splitlines()[-1] for word in (" won", "shared", "a draw"))
+
+
+def test_a_chat_player_is_told_what_was_wrong_and_plays_what_it_answers(game, monkeypatch):
+    prompts = []
+
+    def scripted(prompt):
+        prompts.append(prompt)
+        if "is not a move" not in prompt:
+            return "Let me think."
+        return f"**{re.search('one of: ([^,]*)', prompt)[1].title()}**"
+
+    monkeypatch.setattr(chat_player, "game", game)
+    rules, first = game.Rules(max_rounds=3), lambda view, actions, rng: actions[0]
+    others = [first] * (rules.players - 1)
+    chatted, direct = (
+        play(game.GAME, [agent, *others], seed=1, rules=rules)
+        for agent in (chat_player.chat_player(scripted), first)
+    )
+    assert chatted == direct
+    assert "Your hand" in prompts[-1]
+    assert "You may type: " in prompts[-1]
 
 
 def test_the_third_game_conforms():

@@ -88,7 +88,7 @@ def documents(name):
 def values(name):
     """One value of each type that a game reaches, as `to_json` writes it."""
     game, rules = game_of(name), RULE_SETS[name]
-    table = played(cardrules.Table(game.GAME, seed=7, rules=rules), 3)
+    table = played(cardrules.Table(game.GAME, seed=7, rules=rules, fair_undo=False), 3)
     table.undo()
     found = [table.snapshot(0), rules, table.state, table.view(0), *table.events(0)]
     for seed in range(5):

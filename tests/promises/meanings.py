@@ -85,7 +85,8 @@ def of_text(name, text):
     if name.endswith("record.json"):
         return of_record(game, cardrules.Record.from_json(game.GAME, text))
     chance = {"chance": FirstOption()} if "real-cards" in name else {}
-    return of_table(game, cardrules.Table.from_json(game.GAME, text, fair_undo=False, **chance))
+    is_fair = json.loads(text).get("fair_undo", False)  # Its default depends on who is seated.
+    return of_table(game, cardrules.Table.from_json(game.GAME, text, fair_undo=is_fair, **chance))
 
 
 class FirstOption:

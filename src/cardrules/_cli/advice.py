@@ -6,25 +6,27 @@ from typing import Any
 
 from cardrules._cli.bots import PLAYOUTS
 from cardrules._cli.display.story import Story
-from cardrules._cli.frontend import A, AnyFrontend, Frontend, Seat, V
+from cardrules._cli.frontend import A, AnyFrontend, Frontend, Seat
 
 _HINTS = 3
 
 
-def hint(frontend: Frontend[Any, V, A, Any], view: V, legal: Sequence[A]) -> str:
+def hint(frontend: Frontend[Any, Any, A, Any], view: Any, legal: Sequence[A]) -> str:
     search = frontend.search(iterations=PLAYOUTS["search"])
     odds = search.estimate(view, legal, random.Random(0))  # Asking twice gives one answer.
     describe = _describer(frontend, view)
     return "\n".join(
         f"{'  or:' if rank else 'Hint:'} {describe(action)} "
-        f"(type {frontend.controls.typed(action, view)}), about {odds[action]:.0%} to win"
+        f"(type {frontend.controls.text(view, action)}), about {odds[action]:.0%} to win"
         for rank, action in enumerate(list(odds)[:_HINTS])
     )
 
 
-def preview(frontend: Frontend[Any, V, A, Any], view: V, action: A, seats: Sequence[Seat]) -> str:
+def preview(
+    frontend: Frontend[Any, Any, A, Any], view: Any, action: A, seats: Sequence[Seat]
+) -> str:
     """Raises `IllegalAction` for a move that cannot be made."""
-    story = Story(frontend, seats)
+    story = Story(frontend, view.rules, seats)
     story.read(frontend.game.preview(view, action))
     lines = [line.text for line in story.lines()]
     heading = f'After "{_describer(frontend, view)(action)}"'

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
 import attrs
 
 from cardrules import Agent, Game, Result, Table
-from cardrules._core.checks import shown
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -26,10 +25,6 @@ AnyTable: TypeAlias = Table[Any, Any, Any, Any, Any]
 
 class CommandError(Exception):
     """What a person asked for cannot be done. The message is all that they need to see."""
-
-
-def mistyped(text: str, expected: str) -> CommandError:
-    return CommandError(f"{shown(text)} is not a move. Type {expected}, or ? for help")
 
 
 class Beat(Enum):
@@ -68,6 +63,15 @@ class Scene(Generic[V, A]):
         return "RESIGNED" if seat in self.resigned else ""
 
 
+@attrs.frozen
+class Entry:
+    """A card or class in full. `key` is its name or, for one in sight, its number."""
+
+    key: str
+    title: str
+    text: str
+
+
 class Searcher(Protocol[V_contra, A]):
     def __call__(self, view: V_contra, actions: tuple[A, ...], rng: random.Random, /) -> A: ...
     def estimate(
@@ -79,10 +83,8 @@ class Searcher(Protocol[V_contra, A]):
 class Controls(Generic[V, A]):
     """How moves are typed."""
 
-    read: Callable[[str, V], A]
-    """The move that lower-case text stands for, legal or not. Raises `CommandError`."""
-    typed: Callable[[A, V], str]
-    """What to type for a legal move."""
+    parse: Callable[[V, str], A]
+    text: Callable[[V, A], str]
     prompt: Callable[[V, tuple[A, ...]], str]
     """A line or two on what can be typed now."""
     help: str
@@ -101,7 +103,13 @@ class Frontend(Generic[R, V, A, E]):
     presets: Mapping[str, Callable[[], R]]
     options: Mapping[str, str]
     """A comment for each option in a printed rules file."""
+    own_card: str
+    """An example of an own card, for the end of that file."""
+    describe: Callable[..., str]
+    """The game's `describe(value, rules, names=)`."""
     how_to_play: Callable[[R], str]
+    card_list: Callable[[R], list[Entry]]
+    cards_in_sight: Callable[[V], list[Entry]]
     beat: Callable[[E], Beat]
     asides: Mapping[type, str] = attrs.Factory(dict)
     """Shorter words for the events whose own sentence would repeat the one before."""

@@ -18,7 +18,7 @@ class LiveGame:
         self, frontend: AnyFrontend, table: AnyTable, seats: tuple[Seat, ...], listener: int | None
     ) -> None:
         self.table, self.seats, self.listener = table, seats, listener
-        self.story = Story(frontend, seats)
+        self.story = Story(frontend, table.rules, seats)
         self._resignations_told = 0
         self.story.read(table.events(listener))
         self._catch_up()

@@ -11,23 +11,23 @@ from cardrules._cli.display.screen import Screen
 from cardrules._cli.display.streams import forget_typing
 from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError, Scene, Seat
 from cardrules._cli.live import LiveGame
+from cardrules._cli.lookup import asked_about, card_texts
 from cardrules._cli.signals import Interrupts
 
 _COMMANDS = """\
-  h, hint         the best moves that a search finds, and its odds of winning
+  h, hint         the best moves that a search finds, and its odds
   v, preview      what ending the turn will do; v MOVE previews that move
+  u, undo         take back your last move; among people, only a slip
   resign          give up; this cannot be taken back
 
 At any prompt:
-  u, undo         take back your last move; among people, only until a roll,
-                  a draw or the end of your turn
+  c, cards        read the cards in sight; c NAME or c NUMBER reads one
   r, rules        how to play, under this game's rules
   l, log          everything that has happened
   s, save         save and play on; save FILE chooses the file
   q, quit         save and leave; Ctrl-C does the same
   ?, help         this page"""
-_REMINDER = "h hint  v preview  u undo  r rules  l log  s save  resign  q quit  ? help"
-_LONGEST_NOTICE = 6
+_REMINDER = "h hint  v preview  c cards  u undo  r rules  l log  s save  q quit  ? help"
 
 
 class Quit(Exception):
@@ -147,6 +147,8 @@ class Session:
         word, _, rest = line.partition(" ")
         if word.lower() == "save" or line.lower() == "s":
             return functools.partial(self._save, rest.strip())
+        if (wanted := asked_about(line)) is not None:
+            return functools.partial(self._cards, wanted)
         commands: dict[tuple[str, ...], Callable[[], None]] = {
             ("u", "undo"): self._undo,
             ("r", "rules"): self._rules,
@@ -158,10 +160,10 @@ class Session:
         return next((run for words, run in commands.items() if line.lower() in words), None)
 
     def _read(self, text: str, view: Any) -> Any:
-        action = self._frontend.controls.read(text, view)
-        if (refusal := self._frontend.game.why_not(view, action)) is not None:
-            raise refusal
-        return action
+        try:
+            return self._frontend.controls.parse(view, text)
+        except IllegalAction as error:  # Its next line says what may be typed, as the screen does.
+            raise CommandError(str(error).partition(".\n")[0]) from None
 
     def _move(self, seat: int, action: Any) -> None:
         self._screen.fresh = self._story.position
@@ -176,11 +178,10 @@ class Session:
 
     def _preview(self, view: Any, text: str) -> None:
         action = self._read(text, view) if text else self._frontend.controls.ending
-        found = advice.preview(self._frontend, view, action, self._seats)
-        if len(found.splitlines()) > _LONGEST_NOTICE:
-            self._screen.page(found)
-        else:
-            self._notice = found
+        self._notice = advice.preview(self._frontend, view, action, self._seats)
+
+    def _cards(self, wanted: str) -> None:
+        self._notice = card_texts(self._frontend, self._table.view(self._viewer), wanted)
 
     def _resign(self, seat: int) -> None:
         self._screen.fresh = self._story.position

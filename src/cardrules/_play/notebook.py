@@ -43,6 +43,8 @@ class _Played(Protocol):
     @property
     def game(self) -> AnyGame: ...
     @property
+    def rules(self) -> Any: ...
+    @property
     def first_state(self) -> Any: ...
     @property
     def forfeit(self) -> Forfeit | None: ...
@@ -75,7 +77,7 @@ def record_html(record: _Played) -> str:
     while True:
         ends = [*range(0, moves, stride), moves]
         frames = "".join(
-            _frame(game, views[end], told[before + 1 : end + 1], end, moves)
+            _frame(record, views[end], told[before + 1 : end + 1], end, moves)
             for before, end in zip([-1, *ends], ends, strict=False)
         )
         if len(frames) <= MOST_CHARACTERS or stride >= moves:
@@ -87,7 +89,7 @@ def record_html(record: _Played) -> str:
     return f'<form>{_STYLE}<div class="{classes}" {scrolls}>{frames}</div></form>'
 
 
-def _frame(game: AnyGame, view: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
+def _frame(record: _Played, view: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
     """The table after `end` moves. `told` has what happened in each move since the last frame."""
     if end == 0:
         title = f"The start of a game of {counted(moves, 'move')}"
@@ -96,13 +98,14 @@ def _frame(game: AnyGame, view: Any, told: Sequence[list[Any]], end: int, moves:
     else:
         title = f"Moves {end - len(told) + 1} to {end} of {moves}"
     happened = [value for move in told for value in move]
-    lines = [escape(game.describe(value)) for value in happened[-_MOST_LINES:]]
+    describe = record.game._describer(record.rules)
+    lines = [escape(describe(value)) for value in happened[-_MOST_LINES:]]
     if len(happened) > _MOST_LINES:
         lines.insert(0, f"({counted(len(happened) - _MOST_LINES, 'earlier event')} left out.)")
     button = f'<input type="radio" name="move" aria-label="{title}"{"" if end else " checked"}>'
     return (
         f'<label title="{title}">{button}</label>'
-        f"<div><b>{title}</b><br>{_table(game, view)}<p>{'<br>'.join(lines)}</p></div>"
+        f"<div><b>{title}</b><br>{_table(record.game, view)}<p>{'<br>'.join(lines)}</p></div>"
     )
 
 

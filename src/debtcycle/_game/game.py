@@ -14,8 +14,8 @@ from debtcycle._engine.state import State
 from debtcycle._engine.step import apply, new_game
 from debtcycle._engine.views import View, view
 from debtcycle._game.english import describe
-from debtcycle._game.leavers import merit, passive_action
 from debtcycle._game.picture import to_svg
+from debtcycle._game.resigning import merit, passive_action
 from debtcycle._game.state_json import StoredState
 
 GAME: Game[Rules, State, View, Action, Event] = Game(

@@ -8,7 +8,7 @@ from cardrules._cli.frontend import Beat, Frontend
 from cardrules._cli.main import run_command
 from debtcycle import GAME, Event, Phase, Rules, agents
 from debtcycle._terminal.controls import CONTROLS
-from debtcycle._terminal.help import OPTIONS, how_to_play
+from debtcycle._terminal.help import OPTIONS, OWN_CARD, card_list, cards_in_sight, how_to_play
 
 
 def _beat(event: Event) -> Beat:
@@ -27,7 +27,11 @@ FRONTEND = Frontend(
     title="The Debt Cycle",
     presets={"default": Rules, "digital": Rules.digital},
     options=OPTIONS,
+    own_card=OWN_CARD,
+    describe=debtcycle.describe,
     how_to_play=how_to_play,
+    card_list=card_list,
+    cards_in_sight=cards_in_sight,
     beat=_beat,
     controls=CONTROLS,
     board=lambda *scene: import_module("debtcycle._terminal.drawing").draw(*scene),

@@ -4,17 +4,19 @@ from rich import box
 from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.rule import Rule
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
-from cardrules._cli.display.painter import banner, name_tag, standing_tag
+from cardrules._cli.display.painter import Listing, banner, clipped, name_tag, standing_tag
 from cardrules._cli.frontend import Scene
-from debtcycle import Action, Card, Phase, Play, View, describe, why_not
+from debtcycle import Action, Card, CardDesign, Phase, Play, View, describe, why_not
 from debtcycle._terminal.controls import numbered
 
 _MOST_PIPS = 12
-_MOST_ROWS = 11  # Of seats and cards together, to leave room for narration in 24 lines.
-_COLOURS = {"STEAL": "magenta", "GAMBLE": "yellow", "DISCARD": "green", "DRAW": "red"}
+_MOST_ROWS = 13  # Of seats and cards together, to leave room for narration in 24 lines.
+_LONGEST_TITLE = 20
+_MOST_COLUMNS = 4
+_COLOURS = {"give_debt": "magenta", "discard_debt": "green", "draw": "red"}
 
 
 def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> RenderableType:
@@ -28,7 +30,9 @@ def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> Renderable
     if view.seat is not None and scene.result is None:
         owner = scene.seats[view.seat].name
         title = Text("Your hand" if owner == "You" else f"{owner}'s hand")
-        parts.append(Panel(_hand(scene), title=title, title_align="left", box=box.ROUNDED))
+        parts.append(
+            Panel(_hand(scene, width - 4), title=title, title_align="left", box=box.ROUNDED)
+        )
     else:
         parts.append(Rule(style="dim"))
     return Group(*parts)
@@ -56,18 +60,28 @@ def _pips(count: int, pip: str, style: str) -> Text:
     return Text.assemble((f"{count:>2} ", "bold"), (pip * min(count, _MOST_PIPS) + more, style))
 
 
-def _hand(scene: Scene[View, Action]) -> RenderableType:
-    cards = numbered(scene.view)
+def _hand(scene: Scene[View, Action], width: int) -> RenderableType:
+    """Each kind with its text or, if there are too many for that, their titles in columns."""
+    cards, rows = numbered(scene.view), _MOST_ROWS - len(scene.seats)
     if not cards:
         return Text("No action cards.", "dim")
-    labels = [_label(scene, number, card) for number, card in cards.items()]
-    grid = Table.grid(padding=(0, 2))
-    if len(cards) + len(scene.seats) > _MOST_ROWS:
-        for start in range(0, len(labels), 3):
-            grid.add_row(*labels[start : start + 3])
-    else:
-        for label, card in zip(labels, cards.values(), strict=True):
-            grid.add_row(label, Text(_refusal(scene, card) or describe(card)))
+    if len(cards) <= rows:
+        listed = [
+            (
+                _label(scene, number, card, _LONGEST_TITLE),
+                Text(_refusal(scene, card) or describe(card, scene.view.rules)),
+            )
+            for number, card in cards.items()
+        ]
+        return Listing(listed, rows)
+    columns = 3 if len(cards) <= 3 * rows else _MOST_COLUMNS
+    room = width // columns - len("12  (2) ")
+    labels = [_label(scene, number, card, room) for number, card in cards.items()]
+    if (spare := len(labels) - rows * columns) > 0:
+        labels[-spare - 1 :] = [Text(f"c shows {spare + 1} more", "dim")]
+    grid = Table.grid(*(Column(no_wrap=True) for _ in range(columns)), padding=(0, 1))
+    for start in range(0, len(labels), columns):
+        grid.add_row(*labels[start : start + columns])
     return grid
 
 
@@ -79,12 +93,18 @@ def _refusal(scene: Scene[View, Action], card: Card) -> str:
     return "" if refusal is None else f"{refusal}."
 
 
-def _label(scene: Scene[View, Action], number: int, card: Card) -> Text:
-    held = scene.view.hand.count(card)
-    colour = _COLOURS.get(card.name.partition("_")[0], "cyan")
+def _label(scene: Scene[View, Action], number: int, card: Card, room: int) -> Text:
+    rules, held = scene.view.rules, scene.view.hand.count(card)
     barred = bool(_refusal(scene, card))
     return Text.assemble(
         (f"{'-' if barred else number:>2} ", "bold"),
-        (str(card), "dim" if barred else colour),
+        clipped(rules.title(card), room, "dim" if barred else _colour(rules.card_list[card])),
         f" ({held})" if held > 1 else "",
     )
+
+
+def _colour(design: CardDesign) -> str:
+    """By the card's first effect."""
+    for effect in design.on_play[:1]:
+        return "yellow" if effect.odds else _COLOURS.get(effect.verb, "cyan")
+    return "cyan"

@@ -1,7 +1,9 @@
 """How to play, for the terminal, in the numbers of the rule set at hand."""
 
+from cardrules._cli.frontend import Entry
 from cardrules._core.wording import counted
-from debtcycle import Rules, describe
+from debtcycle import Rules, View, describe
+from debtcycle._terminal.controls import numbered
 
 OPTIONS = {
     "players": "2 to 8",
@@ -10,9 +12,33 @@ OPTIONS = {
     "must_play": "true: pass only with nothing to play",
     "self_target": "true: a target roll can land on the roller",
     "lost_gamble_draws": "cards drawn for a lost gamble",
-    "reverse_restarts": "true: after a Reverse, all others go again",
+    "reverse_restarts": "true: after a flip, all others go again",
     "deck": "How many of each card the deck holds.",
+    "cards": "Your own cards.",
 }
+OWN_CARD = """\
+[cards.audit]
+title = "Tax audit"
+count = 3
+on_play = [{ draw = 1, to = "others" }, { discard_debt = 2, odds = 4 }]"""
+
+
+def card_list(rules: Rules) -> list[Entry]:
+    """Each kind that the deck has, after its count."""
+    return [
+        Entry(card.name, title, f" {row.count:>3} {title:<13} {describe(card, rules)}")
+        for card, row in rules.card_list.items()
+        if row.count and (title := rules.title(card))
+    ]
+
+
+def cards_in_sight(view: View) -> list[Entry]:
+    rules = view.rules
+    return [
+        Entry(str(number), title, f" {number:>3} {title:<13} {describe(card, rules)}")
+        for number, card in numbered(view).items()
+        if (title := rules.title(card))
+    ]
 
 
 def how_to_play(rules: Rules) -> str:
@@ -25,7 +51,7 @@ def how_to_play(rules: Rules) -> str:
     if rules.lost_gamble_draws:
         notes.append(f"Losing a gamble makes you draw {counted(rules.lost_gamble_draws, 'card')}.")
     if rules.reverse_restarts:
-        notes.append("After a Reverse everyone else has a turn, and its player leads from then on.")
+        notes.append("Whoever flips the direction leads from then on, and all others have a turn.")
     lines = [
         f"You start with {counted(rules.starting_debt, 'debt')}. The first player with none wins. "
         f"When the deck runs out{limit}, the least debt wins, and a tie is shared.",
@@ -33,11 +59,7 @@ def how_to_play(rules: Rules) -> str:
         "In each round everyone draws a card. A Debt joins your debts; any other card stays in "
         f"your hand, unseen. Then everyone in turn plays one card. {passing}",
         "",
-        *(
-            f"{count:>4} {card!s:<13} {describe(card)}"
-            for card, count in rules.deck.items()
-            if count
-        ),
+        *(entry.text for entry in card_list(rules)),
         "",
         " ".join(notes),
     ]

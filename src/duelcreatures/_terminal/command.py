@@ -8,7 +8,17 @@ from cardrules._cli.frontend import Beat, Frontend
 from cardrules._cli.main import run_command
 from duelcreatures import GAME, Event, Rules, agents
 from duelcreatures._terminal.controls import CONTROLS
-from duelcreatures._terminal.help import OPTIONS, how_to_play
+from duelcreatures._terminal.help import OPTIONS, OWN_CARD, card_list, cards_in_sight, how_to_play
+
+# Each of these begins a line, and what follows from it runs on.
+_CAUSES = (
+    duelcreatures.ClassChosen,
+    duelcreatures.Summoned,
+    duelcreatures.HeroAttacked,
+    duelcreatures.Triggered,
+    duelcreatures.Fatigued,
+    duelcreatures.GameEnded,
+)
 
 
 def _beat(event: Event) -> Beat:
@@ -18,11 +28,9 @@ def _beat(event: Event) -> Beat:
         # The board shows whose turn it is, and what was drawn.
         case duelcreatures.TurnStarted() | duelcreatures.TurnEnded() | duelcreatures.CardDrawn():
             return Beat.SILENT
-        case duelcreatures.CreatureDied() | duelcreatures.CreatureHit(from_lane=None):
-            return Beat.SAME_LINE
-        case duelcreatures.HeroHit(from_lane=None):
-            return Beat.SAME_LINE
-    return Beat.NEW_LINE
+        case duelcreatures.CreatureHit(from_lane=lane) | duelcreatures.HeroHit(from_lane=lane):
+            return Beat.SAME_LINE if lane is None else Beat.NEW_LINE
+    return Beat.NEW_LINE if isinstance(event, _CAUSES) else Beat.SAME_LINE
 
 
 FRONTEND = Frontend(
@@ -30,7 +38,11 @@ FRONTEND = Frontend(
     title="The Duel of Creatures",
     presets={"default": Rules, "balanced": lambda: Rules.balanced()},
     options=OPTIONS,
+    own_card=OWN_CARD,
+    describe=duelcreatures.describe,
     how_to_play=how_to_play,
+    card_list=card_list,
+    cards_in_sight=cards_in_sight,
     beat=_beat,
     asides={duelcreatures.CreatureDied: "It died."},
     controls=CONTROLS,

@@ -7,12 +7,16 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from cardrules._cli.display.painter import banner, name_tag, standing_tag
+from cardrules._cli.display.painter import Listing, banner, clipped, name_tag, standing_tag
 from cardrules._cli.frontend import Scene
-from duelcreatures import Action, Creature, Phase, Side, Summon, Tier, View, describe
-from duelcreatures._terminal.controls import CLASSES
+from duelcreatures import Action, Creature, Phase, Rules, Side, Summon, View, describe
+from duelcreatures._terminal.help import classes_on_offer, creature_text
 
-_COLOURS = {Tier.BRONZE: "orange3", Tier.SILVER: "bright_cyan", Tier.GOLD: "bright_yellow"}
+_COLOURS = ("orange3", "bright_cyan", "bright_yellow")  # By tier.
+_LONGEST_TITLE = 20
+_CLASS_TITLE = 12
+_CLASS_ROWS = 16
+_HAND_ROWS = 7
 _CARD_WIDTH = 13
 _LANE_WIDTH = 13
 _METER_CELLS = 10
@@ -27,10 +31,15 @@ def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> Renderable
     parts: list[RenderableType] = [
         banner("The Duel of Creatures", f"attack/defence/health   Round {view.round}"),
         _hero(scene, 1 - near, ascii_only),
-        *(_lanes(view, part) for part in _rows(view.rules.lanes, (width - 1) // _LANE_WIDTH)),
+        *(
+            _lanes(view, part, width)
+            for part in _rows(view.rules.lanes, (width - 1) // _LANE_WIDTH)
+        ),
         _hero(scene, near, ascii_only),
     ]
-    if scene.result is None:
+    if scene.result is None and view.hand and view.rules.cards:
+        parts.append(_hand_with_texts(scene))
+    elif scene.result is None:
         rows = _rows(len(view.hand), width // _CARD_WIDTH)
         parts += [_hand(scene, places, ascii_only) for places in rows]
     if scene.result is not None or not view.hand:
@@ -44,12 +53,15 @@ def _rows(count: int, most: int) -> list[range]:
 
 
 def _classes(view: View) -> Panel:
-    grid = Table.grid(padding=(0, 2))
-    for number, hero_class in CLASSES.items():
-        name = Text.assemble((f"{number} ", "bold"), (str(hero_class), "bold cyan"))
-        grid.add_row(name, Text(describe(view.rules.class_bonuses[hero_class])))
-    grid.columns[0].no_wrap = True
-    return Panel(grid, box=box.ROUNDED)
+    rules = view.rules
+    rows = [
+        (
+            Text(f"{number} ", "bold") + clipped(rules.title(each), _LONGEST_TITLE, "cyan"),
+            Text(describe(rules.class_bonuses[each], rules)),
+        )
+        for number, each in enumerate(classes_on_offer(view), 1)
+    ]
+    return Panel(Listing(rows, _CLASS_ROWS), box=box.ROUNDED)
 
 
 def _hero(scene: Scene[View, Action], seat: int, ascii_only: bool) -> Table:
@@ -58,7 +70,9 @@ def _hero(scene: Scene[View, Action], seat: int, ascii_only: bool) -> Table:
     who = Text.assemble(
         ("> " if seat == view.to_move and scene.result is None else "  ", "bold"),
         name_tag(scene.seats[seat]),
-        f" {side.hero_class} {hero.attack}/{hero.defence}/",
+        " ",
+        clipped(view.rules.title(side.hero_class or ""), _CLASS_TITLE),
+        f" {hero.attack}/{hero.defence}/",
         (f"{hero.health} ", "bold"),
         _health_meter(view, side, ascii_only),
     )
@@ -79,24 +93,26 @@ def _hero(scene: Scene[View, Action], seat: int, ascii_only: bool) -> Table:
 
 
 def _health_meter(view: View, side: Side, ascii_only: bool) -> Text:
-    """Both heroes share a scale: the most health that any hero could have."""
+    """Both heroes share a scale: the most health that either could begin with."""
     rules = view.rules
     classes = [each.hero_class for each in view.sides if each.hero_class is not None]
     full = rules.hero.health[1] + max(rules.class_bonuses[each].hero_health for each in classes)
-    filled = -(-side.hero.health * _METER_CELLS // full)
+    filled = min(-(-side.hero.health * _METER_CELLS // full), _METER_CELLS)
     colour = "green" if filled > 5 else "yellow" if filled > 2 else "red"
     on, off = "#." if ascii_only else "\u2588\u2591"
     return Text.assemble((on * filled, colour), (off * (_METER_CELLS - filled), "dim"))
 
 
-def _lanes(view: View, lanes: range) -> Table:
-    """The lanes' numbers run along the middle, between the two sides."""
+def _lanes(view: View, lanes: range, width: int) -> Table:
+    """The lanes' numbers run along the middle. Own cards take the room of the outer border."""
+    rules, room = view.rules, (width - 1) // len(lanes) - 1
     table = Table(box=box.ROUNDED, expand=True, show_header=False, padding=0, border_style="dim")
+    table.show_edge = not rules.cards
     for _ in lanes:
         table.add_column(justify="center", ratio=1, overflow="fold")
-    table.add_row(*(_slot(view.enemy.lanes[lane]) for lane in lanes))
+    table.add_row(*(_slot(view.enemy.lanes[lane], rules, room) for lane in lanes))
     table.add_row(*(Rule(Text(f"lane {lane}"), style="dim") for lane in lanes))
-    table.add_row(*(_slot(view.own.lanes[lane]) for lane in lanes))
+    table.add_row(*(_slot(view.own.lanes[lane], rules, room) for lane in lanes))
     return table
 
 
@@ -104,13 +120,40 @@ def _stats(card: Creature) -> Text:
     return Text.assemble(f"{card.attack}/{card.defence}/", (str(card.health), "bold"))
 
 
-def _slot(card: Creature | None) -> Text:
-    if card is None:
-        return Text("\n")
-    resting = "" if card.ready else " zz"
-    return Text.assemble(
-        (str(card.tier), _COLOURS[card.tier]), (resting, "dim"), "\n", _stats(card)
-    )
+def _slot(card: Creature | None, rules: Rules, room: int) -> Text:
+    lines = [Text()] * 3
+    if card is not None:
+        resting = "" if card.ready else " zz"
+        title = clipped(rules.title(card), room - len(resting), _COLOURS[card.tier.value])
+        lines = [title + Text(resting, "dim"), _stats(card), _powers(card, rules, room)]
+    return Text("\n").join(lines if rules.cards else lines[:2])
+
+
+def _powers(card: Creature, rules: Rules, room: int) -> Text:
+    """Its keywords, cut short if they must be, and a star if it has an effect still to come."""
+    kind = rules.card_list[card.kind]
+    star = ["*"] if kind.on_death or kind.on_turn else []
+    words = " ".join([*star, *card.keywords])
+    if len(words) > room:
+        words = " ".join([*star, *(word[:3] for word in card.keywords)])
+    return clipped(words, room, "italic")
+
+
+def _hand_with_texts(scene: Scene[View, Action]) -> Listing:
+    """A line for each card. One that cannot be summoned now is dim, and has no mark."""
+    rules, rows = scene.view.rules, []
+    playable = {action.card_id for action in scene.legal if isinstance(action, Summon)}
+    for card in scene.view.hand:
+        number = Text.assemble(
+            ("+" if card.id in playable else " ") + f"{card.id:>3} ", style="bold"
+        )
+        title = clipped(rules.title(card), _LONGEST_TITLE, _COLOURS[card.tier.value])
+        text = Text(creature_text(card, rules))
+        rows.append((number + title, Text(f"{card.cost} mana"), _stats(card), text))
+        if scene.legal and card.id not in playable:
+            for cell in rows[-1]:
+                cell.stylize("dim")
+    return Listing(rows, _HAND_ROWS)
 
 
 def _hand(scene: Scene[View, Action], places: range, ascii_only: bool) -> Table:
@@ -133,7 +176,9 @@ def _face(card: Creature, edge: box.Box) -> Text:
     def line(left: str, words: Text, fill: str, right: str) -> Text:
         spare = _CARD_WIDTH - 2 - len(words)
         before, after = left + fill * (spare // 2), fill * (spare - spare // 2) + right
-        return Text.assemble((before, _COLOURS[card.tier]), words, (after, _COLOURS[card.tier]))
+        return Text.assemble(
+            (before, _COLOURS[card.tier.value]), words, (after, _COLOURS[card.tier.value])
+        )
 
     name = Text.assemble((f" {card.id}", "bold"), f" {card.tier} ")
     return Text("\n").join(

@@ -1,7 +1,22 @@
 """How to play, for the terminal, in the numbers of the rule set at hand."""
 
+from collections.abc import Iterable
+
+import attrs
+
+from cardrules._cli.frontend import Entry
 from cardrules._core.wording import counted
-from duelcreatures import HeroStats, Rules, TierStats, describe
+from duelcreatures import (
+    GLOSSARY,
+    CardKind,
+    Creature,
+    HeroClass,
+    HeroStats,
+    Phase,
+    Rules,
+    View,
+    describe,
+)
 
 OPTIONS = {
     "classes": '"any" lets that seat choose; or name a class',
@@ -19,20 +34,87 @@ OPTIONS = {
     "tiers": "The army. Each stat is rolled from [lowest, highest].",
     "hero": "The hero, before its class's bonus.",
     "class_bonuses": "What each class adds. extra_mana is added again every extra_mana_rounds.",
+    "cards": "Your own cards. A cost or stat that is left out is the tier's.",
 }
+OWN_CARD = """\
+[cards.wall]
+count = 2
+cost = 2
+attack = 0
+health = [20, 24]
+keywords = ["guard", "defender"]
+on_death = [{ damage = 3, to = "opposite" }]"""
 
 
-def _rolls(row: HeroStats | TierStats) -> str:
+def classes_on_offer(view: View) -> tuple[HeroClass, ...]:
+    """What the seat to move may choose, in the order in which `parse_action` numbers them."""
+    fixed = view.rules.classes[view.to_move or 0]
+    return view.rules.offered_classes if fixed is None else (fixed,)
+
+
+def creature_text(card: Creature, rules: Rules) -> str:
+    """What it does, with only the keywords that it still has."""
+    return describe(attrs.evolve(rules.card_list[card.kind], keywords=card.keywords), rules)
+
+
+def card_list(rules: Rules) -> list[Entry]:
+    """Each kind of creature after its count in the usual army, each class, and each keyword."""
+    armies = [rules.army(each) for each in rules.class_bonuses]
+    kinds = {name: row for name, row in rules.card_list.items() if any(name in a for a in armies)}
+    entries = []
+    for name, row in kinds.items():
+        title = rules.title(name)
+        heading = f"{row.count} {title}" if row.count else title
+        text = f" {heading:<11} {_rolls(row)}, for {row.cost} mana. {describe(row, rules)}"
+        entries.append(Entry(name, title, text.rstrip()))
+    entries += [_class_entry(each.name, each, rules) for each in rules.class_bonuses]
+    return entries + _keywords(kinds.values())
+
+
+def cards_in_sight(view: View) -> list[Entry]:
+    rules = view.rules
+    if view.phase is Phase.CHOOSE:
+        offered = enumerate(classes_on_offer(view), 1)
+        return [_class_entry(str(number), each, rules, f"{number} ") for number, each in offered]
+    places = [("Hand", card) for card in view.hand]
+    entries = []
+    owners = ("Your", "Their") if view.seat is not None else ("Lower", "Upper")
+    for owner, side in zip(owners, (view.own, view.enemy), strict=True):
+        if side.hero_class is not None:
+            entries.append(_class_entry("", side.hero_class, rules, f"{owner} class: "))
+        places += [(f"{owner} lane {n}", card) for n, card in enumerate(side.lanes) if card]
+    cards = [
+        Entry(str(card.id), rules.title(card), f" {place}: {describe(card, rules)}")
+        for place, card in places
+    ]
+    return cards + entries + _keywords(card for _, card in places)
+
+
+def _class_entry(key: str, hero_class: HeroClass, rules: Rules, label: str = "") -> Entry:
+    title, bonus = rules.title(hero_class), rules.class_bonuses[hero_class]
+    barred = "" if bonus.offered else " It cannot be chosen."
+    return Entry(key, title, f" {label}{title}: {describe(bonus, rules)}{barred}")
+
+
+def _keywords(cards: Iterable[CardKind | Creature]) -> list[Entry]:
+    used = {word for card in cards for word in card.keywords}
+    return [Entry(word, word, f" {word.capitalize()}: {GLOSSARY[word]}") for word in sorted(used)]
+
+
+def _rolls(row: HeroStats | CardKind) -> str:
     stats = {"attack": row.attack, "defence": row.defence, "health": row.health}
-    return ", ".join(f"{name} {low}-{high}" for name, (low, high) in stats.items())
+    return ", ".join(
+        f"{name} {low}" if low == high else f"{name} {low}-{high}"
+        for name, (low, high) in stats.items()
+    )
 
 
 def how_to_play(rules: Rules) -> str:
-    bonus = rules.second_seat_bonus
+    bonus, first_mana = rules.second_seat_bonus, min(rules.starting_mana, rules.max_mana)
     lines = [
         "Bring the enemy hero to 0 health. Stats are written attack/defence/health.",
         "",
-        f"Each turn you get fresh mana: {rules.starting_mana} at first, and 1 more every "
+        f"Each turn you get fresh mana: {first_mana} at first, and 1 more every "
         f"{counted(rules.mana_growth_rounds, 'round')}, up to {rules.max_mana}. "
         + (f"The second player has {bonus} more in round 1. " if bonus else "")
         + "Spend it to summon creatures into your empty lanes. A creature blocks at once, and "
@@ -47,12 +129,7 @@ def how_to_play(rules: Rules) -> str:
         f"cannot give costs your hero {rules.fatigue_damage} health. "
         f"After round {rules.max_rounds} the game is a draw.",
         "",
-        f"{'Hero':<11} {_rolls(rules.hero)}",
-        *(
-            f"{f'{row.count} {tier}':<11} {_rolls(row)}, for {row.cost} mana"
-            for tier, row in rules.tiers.items()
-        ),
-        "",
-        *(f"{hero_class}: {describe(gift)}" for hero_class, gift in rules.class_bonuses.items()),
+        f" {'Hero':<11} {_rolls(rules.hero)}.",
+        *(entry.text for entry in card_list(rules)),
     ]
     return "\n".join(lines)

@@ -137,7 +137,7 @@ def test_at_a_terminal_enter_draws_and_undo_passes_over_the_draw():
     options = ["--rules", "race.toml", "--delay", 0, "--save", "s.json"]
     ran = run(debtcycle, "play", *options, typed=["1", "", "1", "draw", "u"], terminal=True)
     assert ran.out.count("Press Enter to draw") == 3
-    assert "Draw first." in ran.out
+    assert "'1' is not a move." in ran.out
     assert [move.action for move in record_in(debtcycle, "s.json").moves] == [debtcycle.Draw()] * 4
 
 
@@ -356,9 +356,7 @@ def test_a_preview_stops_at_the_first_roll():
 def test_a_card_that_is_greyed_out_says_why():
     hand = [debtcycle.Card.DOUBLE_TURNS, debtcycle.Card.DISCARD]
     start = debtcycle.position(hands=[hand, [], [], []], doubled=True, plays_left=2)
-    assert (
-        "- Double Turns You cannot play Double Turns twice" in at_position(debtcycle, start).words
-    )
+    assert "- Double Turns You cannot play Double Turns:" in at_position(debtcycle, start).words
     start = duelcreatures.position(hands=[[duelcreatures.Tier.BRONZE, duelcreatures.Tier.GOLD], []])
     view = duelcreatures.view(start, 0)
     cheap, dear = view.hand

@@ -137,7 +137,8 @@ def test_every_subcommand_reads_the_rules_file(game, command):
     ran = run(game, command, *file, "--preset", "default", "--rules", "house.toml")
     assert (ran.status, ran.out) == (1, "")
     assert ran.err == (
-        f"{game.__name__}: house.toml: unknown key 'max_ronds'; did you mean 'max_rounds'?\n"
+        f"{game.__name__}: house.toml: unknown key 'max_ronds'; "
+        "did you mean 'max_rounds'? (line 1)\n"
     )
 
 

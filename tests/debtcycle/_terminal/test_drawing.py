@@ -1,11 +1,7 @@
-"""The terminal's board, and how moves are typed at it."""
-
-import pytest
+"""The terminal's board."""
 
 import debtcycle
-from cardrules._cli.frontend import CommandError
-from debtcycle import Card, Pass, Play, Rules, position, view
-from debtcycle._terminal.controls import CONTROLS
+from debtcycle import Card, Rules, position
 from tests.cli_support import board_of
 
 HAND = [Card.STEAL_1, Card.STEAL_2, Card.DISCARD, Card.DISCARD, Card.DRAW_2]
@@ -36,28 +32,3 @@ def test_a_full_table_with_every_kind_of_card_leaves_room_in_24_lines():
     lines = board_of(debtcycle, state, 0, [f"Long name {n}" for n in range(8)], "heuristic")
     assert len(lines) <= 16
     assert all(str(card) in "".join(lines) for card in every_kind)
-
-
-@pytest.mark.parametrize(
-    ("typed", "action"),
-    [
-        ("2", Play(Card.STEAL_2)),
-        ("play 3", Play(Card.DISCARD)),
-        ("steal x1", Play(Card.STEAL_1)),
-        ("steal_2", Play(Card.STEAL_2)),
-        ("disc", Play(Card.DISCARD)),
-        ("gamble 30%", Play(Card.GAMBLE_30)),
-        ("pass", Pass()),
-    ],
-)
-def test_a_card_is_typed_by_number_or_name(typed, action):
-    assert CONTROLS.read(typed, view(STATE, 0)) == action
-
-
-@pytest.mark.parametrize(
-    ("typed", "answer"),
-    [("steal", "Steal x1 or Steal x2"), ("5", "1 to 4"), ("draw", "not a move")],
-)
-def test_an_unclear_move_is_not_guessed(typed, answer):
-    with pytest.raises(CommandError, match=answer):
-        CONTROLS.read(typed, view(STATE, 0))

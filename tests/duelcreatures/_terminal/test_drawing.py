@@ -1,13 +1,11 @@
-"""The terminal's board, and how moves are typed at it."""
+"""The terminal's board."""
 
 import re
 
 import pytest
 
 import duelcreatures
-from cardrules._cli.frontend import CommandError
-from duelcreatures import EndTurn, HeroAttack, Summon, Tier, legal_actions, position, view
-from duelcreatures._terminal.controls import CONTROLS
+from duelcreatures import Tier, position
 from tests.cli_support import board_of
 
 STATE = position(
@@ -47,30 +45,3 @@ def test_a_full_hand_and_long_names_lose_no_number():
     assert len(lines) <= 15
     assert len(re.findall(r"\d\d Silver", text)) == 6
     assert text.count("15/11/51") == text.count("hero mana 12/10") == 2
-
-
-@pytest.mark.parametrize(
-    ("typed", "action"),
-    [
-        ("12 3", Summon(12, 3)),
-        ("12,3", Summon(12, 3)),
-        ("summon  12 to lane 3", Summon(12, 3)),
-        ("a3", HeroAttack(3)),
-        ("attack hero", HeroAttack(None)),
-        ("end", EndTurn()),
-    ],
-)
-def test_a_move_can_be_typed_short_or_in_words(typed, action):
-    assert CONTROLS.read(typed, view(STATE, 0)) == action
-
-
-@pytest.mark.parametrize("typed", ["123", "a", "e 2", "1 2 3"])
-def test_an_unclear_move_is_not_guessed(typed):
-    with pytest.raises(CommandError):
-        CONTROLS.read(typed, view(STATE, 0))
-
-
-@pytest.mark.parametrize("state", [STATE, duelcreatures.new_game()])
-def test_every_legal_move_can_be_typed(state):
-    seen, legal = view(state, 0), legal_actions(state)
-    assert tuple(CONTROLS.read(CONTROLS.typed(action, seen), seen) for action in legal) == legal

@@ -8,12 +8,13 @@ from cardrules._cli import options
 from cardrules._cli.display.screen import Screen
 from cardrules._cli.display.story import Story
 from cardrules._cli.display.streams import say
-from cardrules._cli.frontend import AnyFrontend, Scene
+from cardrules._cli.frontend import AnyFrontend, CommandError, Scene
+from cardrules._cli.lookup import asked_about, card_texts
 from cardrules._cli.stored import StoredGame, open_game
 
 SUMMARY = "show a saved or recorded game again"
 
-_KEYS = "Enter next   b back   a number goes to that move   q quit"
+_KEYS = "Enter next   b back   a number goes to that move   c cards   q quit"
 
 
 def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
@@ -49,8 +50,9 @@ class _Replay:
         self, frontend: AnyFrontend, stored: StoredGame, viewer: int | None, screen: Screen
     ) -> None:
         self._game, self._viewer, self._screen = frontend.game, viewer, screen
+        self._frontend = frontend
         self._record, self._seats = stored.record, stored.seats
-        self._story = Story(frontend, self._seats)
+        self._story = Story(frontend, self._record.rules, self._seats)
         self._steps = list(self._record.replay())
         self._states = [self._record.first_state, *(step.state for step in self._steps)]
         self._starts: list[int] = []  # Where in the story each move that is on show began.
@@ -85,10 +87,15 @@ class _Replay:
                 return
             if line in ("", "b", "back"):
                 yield max(now - 1, 0) if line else now + 1
+            elif (wanted := asked_about(line)) is not None:
+                try:
+                    notice = card_texts(self._frontend, self._scene().view, wanted)
+                except CommandError as error:
+                    notice = f"{error}."
             elif line.isdecimal() and len(line) < 10 and int(line) <= last:
                 yield int(line)
             else:
-                notice = f"Type b, q or a number from 0 to {last}."
+                notice = f"Type b, c, q or a number from 0 to {last}."
 
     def _forward(self) -> None:
         events = self._steps[len(self._starts)].events

@@ -1,12 +1,12 @@
 """The `rules` subcommand."""
 
-import shutil
-import textwrap
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 
 from cardrules import rules_to_toml
 from cardrules._cli import options
+from cardrules._cli.display.screen import Screen
 from cardrules._cli.display.streams import say
 from cardrules._cli.frontend import AnyFrontend
 
@@ -23,15 +23,25 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
 def run(frontend: AnyFrontend, args: Namespace) -> int:
     game, rules = frontend.game, options.chosen_rules(frontend, args)
     if args.explain:
-        for line in frontend.how_to_play(rules).split("\n"):
-            say(textwrap.fill(line, shutil.get_terminal_size().columns))
+        Screen(frontend, (), plain=True, delay=0).page(frontend.how_to_play(rules))
     elif args.json:
         say(game.to_json(rules))
     else:
         say(f"# Rules for {frontend.title}. Use them with: {game.name} play --rules FILE")
         say("# An option that you delete keeps its usual value.")
-        say("\n".join(_commented(rules_to_toml(game, rules), frontend.options)))
+        toml = "".join(map(_escaped, rules_to_toml(game, rules)))
+        say("\n".join(_commented(toml, frontend.options)))
+        if not rules.cards:
+            say("\n# To add a card of your own, take the # signs off the lines below.")
+            say("\n".join(f"# {line}" for line in frontend.own_card.splitlines()))
     return 0
+
+
+def _escaped(char: str) -> str:
+    """A title must read back as it was, even if the output cannot show it. It is in quotes."""
+    is_utf_8 = (sys.stdout.encoding or "utf-8").lower() == "utf-8"
+    is_safe = char == "\n" or (char.isprintable() and (is_utf_8 or char.isascii()))
+    return char if is_safe else f"\\U{ord(char):08X}"
 
 
 def _commented(toml: str, comments: Mapping[str, str]) -> Iterator[str]:

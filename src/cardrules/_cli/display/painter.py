@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from rich.console import Console, RenderableType
+import attrs
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 
 from cardrules._cli.display.story import Line
-from cardrules._cli.display.streams import printable
+from cardrules._cli.display.streams import hanging, printable
 from cardrules._cli.frontend import AnyFrontend, Scene, Seat
 from cardrules._cli.seats import LONGEST_NAME
 
@@ -42,16 +43,51 @@ class Painter:
         return self._render(text)
 
     def text(self, text: str, style: str = "") -> list[str]:
-        return self._render(Text(printable(text), style=style))
+        lines = []
+        for line in printable(text).split("\n"):
+            indent = hanging(line)
+            first, *rest = self._render(Text(line, style), margin=len(indent)) or [""]
+            lines += [first, *(indent + part for part in rest)]
+        return lines
 
     @property
     def _width(self) -> int:
         return min(self._console.width, _WIDEST)
 
-    def _render(self, content: RenderableType) -> list[str]:
+    def _render(self, content: RenderableType, margin: int = 0) -> list[str]:
         with self._console.capture() as capture:
-            self._console.print(content, width=self._width)
-        return [line.rstrip() for line in capture.get().splitlines()]
+            self._console.print(content, width=max(self._width - margin, 1))
+        cut = "~" if self._console.options.ascii_only else "\u2026"
+        return [line.rstrip().replace("\u2026", cut) for line in capture.get().splitlines()]
+
+
+@attrs.frozen
+class Listing:
+    """Rows of cells, the last of which is a text. That wraps if all will fit in `most` lines."""
+
+    rows: Sequence[Sequence[Text]]
+    most: int
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        wrapped = self._grid(cut=False)
+        is_short = len(console.render_lines(wrapped, options.reset_height())) <= self.most
+        yield wrapped if is_short else self._grid(cut=True)
+
+    def _grid(self, *, cut: bool) -> Table:
+        grid = Table.grid(padding=(0, 2), expand=True)
+        for _ in self.rows[0][:-1]:
+            grid.add_column(no_wrap=True)
+        grid.add_column(ratio=1, no_wrap=cut)
+        for row in self.rows:
+            grid.add_row(*row)
+        return grid
+
+
+def clipped(words: str, width: int, style: str = "") -> Text:
+    """`words` in at most `width` columns."""
+    text = Text(words, style)
+    text.truncate(width, overflow="ellipsis")
+    return text
 
 
 def banner(title: str, status: str) -> Table:

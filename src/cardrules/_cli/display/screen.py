@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cardrules._cli.display.story import Line, Story
-from cardrules._cli.display.streams import ask, is_terminal, printable
+from cardrules._cli.display.streams import ask, hanging, is_terminal, printable
 from cardrules._cli.frontend import AnyFrontend, Scene, Seat
 from cardrules._core.extras import MissingExtra, needs_extra
 
@@ -39,9 +39,10 @@ class _BarePainter:
         return self.text(line.text)
 
     def text(self, text: str, style: str = "") -> list[str]:
-        width = shutil.get_terminal_size().columns
-        lines = printable(text).split("\n")
-        return [part for line in lines for part in textwrap.wrap(line, width) or [""]]
+        width, parts = shutil.get_terminal_size().columns, []
+        for line in printable(text).split("\n"):
+            parts += textwrap.wrap(line, width, subsequent_indent=hanging(line)) or [""]
+        return parts
 
 
 class Screen:
@@ -89,7 +90,7 @@ class Screen:
 
     def tell(self, story: Story, scene: Scene[Any, Any], *, forced: bool = False) -> None:
         """Show a move as it happens, and pause for it to be read."""
-        if not self._redraw(story, scene, []):
+        if not (self._live and self._redraw(story, self._painter.board(scene), [])):
             self._scroll(story, finished=False)
         left = self._delay * (_FORCED_PACE if forced else 1)
         while left > 0:
@@ -101,11 +102,14 @@ class Screen:
     ) -> str:
         """Show the board and read a line. `notice` answers the line before."""
         paint = self._painter
-        footer = paint.text(notice, "bold yellow") if notice else []
-        footer += paint.text(guide, "cyan")
-        if not self._redraw(story, scene, footer):
+        board, footer = paint.board(scene), paint.text(guide, "cyan")
+        answer = paint.text(notice, "bold yellow") if notice else []
+        if self._entered and answer and len(board) + len(answer) + len(footer) >= _height():
+            self.page(notice)
+        else:
+            footer[:0] = answer
+        if not self._redraw(story, board, footer):
             self._scroll(story, finished=True)
-            board = paint.board(scene)
             self._print([*([] if board == self._last_board else ["", *board]), *footer])
             self._last_board = board
         return ask(prompt)
@@ -144,11 +148,10 @@ class Screen:
         if not self._live:
             self._write(_ERASE_ALL if self._erases else "\n" * _height())
 
-    def _redraw(self, story: Story, scene: Scene[Any, Any], footer: list[str]) -> bool:
+    def _redraw(self, story: Story, board: list[str], footer: list[str]) -> bool:
         """Draw the board in place. False if this screen scrolls, as it does once one is too big."""
         if not self._live:
             return False
-        board = self._painter.board(scene)
         if len(board) + _LEAST_NARRATION + _FOOTER_ROWS > _height():
             self._live, self._told = False, self.fresh
             self._leave()

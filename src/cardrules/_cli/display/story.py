@@ -1,7 +1,7 @@
 """A feed of events as lines of narration."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import attrs
 
@@ -30,8 +30,8 @@ class _Sentence:
 class Story:
     """What has happened and still stands, in English."""
 
-    def __init__(self, frontend: AnyFrontend, seats: Sequence[Seat]) -> None:
-        self._frontend = frontend
+    def __init__(self, frontend: AnyFrontend, rules: object, seats: Sequence[Seat]) -> None:
+        self._frontend, self._rules = frontend, rules
         self._names = [seat.name for seat in seats]
         self._sentences: list[_Sentence] = []
         self.cursor = 0
@@ -73,7 +73,7 @@ class Story:
         return lines[::-1]
 
     def _described(self, value: object) -> str:
-        return self._frontend.game.describe(value, names=self._names)
+        return self._frontend.describe(value, self._rules, names=self._names)
 
     def _tell(self, text: str, beat: Beat, entry: int | None) -> None:
         self._sentences.append(_Sentence(self.position, text, beat, entry))
@@ -89,7 +89,9 @@ class Story:
         self._sentences += reversed(kept)
 
     def _joined(self, sentences: list[str]) -> str:
-        """Sentences about one player run on, with the name said once."""
+        """Sentences about one player run on, with the name said once, and a repeat is counted."""
+        repeats = [(text, len([*same])) for text, same in groupby(sentences)]
+        sentences = [f"{text[:-1]} ({n} times)." if n > 1 else text for text, n in repeats]
         text = sentences[0]
         for before, sentence in pairwise(sentences):
             subject = self._subject(sentence)

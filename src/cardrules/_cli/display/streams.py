@@ -61,6 +61,11 @@ def printable(text: str) -> str:
     return "\n".join(map(one_line, text.split("\n")))
 
 
+def hanging(line: str) -> str:
+    """An indented line is an item of a list, so the rest of it is indented too."""
+    return " " * 5 if line.startswith(" ") else ""
+
+
 def say(text: str = "") -> None:
     print(printable(text), flush=True)
 
