@@ -103,7 +103,7 @@ def play_games(
 
 
 class Run:
-    """Games that are played as it is built. It can also keep the kernels' notes, or every move."""
+    """Games that are played as it is built. It can keep every move, or `notes` of that shape."""
 
     def __init__(
         self,
@@ -114,7 +114,7 @@ class Run:
         policies: object,
         threads: int,
         *,
-        noting: bool = False,
+        notes: tuple[int, int] | None = None,
         logging: bool = False,
     ) -> None:
         games, self.threads = at_least("games", games, 0), at_least("threads", threads, 1)
@@ -125,7 +125,7 @@ class Run:
             np.empty(games, np.int32),
             np.empty(games, np.int8),
         )
-        self.notes = np.zeros((games if noting else 0, *kernels.NOTES), np.int64)
+        self.notes = np.zeros((games, *notes) if notes else (0, 0, 0), np.int64)
         self._kernels, self._rules, self._logging = kernels, rules, logging
         self._policies = _one_for_each_seat(kernels, policies, rules.players)
         self._logs: dict[int, list[NDArray[np.int32]]] = {}  # by the first game of a slice

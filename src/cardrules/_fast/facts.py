@@ -23,8 +23,9 @@ def noted_games(
     seed: int,
     agent: object,
     n_jobs: int,
+    shape: tuple[int, int] = (0, 0),
 ) -> Iterator[tuple[Facts, NDArray[np.int64]]]:
-    """Each game's facts without details, and the notes that the kernels kept of it."""
+    """Each game's facts without details, and the notes of that `shape` which the kernels kept."""
     policy = "random" if agent is random_move else "heuristic" if agent is heuristic else agent
     if policy is agent and not isinstance(agent, BaseExpert):
         raise ValueError(
@@ -33,7 +34,7 @@ def noted_games(
         )
     # As in joblib, -1 is every core and -2 all but one.
     threads = n_jobs if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + n_jobs)
-    run = Run(kernels, rules, games, seed, policy, threads, noting=True)
+    run = Run(kernels, rules, games, seed, policy, threads, notes=shape)
     played, notes = run.results, run.notes
     columns = played.payoffs, played.steps, played.rounds, played.endings
     rows = zip(*[column.tolist() for column in columns], notes, strict=True)

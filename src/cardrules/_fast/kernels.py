@@ -29,8 +29,6 @@ class Kernels(Protocol):
     NAME: str
     TRUST: float
     """How far, in noise, a move must outdo `rollout_move` before the search prefers it."""
-    NOTES: tuple[int, ...]
-    """The shape of what `note` keeps of one game."""
     MOST_MOVES: int
     """The most that `list_moves` can write, under any rules."""
     LUCK_SLOTS: int

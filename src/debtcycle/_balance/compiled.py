@@ -16,7 +16,8 @@ with needs_extra("fast", 'engine="fast"'):
 
 
 def fast_facts(rules: Rules, games: int, seed: int, agent: object, threads: int) -> Iterator[Facts]:
-    played = noted_games(_kernels, heuristic, Ending, rules, games, seed, agent, threads)
+    shape = len(rules.kinds), SWING + 1
+    played = noted_games(_kernels, heuristic, Ending, rules, games, seed, agent, threads, shape)
     for facts, notes in played:
         plays = notes[:, : rules.players].T.tolist()
         swings = (notes[:, SWING] / (rules.players - 1)).tolist()

@@ -28,13 +28,13 @@ def _lead(state: State, seat: int) -> float:
 
 
 def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
-    end = match.state
-    plays = [[0] * len(Card) for _ in range(end.rules.players)]
-    swings = [0.0] * len(Card)
+    end, places = match.state, match.state.rules._places
+    plays = [[0] * len(places) for _ in range(end.rules.players)]
+    swings = [0.0] * len(places)
     for before, action, after in match.steps():
         if isinstance(action, Play) and (seat := before.to_move) is not None:
-            plays[seat][action.card.value] += 1
-            swings[action.card.value] += _lead(after, seat) - _lead(before, seat)
+            plays[seat][places[action.card]] += 1
+            swings[places[action.card]] += _lead(after, seat) - _lead(before, seat)
     assert end.result is not None
     details = CardFacts(plays, swings)
     return Facts(
@@ -44,7 +44,8 @@ def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
 
 def _readings(rules: Rules, facts: Facts) -> Iterator[Reading]:
     cards: CardFacts = facts.details
-    for name, swing, *by_seat in zip(_NAMES, cards.swings, *cards.plays, strict=True):
+    titles = map(rules.title, rules.kinds)
+    for name, swing, *by_seat in zip(titles, cards.swings, *cards.plays, strict=True):
         if any(by_seat):
             payoffs = [paid for paid, count in zip(facts.payoffs, by_seat, strict=True) if count]
             yield "card_swings", name, swing, sum(by_seat)

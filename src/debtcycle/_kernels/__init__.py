@@ -1,35 +1,31 @@
 """The Debt Cycle on flat records, for Numba: a `cardrules._fast.kernels.Kernels`."""
 
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
-from debtcycle._engine.rules import MAX_PLAYERS
 from debtcycle._kernels.board import Board, Options
+from debtcycle._kernels.chances import chance_of, judge, weights, weights_for
 from debtcycle._kernels.encoding import action_index, move_at, observe
-from debtcycle._kernels.judging import cards_held, judge, judge_move, turn_is_spent, weights_for
 from debtcycle._kernels.legality import MOST_MOVES, list_moves, random_move
-from debtcycle._kernels.notes import NOTES, note
+from debtcycle._kernels.notes import note
 from debtcycle._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
-from debtcycle._kernels.policies import heuristic_move, luck_slot, margin, stand_in
+from debtcycle._kernels.policies import LUCK_SLOTS, heuristic_move, luck_slot, margin, stand_in
 from debtcycle._kernels.sampling import redeal
 from debtcycle._kernels.step import payoff, start, step
 
 NAME = "debtcycle"
 TRUST = 0.5  # The heuristic is seldom wrong, and the playouts are mostly luck.
-LUCK_SLOTS = MAX_PLAYERS * MOST_MOVES
 rollout_move = heuristic_move
 
 __all__ = [
     "LUCK_SLOTS",
     "MOST_MOVES",
     "NAME",
-    "NOTES",
     "TRUST",
     "Board",
     "Options",
     "action_index",
-    "cards_held",
+    "chance_of",
     "heuristic_move",
     "judge",
-    "judge_move",
     "list_moves",
     "luck_slot",
     "margin",
@@ -46,7 +42,7 @@ __all__ = [
     "stand_in",
     "start",
     "step",
-    "turn_is_spent",
     "unpack_state",
+    "weights",
     "weights_for",
 ]

@@ -4,24 +4,45 @@ from typing import Annotated
 
 import numpy as np
 
+from cardrules._core.card_lists import MAX_EFFECTS, MAX_OWN_CARDS
 from cardrules._fast.dice import Dice
 from cardrules._fast.structs import Cells, Struct
-from debtcycle._engine.cards import Card
+from debtcycle._engine.cards import PUBLISHED
+from debtcycle._engine.piles import DEBTS
 from debtcycle._engine.rules import MAX_PLAYERS
 from debtcycle._engine.state import Phase
 
-KINDS = len(Card)
-DEBT = Card.DEBT.value
-DOUBLE_TURNS = Card.DOUBLE_TURNS.value
+FEWEST_KINDS = len(PUBLISHED)
+MOST_KINDS = FEWEST_KINDS + MAX_OWN_CARDS  # With PASS, a bit for each must fit in an integer.
 DRAW_PHASE, PLAY_PHASE = Phase.DRAW.value, Phase.PLAY.value
 
 # A move is the kind of card played, or one of these. They sort as `legal_actions` does.
-DRAW = DEBT
-PASS = KINDS
+DRAW = DEBTS
+PASS = MOST_KINDS
+
+_Small = Annotated[int, np.int16]
+Pile = Annotated[Cells[int], np.int16, MOST_KINDS]  # Even all the debts are only 9,000.
+
+
+class Effect(Struct):
+    """`CodedEffect`."""
+
+    verb: _Small
+    to: _Small
+    amount: _Small
+    odds: _Small
+
+
+class Kind(Struct):
+    """`CodedKind`."""
+
+    copies: int
+    effect_count: int
+    effects: Annotated[Cells[Effect], Effect.dtype, MAX_EFFECTS]
 
 
 class Options(Struct):
-    """`Rules`, field for field."""
+    """`CodedRules`."""
 
     players: int
     starting_debt: int
@@ -30,12 +51,15 @@ class Options(Struct):
     self_target: int
     lost_gamble_draws: int
     reverse_restarts: int
-    deck: Annotated[Cells[int], np.int64, KINDS]
-    amounts: Annotated[Cells[int], np.int64, KINDS]  # the number on each kind of card
+    kind_count: int
+    extending: int
+    debt_share: Annotated[float, np.float64]
+    usual_worth: Annotated[float, np.float64]
+    kinds: Annotated[Cells[Kind], Kind.dtype, MOST_KINDS]
 
 
 class Board(Struct):
-    """`State`, with each pile as a count for each kind."""
+    """`State`."""
 
     dice: Dice
     to_move: int  # NOBODY once the game is over
@@ -48,9 +72,9 @@ class Board(Struct):
     plays_left: int
     doubled: int
     deck_size: int
-    deck: Annotated[Cells[int], np.int32, KINDS]
-    discard: Annotated[Cells[int], np.int32, KINDS]
     debts: Annotated[Cells[int], np.int32, MAX_PLAYERS]
-    held: Annotated[Cells[int], np.int32, MAX_PLAYERS]  # a bit for each kind in the hand
     hand_sizes: Annotated[Cells[int], np.int32, MAX_PLAYERS]
-    hands: Annotated[Cells[int], np.int16, MAX_PLAYERS, KINDS]
+    held: Annotated[Cells[int], np.int64, MAX_PLAYERS]  # a bit for each kind in the hand
+    deck: Pile
+    discard: Pile
+    hands: Annotated[Cells[Cells[int]], np.int16, MAX_PLAYERS, MOST_KINDS]

@@ -3,8 +3,9 @@
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NO_MOVE
 from cardrules._fast.structs import Cells
-from debtcycle._kernels.board import KINDS, PASS, PLAY_PHASE, Board, Options
+from debtcycle._kernels.board import PASS, PLAY_PHASE, Board, Options
 from debtcycle._kernels.legality import legal_bits
+from debtcycle._kernels.targets import seat_at
 
 
 @kernel
@@ -15,27 +16,28 @@ def observe(board: Board, rules: Options, viewer: int, numbers: Cells[float]) ->
     numbers[3] = board.plays_left
     numbers[4] = board.doubled
     numbers[5] = board.deck_size
-    at, seat = 6, viewer
-    for _ in range(rules.players):
+    at, kinds = 6, rules.kind_count
+    for away in range(rules.players):
+        seat = seat_at(board, rules, viewer, away)
         numbers[at] = board.debts[seat]
         numbers[at + 1] = board.hand_sizes[seat]
         numbers[at + 2] = seat == board.to_move
         numbers[at + 3] = board.waiting >> seat & 1
         numbers[at + 4] = seat == board.leader
         at += 5
-        seat += board.direction
-        seat += rules.players * (int(seat < 0) - int(seat == rules.players))
-    for kind in range(1, KINDS):
-        numbers[at + kind - 1] = board.hands[viewer, kind]
-    for kind in range(KINDS):
-        numbers[at + KINDS - 1 + kind] = board.discard[kind]
+    for kind in range(1, kinds):
+        numbers[at + kind - 1] = board.hands[viewer][kind]
+    for kind in range(kinds):
+        numbers[at + kinds - 1 + kind] = board.discard[kind]
 
 
 @kernel
 def action_index(board: Board, rules: Options, move: int) -> int:
-    return move
+    return min(move, rules.kind_count)  # Passing comes right after the last kind.
 
 
 @kernel
 def move_at(board: Board, rules: Options, index: int) -> int:
-    return index if 0 <= index <= PASS and legal_bits(board, rules) >> index & 1 else NO_MOVE
+    move = PASS if index == rules.kind_count else index
+    known = 0 <= index <= rules.kind_count
+    return move if known and legal_bits(board, rules) >> move & 1 else NO_MOVE

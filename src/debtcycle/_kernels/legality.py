@@ -4,7 +4,7 @@ from cardrules._fast.bits import bit_count, lowest_bit, nth_bit
 from cardrules._fast.compiling import kernel
 from cardrules._fast.dice import Dice, below
 from cardrules._fast.structs import Cells
-from debtcycle._kernels.board import DOUBLE_TURNS, DRAW, DRAW_PHASE, PASS, Board, Options
+from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, Board, Options
 
 MOST_MOVES = PASS + 1
 
@@ -14,7 +14,7 @@ def legal_bits(board: Board, rules: Options) -> int:
     """A bit for each legal move of an open game."""
     if board.phase == DRAW_PHASE:
         return 1 << DRAW
-    plays = board.held[board.to_move] & ~(board.doubled << DOUBLE_TURNS)
+    plays = board.held[board.to_move] & ~(board.doubled * rules.extending)
     return plays if rules.must_play and plays else plays | 1 << PASS
 
 

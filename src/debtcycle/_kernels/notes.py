@@ -3,12 +3,11 @@
 from cardrules._fast.compiling import kernel
 from cardrules._fast.structs import Cells
 from debtcycle._engine.rules import MAX_PLAYERS
-from debtcycle._kernels.board import DRAW, KINDS, PASS, Board, Options
+from debtcycle._kernels.board import DRAW, PASS, Board, Options
 
 # A row for each kind of card: the plays by each seat, then their summed swing in the player's
 # lead. The swing is multiplied by the number of rivals, which keeps it whole.
 SWING = MAX_PLAYERS
-NOTES: tuple[int, ...] = (KINDS, MAX_PLAYERS + 1)
 
 
 @kernel

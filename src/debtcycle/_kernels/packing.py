@@ -2,7 +2,6 @@
 
 from typing import assert_never
 
-import attrs
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,23 +13,22 @@ from debtcycle._engine.endings import least_debt_wins
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Draft, Ending, Phase, State
 from debtcycle._kernels.board import DRAW, PASS, Board, Options
+from debtcycle._players.heuristic import coded_rules
 
 
 def pack_rules(rules: Rules) -> NDArray[np.void]:
-    # Every field is passed on, so one that `Options` lacks is an error and never ignored.
-    fields = attrs.asdict(rules, recurse=False) | {
-        "max_rounds": rules.max_rounds or 0,
-        "deck": list(rules.deck.values()),
-        "amounts": [
-            sum(e.odds or e.amount for e in row.on_play) for row in rules.card_list.values()
-        ],
-    }
-    return filled(Options, **fields)
+    fields = coded_rules(rules)._asdict()
+    kinds = fields.pop("kinds")
+    options = filled(Options, **fields)
+    for row, kind in zip(options["kinds"][0], kinds, strict=False):
+        row["copies"], row["effect_count"] = kind.copies, kind.effect_count
+        row["effects"][: kind.effect_count] = list(kind.effects)
+    return options
 
 
 def pack_action(rules: Rules, action: Action) -> int:
     if isinstance(action, Play):
-        return action.card.value
+        return rules._places[action.card]
     if isinstance(action, Draw):
         return DRAW
     if isinstance(action, Pass):
@@ -62,7 +60,7 @@ def pack_state(state: State) -> NDArray[np.void]:
 
 
 def unpack_state(record: np.void, rules: Rules) -> State:
-    board = unpacked(record)
+    board, kinds = unpacked(record), len(rules.kinds)
     over = board["to_move"] == NOBODY
     debts = tuple(board["debts"][: rules.players])
     return State(
@@ -77,7 +75,7 @@ def unpack_state(record: np.void, rules: Rules) -> State:
         plays_left=board["plays_left"],
         doubled=bool(board["doubled"]),
         debts=debts,
-        hands=tuple([tuple(hand) for hand in board["hands"][: rules.players]]),
-        deck=tuple(board["deck"]),
-        discard=tuple(board["discard"]),
+        hands=tuple([tuple(hand[:kinds]) for hand in board["hands"][: rules.players]]),
+        deck=tuple(board["deck"][:kinds]),
+        discard=tuple(board["discard"][:kinds]),
     )

@@ -5,21 +5,20 @@ from importlib.resources import files
 
 from cardrules._core.checks import shown
 from cardrules._search.network import Network, Piece
-from debtcycle._engine.cards import CARDS, Card
-from debtcycle._engine.state import Phase
+from debtcycle._engine.piles import pile_of
 from debtcycle._engine.views import View
 from debtcycle._players.features import (
-    EMPTY_FIELD,
+    CARD,
     RIVAL,
     SETTING,
-    Cards,
-    Clock,
-    Player,
-    joined,
+    Sight,
+    card_features,
+    player_of,
     rival_features,
     setting_features,
     table_features,
 )
+from debtcycle._players.heuristic import coded_rules
 
 WEIGHTS = files(__package__) / "network.bin"
 
@@ -31,36 +30,22 @@ def win_chance(view: View) -> float:
     """
     if not isinstance(view, View):
         raise TypeError(f"view must be debtcycle's View, not {shown(view)}")
-    rules, seat = view.rules, view.seat or 0
+    rules, seat = coded_rules(view.rules), view.seat or 0
     if view.result is not None:
         return view.result.payoffs[seat]
-    playing, limit = int(view.phase is Phase.PLAY), rules.max_rounds or 0
-    clock = Clock(view.round, limit, playing, view.plays_left, view.doubled, view.deck_size)
-    hand = Cards(*map(view.hand.count, CARDS))
-    own, unseen = _player(view, seat), _unseen(view)
+    hand, discard = pile_of(view.hand, view.rules), pile_of(view.discard, view.rules)
+    waiting = sum([1 << other for other in view.waiting])
+    sight = Sight(seat, int(view.seat is not None), waiting, hand, discard)
+    own = player_of(view, rules, sight, seat)
 
-    field = EMPTY_FIELD
-    for other, debt in enumerate(view.debts):
-        field = field if other == seat else joined(field, debt)
-    pieces: list[Piece] = [(SETTING, setting_features(rules, clock, unseen))]
+    pieces: list[Piece] = [(SETTING, setting_features(view, rules, own))]
     for away in range(1, rules.players):
-        rival = _player(view, (seat + away * view.direction) % rules.players)
-        pieces.append((RIVAL, rival_features(rules, clock, own, rival, field, unseen, away)))
-    return _network().payoff(table_features(rules, clock, own, field, hand, unseen), pieces)
+        rival = player_of(view, rules, sight, (seat + away * view.direction) % rules.players)
+        pieces.append((RIVAL, rival_features(rules, own, rival, away)))
+    pieces += [(CARD, card_features(rules, own, kind, n)) for kind, n in enumerate(hand) if n]
+    return _network().payoff(table_features(view, rules, sight, own), pieces)
 
 
 @cache
 def _network() -> Network:
     return Network(WEIGHTS.read_bytes())
-
-
-def _player(view: View, seat: int) -> Player:
-    moving = int(view.to_move == seat)
-    return Player(view.debts[seat], view.hand_sizes[seat], moving, moving | (seat in view.waiting))
-
-
-def _unseen(view: View) -> Cards:
-    rules, seen = view.rules, view.hand + view.discard
-    counts = {card: rules.deck[card] - seen.count(card) for card in CARDS}
-    counts[Card.DEBT] += rules.players * rules.starting_debt - sum(view.debts)
-    return Cards(*counts.values())

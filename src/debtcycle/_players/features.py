@@ -1,189 +1,233 @@
 """What the value network is told of a position. Each feature is a number from 0 to 15.
 
-Numba compiles these same functions for the trainer, so they keep to numbers and named tuples.
+A card is known only by its `Outlook`. As in `worth.py`, Numba compiles these same functions.
 Changing one means training the network again.
 """
 
 from typing import Any, NamedTuple
 
 from cardrules._search.network import signed, soft
+from debtcycle._engine.piles import DEBTS
+from debtcycle._players.worth import Position, best_few, gain, outlook, position_of, worth
 
-RIVAL, SETTING = range(2)
+RIVAL, SETTING, CARD = range(3)
 
 
-class Cards(NamedTuple):
-    """A count for each `Card`, in its order."""
+class Sight(NamedTuple):
+    """What the viewer knows beyond the fields that a view and a board share."""
 
-    debt: int
-    steal_1: int
-    steal_2: int
-    reverse: int
-    gamble_30: int
-    gamble_50: int
-    gamble_70: int
-    discard: int
-    double_turns: int
-    draw_2: int
-    draw_4: int
+    seat: int
+    looked: int  # 1 if it has looked at its hand
+    waiting: int  # a bit for each seat
+    hand: Any  # piles
+    discard: Any
+
+
+class Stock(NamedTuple):
+    """What a card that the viewer has not seen would do for one seat, on the average."""
+
+    useful: float  # the share that are worth playing; the others count as 0 below
+    shed: float
+    burden: float
+    cards: float
+    win: float
+    loss: float
+    large: float  # the share that gain more than two debts
+    plays: float
+    debts: float  # the share of the deck that are debts
 
 
 class Player(NamedTuple):
-    debt: int
+    at: Position
+    stock: Stock
     hand_size: int
-    moving: int
-    to_come: int  # 1 if its turn in this phase is not over
+    turn: int  # its place in the round
+    plays: int  # left in the turn, with 3 more if that has been extended
+    turns: float  # left in the game
+    draws: float
 
 
-class Clock(NamedTuple):
-    round: int
-    max_rounds: int  # 0 for no limit
-    playing: int  # 1 in the play phase
-    plays_left: int
-    doubled: int
-    deck_size: int
-
-
-class Field(NamedTuple):
-    """The rivals' debts."""
-
-    least: int
-    second: int
-    leaders: int  # how many owe the least
-
-
-EMPTY_FIELD = Field(1 << 30, 1 << 30, 0)
-
-
-def joined(field: Field, debt: int) -> Field:
-    """`field` with one more rival."""
-    if debt < field.least:
-        return Field(debt, field.least, 1)
-    return Field(field.least, min(field.second, debt), field.leaders + int(debt == field.least))
-
-
-def rival_features(
-    rules: Any, clock: Clock, own: Player, rival: Player, field: Field, unseen: Cards, away: int
-) -> tuple[float, ...]:
-    """`away` counts seats from the viewer, in the direction of play."""
-    turns = _turns_left(rules, clock, rival)
-    outlook = rival.debt + _drift(clock, rival, unseen, turns, rival.hand_size)
-    return (
-        rival.debt,
-        signed(rival.debt - own.debt, 3),
-        rival.debt - field.least,
-        rival.hand_size,
-        4 * clock.playing + 2 * rival.moving + rival.to_come,
-        rival.moving * (clock.plays_left + 3 * clock.doubled),
-        away,
-        soft(turns, 4),
-        signed(outlook - own.debt, 3),
-        signed(outlook, 4),
-        rules.players,
+def player_of(game: Any, rules: Any, sight: Sight, seat: int) -> Player:
+    at, playing = position_of(game, rules, seat), game.plays_left > 0
+    moving = game.to_move == seat
+    to_come = moving | sight.waiting >> seat & 1
+    rounds = _rounds_left(game, rules)
+    return Player(
+        at,
+        _stock(game, rules, sight, at),
+        game.hand_sizes[seat],
+        4 * playing + 2 * moving + to_come,
+        moving * (min(game.plays_left, 8) + 3 * game.doubled),
+        rounds + (to_come if playing else 1),
+        rounds + (0 if playing else to_come),
     )
 
 
-def setting_features(rules: Any, clock: Clock, unseen: Cards) -> tuple[float, ...]:
-    """`unseen` has the deck and the hands that the viewer cannot see."""
-    actions = _actions(unseen) + 1
+def _stock(game: Any, rules: Any, sight: Sight, at: Position) -> Stock:
+    useful = shed = burden = cards = win = loss = large = plays = 0.0
+    unseen = 0
+    for kind in range(DEBTS + 1, rules.kind_count):
+        count = rules.kinds[kind].copies - sight.discard[kind] - sight.looked * sight.hand[kind]
+        if count:
+            seen = outlook(rules, at, kind)
+            unseen, plays = unseen + count, plays + count * min(seen.plays, 4.0)
+            if rules.must_play or worth(rules, at, seen) > 0:
+                useful, large = useful + count, large + count * (gain(rules, seen) > 2)
+                shed, burden = shed + count * seen.shed, burden + count * seen.burden
+                cards, win = cards + count * seen.cards, win + count * seen.win
+                loss += count * seen.loss
+    debts = game.deck_size - unseen - sight.looked * game.hand_sizes[sight.seat]
+    for seat in range(rules.players):
+        debts += game.hand_sizes[seat]
+    one = 1 / max(1, unseen)
+    return Stock(
+        one * useful,
+        one * shed,
+        one * burden,
+        one * cards,
+        one * win,
+        one * loss,
+        one * large,
+        one * plays,
+        debts / game.deck_size,
+    )
+
+
+def rival_features(rules: Any, own: Player, rival: Player, away: int) -> tuple[float, ...]:
+    """`away` counts seats from the viewer, in the direction of play."""
+    at, stock = rival.at, rival.stock
+    future = at.debt + _drift(rival, rival.turns, rival.hand_size)
+    return (
+        at.debt,
+        signed(at.debt - own.at.debt, 3),
+        at.debt - own.at.least,
+        rival.hand_size,
+        rival.turn,
+        rival.plays,
+        away,
+        rules.players - away,
+        soft(rival.turns, 4),
+        signed(future - own.at.debt, 3),
+        signed(future, 4),
+        rules.players,
+        signed(stock.shed, 0.7),
+        signed(stock.burden, 0.3),
+        soft(stock.win, 0.25),
+        soft(stock.loss, 0.05),
+        soft(stock.large, 0.1),
+        soft(stock.useful, 0.7),
+    )
+
+
+def setting_features(game: Any, rules: Any, own: Player) -> tuple[float, ...]:
+    stock = own.stock
     return (
         rules.players,
         2 * rules.must_play + rules.self_target,
         rules.lost_gamble_draws,
         rules.reverse_restarts,
-        soft(clock.deck_size / rules.players, 8),
-        soft(unseen.debt / (clock.deck_size + 1), 0.4),
-        soft(_shedding(unseen) / actions, 0.5),
-        soft((unseen.steal_1 + 2 * unseen.steal_2) / actions, 0.25),
-        soft(unseen.discard / actions, 0.2),
-        soft((unseen.gamble_30 + unseen.gamble_50 + unseen.gamble_70) / actions, 0.35),
-        soft(unseen.double_turns / actions, 0.1),
-        soft((2 * unseen.draw_2 + 4 * unseen.draw_4) / actions, 0.3),
-        soft(_rounds_left(rules, clock), 4),
+        soft(game.deck_size / rules.players, 8),
+        soft(stock.debts, 0.4),
+        soft(stock.useful, 0.7),
+        signed(stock.shed, 0.7),
+        signed(stock.burden, 0.3),
+        soft(stock.cards, 0.2),
+        soft(stock.win, 0.25),
+        soft(stock.loss, 0.05),
+        soft(stock.large, 0.1),
+        soft(stock.plays, 0.2),
+        soft(rules.usual_worth, 0.5),
+        soft(_rounds_left(game, rules), 4),
     )
 
 
-def table_features(
-    rules: Any, clock: Clock, own: Player, field: Field, hand: Cards, unseen: Cards
-) -> tuple[float, ...]:
-    """`hand` is empty if the viewer has not looked at it."""
-    turns, hidden = _turns_left(rules, clock, own), own.hand_size - _actions(hand)
-    plays = clock.plays_left if own.moving and clock.playing else 1
-    plays += int(hand.double_turns > 0 and not (own.moving and clock.doubled))
-    at_once = _best_shedding(hand, plays)
-    in_time = _best_shedding(hand, min(turns, 1) * plays + max(0, turns - 1))
-    outlook = own.debt - in_time + _drift(clock, own, unseen, max(0, turns - in_time), hidden)
+def card_features(rules: Any, own: Player, kind: int, count: int) -> tuple[float, ...]:
+    """A kind in the hand: what it would do now, and if its player were far ahead or behind."""
+    at = own.at
+    seen = outlook(rules, at, kind)
+    ahead = outlook(rules, Position(1, 4, 4.0, 4, 4, 2.0, 2.0, False), kind)
+    behind = outlook(rules, Position(6, 2, 3.0, 3, 3, 2.0, 2.0, True), kind)
     return (
-        own.debt,
-        soft(own.debt, 6),
-        field.least,
-        7 + field.least - own.debt,
-        signed(field.least - own.debt, 4),
-        field.second - field.least,
-        field.leaders,
-        rules.players,
-        4 * clock.playing + 2 * own.moving + own.to_come,
-        own.moving * (clock.plays_left + 3 * clock.doubled),
-        soft(turns, 4),
-        soft(_rounds_left(rules, clock), 4),
-        hidden,
-        signed(own.debt - at_once, 2),
-        signed(own.debt - in_time, 3),
-        signed(field.least - own.debt + in_time, 3),
-        signed(field.least - outlook, 3),
-        signed((field.least - outlook) / (turns + 0.5) ** 0.5, 1.5),
-        hand.steal_1,
-        hand.steal_2,
-        hand.reverse,
-        hand.gamble_30,
-        hand.gamble_50,
-        hand.gamble_70,
-        hand.discard,
-        hand.double_turns,
-        hand.draw_2,
-        hand.draw_4,
+        count,
+        signed(seen.shed, 1.5),
+        signed(seen.burden, 0.7),
+        soft(seen.cards, 1),
+        15 * seen.win,
+        15 * seen.loss,
+        soft(seen.plays, 2),
+        soft(seen.luck, 2),
+        signed(worth(rules, at, seen), 2),
+        signed(at.debt - seen.shed, 2),
+        signed(at.least + seen.burden - at.debt + seen.shed, 3),
+        15 * ahead.win,
+        signed(gain(rules, ahead), 1.5),
+        signed(gain(rules, behind), 2),
+        soft(own.turns, 4),
+        own.turn,
     )
 
 
-def _rounds_left(rules: Any, clock: Clock) -> float:
+def table_features(game: Any, rules: Any, sight: Sight, own: Player) -> tuple[float, ...]:
+    at, turns = own.at, own.turns
+    best = total = burden = win = extra = 0.0
+    useful = second = leaders = 0
+    for kind in range(DEBTS + 1, rules.kind_count):
+        count = sight.looked * sight.hand[kind]
+        if count:
+            seen = outlook(rules, at, kind)
+            spent = seen.plays > 0 and own.plays > 0 and game.doubled > 0
+            extra = extra if spent else max(extra, seen.plays)
+            if worth(rules, at, seen) > 0:
+                best, burden, win = (
+                    max(best, seen.shed),
+                    max(burden, seen.burden),
+                    max(win, seen.win),
+                )
+                total, useful = total + count * max(0.0, seen.shed), useful + count
+    for seat in range(rules.players):
+        behind = game.debts[seat] - at.least
+        leaders += seat != sight.seat and behind == 0
+        second += seat != sight.seat and behind == 1
+    plays = max(extra, 1.0 * game.plays_left if own.plays else 1.0)
+    at_once = best_few(plays, best, total, useful)
+    in_time = best_few(min(turns, 1.0) * plays + max(0.0, turns - 1), best, total, useful)
+    hidden = (1 - sight.looked) * own.hand_size
+    future = at.debt - in_time + _drift(own, max(0.0, turns - useful), hidden)
+    return (
+        at.debt,
+        soft(at.debt, 6),
+        at.least,
+        7 + at.least - at.debt,
+        signed(at.least - at.debt, 4),
+        signed(at.mean - at.debt, 4),
+        leaders,
+        second,
+        rules.players,
+        own.turn,
+        own.plays,
+        soft(turns, 4),
+        soft(_rounds_left(game, rules), 4),
+        hidden,
+        useful,
+        15 * win,
+        soft(burden, 0.7),
+        soft(extra, 2),
+        signed(at.debt - at_once, 2),
+        signed(at.debt - in_time, 3),
+        signed(at.least - at.debt + in_time, 3),
+        signed(at.least - future, 3),
+        signed((at.least - future) / (turns + 0.5) ** 0.5, 1.5),
+    )
+
+
+def _rounds_left(game: Any, rules: Any) -> float:
     """After this one. The deck may run out before the limit."""
-    by_deck: float = clock.deck_size / (rules.players + 0.25) - 1 + clock.playing / 2
-    return max(0.0, min(by_deck, clock.max_rounds - clock.round) if clock.max_rounds else by_deck)
+    by_deck: float = game.deck_size / (rules.players + 0.25) - 1 + (game.plays_left > 0) / 2
+    by_limit: float = rules.max_rounds - game.round if rules.max_rounds else by_deck
+    return max(0.0, min(by_deck, by_limit))
 
 
-def _turns_left(rules: Any, clock: Clock, player: Player) -> float:
-    """In which to play a card."""
-    return _rounds_left(rules, clock) + (player.to_come if clock.playing else 1)
-
-
-def _actions(cards: Cards) -> int:
-    gambles = cards.gamble_30 + cards.gamble_50 + cards.gamble_70
-    others = cards.reverse + cards.double_turns + cards.draw_2 + cards.draw_4
-    return cards.steal_1 + cards.steal_2 + cards.discard + gambles + others
-
-
-def _shedding(cards: Cards) -> float:
-    """Roughly, the debt that playing all of them would shed."""
-    return _best_shedding(cards, _actions(cards))
-
-
-def _best_shedding(cards: Cards, plays: float) -> float:
-    shed = 0.0
-    for count, worth in (
-        (cards.steal_2, 1.6),
-        (cards.discard, 1.0),
-        (cards.steal_1, 0.8),
-        (cards.gamble_70, 0.7),
-        (cards.gamble_50, 0.5),
-        (cards.gamble_30, 0.3),
-    ):
-        played = min(count, plays)
-        shed, plays = shed + played * worth, plays - played
-    return shed
-
-
-def _drift(clock: Clock, player: Player, unseen: Cards, turns: float, hidden: int) -> float:
+def _drift(player: Player, turns: float, hidden: int) -> float:
     """The debt that a player is likely to gain by drawing, less what unseen cards will shed."""
-    draws = max(0.0, turns - (player.to_come if clock.playing else 1 - player.to_come))
-    debts = draws * unseen.debt / (clock.deck_size + 1)
-    playable = min(turns, draws - debts + hidden / 3)
-    return debts - playable * _shedding(unseen) / (_actions(unseen) + 1)
+    debts = player.draws * player.stock.debts
+    return debts - min(turns, player.draws - debts + hidden / 3) * player.stock.shed

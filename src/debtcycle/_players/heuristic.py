@@ -1,38 +1,49 @@
-"""A player that sheds debt as fast as it can. Copy it to start a bot of yours."""
+"""A player that judges each card by what it would do now."""
 
 import random
 from collections.abc import Sequence
+from functools import lru_cache
 
-from debtcycle import Action, Card, Play, View
+import attrs
 
-# The order in which to play cards. Passing is worth 0, and a card that is not listed less.
-_WORTH = {
-    Card.STEAL_2: 8,
-    Card.DISCARD: 7,
-    Card.STEAL_1: 6,
-    Card.GAMBLE_70: 5,
-    Card.GAMBLE_50: 4,
-    Card.GAMBLE_30: 3,
-}
-# A Draw card helps about as often as it hurts, so it suits only a player who needs luck.
-_WORTH_IN_NEED = _WORTH | {Card.DRAW_4: 2, Card.DRAW_2: 1}
-PLENTY = 8  # rounds, at about half a debt shed in each
+from debtcycle._engine.actions import Action, Play
+from debtcycle._engine.designs import extension
+from debtcycle._engine.piles import DEBTS, pile_of
+from debtcycle._engine.rules import Rules
+from debtcycle._engine.views import View
+from debtcycle._players.codes import CodedRules, coded
+from debtcycle._players.worth import NO_CARD, Position, best_card, gain, outlook, position_of
+
+_MOST_WORTH = 2.0  # that one kind can add to the worth of a usual card
 
 
 def heuristic(view: View, actions: Sequence[Action], rng: random.Random) -> Action:
-    """Play the card that sheds most debt, and take risks only when time is short."""
-    debt = view.debts[view.seat or 0]
-    behind_by = debt - min(owed for seat, owed in enumerate(view.debts) if seat != view.seat)
-    rounds_left = view.rules.max_rounds - view.round if view.rules.max_rounds else PLENTY
-    worth = _WORTH_IN_NEED if behind_by >= min(rounds_left, PLENTY) // 2 else _WORTH
+    """Play the card that gains most on the rivals, and take risks only when time is short."""
+    if len(actions) == 1:
+        return actions[0]
+    rules, places = coded_rules(view.rules), view.rules._places
+    by_kind = {places[one.card] if isinstance(one, Play) else NO_CARD: one for one in actions}
+    playable = sum([1 << kind for kind in by_kind if kind != NO_CARD])
+    at, hand = position_of(view, rules, view.seat or 0), pile_of(view.hand, view.rules)
+    return by_kind[best_card(rules, at, hand, playable, NO_CARD in by_kind)]
 
-    def score(action: Action) -> int:
-        if not isinstance(action, Play):
-            return 0
-        if action.card is Card.DISCARD and debt == 1:
-            return 10
-        if action.card is Card.DOUBLE_TURNS and sum(card in worth for card in view.hand) >= 2:
-            return 9
-        return worth.get(action.card, -1)
 
-    return max(actions, key=score)
+@lru_cache(maxsize=64)
+def coded_rules(rules: Rules) -> CodedRules:
+    # Every option is passed on, so one that `CodedRules` lacks is an error and never ignored.
+    options = attrs.asdict(rules, recurse=False) | {"max_rounds": rules.max_rounds or 0}
+    del options["deck"], options["cards"]
+    designs, copies = list(rules.card_list.values()), rules._deck
+    numbers = CodedRules(
+        **options,
+        kind_count=len(designs),
+        kinds=tuple(map(coded, designs)),
+        extending=sum([1 << kind for kind, row in enumerate(designs) if extension(row)]),
+        debt_share=copies[DEBTS] / sum(copies),
+        usual_worth=0.0,
+    )
+    debt = rules.starting_debt
+    start = Position(debt, debt, debt, debt, debt, rival_cards=0.0, spare=0.0, in_need=False)
+    gains = [gain(numbers, outlook(numbers, start, kind)) for kind in range(len(designs))]
+    total = sum([n * min(max(0.0, one), _MOST_WORTH) for n, one in zip(copies, gains, strict=True)])
+    return numbers._replace(usual_worth=total / max(1, sum(copies) - copies[DEBTS]))

@@ -1,56 +1,63 @@
 """The observation vector and the action numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
+from cardrules._formats.game import Game
 from cardrules._rl.coder import Coder, Feature, amount
 from cardrules._rl.encoding import Encoding
 from debtcycle._engine.actions import Action, Draw, Pass, Play
-from debtcycle._engine.cards import CARDS, DEBT
-from debtcycle._engine.invariants import all_cards
-from debtcycle._engine.rules import MAX_ROUNDS, Rules
+from debtcycle._engine.invariants import all_cards, most_plays, most_rounds
+from debtcycle._engine.piles import DEBTS
+from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import PLAY_PHASE
 from debtcycle._engine.views import View
 from debtcycle._game.game import GAME
 
-# A play's index is its card's value. A debt cannot be played, so its place goes to Draw.
-_ACTIONS: tuple[Action, ...] = (Draw(), *map(Play, CARDS[1:]), Pass())
-_PASS = len(_ACTIONS) - 1
-
 _USUAL_ROUNDS = 20
+_USUAL_PLAYS = 2
 _USUAL_HAND = 4
 _USUAL_OF_A_KIND = 2
 
 
 class DebtCoder(Coder[Rules, View, Action]):
+    """A play's index is its kind's place. A debt cannot be played, so its place goes to Draw."""
+
+    def __init__(self, game: Game[Rules, Any, View, Action, Any], rules: Rules | None) -> None:
+        super().__init__(game, rules)
+        self._actions: tuple[Action, ...] = (Draw(), *map(Play, self.rules.kinds[1:]), Pass())
+
     def layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
         rules = self.rules
-        totals = {card.name.lower(): n for card, n in zip(CARDS, all_cards(rules), strict=True)}
-        deck_size = sum(rules.deck.values())
+        totals = list(
+            zip([card.name.lower() for card in rules.kinds], all_cards(rules), strict=True)
+        )
+        deck_size, limit = sum(rules._deck), rules.max_rounds
         table = [
-            amount("round", rules.max_rounds or 2 * MAX_ROUNDS, rules.max_rounds or _USUAL_ROUNDS),
+            amount("round", limit or most_rounds(rules), limit or _USUAL_ROUNDS),
             Feature("play_phase"),
             Feature("reversed"),
-            amount("plays_left", 2),
+            amount("plays_left", most_plays(rules), _USUAL_PLAYS),
             Feature("doubled"),
             amount("deck_size", deck_size),
         ]
         seat = [
-            amount("debts", totals["debt"], rules.starting_debt),
-            amount("hand_size", deck_size - rules.deck[DEBT], _USUAL_HAND),
+            amount("debts", all_cards(rules)[DEBTS], rules.starting_debt),
+            amount("hand_size", deck_size - rules._deck[DEBTS], _USUAL_HAND),
             Feature("to_move"),
             Feature("waiting"),
             Feature("leader"),
         ]
-        hand = [amount(name, n, _USUAL_OF_A_KIND) for name, n in totals.items() if name != "debt"]
+        hand = [amount(name, n, _USUAL_OF_A_KIND) for name, n in totals[1:]]
         return {
             "table": (1, table),
             "seats": (rules.players, seat),
             "hand": (1, hand),
-            "discard": (1, [amount(name, total) for name, total in totals.items()]),
+            "discard": (1, [amount(name, total) for name, total in totals]),
         }
 
     def action_layout(self) -> Mapping[str, int]:
-        return {"draw": 1, "play": len(CARDS) - 1, "pass": 1}
+        return {"draw": 1, "play": len(self.rules.kinds) - 1, "pass": 1}
 
     def numbers(self, view: View) -> list[int]:
         numbers = [
@@ -72,21 +79,27 @@ class DebtCoder(Coder[Rules, View, Action]):
                 seat == view.leader,
             )
             seat = (seat + view.direction) % players
-        hand, discard = [0] * len(CARDS), [0] * len(CARDS)
+        places = self.rules._places
+        hand, discard = [0] * len(places), [0] * len(places)
         for card in view.hand:
-            hand[card._value_] += 1
+            hand[places[card]] += 1
         for card in view.discard:
-            discard[card._value_] += 1
+            discard[places[card]] += 1
         return numbers + hand[1:] + discard
 
     def indices(self, view: View, actions: Iterable[Action]) -> list[int]:
+        places = self.rules._places
         return [
-            action.card._value_ if type(action) is Play else _PASS if type(action) is Pass else 0
+            places[action.card]
+            if type(action) is Play
+            else len(places)
+            if type(action) is Pass
+            else 0
             for action in actions
         ]
 
     def action(self, view: View, index: int) -> Action:
-        return _ACTIONS[index]
+        return self._actions[index]
 
 
 def encoding(rules: Rules | None = None) -> Encoding[Rules, View, Action]:

@@ -5,7 +5,7 @@ from duelcreatures._kernels.board import Board, Options
 from duelcreatures._kernels.encoding import action_index, move_at, observe
 from duelcreatures._kernels.judging import cards_held, judge, judge_move, turn_is_spent, weights_for
 from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
-from duelcreatures._kernels.notes import NOTES, note
+from duelcreatures._kernels.notes import note
 from duelcreatures._kernels.options import pack_rules
 from duelcreatures._kernels.packing import pack_action, pack_state, unpack_state
 from duelcreatures._kernels.policies import heuristic_move, luck_slot, margin, stand_in
@@ -21,7 +21,6 @@ __all__ = [
     "LUCK_SLOTS",
     "MOST_MOVES",
     "NAME",
-    "NOTES",
     "TRUST",
     "Board",
     "Options",

@@ -4,8 +4,6 @@ from cardrules._fast.compiling import kernel
 from cardrules._fast.structs import Cells
 from duelcreatures._kernels.board import Board, Options
 
-NOTES: tuple[int, ...] = (0,)
-
 
 @kernel
 def note(board: Board, rules: Options, seat: int, move: int, sign: int, notes: Cells[int]) -> None:

@@ -13,8 +13,6 @@ import debtcycle
 import duelcreatures
 from cardrules import InvalidRules
 from cardrules._fast.dice import key_for
-from debtcycle import Card
-from debtcycle._kernels.step import _play_card
 from duelcreatures import ClassBonus, HeroClass, HeroStats, Tier, TierStats
 from tests.lockstep import SplitMix, play_in_lockstep
 
@@ -42,12 +40,6 @@ def test_the_kernels_and_apply_agree_under_the_published_rules(game, seed):
     assert lockstep(game, game.Rules(), seed) > 0
 
 
-@pytest.mark.parametrize("card", Card)
-def test_the_kernels_know_every_kind_of_card(card):
-    deck = dict.fromkeys(Card, 0) | {card: 30}
-    assert lockstep(debtcycle, debtcycle.Rules(deck=deck, must_play=True), 0) > 4
-
-
 @pytest.mark.parametrize("hero_class", HeroClass)
 @pytest.mark.parametrize("tier", Tier)
 def test_the_kernels_know_every_class_and_tier(hero_class, tier):
@@ -55,14 +47,6 @@ def test_the_kernels_know_every_class_and_tier(hero_class, tier):
     tiers = {kind: attrs.evolve(row, count=12 * (kind is tier)) for kind, row in rows}
     rules = duelcreatures.Rules(tiers=tiers, classes=(hero_class, hero_class), starting_mana=5)
     assert lockstep(duelcreatures, rules, 0) > 4
-
-
-def test_a_card_that_the_kernels_do_not_know_is_not_played_as_another():
-    rules = debtcycle.Rules()
-    board = kernels_of(debtcycle).pack_state(debtcycle.new_game(rules)).view(np.recarray)[0]
-    options = kernels_of(debtcycle).pack_rules(rules).view(np.recarray)[0]
-    with pytest.raises(NotImplementedError, match="do not know this kind of card"):
-        _play_card(board, options, 0, Card.DEBT.value)  # The one kind that has no effect.
 
 
 def test_an_action_that_the_kernels_do_not_know_is_not_packed_as_another(game):
@@ -92,17 +76,6 @@ def largest_duel(army):
 def test_the_largest_duel_overflows_nothing():
     for seed in range(3):
         assert lockstep(duelcreatures, largest_duel(63), seed) > 3
-
-
-def test_the_largest_debt_cycle_overflows_nothing():
-    rules = debtcycle.Rules(
-        players=8,
-        deck=dict.fromkeys(Card, 1_000),
-        starting_debt=1_000,
-        lost_gamble_draws=1_000,
-        max_rounds=None,
-    )
-    assert lockstep(debtcycle, rules, 0) > 8
 
 
 def test_an_army_too_large_for_the_kernels_is_refused_by_everything_that_uses_them():
@@ -166,9 +139,8 @@ def test_every_option_and_table_entry_changes_what_the_kernels_play(game):
         assert felt is not None, f"the kernels ignore {path}"
         lockstep(game, felt, len(paths))
         paths.append(path)
-    assert all(
-        any(p.startswith(f"Rules.{f.name}") for p in paths) for f in attrs.fields(game.Rules)
-    )
+    options = set(attrs.fields_dict(game.Rules)) - {"cards"}  # Each game has tests of those.
+    assert all(any(path.startswith(f"Rules.{name}") for path in paths) for name in options)
 
 
 @pytest.mark.parametrize("policy", ["random", "heuristic"])

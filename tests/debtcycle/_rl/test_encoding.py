@@ -45,3 +45,19 @@ def test_a_play_is_numbered_by_its_card_between_draw_and_pass():
     assert [ENCODING.index(table(), action) for action in actions] == [0, 1, 10, 11]
     with pytest.raises(ValueError, match="no index"):
         ENCODING.index(table(), Play(Card.DEBT))
+
+
+def test_each_own_card_adds_an_action_before_pass_and_a_place_in_the_hand_and_the_discard():
+    spree = game.CardDesign(count=4, on_play=[game.Effect(extra_plays=5)])
+    rules = Rules(cards={"spree": spree, "audit": game.CardDesign(count=1, on_play=spree.on_play)})
+    encoding, hand = game.envs.encoding(rules), [Card("spree")] * 2
+    assert (encoding.size, encoding.action_count) == (47 + 4, 12 + 2)
+    state = game.position(
+        rules, hands=[hand, [], [], []], discard=[Card("audit")], doubled=True, plays_left=5
+    )
+    view, actions = game.view(state, 0), [Play(Card("audit")), Play(Card("spree")), Pass()]
+    assert [encoding.index(view, action) for action in actions] == [11, 12, 13]
+    seen = encoding.observe(view)
+    assert seen[encoding.blocks["hand"].span][-2:].tolist() == [0, 1]
+    assert seen[encoding.blocks["discard"].span][-2:].tolist() == [1, 0]
+    assert seen[3] == encoding.high[3] == 5 / 2

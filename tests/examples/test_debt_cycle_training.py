@@ -1,5 +1,3 @@
-import re
-
 import debtcycle
 from cardrules._search.network import Network
 from debtcycle._players import chances
@@ -8,10 +6,8 @@ from tests.helpers import ROOT, run_python
 
 def test_a_short_training_learns_that_less_debt_is_better(tmp_path, monkeypatch):
     out = tmp_path / "network.bin"
-    script = ROOT / "examples" / "training" / "train.py"
-    options = "--games", "5000", "--rate", "0.02", "--test-games", "200", "--out", out
-    printed = run_python(script, "debtcycle", *options).stdout
-    assert re.search(r"4 players: 0\.\d+ ± 0\.\d+ against heuristic\n$", printed)
+    script = ROOT / "examples" / "training" / "debt_cycle.py"
+    run_python(script, "--games", "12000", "--rate", "0.02", "--out", out, OPENBLAS_NUM_THREADS="1")
 
     network = Network(out.read_bytes())
     monkeypatch.setattr(chances, "_network", lambda: network)

@@ -1,0 +1,113 @@
+"""Train The Debt Cycle's `win_chance` on games between heuristics. Needs the `fast` extra.
+
+    python examples/training/debt_cycle.py --out src/debtcycle/_players/network.bin
+
+It learns by TD(lambda): an estimate is moved towards later ones, and the last towards the result.
+This script works on the library's private kernels.
+"""
+
+import argparse
+import random
+import time
+from pathlib import Path
+
+import numpy as np
+from debt_cycle_rules import practice
+from gradients import add_gradient
+from optimiser import Optimiser
+
+from cardrules._fast.compiling import entry, template
+from cardrules._fast.dice import Dice, below
+from cardrules._fast.kernels import NOBODY, game
+from cardrules._fast.network import Weights, Workspace, aligned, write_weights
+from debtcycle import _kernels as kernels
+
+BATCH = 256  # games for each step of the weights
+LONGEST = 1_000  # moves; the network's own estimate stands in for the rest of a longer game
+_GAMES_A_RULE_SET = 100
+_MOST_RULE_SETS = 15_000
+_STRIDE = 20  # the most moves from one position that is studied to the next
+_TRACE_DECAY = 0.6
+
+
+@template
+def study_games(rule_sets, dice, boards, weights, work, gradient):
+    """Adds a batch's gradient, and returns the mean squared error of its estimates."""
+    loss, samples = 0.0, 0
+    for _ in range(BATCH):
+        rules = rule_sets[below(dice, len(rule_sets))]
+        # Some games open at random, so that it also meets the positions that weaker play reaches.
+        careless = below(dice, 60) if below(dice, 4) == 0 else 0
+        index = _play(boards, rules, dice, careless)
+        seat, looked = below(dice, rules.players), min(1, below(dice, 8))
+        target = game.judge(boards[index], rules, seat, looked, weights, work)
+        index -= 1 + below(dice, _STRIDE // 2)
+        work.tracing = 1
+        while index >= careless:
+            estimate = game.judge(boards[index], rules, seat, looked, weights, work)
+            add_gradient(gradient, weights, work, estimate - target)
+            loss, samples = loss + (estimate - target) ** 2, samples + 1
+            target = estimate + _TRACE_DECAY * (target - estimate)
+            index -= 1 + below(dice, _STRIDE)
+        work.tracing = 0
+    return loss / max(1, samples)
+
+
+@template
+def _play(boards, rules, dice, careless):
+    """Leaves each position in `boards`, and returns the number of moves."""
+    boards[0].dice.word = below(dice, 2**53)
+    game.start(boards[0], rules)
+    for length in range(LONGEST):
+        board = boards[length]
+        if board.to_move == NOBODY:
+            return length
+        if length < careless:
+            move = game.random_move(board, rules, dice)
+        else:
+            move = game.heuristic_move(board, rules)
+        boards[length + 1] = board
+        game.step(boards[length + 1], rules, move)
+    return LONGEST
+
+
+def train(games, rate, seed):
+    rng, count = random.Random(seed), min(games // _GAMES_A_RULE_SET, _MOST_RULE_SETS)
+    rule_sets = np.concatenate([kernels.pack_rules(practice(rng)) for _ in range(count)])
+    weights, gradient, work = aligned(Weights, 1), aligned(Weights, 1)[0], aligned(Workspace, 1)[0]
+    boards, dice = aligned(kernels.Board, LONGEST + 1), aligned(Dice, 1)[0]
+    dice["word"], optimiser = seed, Optimiser(weights[0])
+    optimiser.randomise(np.random.default_rng(seed))
+
+    steps, losses = games // BATCH, []
+    for step in range(1, steps + 1):
+        losses.append(
+            entry(study_games, kernels)(rule_sets, dice, boards, weights[0], work, gradient)
+        )
+        optimiser.step(gradient, rate * min(1, 1.3 * (1 - step / steps)))
+        if 10 * step % steps < 10:
+            minutes = time.process_time() / 60
+            print(
+                f"{step * BATCH:,} games, {minutes:.1f} minutes, loss {np.mean(losses):.5f}",
+                flush=True,
+            )
+            losses.clear()
+    return weights
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--games", type=int, default=2_000_000)
+    parser.add_argument(
+        "--rate", type=float, default=0.003, help="the optimiser's, before it falls"
+    )
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--out", type=Path, required=True, help="where to write the weights")
+    args = parser.parse_args()
+    if args.games < BATCH or args.seed < 0:
+        parser.error(f"--games must be at least {BATCH}, and --seed at least 0")
+    args.out.write_bytes(write_weights(train(args.games, args.rate, args.seed)))
+
+
+if __name__ == "__main__":
+    main()
