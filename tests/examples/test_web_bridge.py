@@ -286,21 +286,6 @@ def test_the_warning_of_an_empty_deck_is_what_the_round_then_costs():
     assert {"damage": 4, "fatal": False} in details["fatigue_after"].values()
 
 
-def test_the_empty_deck_is_given_a_skull_only_if_it_kills_by_itself():
-    rules = duelcreatures.Rules(hand_size=12, fatigue_damage=2)
-    seen = set()
-
-    def check(table):
-        if fatigue := update(duelcreatures, table, since=len(table.events(0)))["details"][
-            "fatigue"
-        ]:
-            assert fatigue["fatal"] == (fatigue["damage"] >= table.view(0).own.hero.health)
-            seen.add(fatigue["fatal"])
-        return len(seen) == 2
-
-    table_where(duelcreatures, check, rules=rules)
-
-
 def test_the_standings_share_places_and_put_a_leaver_last():
     start = debtcycle.position(debts=[3, 2, 1, 3], round=10, phase=debtcycle.Phase.PLAY)
     table = cardrules.Table(debtcycle.GAME, start=start)

@@ -2,7 +2,6 @@
 
 import functools
 import re
-from pathlib import Path
 
 import pytest
 
@@ -13,51 +12,26 @@ from debtcycle import Card, Draw, Pass, Play
 from duelcreatures import EndTurn, HeroAttack, Summon
 from examples.web import bridge
 from tests.examples.web_support import (
-    DESKTOP,
+    MINUS,
     SIDEWAYS,
     UPRIGHT,
-    Player,
-    chromium,
     fresh,
-    page_on_cpython,
+    spied_tab,
     table_where,
 )
 
 pytestmark = pytest.mark.browser
 
-MINUS = "\N{MINUS SIGN}"
 END_TURN = "[data-key=e]"
-SPIES = """
-    window.spied = {notes: 0, animations: 0, audio: null, held: null};
-    const start = OscillatorNode.prototype.start, animate = Element.prototype.animate;
-    OscillatorNode.prototype.start = function (when) {
-        spied.notes++;
-        spied.audio = this.context;
-        start.call(this, when);
-    };
-    Element.prototype.animate = function (...args) {
-        spied.animations++;
-        return animate.apply(this, args);
-    };
-    // While `held` is a list, timers go into it and do not run: an animation stands still.
-    const wait = setTimeout;
-    window.setTimeout = (run, ms) => (spied.held && ms ? spied.held.push(run) : wait(run, ms));
-"""
-MEASURE = Path(__file__).with_name("web_measure.js").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
 def tab():
-    with page_on_cpython() as address, chromium() as browser:
-        player = Player(browser, address, has_touch=True)
-        player.page.context.add_init_script(SPIES)
-        player.page.goto(address)
-        yield player
+    yield from spied_tab()
 
 
 @pytest.fixture
 def player(tab):
-    tab.page.evaluate("spied.held = null")
     yield from fresh(tab)
 
 
@@ -109,14 +83,6 @@ def finished_table(game):
 def last_rounds(game):
     end = finished_table(game)
     return cardrules.Table.from_record(end.record(), upto=len(end.record().moves) - 14, seed=1)
-
-
-def freeze_after(player, selector):
-    """Make a move whose animation stands still at its first pause."""
-    player.set_speed("Steady")
-    player.page.evaluate("spied.held = []")
-    player.tap(selector)
-    player.wait_until("spied.held.length > 0")
 
 
 def centre(player, selector):
@@ -303,7 +269,7 @@ def test_the_board_follows_each_event(player):
     hits = duelcreatures.preview(table.view(0), EndTurn())
     healths = [hit.health for hit in hits if isinstance(hit, duelcreatures.HeroHit)]
     player.resume(table)
-    freeze_after(player, END_TURN)
+    player.freeze_after(END_TURN)
     seen = player.page.evaluate("""async () => {
         const seen = [], text = (selector) => document.querySelector(selector).textContent;
         while (document.querySelector("[aria-busy=true]")) {
@@ -322,7 +288,7 @@ def test_an_animation_greys_out_the_controls_and_can_be_skipped(player, how):
     table = duel_table()
     player.resume(table)
     made = player.own_actions()
-    freeze_after(player, END_TURN)
+    player.freeze_after(END_TURN)
     for control in ("#hint", "#undo", END_TURN):
         assert player.page.get_attribute(control, "aria-disabled") == "true"
     if how == "click":
@@ -338,17 +304,13 @@ def test_moves_are_animated_unless_motion_is_reduced(player, motion):
     player.page.emulate_media(reduced_motion=motion)
     player.resume(debt_table([Card.DISCARD]))
     player.page.evaluate("spied.animations = 0")
-    freeze_after(player, ".held")
+    player.freeze_after(".held")
     assert (player.page.evaluate("spied.animations") > 0) == (motion != "reduce")
 
 
 def test_the_last_rounds_of_a_game_are_animated_without_a_fault(player, game):
     player.resume(last_rounds(game))
-    player.set_speed("Steady")
-    player.page.evaluate("""() => {
-        spied.animations = 0;
-        spied.held = {push: (run) => queueMicrotask(run)};
-    }""")
+    player.animate_without_waiting()
     player.finish()
     assert player.page.evaluate("spied.animations") > 10
 
@@ -392,7 +354,7 @@ def test_a_key_that_is_held_down_makes_one_move(player):
 def test_the_skip_key_never_makes_a_move(player, focus):
     player.resume(debt_table([Card.DISCARD] * 2))
     player.press("p")
-    freeze_after(player, ".deck")
+    player.freeze_after(".deck")
     player.press(" ")
     player.page.focus(focus)
     player.press(" ")
@@ -604,7 +566,7 @@ def test_a_tip_comes_before_the_first_move_that_needs_it(player):
     player.resume(debt_table([Card.STEAL_1]))
     player.click("text=Got it")
     assert "Rolled targets" in player.text("#tip")
-    freeze_after(player, ".held")
+    player.freeze_after(".held")
     assert "skip an animation" in player.text("#tip")
 
 
@@ -689,11 +651,7 @@ SCREENS = {
 @pytest.mark.parametrize("screen", SCREENS)
 def test_everything_is_on_screen_and_legible_at_every_size_even_beside_a_tip(player, screen):
     player.resume(SCREENS[screen]())
-    for size in (UPRIGHT, SIDEWAYS, DESKTOP):
-        player.page.set_viewport_size(size)
-        found = player.page.evaluate(MEASURE)
-        assert found["measured"] > 15
-        assert found["problems"] == [], size
+    player.check_layout()
 
 
 def test_lanes_that_do_not_fit_scroll_as_one_and_stay_where_they_are(player):

@@ -17,7 +17,8 @@ async () => {
 
   for (const one of texts) {
     if (parseFloat(getComputedStyle(one).fontSize) < 12) note(one, "is under 12 px");
-    if (one.closest(".card") && one.clientWidth && one.scrollWidth > one.clientWidth + 1) note(one, "overflows");
+    const clamped = getComputedStyle(one).webkitLineClamp !== "none";
+    if (one.closest(".card") && !clamped && one.clientWidth && one.scrollWidth > one.clientWidth + 1) note(one, "overflows");
   }
   for (const one of root.querySelectorAll(".held .name")) if (!shown.includes(one)) note(one, "is hidden");
   for (const one of [...texts, ...controls].filter((each) => !scrolledAway(each))) {

@@ -32,6 +32,24 @@ const post = (request) => fetch(address, {method: "POST", body: JSON.stringify(r
 const send = async (request) => (await post(request)).json();
 onmessage = ({data}) => (last = last.then(async () => postMessage(data ? await send(data) : {})));
 """
+SPIES = """
+    window.spied = {notes: 0, animations: 0, audio: null, held: null};
+    const start = OscillatorNode.prototype.start, animate = Element.prototype.animate;
+    OscillatorNode.prototype.start = function (when) {
+        spied.notes++;
+        spied.audio = this.context;
+        start.call(this, when);
+    };
+    Element.prototype.animate = function (...args) {
+        spied.animations++;
+        return animate.apply(this, args);
+    };
+    // While `held` is a list, timers go into it and do not run: an animation stands still.
+    const wait = setTimeout;
+    window.setTimeout = (run, ms) => (spied.held && ms ? spied.held.push(run) : wait(run, ms));
+"""
+MEASURE = Path(__file__).with_name("web_measure.js").read_text(encoding="utf-8")
+MINUS = "\N{MINUS SIGN}"
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -110,6 +128,7 @@ class Player:
                 document.querySelectorAll("dialog").forEach(one => one.close());
                 document.querySelector("#mute[aria-pressed=false]")?.click();
                 localStorage.clear();
+                if (window.spied) spied.held = null;
             }"""
         )
         self.to_menu()
@@ -172,6 +191,27 @@ class Player:
             speed,
         )
 
+    def freeze_after(self, selector):
+        """Make a move whose animation stands still at its first pause."""
+        self.set_speed("Steady")
+        self.page.evaluate("spied.held = []")
+        self.tap(selector)
+        self.wait_until("spied.held.length > 0")
+
+    def animate_without_waiting(self):
+        self.set_speed("Steady")
+        self.page.evaluate("""() => {
+            spied.animations = 0;
+            spied.held = {push: (run) => queueMicrotask(run)};
+        }""")
+
+    def check_layout(self):
+        for size in (UPRIGHT, SIDEWAYS, DESKTOP):
+            self.page.set_viewport_size(size)
+            found = self.page.evaluate(MEASURE)
+            assert found["measured"] > 10
+            assert found["problems"] == [], (size, found["problems"])
+
     def start(self, game, seed, **options):
         self.game = game
         self.page.evaluate("seed => history.replaceState(null, '', `?seed=${seed}`)", seed)
@@ -226,12 +266,21 @@ class Player:
         return [move.action for move in self.table().record().moves if move.seat == 0]
 
 
+def spied_tab():
+    """The body of a fixture: a tab whose bridge is in this process, with `SPIES` in it."""
+    with page_on_cpython() as address, chromium() as browser:
+        player = Player(browser, address, has_touch=True)
+        player.page.context.add_init_script(SPIES)
+        player.page.goto(address)
+        yield player
+
+
 def fresh(player):
     """The body of a fixture: the tab at its menu, and no fault by the end of the test."""
     player.faults.clear()
     player.reset()
     yield player
-    assert player.faults == []
+    assert player.faults == [], player.faults
 
 
 def table_where(game, wanted, *, rules=None, choose=None):

@@ -9,6 +9,7 @@ import debtcycle
 from debtcycle import Action, Event, Phase, Rules, View, agents
 
 from ..frontend import Data, Frontend, Options, RuleSet, chosen, counted
+from .forecasts import forecasts
 from .guide import guide
 
 _PLAYERS = {str(players - 1): players for players in range(2, 9)}
@@ -53,10 +54,10 @@ class DebtCycle(Frontend[Rules, View, Action, Event]):
                 return f"Round {number}"
             case debtcycle.Reversed(direction):
                 return f"Play now goes {'clockwise' if direction == 1 else 'anticlockwise'}."
-        return debtcycle.describe(event, names=names)
+        return debtcycle.describe(event, view.rules, names=names)
 
     def move(self, action: Action, view: View) -> str:
-        return debtcycle.describe(action)
+        return debtcycle.describe(action, view.rules)
 
     def refusal(self, error: cardrules.IllegalAction, view: View | None) -> str | None:
         if error.reason != "wrong_phase":
@@ -73,4 +74,4 @@ class DebtCycle(Frontend[Rules, View, Action, Event]):
         return -view.debts[seat], counted(view.debts[seat], "debt")
 
     def details(self, view: View, legal: Sequence[Action], names: Sequence[str]) -> Data:
-        return {"forecasts": []}
+        return forecasts(view, legal, names)

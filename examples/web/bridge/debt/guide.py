@@ -5,24 +5,15 @@ from debtcycle import Card, Rules
 
 from ..frontend import Data, counted, topics
 
-
-def _card(card: Card, rules: Rules) -> Data:
-    family = card.name.lower().split("_")[0]
-    topic = {
-        "steal": "target",
-        "draw": "target",
-        "gamble": "gamble",
-        "reverse": "reverse",
-        "debt": "goal",
-    }.get(family)
-    return {
-        "title": str(card),
-        "text": debtcycle.describe(card),
-        "count": rules.deck[card],
-        "picture": family,
-        "topics": [topic] if topic else [],
-        "own": False,
-    }
+_PICTURES = {
+    "give_debt": "steal",
+    "swap_debts": "swap",
+    "take_card": "take",
+    "discard_debt": "discard",
+    "draw": "draw",
+    "reverse": "reverse",
+    "extra_plays": "double",
+}
 
 
 def guide(rules: Rules) -> Data:
@@ -30,7 +21,7 @@ def guide(rules: Rules) -> Data:
     choice = "must play a card if they can" if rules.must_play else "plays one card or passes"
     top_roll = "It can come back round to you" if rules.self_target else "It never lands on you"
     penalty = rules.lost_gamble_draws
-    loss = f"you draw {counted(penalty, 'card')}" if penalty else "you lose only the card"
+    loss = f"you draw {counted(penalty, 'card')}" if penalty else "that part of it does nothing"
     reversal = (
         "Everyone else then plays again, and you go first from then on."
         if rules.reverse_restarts
@@ -38,7 +29,7 @@ def guide(rules: Rules) -> Data:
     )
     return {
         "opening": "Round 1",
-        "cards": {card.name.lower(): _card(card, rules) for card in rules.deck},
+        "cards": {card.name.lower(): _card(card, rules) for card in rules.kinds},
         "topics": topics(
             goal=(
                 "Get out of debt",
@@ -52,19 +43,39 @@ def guide(rules: Rules) -> Data:
             ),
             target=(
                 "Rolled targets",
-                "Steal and Draw cards roll a die, and count that many players from you, the way "
-                f"the arrows point. {top_roll}. Steal gives your debts away.",
+                "A die is rolled, and the target is that many players on from you, the way the "
+                f"arrows point. {top_roll}.",
             ),
             gamble=(
                 "Gambles",
-                "A d10 is a ten-sided die. Roll low enough and one debt is gone. "
+                "A d10 is a ten-sided die. Roll low enough and the card works. "
                 f"Roll too high and {loss}.",
             ),
-            reverse=("Reversing", f"Reverse turns the arrows round. {reversal}"),
+            reverse=("Reversing", f"The arrows turn round. {reversal}"),
             ending=(
                 "The end, and ties",
                 f"If {limit}the deck runs out first, the fewest debts win. "
                 "Players who tie share the win.",
             ),
         ),
+    }
+
+
+def _card(card: Card, rules: Rules) -> Data:
+    design = rules.card_list[card]
+    effects = design.on_play
+    pictures = ["gamble" if effect.odds else _PICTURES[effect.verb] for effect in effects]
+    explained_by = {
+        "goal": card is Card.DEBT,
+        "gamble": any(effect.odds for effect in effects),
+        "target": any(effect.to == "rolled" for effect in effects),
+        "reverse": any(effect.reverse for effect in effects),
+    }
+    return {
+        "title": rules.title(card),
+        "text": debtcycle.describe(card, rules),
+        "count": design.count,
+        "picture": "debt" if card is Card.DEBT else next(iter(pictures), "emblem"),
+        "topics": [topic for topic, needed in explained_by.items() if needed],
+        "own": card not in list(Card),
     }

@@ -28,5 +28,7 @@ CAST = [
 
 
 def name_of(card: Creature, rules: Rules) -> str:
+    if card.name:
+        return rules.title(card)
     cast = CAST[card.id // rules.army_size][card.tier.name.lower()]
     return cast[card.id % len(cast)]["name"]

@@ -61,4 +61,4 @@ class Duel(Frontend[Rules, View, Action, Event]):
         return side.hero.health, f"{side.hero.health} health" if side.hero_class else "no hero yet"
 
     def details(self, view: View, legal: Sequence[Action], names: Sequence[str]) -> Data:
-        return forecasts(view, legal)
+        return forecasts(view, legal, names)

@@ -6,23 +6,21 @@ import cardrules
 import duelcreatures as duel
 from duelcreatures import Action, Event, View
 
-from ..frontend import counted
+from ..frontend import Data, counted
 from .creatures import name_of
+
+_MOMENTS = {"on_summon": "on arrival", "on_death": "as it died", "on_turn": "as the turn began"}
 
 
 def line(event: Event, view: View, names: Sequence[str]) -> str | None:
+    def who(seat: int, lane: int | None) -> str:
+        return occupant(view, seat, lane, names)
+
     def owner(seat: int) -> str:
-        return "Your" if seat == view.seat else f"{names[seat]}'s"
-
-    def hero(seat: int) -> str:
-        return "your hero" if seat == view.seat else f"{names[seat]}'s hero"
-
-    def attacker(victim: int, lane: int | None) -> str:
-        seat = 1 - victim
-        return f"{owner(seat)} {'hero' if lane is None else _standing_in(view, seat, lane)}"
+        return _owner(view, seat, names)
 
     match event:
-        case duel.TurnStarted() | duel.CardDrawn() | duel.HeroAttacked():
+        case duel.TurnStarted() | duel.CardDrawn() | duel.HeroAttacked() | duel.Fatigued(damage=0):
             return None
         case duel.PhaseStarted(number):
             return f"Round {number}"
@@ -30,15 +28,47 @@ def line(event: Event, view: View, names: Sequence[str]) -> str | None:
             return f"{names[seat]} summoned {name_of(card, view.rules)} to lane {lane + 1}."
         case duel.CreatureHit(seat, lane, from_lane, damage, health):
             victim = _standing_in(view, seat, lane)
-            return f"{attacker(seat, from_lane)} hit {victim} for {damage} {_left(health)}."
+            return f"{who(1 - seat, from_lane)} hit {victim} for {damage} {_left(health)}."
         case duel.HeroHit(seat, from_lane, damage, health):
-            return f"{attacker(seat, from_lane)} hit {hero(seat)} for {damage} {_left(health)}."
+            victim = "your hero" if seat == view.seat else who(seat, None)
+            return f"{who(1 - seat, from_lane)} hit {victim} for {damage} {_left(health)}."
         case duel.CreatureDied(seat, card, lane):
             return f"{owner(seat)} {name_of(card, view.rules)} died in lane {lane + 1}."
         case duel.Fatigued(seat, cards, damage, health):
             short = f"{owner(seat)} deck was {counted(cards, 'card')} short"
             return f"{short}, which cost {damage} health {_left(health)}."
-    return duel.describe(event, names=names)
+        case duel.Triggered(seat, lane, trigger, str(name)):
+            actor = "hero" if lane is None else view.rules.title(name)
+            return f"{owner(seat)} {actor} acted {_MOMENTS[trigger]}."
+        case duel.WardBroken(seat, lane):
+            return f"{who(seat, lane)} lost its ward."
+        case duel.CreatureDamaged(seat, lane, damage, health):
+            return f"{who(seat, lane)} took {damage} damage {_left(health)}."
+        case duel.CreatureChanged(seat, lane, _, stat, change):
+            deed = f"{'gained' if change > 0 else 'lost'} {abs(change)} {stat}"
+            return f"{who(seat, lane)} {deed}." if change else None
+    return duel.describe(event, view.rules, names=names)
+
+
+def occupant(view: View, seat: int, lane: int | None, names: Sequence[str]) -> str:
+    """Such as "Your hero" or "Magpie's Tusk"."""
+    return (
+        f"{_owner(view, seat, names)} {'hero' if lane is None else _standing_in(view, seat, lane)}"
+    )
+
+
+def fate(mark: Data) -> str:
+    """What a forecast's mark says, as in "It takes 3 damage and dies"."""
+    changes = mark.get("changes", {}).items()
+    parts = [
+        mark.get("ward") and "loses its ward",
+        "damage" in mark and f"takes {mark['damage']} damage",
+        *(f"{'gains' if n > 0 else 'loses'} {abs(n)} {stat}" for stat, n in changes),
+        mark.get("fatal") and "dies",
+        mark.get("acts") and "sets off its effect",
+        mark.get("maybe") and "may be the random target",
+    ]
+    return " and ".join(filter(None, parts))
 
 
 def move(action: Action, view: View) -> str:
@@ -48,7 +78,7 @@ def move(action: Action, view: View) -> str:
         case duel.HeroAttack(int(lane)):
             victim = _standing_in(view, 1 - (view.seat or 0), lane)
             return f"Hero attack on {victim} in lane {lane + 1}"
-    return duel.describe(action)
+    return duel.describe(action, view.rules)
 
 
 def refusal(error: cardrules.IllegalAction, view: View | None) -> str | None:
@@ -75,7 +105,10 @@ def _left(health: int) -> str:
     return f"({health}\N{NO-BREAK SPACE}left)"
 
 
+def _owner(view: View, seat: int, names: Sequence[str]) -> str:
+    return "Your" if seat == view.seat else f"{names[seat]}'s"
+
+
 def _standing_in(view: View, seat: int, lane: int) -> str:
     card = view.sides[seat].lanes[lane]
-    assert card is not None
-    return name_of(card, view.rules)
+    return "new creature" if card is None else name_of(card, view.rules)

@@ -87,20 +87,18 @@ async function loadSheet(sheet) {
   document.body.append(el(".unseen", { "aria-hidden": "true" }, pictures.documentElement));
 }
 
-["icons", "debt", "duel"].forEach(loadSheet);
+["icons", "debt", "duel", "parts"].forEach(loadSheet);
 
-/**
- * A picture from one of the sheets in art/.
- * @param {string} sheet
- * @param {string} name
- */
-export function art(sheet, name) {
-  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  use.setAttribute("href", `#${sheet}-${name}`);
-  svg.setAttribute("aria-hidden", "true");
-  svg.append(use);
-  return svg;
+/** @type {(tag: string, attributes: Record<string, string | number>, ...children: Node[]) => SVGElement} */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
 }
+
+/** A picture from one of the sheets in art/. @type {(sheet: string, name: string) => SVGElement} */
+export const art = (sheet, name) => svg("svg", { "aria-hidden": "true" }, svg("use", { href: `#${sheet}-${name}` }));
 
 /**
  * The value of an attribute that is either there or not.

@@ -11,7 +11,7 @@ import { el } from "./dom.js";
  */
 export function gallery(game, guide) {
   const entries = game.exhibits(guide).map(({ title, picture, facts }) =>
-    el("li", {}, picture, el("div", {}, el("h4", {}, title), facts.filter(Boolean).map((fact) => el("p", {}, fact)))),
+    el("li", {}, picture, el("h4", {}, title), facts.filter(Boolean).map((fact) => el("p", {}, fact))),
   );
   return el("ul.gallery", { "aria-label": "The cards" }, entries);
 }

@@ -106,6 +106,17 @@ export async function recoil(attacker, target) {
   return animate(attacker, { zIndex: [5, 5], translate: [offset(attacker, target, 0.7), "0 0"] }, 220, "ease-out");
 }
 
+/** Draw the eye to what is acting. @param {Element} element */
+export function glow(element) {
+  return animate(element, { scale: [1, 1.14, 1], filter: ["none", "brightness(1.6) drop-shadow(0 0 10px #ffe7ad)", "none"] }, 380);
+}
+
+/** Send a small picture from one element to another. @type {(picture: Node, from: Element, to: Element) => Promise<void>} */
+export async function dart(picture, from, to) {
+  if (isInstant()) return;
+  return overlay(el(".dart", {}, picture), to, { translate: [offset(to, from), "0 0"], scale: [0.6, 1.3] }, 220, "ease-in");
+}
+
 /** @param {Element} element */
 export function shake(element) {
   return animate(element, { translate: ["0", "-7px", "6px", "-4px", "2px", "0"] }, 220);
@@ -113,7 +124,7 @@ export function shake(element) {
 
 /**
  * A word or number that pops up over an element.
- * @type {(text: string, anchor: Element, tone: "good" | "bad" | "plain") => Promise<void>}
+ * @type {(text: string | (string | Node)[], anchor: Element, tone: "good" | "bad" | "plain") => Promise<void>}
  */
 export function callout(text, anchor, tone) {
   const frames = [

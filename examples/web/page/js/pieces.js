@@ -15,6 +15,8 @@ import { art, el, flag, times } from "./dom.js";
  * @property {string} [refusal]
  * @property {() => unknown} [onclick]
  * @property {() => unknown} [oninspect]
+ * @property {() => unknown} [onpeek]
+ * @property {() => unknown} [onunpeek]
  */
 
 /**
@@ -22,7 +24,7 @@ import { art, el, flag, times } from "./dom.js";
  * @param {Control} control
  * @returns {Attributes}
  */
-export function attributesOf(label, { key, legal, hinted, refusal, onclick, oninspect }) {
+export function attributesOf(label, { key, legal, hinted, refusal, ...listeners }) {
   return {
     "aria-label": label,
     "aria-keyshortcuts": key,
@@ -31,8 +33,7 @@ export function attributesOf(label, { key, legal, hinted, refusal, onclick, onin
     "data-hinted": flag(hinted),
     "data-refused": flag(refusal),
     title: refusal,
-    onclick,
-    oninspect,
+    ...listeners,
   };
 }
 
@@ -57,6 +58,9 @@ export function offer(scene, action) {
     onclick: () => scene.play(action),
   };
 }
+
+/** What Python says that a move will do. @type {<K extends Kit>(scene: Scene<K>, action: K["Action"]) => K["Details"]["forecasts"][number] | undefined} */
+export const forecastOf = ({ details }, action) => details?.forecasts.find((each) => matches(each.action, action));
 
 /** @param {string | null | undefined} key */
 export const keyCap = (key) => key && el("kbd", { "aria-hidden": "true" }, key.toUpperCase());

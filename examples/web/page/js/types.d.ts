@@ -9,6 +9,13 @@ export interface Topic {
   text: string;
 }
 
+/** What a move will do, as far as that is certain: as marks for the board, and in words. */
+export interface Forecast<M = unknown> {
+  action: debt.Action | duel.Action;
+  marks: M[];
+  text: string;
+}
+
 /** The types that differ between the games. */
 export interface Kit {
   Rules: debt.Rules | duel.Rules;
@@ -16,7 +23,7 @@ export interface Kit {
   Action: debt.Action | duel.Action;
   Event: debt.Event | duel.Event;
   Guide: { topics: Record<string, Topic>; opening?: string };
-  Details: {};
+  Details: { forecasts: Forecast[] };
 }
 
 export interface DebtKit extends Kit {
@@ -25,6 +32,7 @@ export interface DebtKit extends Kit {
   Action: debt.Action;
   Event: debt.Event;
   Guide: Kit["Guide"] & { cards: Record<string, DebtCard> };
+  Details: { forecasts: Forecast<{ seat: number; debts: number; cards: number }>[] };
 }
 
 export interface DebtCard extends Topic {
@@ -47,15 +55,25 @@ export interface Blow {
 }
 
 /** What a move will do to the creature in a lane, or with null to a hero. */
-export interface Mark extends Blow {
+export interface Mark extends Partial<Blow> {
   seat: number;
   lane: number | null;
+  words: string;
+  changes?: Partial<Record<Stat, number>>;
+  /** It loses its ward; it sets off an effect; it may be the random target; chance may add damage. */
+  ward?: boolean;
+  acts?: boolean;
+  maybe?: boolean;
+  more?: boolean;
 }
 
 export interface DuelCard extends Topic {
   tier: string;
   cost: number;
   ranges: Ranges;
+  /** Each is also the key of a topic. */
+  keywords: string[];
+  triggers: string[];
   copies: string;
   own: boolean;
 }
@@ -70,12 +88,12 @@ export interface DuelKit extends Kit {
     cast: Record<string, { name: string; kind: string }[]>[];
     army_size: number;
     cards: Record<string, DuelCard>;
-    classes: Record<string, Topic & { hero: Ranges }>;
+    classes: Record<string, Topic & { hero: Ranges; offered: boolean; own: boolean }>;
     /** The classes that each seat may choose. */
     choices: string[][];
   };
   Details: {
-    forecasts: { action: duel.Action; marks: Mark[]; wins: boolean }[];
+    forecasts: (Forecast<Mark> & { wins: boolean })[];
     /** What an empty deck will cost this round: as things stand, and by id after summoning a card. */
     fatigue: Blow | null;
     fatigue_after: Record<number, Blow | null>;
@@ -210,7 +228,7 @@ export interface Game<K extends Kit = Kit> {
   /** The keys of the topics that are worth a tip at this moment, most pressing first. */
   tips(scene: Scene<K>): (string | false)[];
   /** The pictures of the Rules dialog, each with its meaning. */
-  glossary?(): [Node, string][];
+  glossary?(guide: K["Guide"]): [Node, string][];
   exhibits(guide: K["Guide"]): Exhibit[];
   keys: [string, string][];
   music: Tune;

@@ -1,7 +1,7 @@
 // What each event looks and sounds like. `land` redraws the board, so look elements up after it.
 
 import { sound } from "../audio/effects.js";
-import { art, el } from "../dom.js";
+import { art, counted, el } from "../dom.js";
 import { animate, banner, callout, fly, overlay, pause, shake } from "../motion.js";
 import { cardBack } from "../pieces.js";
 import { cardFace } from "./cards.js";
@@ -39,6 +39,7 @@ export async function animateEvent(event, board, { view, names, guide }, land) {
     case "CardPlayed": {
       const own = event.seat === view.seat;
       const from = own ? board.part(`[data-card="${event.card}"]`) : board.cardsOf(event.seat);
+      if (own) from.scrollIntoView({ block: "nearest", inline: "nearest" });
       if (own && !from.matches("[data-stacked]")) from.classList.add("gone");
       await fly(face(event.card), from, board.part(".discards"), 300);
       land();
@@ -75,6 +76,25 @@ export async function animateEvent(event, board, { view, names, guide }, land) {
       sound("gain");
       callout("−1", board.debtsOf(event.seat), "good");
       return fly(face("debt"), board.debtsOf(event.seat), board.part(".discards"), 360);
+
+    case "DebtsSwapped": {
+      const [ours, theirs] = [board.debtsOf(event.seat), board.debtsOf(event.target)];
+      sound("whoosh");
+      await Promise.all([fly(face("debt"), ours, theirs, 480), fly(face("debt"), theirs, ours, 480)]);
+      land();
+      for (const seat of [event.seat, event.target]) callout("⇄", board.debtsOf(seat), "plain");
+      return pause(300);
+    }
+
+    case "CardTaken":
+      sound("draw");
+      return fly(event.card ? face(event.card) : cardBack("debt"), board.cardsOf(event.target), board.cardsOf(event.seat), 420);
+
+    case "PlaysGranted":
+      land();
+      sound("gain");
+      callout(`+${counted(event.plays, "play")}`, board.seat(event.seat), "good");
+      return pause(400);
 
     case "Reversed":
       sound("whoosh");

@@ -1,7 +1,8 @@
 // Draws the table of The Debt Cycle.
 
-import { $, art, counted, el, fill, flag, keepingScroll, patch, times } from "../dom.js";
-import { attributesOf, cardBack, handOf, hiddenHand, keyCap, moveButton, numberKey, offer, offers } from "../pieces.js";
+import { $, $$, art, counted, el, fill, flag, keepingScroll, patch, times } from "../dom.js";
+import { attributesOf, cardBack, forecastOf, handOf, hiddenHand, keyCap, moveButton, numberKey, offer, offers } from "../pieces.js";
+import { read } from "../screen/reader.js";
 import { animateEvent } from "./animations.js";
 import { drawSwitch } from "./auto-draw.js";
 import { cardFace, inspectCard } from "./cards.js";
@@ -45,6 +46,7 @@ export class DebtBoard {
     put(this.part(".actions"), el("p.prompt", {}, prompt(scene)), el(".buttons", {}, scene.afterGame ?? pass));
     keepingScroll(this.root, () => put(this.part(".cards"), hand(scene)));
     this.#switch.hidden = !seated || scene.afterGame !== null;
+    lookAway();
   }
 
   /** @type {(event: Event, land: () => void) => Promise<void>} */
@@ -68,6 +70,7 @@ function seatPanel({ view, names, left }, seat) {
       el("b.who", {}, names[seat]),
       el("span.debts", {}, el("b", {}, debts), debts === 1 ? "debt" : "debts"),
       seat !== view.seat && el("span.holding", {}, holding),
+      el("span.marks"),
     ),
   );
 }
@@ -111,11 +114,27 @@ function hand(scene) {
 function stack(scene, card, key) {
   const words = scene.guide.cards[card];
   const copies = scene.view.hand.filter((held) => held === card).length;
-  const oninspect = () => inspectCard(card, scene.guide);
+  const { marks = [], text = "" } = forecastOf(scene, { type: "Play", card }) ?? {};
+  const oninspect = () => inspectCard(card, scene.guide, text);
+  const onpeek = () => {
+    read(words.title, [words.text, text]);
+    for (const { seat, debts, cards } of marks) {
+      const tags = [changeTag(debts < 0 ? "gain" : "damage", debts, "debt"), changeTag("effect", cards, "card")];
+      fill($(`.debt-board [data-seat="${seat}"] .marks`), tags);
+    }
+  };
   const control = scene.legal.length ? offer(scene, { type: "Play", card }) : { onclick: oninspect };
-  const attributes = attributesOf(`${words.title}, ${copies} in hand. ${words.text}`, { key, oninspect, ...control });
+  const attributes = attributesOf(`${words.title}, ${copies} in hand. ${words.text} ${text}`, { key, oninspect, onpeek, onunpeek: lookAway, ...control });
   const many = copies > 1 && el("b.copies", {}, `×${copies}`);
   return el("button.held", { ...attributes, "data-card": card, "data-stacked": flag(many) }, cardFace(card, words), many, keyCap(key));
+}
+
+/** @type {(look: string, change: number, noun: string) => HTMLElement | false} */
+const changeTag = (look, change, noun) => change !== 0 && el(`b.tag.${look}`, {}, change < 0 ? "−" : "+", counted(Math.abs(change), noun));
+
+function lookAway() {
+  read();
+  for (const holder of $$(".debt-board .marks:not(:empty)")) fill(holder);
 }
 
 /** @param {Scene} scene */

@@ -1,6 +1,7 @@
 // Card faces. Their words come from Python; only the pictures are chosen here.
 
 import { art, el } from "../dom.js";
+import { coloursOf, seal } from "../likeness.js";
 import { inspect } from "../pieces.js";
 
 /** @import { DebtCard, DebtKit, Exhibit } from "../types.js" */
@@ -9,13 +10,13 @@ import { inspect } from "../pieces.js";
  * @param {string} card
  * @param {Pick<DebtCard, "title" | "text" | "picture" | "own">} words
  */
-export function cardFace(card, { title, text, picture }) {
+export function cardFace(card, { title, text, picture, own }) {
   return el(
     "span.card.debt-card",
-    { "data-suit": picture, "data-kind": card },
+    own ? coloursOf(card) : { "data-suit": picture, "data-kind": card },
     el("span.name", {}, title),
-    el("span.picture", {}, art("debt", picture)),
-    text && el("span.text", {}, text),
+    el("span.picture", {}, own ? seal(card, "debt", picture) : art("debt", picture)),
+    text && el("span.text", {}, el("span", {}, text)),
   );
 }
 
@@ -30,7 +31,7 @@ export const exhibits = ({ cards }) =>
  * @param {string} card
  * @param {DebtKit["Guide"]} guide
  */
-export function inspectCard(card, { cards, topics }) {
+export function inspectCard(card, { cards, topics }, foretold = "") {
   const words = cards[card];
-  inspect(words.title, cardFace(card, words), [words.text, ...words.topics.map((key) => topics[key].text)]);
+  inspect(words.title, cardFace(card, words), [words.text, foretold, ...words.topics.map((key) => topics[key].text)]);
 }

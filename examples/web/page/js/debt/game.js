@@ -27,6 +27,7 @@ export default {
 
   tips: ({ view, guide }) => [
     "goal",
+    view.hand.some((card) => guide.cards[card].own) && "inspect",
     ...view.hand.flatMap((card) => guide.cards[card].topics),
     view.hand.length > 0 && "inspect",
     "round",

@@ -2,18 +2,19 @@
 
 import { sound } from "../audio/effects.js";
 import { $, $$, el, fill, flag, keepingScroll, patch } from "../dom.js";
-import { attributesOf, handOf, keyCap, matches, moveButton, numberKey, offer, offers } from "../pieces.js";
+import { attributesOf, forecastOf, handOf, keyCap, matches, moveButton, numberKey, offer, offers } from "../pieces.js";
 import { restoreFocus } from "../screen/keyboard.js";
 import { dragFrom } from "../screen/pointer.js";
+import { read } from "../screen/reader.js";
 import { toast } from "../toast.js";
 import { animateEvent } from "./animations.js";
-import { creatureCard, damageTag, identity, inspectCreature, spokenBlow, spokenCreature } from "./cards.js";
+import { cardFacts, creatureCard, inspectCreature, nameOf, spokenCreature } from "./cards.js";
 import { classChoice, heroFace, inspectHero, spokenHero, supplies } from "./heroes.js";
-import { forecastOf, markFrom } from "./readings.js";
+import { markHolder, showMarks } from "./marks.js";
 
-/** @import { Creature, Event } from "duelcreatures" */
+/** @import { Action, Creature, Event } from "duelcreatures" */
 /** @import { Control } from "../pieces.js" */
-/** @import { Board, DuelKit } from "../types.js" */
+/** @import { Board, DuelKit, Mark } from "../types.js" */
 /** @typedef {import("../types.js").Scene<DuelKit>} Scene */
 /** @typedef {{type: "Summon", card_id: number} | {type: "HeroAttack"}} Aim A move that still lacks its lane. */
 
@@ -24,6 +25,8 @@ export class DuelBoard {
   #scene = /** @type {Scene} */ ({});
   /** @type {Aim | null} */
   #aim = null;
+  /** What `#usualMarks` found for this drawing. @type {Mark[]} */
+  #marks = [];
 
   part = (/** @type {string} */ selector) => $(selector, this.root);
   side = (/** @type {number} */ seat) => this.part(`.side[data-seat="${seat}"]`);
@@ -60,9 +63,11 @@ export class DuelBoard {
     const [near, far] = [this.#near, 1 - this.#near];
     this.root.dataset.phase = view.phase;
     if (view.phase === "choose") return void put(this.root, classChoice(this.#scene));
+    this.#marks = this.#usualMarks();
     const hand = handOf(view.hand.map((card, index) => this.#handCard(card, index)), 6);
     keepingScroll(this.root, () => put(this.root, this.#side(far), this.#lanes(far), this.#lanes(near), this.#side(near), hand, this.#actions()));
     this.#fitLanes();
+    this.#lookAway();
   }
 
   /** Lanes scroll only if they must, since that clips a creature's lunge. */
@@ -97,9 +102,13 @@ export class DuelBoard {
   #target(seat, lane) {
     const aim = this.#aim;
     const key = lane === null ? "a" : numberKey(lane);
-    if (aim?.type === "HeroAttack" && seat !== this.#near) return { key, ...offer(this.#scene, { ...aim, lane }) };
-    if (aim?.type === "Summon" && seat === this.#near && lane !== null) return { key, ...offer(this.#scene, { ...aim, lane }) };
-    return null;
+    const action = aim && /** @type {Action} */ ({ ...aim, lane });
+    if (!action || (action.type === "Summon" ? seat !== this.#near || lane === null : seat === this.#near)) return null;
+    // A plain hero attack marks only its target, so all the targets' marks can stay.
+    const forecast = forecastOf(this.#scene, action);
+    const telling = action.type === "Summon" || (forecast && forecast.marks.length > 1);
+    const card = lane === null ? null : this.#scene.view.sides[seat].lanes[lane];
+    return { key, ...offer(this.#scene, action), ...this.#peek(card, telling ? forecast : undefined) };
   }
 
   /** Whether the hint's move ends here. @type {(seat: number, lane: number | null) => boolean} */
@@ -107,9 +116,53 @@ export class DuelBoard {
     return !this.#aim && matches(this.#scene.hint, { type: seat === this.#near ? "Summon" : "HeroAttack", lane });
   }
 
-  /** What the hero attack that is being aimed would do here, or else what End turn will. */
-  #blow(/** @type {number} */ seat, /** @type {number | null} */ lane) {
-    return markFrom(this.#scene, this.#aim?.type === "HeroAttack" ? { type: "HeroAttack", lane } : { type: "EndTurn" }, seat, lane);
+  /** The forecasts of a move, one for each lane that it can be aimed at. @param {Aim} aim */
+  #forecasts(aim) {
+    return this.#scene.details?.forecasts.filter(({ action }) => matches(action, aim)) ?? [];
+  }
+
+  /** What the move that is being aimed would do, or else what End turn will. */
+  #usualMarks() {
+    const forecasts = this.#aim ? this.#forecasts(this.#aim) : [];
+    if (!forecasts.length) return forecastOf(this.#scene, { type: "EndTurn" })?.marks ?? [];
+    // Until a lane is pointed at, each place shows what aiming at it would do, or what happens wherever the aim is.
+    const everywhere = (/** @type {Mark} */ { seat, lane, words }) => forecasts.every(({ marks }) => marks.some((mark) => matches(mark, { seat, lane, words })));
+    const aimed = forecasts.flatMap(({ action, marks }) => marks.filter(({ seat, lane }) => matches(action, { lane }) && (lane !== null || seat !== this.#near)));
+    return [...aimed, ...forecasts[0].marks.filter((mark) => everywhere(mark) && !aimed.some((other) => matches(other, { seat: mark.seat, lane: mark.lane })))];
+  }
+
+  /** @param {Mark[]} marks */
+  #showMarks(marks) {
+    const fatigue = this.#fatigue;
+    showMarks(this.root, fatigue ? [...marks, { seat: this.#near, lane: null, words: "", ...fatigue }] : marks);
+  }
+
+  /** @type {(seat: number, lane: number | null) => string} */
+  #spokenMark(seat, lane) {
+    const mark = this.#marks.find((each) => matches(each, { seat, lane }));
+    return mark ? `. It ${mark.words}` : "";
+  }
+
+  /** What a card will do when it is summoned, if its lane makes no difference. @param {Creature} card */
+  #foretold(card) {
+    const texts = new Set(this.#forecasts({ type: "Summon", card_id: card.id }).map(({ text }) => text));
+    return texts.size === 1 ? [...texts][0] : "";
+  }
+
+  /** While a control is pointed at, its card is read out beside the board, and its move is marked on it. @type {(card?: Creature | null, forecast?: DuelKit["Details"]["forecasts"][number]) => Control} */
+  #peek(card, forecast) {
+    const onpeek = () => {
+      const shown = card ?? this.#picked;
+      if (forecast) this.#showMarks(forecast.marks);
+      if (shown) read(nameOf(this.#scene, shown), [...cardFacts(this.#scene, shown), shown.name && (forecast?.text ?? this.#foretold(shown))]);
+    };
+    return { onpeek, onunpeek: () => this.#lookAway() };
+  }
+
+  #lookAway() {
+    this.#showMarks(this.#marks);
+    read();
+    this.#peek().onpeek?.();
   }
 
   /** What the empty deck will cost this round, with the card that is being summoned. */
@@ -124,9 +177,8 @@ export class DuelBoard {
     const near = seat === this.#near;
     const oninspect = () => inspectHero(scene, seat);
     const control = { oninspect, ...(this.#target(seat, null) ?? { onclick: oninspect, hinted: this.#hintEndsAt(seat, null) }) };
-    const blow = near ? this.#fatigue : this.#blow(seat, null);
-    const attributes = attributesOf(spokenHero(scene, seat) + spokenBlow(blow), control);
-    const hero = el("button.hero", attributes, heroFace(scene, seat), blow && damageTag(blow), keyCap(control.key));
+    const attributes = attributesOf(spokenHero(scene, seat) + this.#spokenMark(seat, null), control);
+    const hero = el("button.hero", attributes, heroFace(scene, seat), markHolder(seat, null), keyCap(control.key));
     const state = { "data-seat": seat, "data-to-move": flag(scene.view.to_move === seat) };
     return el(`section.side.${near ? "ours" : "theirs"}`, state, hero, supplies(scene, seat));
   }
@@ -138,13 +190,12 @@ export class DuelBoard {
     const slots = scene.view.sides[seat].lanes.map((card, lane) => {
       const oninspect = () => card && inspectCreature(scene, card, true);
       const advise = () => near && offers(scene, { type: "Summon" }) && toast("Pick a card from your hand first.");
-      const control = { oninspect, ...(this.#target(seat, lane) ?? { onclick: card ? oninspect : advise, hinted: this.#hintEndsAt(seat, lane) }) };
-      const blow = this.#blow(seat, lane);
+      const control = { oninspect, ...this.#peek(card), ...(this.#target(seat, lane) ?? { onclick: card ? oninspect : advise, hinted: this.#hintEndsAt(seat, lane) }) };
       const holds = card ? spokenCreature(scene, card) + (card.ready ? "" : ", asleep") : "empty";
       const owner = seat === scene.view.seat ? "Your" : `${scene.names[seat]}'s`;
-      const attributes = attributesOf(`${owner} lane ${lane + 1}: ${holds}${spokenBlow(blow)}`, control);
+      const attributes = attributesOf(`${owner} lane ${lane + 1}: ${holds}${this.#spokenMark(seat, lane)}`, control);
       const face = card ? creatureCard(scene, card, true) : el("span.number", {}, lane + 1);
-      return el("button.slot", { ...attributes, "data-lane": lane }, face, blow && damageTag(blow), control.legal && keyCap(control.key));
+      return el("button.slot", { ...attributes, "data-lane": lane }, face, markHolder(seat, lane), control.legal && keyCap(control.key));
     });
     return el(`.lanes.${near ? "ours" : "theirs"}`, { "data-seat": seat, "--lanes": slots.length, "data-many": flag(slots.length > 5) }, slots);
   }
@@ -155,8 +206,8 @@ export class DuelBoard {
     /** @type {Aim} */
     const aim = { type: "Summon", card_id: card.id };
     const key = this.#aim ? null : numberKey(index);
-    const oninspect = () => inspectCreature(scene, card);
-    const control = { key, oninspect, ...(scene.legal.length ? this.#beginning(aim) : { onclick: oninspect }) };
+    const oninspect = () => inspectCreature(scene, card, false, this.#foretold(card));
+    const control = { key, oninspect, ...this.#peek(card), ...(scene.legal.length ? this.#beginning(aim) : { onclick: oninspect }) };
     // A card that cannot be summoned stays where it is, and says why.
     const pickUp = () => (offers(scene, aim) ? (this.#setAim(aim), creatureCard(scene, card)) : (control.onclick?.(), null));
     const drop = (/** @type {Element | null} */ target) => {
@@ -165,7 +216,7 @@ export class DuelBoard {
       else if (!target?.closest(`[data-card="${card.id}"]`)) this.#setAim(null); // A slip of the hand is a click.
     };
     const attributes = {
-      ...attributesOf(`${spokenCreature(scene, card)}, costs ${card.cost}`, control),
+      ...attributesOf(`${spokenCreature(scene, card)}. Costs ${card.cost}. ${this.#foretold(card)}`, control),
       "data-card": card.id,
       "aria-pressed": String(matches(this.#aim, aim)),
       onpointerdown: scene.legal.length > 0 && ((/** @type {PointerEvent} */ press) => dragFrom(press, { pickUp, drop })),
@@ -193,14 +244,14 @@ export class DuelBoard {
       return [attack, moveButton("End turn", { key: "e", ...offer(scene, { type: "EndTurn" }) })];
     }
     return [
-      card && el("button.button", { onclick: () => inspectCreature(scene, card) }, "Inspect"),
+      card && el("button.button", { onclick: () => inspectCreature(scene, card, false, this.#foretold(card)) }, "Inspect"),
       el("button.button", { "data-key": "escape", onclick: () => this.#setAim(null) }, "Cancel", keyCap("esc")),
     ];
   }
 
   #prompt() {
     const [scene, card] = [this.#scene, this.#picked];
-    if (card) return `Choose a lane for ${identity(scene, card).name}.`;
+    if (card) return `Choose a lane for ${nameOf(scene, card)}.`;
     if (this.#aim) return "Choose a target.";
     if (forecastOf(scene, { type: "EndTurn" })?.wins) return "End your turn to win!";
     if (offers(scene, { type: "Summon" })) return "Pick a card to summon.";

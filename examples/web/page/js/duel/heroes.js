@@ -1,6 +1,7 @@
 // The choice of a class, and each hero's panel.
 
 import { art, counted, el, flag, times } from "../dom.js";
+import { likeness } from "../likeness.js";
 import { attributesOf, inspect, keyCap, numberKey, offer } from "../pieces.js";
 import { healthBar, spokenStats, statRanges, stats } from "./cards.js";
 import { fullHeroHealth, fullMana } from "./readings.js";
@@ -11,15 +12,17 @@ import { fullHeroHealth, fullMana } from "./readings.js";
 
 const MOST_PIPS = 14;
 
-/** @param {string} heroClass */
-const portrait = (heroClass) => el(`span.portrait.${heroClass}`, {}, art("duel", heroClass));
+/** @type {(guide: DuelKit["Guide"], name: string) => HTMLElement} */
+const portrait = ({ classes }, name) => (classes[name].own ? likeness("span.portrait", name) : el(`span.portrait.${name}`, {}, art("duel", name)));
 
 /** @type {(scene: Scene, seat: number) => string} */
 const classOf = ({ view }, seat) => view.sides[seat].hero_class ?? "";
 
-/** @type {(guide: DuelKit["Guide"]) => Exhibit[]} */
-export const classExhibits = ({ classes }) =>
-  Object.entries(classes).map(([name, { title, text, hero }]) => ({ title, picture: portrait(name), facts: [statRanges(hero), text] }));
+/** @type {(guide: DuelKit["Guide"], own: boolean) => Exhibit[]} */
+export const classExhibits = (guide, own) =>
+  Object.entries(guide.classes)
+    .filter(([, row]) => row.own === own)
+    .map(([name, { title, text, hero, offered }]) => ({ title, picture: portrait(guide, name), facts: [statRanges(hero), text, !offered && "Nobody can choose this class. The rules may give it to a seat."] }));
 
 /** @param {Scene} scene */
 export function classChoice(scene) {
@@ -29,7 +32,7 @@ export function classChoice(scene) {
     const key = numberKey(index);
     const attributes = attributesOf(`${title}. ${text}`, { key, ...offer(scene, { type: "ChooseClass", hero_class: /** @type {HeroClass} */ (name) }) });
     const taken = scene.names.filter((_, seat) => classOf(scene, seat) === name);
-    return el("button.choice", attributes, portrait(name), el("b", {}, title), statRanges(hero), el("span", {}, text), taken.length > 0 && el("i.taken", {}, taken.join(", ")), keyCap(key));
+    return el("button.choice", attributes, portrait(guide, name), el("b", {}, title), statRanges(hero), el("span", {}, text), taken.length > 0 && el("i.taken", {}, taken.join(", ")), keyCap(key));
   });
   return [el("h2.prompt", {}, scene.status ?? "Choose your hero"), scene.afterGame ? el(".buttons", {}, scene.afterGame) : el(".choices", {}, choices)];
 }
@@ -43,14 +46,14 @@ export function spokenHero(scene, seat) {
 export function heroFace(scene, seat) {
   const [{ hero }, heroClass] = [scene.view.sides[seat], classOf(scene, seat)];
   const name = el("span.who", {}, el("b", {}, scene.names[seat]), ` ${scene.guide.classes[heroClass].title}`);
-  return [portrait(heroClass), name, healthBar(hero.health, fullHeroHealth(scene, seat)), stats(hero)];
+  return [portrait(scene.guide, heroClass), name, healthBar(hero.health, fullHeroHealth(scene, seat)), stats(hero)];
 }
 
 /** @type {(scene: Scene, seat: number) => void} */
 export function inspectHero(scene, seat) {
   const [{ hero }, heroClass] = [scene.view.sides[seat], classOf(scene, seat)];
   const { title, text } = scene.guide.classes[heroClass];
-  inspect(title, portrait(heroClass), [
+  inspect(title, portrait(scene.guide, heroClass), [
     `${hero.attack} attack, ${hero.defence} defence, and ${hero.health} of ${fullHeroHealth(scene, seat)} health.`,
     text,
     scene.guide.topics.hero_attack.text,
@@ -66,11 +69,11 @@ function meter(kind, label, amount, full) {
 /** Mana, hero mana and the sizes of the piles. @type {(scene: Scene, seat: number) => HTMLElement} */
 export function supplies(scene, seat) {
   const { view, rules } = scene;
-  const side = view.sides[seat];
+  const [side, mana] = [view.sides[seat], view.to_move === seat ? view.mana : 0];
   return el(
     ".supplies",
     {},
-    meter("mana", "Mana", view.to_move === seat ? view.mana : 0, fullMana(scene, seat)),
+    meter("mana", "Mana", mana, Math.max(mana, fullMana(scene, seat))),
     meter("hero-mana", "Hero mana", side.hero_mana, rules.hero_attack_cost),
     el(
       ".counts",

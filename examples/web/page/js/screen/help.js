@@ -28,7 +28,7 @@ export function showHelp(game, guide) {
   openSheet(
     { id: "help", title: "How to play", key: "r" },
     topics,
-    game.glossary && [el("h3", {}, "On the table"), list(game.glossary())],
+    game.glossary && [el("h3", {}, "On the table"), list(game.glossary(guide))],
     el("h3", {}, "The cards"),
     gallery(game, guide),
     el("h3", {}, "Keys"),

@@ -2,6 +2,7 @@
 
 import { $, $$ } from "../dom.js";
 import { hurry } from "../motion.js";
+import { peekAt } from "./reader.js";
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -66,6 +67,7 @@ function onKey(event, board) {
 export function listenToKeyboard(board) {
   addEventListener("keydown", (event) => onKey(event, board));
   addEventListener("pointerdown", () => document.body.classList.remove("keyboard"));
+  addEventListener("focusin", ({ target }) => document.body.classList.contains("keyboard") && peekAt(target));
 }
 
 /** Press the keys that had to wait, until the board is busy again. */

@@ -2,6 +2,7 @@
 
 import { $, el } from "../dom.js";
 import { hurry } from "../motion.js";
+import { peekAt } from "./reader.js";
 
 const DOUBLE_TAP_MS = 300;
 const LONG_PRESS_MS = 450;
@@ -47,6 +48,9 @@ export function listenToPointer(board) {
     followPress((move) => isNear(press, move) || clearTimeout(timer), () => clearTimeout(timer));
   });
 
+  board.addEventListener("pointermove", (move) => move.pointerType === "mouse" && !move.buttons && peekAt(move.target));
+  board.addEventListener("pointerleave", () => peekAt(null));
+
   board.addEventListener("contextmenu", (event) => {
     event.preventDefault();
     if (lastPress?.pointerType !== "touch") buttonAt(event)?.dispatchEvent(new Event("inspect"));
@@ -82,6 +86,7 @@ export function dragFrom(press, { pickUp, drop }) {
         carried = $("#effects").appendChild(el(".floating.carried", { "--card": `${width}px` }, picture));
       }
       Object.assign(carried.style, { left: `${move.clientX}px`, top: `${move.clientY}px` });
+      peekAt(document.elementFromPoint(move.clientX, move.clientY));
     },
     (end) => {
       carried?.remove();

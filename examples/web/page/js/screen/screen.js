@@ -9,6 +9,7 @@ import { clock, setClock } from "./clock.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { log, narrator, showLog, showWholeLog } from "./log.js";
 import { listenToPointer } from "./pointer.js";
+import { read, reader } from "./reader.js";
 import { connectSettings } from "./settings.js";
 import { hideTip, tip } from "./tips.js";
 
@@ -39,7 +40,7 @@ document.body.prepend(
     tool("speed", "speed", "Speed", "s"),
     tool("mute", "sound", "Mute", "m"),
   ),
-  el("main", { id: "game" }, board, el("aside", { "aria-label": "What has happened" }, tip, log)),
+  el("main", { id: "game" }, board, el("aside", { "aria-label": "What has happened" }, tip, reader, log)),
   effects,
   narrator,
 );
@@ -71,6 +72,7 @@ export function leaveGame() {
   setCaption("");
   setClock(null);
   hideTip();
+  read();
   clearToast();
   hurry(false);
   playMusic(null);

@@ -1,0 +1,66 @@
+"""What playing a card will do, as far as the first roll or draw."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from functools import reduce
+from itertools import takewhile
+
+import debtcycle
+from debtcycle import Action, CardDrawn, CardTaken, Event, Play, View
+
+from ..frontend import Data, counted
+
+
+def forecasts(view: View, legal: Sequence[Action], names: Sequence[str]) -> Data:
+    return {"forecasts": [_forecast(view, each, names) for each in legal if isinstance(each, Play)]}
+
+
+def _forecast(view: View, action: Play, names: Sequence[str]) -> Data:
+    certain = debtcycle.preview(view, action)
+    after = reduce(debtcycle.follow, certain, view)
+    rest = _sampled_events(view, action)[len(certain) :]
+    dealt = _dealt_next(view, action, rest)
+    marks, said = [], []
+    for seat, name in enumerate(names):
+        debts, cards = after.debts[seat] - view.debts[seat], dealt[seat]
+        if debts:
+            said.append(f"{name} will have {counted(after.debts[seat], 'debt')}.")
+        if cards:
+            verb = "lose" if cards < 0 else "draw" if isinstance(rest[0], CardDrawn) else "take"
+            said.append(f"{name} will {verb} {counted(abs(cards), 'card')}.")
+        if debts or cards:
+            marks.append({"seat": seat, "debts": debts, "cards": cards})
+    if after.direction != view.direction:
+        said.append("The arrows will turn round.")
+    if after.doubled and not view.doubled:
+        said.append(f"You may play {counted(after.plays_left, 'more card')}.")
+    if after.result is not None:
+        said.append("You will win." if view.seat in after.result.winners else "You will lose.")
+    if said and rest:
+        said.append("The rest depends on chance.")
+    return {
+        "action": debtcycle.GAME.to_data(action),
+        "marks": marks,
+        "text": f"If you play it now: {' '.join(said)}" if said else "",
+    }
+
+
+def _sampled_events(view: View, action: Play) -> list[Event]:
+    rng = random.Random(0)
+    events: list[Event] = []
+    debtcycle.apply(debtcycle.sample_state(view, rng), action, rng, on_event=events.append)
+    return events
+
+
+def _dealt_next(view: View, action: Play, rest: Sequence[Event]) -> Counter[int]:
+    """A preview stops where cards change hands. Which cards is luck, but how many is not."""
+    dealt: Counter[int] = Counter()
+    if any(effect.to == "fewest_debts" for effect in view.rules.card_list[action.card].on_play[1:]):
+        return dealt  # Whom that reaches can depend on what is drawn before it.
+    for event in takewhile(lambda event: type(event) is type(rest[0]), rest):
+        if isinstance(event, CardDrawn | CardTaken):
+            dealt[event.seat] += 1
+        if isinstance(event, CardTaken):
+            dealt[event.target] -= 1
+    return dealt

@@ -1,0 +1,145 @@
+"""A designer's own cards on the page, in Chromium."""
+
+import pytest
+
+import cardrules
+import debtcycle
+import duelcreatures
+from tests.examples.web_cards import FILES, MARKUP, own_debt_cycle, own_duel, own_rules
+from tests.examples.web_support import MINUS, UPRIGHT, fresh, spied_tab
+
+pytestmark = pytest.mark.browser
+
+TABLES = {debtcycle: own_debt_cycle, duelcreatures: own_duel}
+WATCH_EFFECTS = """() => {
+    window.effects = [];
+    const picture = (node) => node.querySelector("use")?.getAttribute("href") ?? "";
+    const note = (node) => effects.push(node.textContent + picture(node));
+    new MutationObserver((changes) => changes.forEach((each) => each.addedNodes.forEach(note)))
+        .observe(document.querySelector("#effects"), {childList: true});
+}"""
+
+
+@pytest.fixture(scope="module")
+def tab():
+    yield from spied_tab()
+
+
+@pytest.fixture
+def player(tab):
+    yield from fresh(tab)
+
+
+def tags(player, side):
+    return player.texts(f".lanes.{side} .marks")
+
+
+def test_a_file_shows_each_card_with_its_text_and_a_picture_of_its_own(player, game):
+    player.open_file(game, FILES[game])
+    rules = own_rules(game)
+    titles = player.texts("#cards h4")
+    assert titles[:4] == [rules.title(card) for card in list(rules.card_list)[-4:]]
+    assert MARKUP in titles
+    assert player.page.locator("#cards img, #cards h4 *").count() == 0
+    pictures = player.page.eval_on_selector_all(
+        "#cards .card[data-own-art], #cards .card [data-own-art]",
+        "all => all.map(one => one.querySelector('svg').innerHTML)",
+    )
+    assert len(set(pictures)) == 4
+    assert player.page.evaluate("""[...document.querySelectorAll("#cards use")].every(
+        use => document.getElementById(use.getAttribute("href").slice(1)))""")
+    player.check_layout()
+
+
+def test_a_wrong_card_gets_the_librarys_error_with_its_line(player):
+    player.open_file(duelcreatures, '[cards.wall]\ncount = 2\nkeywords = ["gaurd"]')
+    error = player.text(".news .bad")
+    assert error.startswith("mine.toml cannot be used: cards.wall.keywords[0]")
+    assert "guard" in error
+    assert "line 3" in error
+
+
+def test_own_cards_can_be_read_at_every_size_and_reached_by_keyboard(player, game):
+    player.resume(TABLES[game]())
+    player.check_layout()
+    player.page.set_viewport_size(UPRIGHT)
+    player.click("text=No tips")
+    rules, read = own_rules(game), {}
+    for _ in range(6):  # The cards, and the buttons between them and the first one.
+        player.press("ArrowRight", "i")
+        if player.sees("#inspection"):
+            read[player.text("#inspection h2")] = player.text("#inspection ul")
+            player.press("i")
+    for card in list(rules.card_list)[-4:]:
+        keywords = getattr(rules.card_list[card], "keywords", ())
+        sentences = game.describe(card, rules).split(". ")[len(keywords) :]
+        for text in [*sentences, *(duelcreatures.GLOSSARY[word] for word in keywords)]:
+            assert text in read[rules.title(card)]
+
+
+def test_ending_the_turn_is_previewed_with_wards_deaths_and_their_effects(player):
+    player.resume(own_duel())
+    # The wall's ward stops lane 1. Lane 2 kills the vampire, which deals 3 to each of ours.
+    assert tags(player, "theirs") == ["✕", f"{MINUS}7", "", "", ""]
+    assert tags(player, "ours") == [f"{MINUS}3", f"{MINUS}3", "", f"{MINUS}3", ""]
+    # Our vampire's 8 attack meets the hero's 11 defence, and drains what it deals.
+    assert player.texts(".hero .marks") == [f"{MINUS}3", "+3"]
+    assert player.page.locator(".theirs [data-lane='0'] [data-badge=ward]").count() == 1
+    player.press("e")
+    assert player.page.locator(".theirs [data-lane='0'] [data-badge=ward]").count() == 0
+    assert "Magpie's Vampire acted as it died." in player.texts("#log li")
+
+
+def test_a_summon_is_previewed_for_the_lane_that_is_pointed_at(player):
+    player.resume(own_duel())
+    player.click(".held:has-text('War drummer')")
+    assert tags(player, "theirs") == ["?", "?", "?", "", ""]
+    assert tags(player, "ours") == ["", "", "", "+2", ""]
+    player.page.hover(".ours [data-lane='2']")
+    assert tags(player, "ours") == ["", "+2", "", "+2", ""]
+
+    player.click(".held:has-text('<img')")  # It draws a card before it deals its damage.
+    assert tags(player, "theirs") == ["", "", f"{MINUS}4", "", ""]
+    player.page.hover(".ours [data-lane='4']")
+    assert tags(player, "theirs") == [""] * 5
+    assert "You draw 1 card. You gain 1 mana. You gain 2 hero mana." in player.text("#reader")
+
+
+def test_a_card_of_the_debt_cycle_is_previewed_on_the_seats(player):
+    player.resume(own_debt_cycle())
+    player.page.hover("[data-card=levy]")
+    assert player.texts(".seat .marks") == ["+1 debt+2 cards", "+1 debt", f"{MINUS}2 debts"]
+    player.page.hover("[data-card=hand]")
+    assert player.texts(".seat .marks") == ["", "+3 debts", f"{MINUS}3 debts"]
+
+
+def test_every_effect_of_the_duel_is_animated(player):
+    player.resume(own_duel())
+    player.page.evaluate(WATCH_EFFECTS)
+    player.animate_without_waiting()
+    player.click(".held:has-text('<img')", ".ours [data-lane='2']")
+    player.click(".held:has-text('War drummer')", ".ours [data-lane='4']")
+    player.press("e")
+    assert set(player.page.evaluate("effects")) > {
+        *("#icons-on_summon", "#icons-on_death", "#icons-on_turn", "✕#icons-ward"),
+        *(f"{MINUS}4", "+1", "+2", "+2#icons-attack", f"{MINUS}1#icons-defence"),
+    }
+
+
+def test_every_effect_of_the_debt_cycle_is_animated(player):
+    player.resume(own_debt_cycle())
+    player.page.evaluate(WATCH_EFFECTS)
+    player.animate_without_waiting()
+    player.click("[data-card=constructor]", "[data-card=pickpocket]", "[data-card=hand]")
+    effects = player.page.evaluate("effects")
+    assert {"+3 plays", "⇄", "DiscardDiscard a debt.#debt-discard"} < set(effects)
+
+
+def test_a_boss_is_met_but_not_offered(player):
+    rules = own_rules(duelcreatures, before='classes = ["any", "lich"]')
+    player.resume(cardrules.Table(duelcreatures.GAME, rules=rules, seed=1))
+    assert player.texts(".choice > b") == ["Warrior", "Gollum", "Elf", "Wizard", "Necromancer"]
+    player.check_layout()
+    player.press("5")
+    assert player.texts(".hero .who") == [f"Magpie {MARKUP}", "You Necromancer"]
+    player.check_layout()
