@@ -68,7 +68,7 @@ def fate(mark: Data) -> str:
         mark.get("acts") and "sets off its effect",
         mark.get("maybe") and "may be the random target",
     ]
-    return " and ".join(filter(None, parts))
+    return " and ".join(part for part in parts if part)
 
 
 def move(action: Action, view: View) -> str:
