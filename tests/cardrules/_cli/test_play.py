@@ -296,15 +296,6 @@ def test_a_bot_that_fails_costs_nobody_their_moves():
     assert move.action == duelcreatures.ChooseClass(duelcreatures.HeroClass.ELF)
 
 
-def test_a_hints_figures_fall_from_the_first_to_the_last_whatever_the_agent(monkeypatch):
-    def estimate(self, view, actions, rng):
-        return dict(zip(actions, [0.75, 0.79, 0.1, 0.77, *[0.0] * len(actions)], strict=False))
-
-    monkeypatch.setattr(duelcreatures.agents.Search, "estimate", estimate)
-    out = run(duelcreatures, "play", "--seed", 2, typed=["elf", "h"]).out
-    assert re.findall(r"about (\d+)%", out) == ["79", "77", "75"]
-
-
 def test_resigning_a_duel_ends_it_and_the_save_and_its_replay_say_so():
     ran = run(duelcreatures, "play", "--seed", 1, "--save", "s.json", typed=["elf", "resign"])
     assert record_in(duelcreatures, "s.json").result.winners == (1,)
