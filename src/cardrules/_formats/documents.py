@@ -67,7 +67,8 @@ def _check_of(game: AnyGame, state: object) -> str:
     """It goes by the JSON form, which no Python version, hash seed or private layout changes."""
     data = game.to_data(state)
     data.pop("rules", None)  # They are stored beside it, and a later release may add an option.
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+    text = json.dumps(data, sort_keys=True, default=lambda _: None)  # A part may have no such form.
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def read_beginning(game: Game[R, S, Any, Any, Any], rules: Any, start: Any) -> tuple[R, S | None]:

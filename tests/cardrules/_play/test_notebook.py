@@ -37,6 +37,13 @@ def test_each_move_has_a_frame_with_what_a_spectator_saw(game):
     assert not re.search(r"<script| id=", record._repr_html_())
 
 
+def test_an_own_card_is_told_by_its_title_which_stays_text():
+    cards = {"audit": debtcycle.CardDesign(count=1000, title="<b>Tax</b>")}
+    page = played(debtcycle, debtcycle.Rules(max_rounds=2, cards=cards))._repr_html_()
+    assert "played &lt;b&gt;Tax&lt;/b&gt;." in page
+    assert "<b>Tax" not in page
+
+
 def test_a_long_game_on_a_wide_table_is_bounded_and_still_reaches_its_end():
     rules = duelcreatures.Rules(
         lanes=32, defence_percent=1000, min_damage=0, fatigue_damage=0, max_rounds=600

@@ -108,6 +108,18 @@ def test_a_leaver_drops_out_of_a_shared_win():
     assert table.result == dc.Result((0, 2), (0.5, 0, 0.5, 0), dc.Ending.ROUND_LIMIT)
 
 
+def test_a_leaver_judges_own_cards_by_what_they_do():
+    effects = {
+        "a_swap": dc.Effect(swap_debts=True, to="next"),
+        "b_levy": dc.Effect(give_debt=1, to="others"),
+        "c_nudge": dc.Effect(draw=1, to="next"),
+    }
+    cards = {name: dc.CardDesign(count=1, on_play=[each]) for name, each in effects.items()}
+    rules = dc.Rules(players=3, must_play=True, cards=cards)
+    start = dc.position(rules, hands=[[Card.STEAL_1, *map(Card, cards)], [], []])
+    assert dc.GAME.passive_action(start) == dc.Play(Card("c_nudge"))
+
+
 def test_a_leaver_who_must_play_touches_no_other_seat_if_it_can():
     hand = [Card.STEAL_2, Card.GAMBLE_30, Card.DRAW_4]
     table = Table(dc.GAME, start=dc.position(dc.Rules.digital(3), hands=[hand, [], []]))
@@ -237,6 +249,12 @@ def test_whatever_tells_of_the_end_names_the_tables_winner(debts, winners):
     for text in (dc.describe(ending), dc.describe(snapshot), table.record()._repr_html_()):
         assert set(re.findall(r"(\d) (?:won|shared)", text)) == {str(*winners)}
         assert "shared" not in text
+
+
+def test_the_check_of_a_stored_position_is_the_same_in_every_process(game):
+    path = FIXTURES / f"{game.__name__}-save-3.json"
+    assert json.loads(path.read_text("utf-8"))["check"]
+    assert Table.load(game.GAME, path).agent_seats == (1,)
 
 
 def test_files_of_format_2_open_whole(game):

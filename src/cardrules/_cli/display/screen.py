@@ -12,6 +12,7 @@ from cardrules._cli.display.story import Line, Story
 from cardrules._cli.display.streams import ask, hanging, is_terminal, printable
 from cardrules._cli.frontend import AnyFrontend, Scene, Seat
 from cardrules._core.extras import MissingExtra, needs_extra
+from cardrules._core.wording import undecided
 
 _ENTER, _LEAVE = "\x1b[?1049h", "\x1b[?1049l"  # The alternate screen, which has no scrollback.
 _HOME, _ERASE_LINE, _ERASE_BELOW = "\x1b[H", "\x1b[2K", "\x1b[J"
@@ -33,7 +34,8 @@ class _BarePainter:
         self._names = [seat.name for seat in seats]
 
     def board(self, scene: Scene[Any, Any]) -> list[str]:
-        return self.text(self._describe(scene.view, names=self._names))
+        view = scene.view if scene.result == scene.view.result else undecided(scene.view)
+        return self.text(self._describe(view, names=self._names))
 
     def narration(self, line: Line, *, old: bool = False) -> list[str]:
         return self.text(line.text)
