@@ -142,7 +142,7 @@ def _show_mistakes(
         say(f"\nMove {mistake.move}: {name} lost {mistake.loss:.0%}.")
         legal = game.legal_actions(game.sample_state(view, random.Random(0)))
         screen.show(Scene(view, seats, legal))
-        left, describe = mistake.chance - mistake.loss, game._describer(view.rules)
+        left = mistake.chance - mistake.loss
         for label, turn, chance in (
             ("Played", mistake.played_turn, left),
             ("Better", mistake.best_turn, mistake.chance),
