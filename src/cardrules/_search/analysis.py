@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 from cardrules._core.checks import shown
 from cardrules._core.game import A, V
 from cardrules._play.agent import raised
+from cardrules._search.endings import FORCED_WIN
 
 V_contra = TypeVar("V_contra", contravariant=True)
 
@@ -29,7 +30,7 @@ def judge(
     """The best move, its payoff, and what `played` lost against it."""
     payoffs = estimate_of(analyst, view, legal, rng)
     rival = max(payoffs, key=payoffs.__getitem__)
-    if payoffs[rival] <= payoffs[played]:
+    if payoffs[played] >= min(payoffs[rival], FORCED_WIN):
         return played, payoffs[played], 0.0
     # The highest of many noisy figures is partly luck, so only fresh estimates count as evidence.
     pair = tuple(action for action in legal if action in (rival, played))

@@ -21,7 +21,8 @@ from cardrules._play.agent import Agent
 from cardrules._search.figures import in_order
 from cardrules._search.proofs import OutOfMoves, Prover, Walker
 
-_DOUBT = 0.01  # of a forced outcome, since the worlds are only a sample
+FORCED_WIN = 0.99  # and not 1, since the worlds are only a sample
+_LEAST_CHANGE = 0.02
 _DEPARTURES = (0, 1, 2, 4, 8, 100)
 _MOST_WORLDS = 100
 # The limits, in moves made.
@@ -58,7 +59,7 @@ def solved_figures(
     asked = {action: figures[action] for action in game.legal_actions(world) if action in figures}
     claims = tuple(_claims(asked, world.to_move, rules.players))
     for action, seat, least in _proved(game, guide, view, claims, deadline):
-        sure = min(least, 1 - _DOUBT)
+        sure = min(least, FORCED_WIN)
         is_own = seat == world.to_move
         figures[action] = max(figures[action], sure) if is_own else min(figures[action], 1 - sure)
     return in_order(figures)
@@ -80,7 +81,7 @@ def _claims(figures: dict[A, float], mover: int, players: int) -> Iterator[_Clai
     seats = sorted(range(players), key=lambda seat: seat != mover)
     for least, seat, action in product((1, 0.5), seats, figures):
         expected = figures[action] if seat == mover else 1 - figures[action]
-        if expected < least - 2 * _DOUBT:
+        if expected < least - _LEAST_CHANGE:
             yield _Claim(action, seat, least)
 
 

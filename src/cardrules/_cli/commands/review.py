@@ -147,7 +147,8 @@ def _show_mistakes(
             ("Played", mistake.played_turn, left),
             ("Better", mistake.best_turn, mistake.chance),
         ):
-            _say_wrapped(f"{label}: {'; '.join(map(describe, turn))}, about {chance:.0%} to win")
+            moves = "; ".join(frontend.describe(action, view.rules) for action in turn)
+            _say_wrapped(f"{label}: {moves}, about {chance:.0%} to win")
         if mistake.played_turn[1:] or mistake.best_turn[1:]:
             _say_wrapped(f"Advice: {found.advice(mistake)}")
 
