@@ -9,9 +9,8 @@ from cardrules._fast.dice import Dice, next_word, set_stream
 from cardrules._fast.kernels import NO_LUCK, AnyBoard, AnyOptions, game
 from cardrules._fast.structs import Cells, Struct
 
-# A search works on an array of boards. The network judges moves on the first.
-SPARE, ROOT, WORLD, TRIAL = range(4)
-BOARDS = 4
+ROOT, WORLD, TRIAL = range(3)  # A search works on an array of boards.
+BOARDS = 3
 EVERY_MOVE = -1
 
 _Real = Annotated[float, np.float64]
@@ -33,12 +32,15 @@ class Arm(Struct):
     losses: int
 
 
-class Search(Struct):
+class Progress(Struct):
+    """How far a search has come."""
+
     dice: Dice
     move_count: int  # or EVERY_MOVE
     budget: int
     spent: int  # 0 starts the search afresh
     finished: int
+    solved: int  # 1 once it has looked for a forced win
     arm_count: int
     live: int  # The first `live` arms are still searched; the rest are in order of merit.
     place: int  # the next arm to be played in this world
@@ -48,7 +50,7 @@ class Search(Struct):
 
 @template
 def set_arms(
-    search: Search, moves: Cells[int], arms: Cells[Arm], root: AnyBoard, rules: AnyOptions
+    search: Progress, moves: Cells[int], arms: Cells[Arm], root: AnyBoard, rules: AnyOptions
 ) -> None:
     """One arm for each set of like moves. Each of `moves` is replaced by its arm's."""
     if search.move_count == EVERY_MOVE:
@@ -65,11 +67,11 @@ def set_arms(
             arm.payoff = arm.score = arm.figure = 0.0
             count += 1
     search.arm_count = search.live = count
-    search.place = search.finished = 0
+    search.place = search.finished = search.solved = 0
 
 
 @template
-def deal_world(search: Search, boards: Cells[AnyBoard], rules: AnyOptions) -> None:
+def deal_world(search: Progress, boards: Cells[AnyBoard], rules: AnyOptions) -> None:
     boards[WORLD] = boards[ROOT]
     world = boards[WORLD]
     world.dice.word = next_word(search.dice)
@@ -96,7 +98,7 @@ def clear(cells: Cells[int]) -> None:
 
 
 @routine
-def rank(search: Search, arms: Cells[Arm]) -> None:
+def rank(search: Progress, arms: Cells[Arm]) -> None:
     """Sort the live arms, the best first."""
     for place in range(1, search.live):
         while place and arms[place].score > arms[place - 1].score:
@@ -105,7 +107,7 @@ def rank(search: Search, arms: Cells[Arm]) -> None:
 
 
 @kernel
-def swap(search: Search, arms: Cells[Arm], one: int, other: int) -> None:
+def swap(search: Progress, arms: Cells[Arm], one: int, other: int) -> None:
     search.swap[0] = arms[one]
     arms[one] = arms[other]
     arms[other] = search.swap[0]

@@ -34,8 +34,13 @@ _templates: set[object] = set()
 
 
 def kernel(function: F) -> F:
-    link(function, function, _OPTIONS | {"forceinline": True})
+    link_kernel(function, function)
     return function
+
+
+def link_kernel(name: Callable[..., Any], body: Callable[..., Any]) -> None:
+    """From now on, a call to `name` in compiled code runs `body`, as a kernel."""
+    link(name, body, _OPTIONS | {"forceinline": True})
 
 
 def routine(function: F) -> F:

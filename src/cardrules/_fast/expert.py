@@ -14,7 +14,7 @@ import numpy as np
 from cardrules._core.checks import shown
 from cardrules._core.game import A, V
 from cardrules._core.plausible import FirstOption
-from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Search
+from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Progress
 from cardrules._fast.compiling import entry
 from cardrules._fast.kernels import Kernels
 from cardrules._fast.lookahead import look_ahead
@@ -46,7 +46,7 @@ class _Thinker:
     """One thread's search under one rule set: with the network's `weights`, or by playouts."""
 
     def __init__(self, kernels: Kernels, rules: object, weights: np.void | None) -> None:
-        self._search = zeros(Search, 1)[0]
+        self._search = zeros(Progress, 1)[0]
         self._moves = np.empty(kernels.MOST_MOVES, np.int64)
         self._arms = np.empty(kernels.MOST_MOVES, Arm.dtype)
         self._boards = zeros(kernels.Board, BOARDS)

@@ -8,10 +8,9 @@ from typing import Any, Protocol, cast
 
 from cardrules._fast.arms import (
     ROOT,
-    TRIAL,
     WORLD,
     Arm,
-    Search,
+    Progress,
     clear,
     deal_world,
     rank,
@@ -20,12 +19,18 @@ from cardrules._fast.arms import (
     swap,
 )
 from cardrules._fast.compiling import kernel, template
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions
-from cardrules._fast.network import Judging, Weights, Workspace
+from cardrules._fast.copies import copy_of
+from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels
+from cardrules._fast.network import Weights, Workspace
 from cardrules._fast.structs import Cells
 
 
-class _Game(Judging, Protocol):
+class _Game(Kernels, Protocol):
+    def judge_move(
+        self, board: Any, rules: Any, move: int, weights: Weights, work: Workspace, /
+    ) -> float:
+        """The mover's expected payoff after `move`, and after any one move that it then forces."""
+
     def draw_ahead(self, board: Any, rules: Any, move: int, luck: int, /) -> None:
         """Make the draws that `move` is about to make, from decks in the order given by `luck`."""
 
@@ -45,7 +50,7 @@ _LAST_HOPE = 16  # playouts in which to look for a way out of a lost game
 
 @template
 def look_ahead(
-    search: Search,
+    search: Progress,
     moves: Cells[int],
     arms: Cells[Arm],
     boards: Cells[AnyBoard],
@@ -64,7 +69,7 @@ def look_ahead(
         deal_world(search, boards, rules)
         for place in range(search.arm_count):
             arm = arms[place]
-            arm.guess = game.judge_move(boards[WORLD], boards, rules, arm.move, weights, work)
+            arm.guess = game.judge_move(boards[WORLD], rules, arm.move, weights, work)
         _narrow(search, arms, 0.0)
     while work.judged < min(pause_at, search.budget):
         place = search.place
@@ -76,8 +81,7 @@ def look_ahead(
                 search.finished = 1
                 break
             deal_world(search, boards, rules)
-        boards[TRIAL] = boards[WORLD]
-        _play_on(arms[place], boards, rules, search.luck, slot_uses, weights, work, replies)
+        play_on(arms[place], boards[WORLD], rules, search.luck, slot_uses, weights, work, replies)
         search.place += 1
         progress = max(time_used, work.judged / search.budget)
         if arms[0].playouts == 1 and search.place > 1 and progress > _FIRST_WORLD:
@@ -91,9 +95,9 @@ def look_ahead(
 
 
 @template
-def _play_on(
+def play_on(
     arm: Arm,
-    boards: Cells[AnyBoard],
+    world: AnyBoard,
     rules: AnyOptions,
     luck: int,
     slot_uses: Cells[int],
@@ -102,7 +106,7 @@ def _play_on(
     replies: Cells[int],
 ) -> None:
     """Each seat makes the moves that the network likes best from its own view."""
-    board, move, chance = boards[TRIAL], arm.move, arm.guess
+    board, move, chance = copy_of(world), arm.move, arm.guess
     seat, turns, unspent = board.to_move, 0, 1.0
     depth, share = _horizon(arm.playouts)
     clear(slot_uses)
@@ -131,7 +135,7 @@ def _play_on(
             for place in range(count):
                 reply = replies[place]
                 if game.stand_in(board, rules, reply) == reply:
-                    found = game.judge_move(board, boards, rules, reply, weights, work)
+                    found = game.judge_move(board, rules, reply, weights, work)
                     if found > chance:
                         move, chance = reply, found
     work.judged += 1  # Even a playout that judges nothing must use up some of the budget.
@@ -154,7 +158,7 @@ def _mean(arm: Arm, guess_weight: int) -> float:
 
 
 @kernel
-def _narrow(search: Search, arms: Cells[Arm], progress: float) -> None:
+def _narrow(search: Progress, arms: Cells[Arm], progress: float) -> None:
     """Rank the live arms, which have met the same worlds, and drop those not worth another."""
     for place in range(search.live):
         arms[place].score = _mean(arms[place], _GUESS_IN_SCORE)
@@ -181,7 +185,7 @@ def _narrow(search: Search, arms: Cells[Arm], progress: float) -> None:
 
 
 @kernel
-def _unproven(search: Search, arms: Cells[Arm]) -> int:
+def _unproven(search: Progress, arms: Cells[Arm]) -> int:
     """The first dropped arm whose result may be certain, but which has too few playouts to say."""
     for place in range(1, search.arm_count):
         arm = arms[place]
@@ -192,7 +196,7 @@ def _unproven(search: Search, arms: Cells[Arm]) -> int:
 
 
 @kernel
-def _set_figures(search: Search, arms: Cells[Arm]) -> None:
+def _set_figures(search: Progress, arms: Cells[Arm]) -> None:
     """Each arm keeps its ratio to the arm that led when they were last compared."""
     best = _mean(arms[0], _GUESS_IN_FIGURE)
     for place in range(search.arm_count):

@@ -9,14 +9,12 @@ import math
 import zlib
 from collections.abc import Callable
 from types import ModuleType
-from typing import Annotated, Any, Protocol, cast
+from typing import Annotated, cast
 
 import numpy as np
-from numba.extending import overload
 from numpy.typing import NDArray
 
-from cardrules._fast.compiling import kernel, routine
-from cardrules._fast.kernels import Kernels
+from cardrules._fast.compiling import kernel, link_kernel, routine
 from cardrules._fast.simd import Row, add_scaled, blank, dot, load, store, where_positive, write
 from cardrules._fast.structs import Cells, Struct
 from cardrules._search.network import (
@@ -38,7 +36,6 @@ EVERY_CARD = -1
 _MEMORY = 512  # a power of 2
 _MOST_TRACED = 64
 _LINE = 64
-_overload: Any = overload
 _MIX = -0x61C8864680B583EB
 _single = cast(Callable[[float], float], np.float32)
 _ZERO, _ONE, _LAST = _single(0), _single(1), _single(TOP - 1e-4)
@@ -81,26 +78,6 @@ class Workspace(Struct):
     traces: Annotated[Cells[Trace], Trace.dtype, _MOST_TRACED]
 
 
-class Judging(Kernels, Protocol):
-    """The kernels of a game that put its network to work."""
-
-    def cards_held(self, board: Any, seat: int, /) -> int:
-        """The seat's hand, in the form that `judge` takes as `seen`."""
-
-    def turn_is_spent(self, board: Any, rules: Any, seat: int, /) -> bool:
-        """Whether `seat` has only a forced move left, which `judge_move` makes before it judges."""
-
-    def judge(
-        self, board: Any, rules: Any, seat: int, seen: int, weights: Weights, work: Workspace, /
-    ) -> float:
-        """The seat's expected payoff, from its view. `seen` may be EVERY_CARD, or 0 for none."""
-
-    def judge_move(
-        self, board: Any, spare: Any, rules: Any, move: int, weights: Weights, work: Workspace, /
-    ) -> float:
-        """The mover's expected payoff after `move`. It works on the first board of `spare`."""
-
-
 def aligned(struct: type[Struct], count: int) -> NDArray[np.void]:
     """Zeros that start on a cache line, where rows load quickest."""
     size = struct.dtype.itemsize * count
@@ -128,14 +105,9 @@ def compile_features(module: ModuleType, *stand_ins: Callable[..., object]) -> N
     compiled = {function.__name__: function for function in stand_ins}
     for name, function in inspect.getmembers(module, inspect.isfunction):
         if name in compiled:
-            _replace(function, compiled[name])
+            link_kernel(function, compiled[name])
         elif function.__module__ == module.__name__:
             kernel(function)
-
-
-def _replace(function: Callable[..., object], stand_in: Callable[..., object]) -> None:
-    options = {"forceinline": True, "_nrt": False}
-    _overload(function, jit_options=options, strict=False)(lambda *_: stand_in)
 
 
 @kernel

@@ -5,7 +5,7 @@ from cardrules._fast.arms import (
     TRIAL,
     WORLD,
     Arm,
-    Search,
+    Progress,
     clear,
     deal_world,
     rank,
@@ -23,7 +23,7 @@ _LONGEST_PLAYOUT = 1_000  # moves; a longer game is scored as it stands, to keep
 
 @template
 def search_on(
-    search: Search,
+    search: Progress,
     moves: Cells[int],
     arms: Cells[Arm],
     boards: Cells[AnyBoard],

@@ -8,185 +8,161 @@ Changing one means training the network again.
 import math
 from typing import Any, NamedTuple
 
-from cardrules._search.network import signed, soft
+from cardrules._search.network import ABSENT, Features, signed, soft
+from duelcreatures._players.codes import KEYWORD
+from duelcreatures._players.fights import (
+    LITTLE,
+    Fighter,
+    Force,
+    Outlook,
+    Pressure,
+    Timing,
+    Upkeep,
+    damage,
+    damage_within,
+    hit,
+    winning_turn,
+)
 
-LANE, CARD, SETTING = range(3)
-_NEVER = 99  # turns
-_LITTLE = 0.001  # keeps a divisor above 0
 _Turns = tuple[int, int, int]
 
 
-class Fighter(NamedTuple):
-    attack: int
-    defence: int
-    health: int
-
-
-NOBODY = Fighter(0, 0, 0)
-
-
-class Camp(NamedTuple):
-    """One side. Its coming turn is this one if it is moving, and otherwise its next."""
-
-    hero: Fighter
-    silver: Fighter  # an average one
-    gold: Fighter
-    moving: int
-    hero_mana: int  # in its coming turn
-    hero_gain: int
-    spare_cards: int  # how many it can summon before a refill falls short; below 0 once one has
-    whole: float  # an average hero's health, before any bonus
-
-
 class Prospects(NamedTuple):
-    """What a side has still to play, and to pay with."""
+    """What a side has still to play, and to pay with. Mana is counted in `mana_unit`."""
 
-    mana: int  # at the start of its next turn
-    mana_after: int
-    mana_later: int  # five turns on
-    bronze: int  # cards that the viewer has not seen
-    silver: int
-    gold: int
-
-
-class Pressure(NamedTuple):
-    """What a side's creatures will do to the enemy hero, if nobody steps in."""
-
-    now: int  # in its coming turn
-    soon: int  # in three turns
-    later: int  # in six
-    creatures: int
-    gaps: int  # lanes that the enemy has to block at its next chance
-    widest: int  # the damage through the worst of those
-    leak: int  # and through all the others
+    mana: float  # at the start of its next turn
+    mana_after: float
+    mana_later: float  # five turns on
+    unseen: tuple[int, int, int]  # cards of each grade that the viewer has not seen
+    costs: tuple[float, float, float]
 
 
-NO_PRESSURE = Pressure(0, 0, 0, 0, 0, 0, 0)
+class Hand(NamedTuple):
+    """The viewer's cards, and what it can do with them in its coming turn."""
 
-
-class Stand(NamedTuple):
-    """How one creature fares in its lane, if nobody steps in."""
-
-    card: Fighter
-    threat: int  # what it deals to the enemy hero
-    taken: int  # from each hit of its foe
-    falls: int  # when, in turns of either side from now
-    free_from: int  # the turn of its own in which it first hits the hero
-    health_left: int  # by then
-
-
-def damage(rules: Any, attack: int, defence: int) -> int:
-    """The kernels put their own in its place."""
-    dealt: int = rules.damage(attack, defence)
-    return dealt
-
-
-def fight(
-    rules: Any, own: Camp, enemy: Camp, card: Fighter, foe: Fighter, fresh: int
-) -> tuple[Stand, Stand]:
-    """`fresh` is 1 if the mover's creature in this lane cannot attack yet."""
-    threat = damage(rules, card.attack, enemy.hero.defence) if card.health else 0
-    danger = damage(rules, foe.attack, own.hero.defence) if foe.health else 0
-    wait, foe_wait = fresh * own.moving, fresh * enemy.moving
-    if card.health == 0 or foe.health == 0:
-        return (
-            Stand(card, threat, 0, 2 * _NEVER, wait, card.health),
-            Stand(foe, danger, 0, 2 * _NEVER, foe_wait, foe.health),
-        )
-    dealt, taken = damage(rules, card.attack, foe.defence), damage(rules, foe.attack, card.defence)
-    turns = wait + ((foe.health - 1) // dealt + 1 if dealt else _NEVER)
-    foe_turns = foe_wait + ((card.health - 1) // taken + 1 if taken else _NEVER)
-    falls, foe_falls = 2 * foe_turns - 1 - enemy.moving, 2 * turns - 1 - own.moving
-    if foe_falls < falls:
-        left = card.health - taken * max(0, turns - own.moving - foe_wait)
-        return (
-            Stand(card, threat, taken, falls, turns, left),
-            Stand(foe, danger, dealt, foe_falls, _NEVER, 0),
-        )
-    left = foe.health - dealt * max(0, foe_turns - enemy.moving - wait)
-    return (
-        Stand(card, threat, taken, falls, _NEVER, 0),
-        Stand(foe, danger, dealt, foe_falls, foe_turns, left),
-    )
-
-
-def pressed(pressure: Pressure, stand: Stand, moving: int) -> Pressure:
-    """`pressure` with one more lane."""
-    present = int(stand.card.health > 0)
-    gap = present * int(stand.free_from <= moving)
-    return Pressure(
-        pressure.now + stand.threat * int(stand.free_from == 0),
-        pressure.soon + stand.threat * max(0, 3 - stand.free_from),
-        pressure.later + stand.threat * max(0, 6 - stand.free_from),
-        pressure.creatures + present,
-        pressure.gaps + gap,
-        max(pressure.widest, gap * stand.threat),
-        pressure.leak + min(pressure.widest, gap * stand.threat),
-    )
+    known: int
+    unknown: int
+    after_one: float  # the mana that its cheapest card would leave
+    after_two: float
+    toughest: int  # the most health that it can pay for
 
 
 def lane_features(
-    rules: Any, own: Camp, enemy: Camp, stand: Stand, foe: Stand, fresh: int
-) -> tuple[float, ...]:
-    """These may depend on the heroes' attack and defence, but on nothing else outside the lane."""
-    who = int(stand.card.health > 0) + 2 * int(foe.card.health > 0)
+    rules: Any, own: Force, enemy: Force, mine: Outlook, foe: Outlook, ours: Timing, theirs: Timing
+) -> Features:
+    who = int(mine.card.health > 0) + 2 * int(foe.card.health > 0)
     both = (
-        float(4 * who + 2 * own.moving + fresh),
-        signed(stand.falls - foe.falls, 5),
-        soft(min(stand.falls, foe.falls), 7),
-        soft(damage(rules, own.gold.attack, enemy.hero.defence), own.whole / 10),
-        soft(damage(rules, enemy.gold.attack, own.hero.defence), own.whole / 10),
+        float(4 * who + 2 * own.moving + mine.card.waiting + foe.card.waiting),
+        signed(mine.falls - foe.falls, 5),
+        soft(min(mine.falls, foe.falls), 7),
+        soft(damage(rules, own.strong.attack, enemy.hero.defence), own.whole / 10),
+        soft(damage(rules, enemy.strong.attack, own.hero.defence), own.whole / 10),
     )
-    first = _creature_features(rules, stand, enemy)
-    return both + first + _creature_features(rules, foe, own)
+    creatures = _creature_features(rules, mine, enemy) + _creature_features(rules, foe, own)
+    first = _timing_features(rules, mine, enemy, ours, theirs)
+    return both + creatures + first + _timing_features(rules, foe, own, theirs, ours)
 
 
-def _creature_features(rules: Any, stand: Stand, enemy: Camp) -> tuple[float, ...]:
-    card = stand.card
+def _creature_features(rules: Any, outlook: Outlook, enemy: Force) -> Features:
+    card = outlook.card
     blow = damage(rules, enemy.hero.attack, card.defence)
-    from_silver = damage(rules, enemy.silver.attack, card.defence) + _LITTLE
-    from_gold = damage(rules, enemy.gold.attack, card.defence) + _LITTLE
-    to_silver = damage(rules, card.attack, enemy.silver.defence) * int(card.health > 0)
-    taken = stand.taken if stand.taken else from_silver
+    from_typical = damage(rules, enemy.typical.attack, card.defence) + LITTLE
+    from_strong = damage(rules, enemy.strong.attack, card.defence) + LITTLE
+    taken = outlook.taken if outlook.taken else from_typical
     return (
-        soft(stand.threat, enemy.whole / 10),
+        soft(outlook.threat, enemy.whole / 10),
         soft(card.health, enemy.whole / 3),
-        soft(to_silver, enemy.silver.health / 4),
-        soft(card.health / from_silver, 4),
-        soft(card.health / from_gold, 3),
-        float(math.ceil(card.health / taken) if stand.taken else 0),
-        float(math.ceil(card.health / (blow + _LITTLE))),
+        soft(hit(rules, card, enemy.typical.defence), enemy.typical.health / 4),
+        soft(card.health / from_typical, 4),
+        soft(card.health / from_strong, 3),
+        float(math.ceil(card.health / taken) if outlook.taken else 0),
+        float(math.ceil(card.health / (blow + LITTLE))),
         float(math.ceil(max(0, card.health - blow) / taken)),
-        soft(stand.health_left, enemy.whole / 4),
-        float(math.ceil(stand.health_left / from_silver)),
-        float(math.ceil(stand.health_left / from_gold)),
-        soft(stand.threat * max(0, 6 - stand.free_from), enemy.whole / 3),
+        soft(outlook.health_left, enemy.whole / 4),
+        float(math.ceil(outlook.health_left / from_typical)),
+        float(math.ceil(outlook.health_left / from_strong)),
+        soft(damage_within(outlook, 6), enemy.whole / 3),
+    )
+
+
+def _timing_features(
+    rules: Any, outlook: Outlook, enemy: Force, ours: Timing, theirs: Timing
+) -> Features:
+    """Whether the creature matters before the heroes settle the game, and what a blow would do."""
+    card, end = outlook.card, min(ours.win + 1, theirs.win + 1 - enemy.moving)
+    left = card.health - outlook.taken * theirs.next_blow
+    left -= damage(rules, enemy.hero.attack, card.defence)
+    return (
+        float(ours.next_blow),
+        soft(ours.win, 8),
+        soft(damage_within(outlook, end), enemy.whole / 3) if card.health else ABSENT,
+        signed(left - 0.5, enemy.whole / 8) if card.health else ABSENT,
     )
 
 
 def card_features(
-    rules: Any, own: Camp, enemy: Camp, card: Fighter, cost: int, affordable: int
-) -> tuple[float, ...]:
-    """A card in the hand. `affordable` is about the side's coming turn."""
-    from_silver = damage(rules, enemy.silver.attack, card.defence) + _LITTLE
-    from_gold = damage(rules, enemy.gold.attack, card.defence) + _LITTLE
+    rules: Any, own: Force, enemy: Force, card: Fighter, cost: float, mana: float
+) -> Features:
+    """A card in the hand. `mana` is that of the side's coming turn."""
+    from_typical = damage(rules, enemy.typical.attack, card.defence) + LITTLE
+    from_strong = damage(rules, enemy.strong.attack, card.defence) + LITTLE
     return (
-        float(2 * own.moving + affordable),
-        float(cost),
-        soft(damage(rules, card.attack, enemy.hero.defence), own.whole / 10),
+        float(2 * own.moving + int(cost <= mana)),
+        cost,
+        soft(hit(rules, card, enemy.hero.defence), own.whole / 10),
         soft(card.health, own.whole / 3),
-        soft(damage(rules, card.attack, enemy.silver.defence), enemy.silver.health / 4),
-        soft(damage(rules, card.attack, enemy.gold.defence), enemy.gold.health / 6),
-        soft(card.health / from_silver, 4),
-        soft(card.health / from_gold, 3),
-        soft(card.health / (damage(rules, enemy.hero.attack, card.defence) + _LITTLE), 1.5),
-        soft(damage(rules, own.gold.attack, enemy.hero.defence), own.whole / 10),
+        soft(hit(rules, card, enemy.typical.defence), enemy.typical.health / 4),
+        soft(hit(rules, card, enemy.strong.defence), enemy.strong.health / 6),
+        soft(card.health / from_typical, 4),
+        soft(card.health / from_strong, 3),
+        soft(card.health / (damage(rules, enemy.hero.attack, card.defence) + LITTLE), 1.5),
+        soft(damage(rules, own.strong.attack, enemy.hero.defence), own.whole / 10),
+        signed(mana - cost + 0.5, 4),
+    )
+
+
+def power_features(
+    own: Force, card: Fighter, threat: int, turns: int, foe: int, allies: int, enemies: int
+) -> Features:
+    """Where a card's keywords and effects find themselves. Its `Powers` follow these.
+
+    It may live for `turns` of either side, and `foe` is the health opposite.
+    """
+    return (
+        float(4 * own.moving + 2 * card.waiting + int(card.health > 0)),
+        soft(threat, own.whole / 10),
+        soft(card.health, own.whole / 3),
+        soft(turns, 7),
+        soft(foe, own.whole / 4),
+        float(allies),
+        float(enemies),
+        _flag(card, KEYWORD.charge),
+        _flag(card, KEYWORD.defender),
+        _flag(card, KEYWORD.guard),
+        _flag(card, KEYWORD.ward),
+        _flag(card, KEYWORD.lethal),
+        _flag(card, KEYWORD.drain),
+        _flag(card, KEYWORD.trample),
+    )
+
+
+def _flag(card: Fighter, keyword: int) -> float:
+    return 0.0 if card.keywords & keyword else ABSENT
+
+
+def contents_features(own: Force, enemy: Force, unseen: int) -> Features:
+    """Where an army's unseen cards find themselves. Its `contents` follow these."""
+    return (
+        float(own.moving),
+        soft(unseen, 10),
+        soft(own.hero.health, own.whole / 2),
+        soft(enemy.hero.health, own.whole / 2),
     )
 
 
 def setting_features(
-    rules: Any, own: Camp, enemy: Camp, ours: Prospects, theirs: Prospects, seat: int, round: int
-) -> tuple[float, ...]:
+    rules: Any, own: Force, enemy: Force, ours: Prospects, theirs: Prospects, seat: int, round: int
+) -> Features:
     """What changes seldom or never."""
     both = (
         float(2 * seat + own.moving),
@@ -196,49 +172,69 @@ def setting_features(
         float(rules.hand_size),
         soft(rules.fatigue_damage, own.whole / 30),
     )
-    first = _army_features(rules, own, enemy, ours)
-    return both + first + _army_features(rules, enemy, own, theirs)
+    armies = _army_features(rules, own, enemy, ours) + _army_features(rules, enemy, own, theirs)
+    return both + armies + ours.costs + theirs.costs + _bulk_features(own) + _bulk_features(enemy)
 
 
-def _army_features(rules: Any, own: Camp, enemy: Camp, prospects: Prospects) -> tuple[float, ...]:
+def _army_features(rules: Any, own: Force, enemy: Force, prospects: Prospects) -> Features:
     return (
-        float(prospects.mana),
-        float(prospects.mana_after),
+        prospects.mana,
+        prospects.mana_after,
         soft(prospects.mana_later, 10),
-        float(prospects.bronze),
-        float(prospects.silver),
-        float(prospects.gold),
+        float(prospects.unseen[0]),
+        float(prospects.unseen[1]),
+        float(prospects.unseen[2]),
         soft(own.hero_gain, rules.hero_attack_cost / 4),
         soft(damage(rules, own.hero.attack, enemy.hero.defence), own.whole / 5),
-        soft(damage(rules, own.hero.attack, enemy.silver.defence), enemy.silver.health),
-        soft(damage(rules, own.silver.attack, enemy.hero.defence), own.whole / 15),
-        soft(damage(rules, own.gold.attack, enemy.hero.defence), own.whole / 10),
-        soft(damage(rules, own.silver.attack, enemy.silver.defence), enemy.silver.health / 4),
-        soft(damage(rules, own.gold.attack, enemy.gold.defence), enemy.gold.health / 4),
+        soft(damage(rules, own.hero.attack, enemy.typical.defence), enemy.typical.health),
+        soft(damage(rules, own.typical.attack, enemy.hero.defence), own.whole / 15),
+        soft(damage(rules, own.strong.attack, enemy.hero.defence), own.whole / 10),
+        soft(damage(rules, own.typical.attack, enemy.typical.defence), enemy.typical.health / 4),
+        soft(damage(rules, own.strong.attack, enemy.strong.defence), enemy.strong.health / 4),
     )
 
 
+def _bulk_features(own: Force) -> Features:
+    return soft(own.typical.health, own.whole / 3), soft(own.strong.health, own.whole / 2)
+
+
+class Advance(NamedTuple):
+    """All that one side brings to bear on the enemy hero."""
+
+    timing: Timing
+    pressure: Pressure
+    upkeep: Upkeep
+
+
 def table_features(
-    rules: Any, own: Camp, enemy: Camp, ours: Pressure, theirs: Pressure, mana: int, known: int
-) -> tuple[float, ...]:
-    """The race between the heroes. `known` counts the cards that the viewer sees in its hand."""
+    rules: Any, own: Force, enemy: Force, ours: Advance, theirs: Advance, mana: float, hand: Hand
+) -> Features:
+    """The race between the heroes. `mana` is what the mover has left."""
     we_need, they_need = _race(rules, own, enemy, ours), _race(rules, enemy, own, theirs)
     tempo = own.moving - 0.5
     both = (
-        float(mana + 1) * own.moving,
-        float(mana + 1) * enemy.moving,
-        float(known),
+        (mana + 1) * own.moving,
+        (mana + 1) * enemy.moving,
+        float(hand.known),
         signed(_exposed(rules, enemy, own) - _exposed(rules, own, enemy), own.whole / 3),
         signed(own.spare_cards - enemy.spare_cards, 4),
         signed(they_need[0] - we_need[0] + tempo, 4),
         signed(they_need[1] - we_need[1] + tempo, 4),
         signed(they_need[2] - we_need[2] + tempo, 4),
     )
-    first = _attack_features(rules, own, enemy, ours, we_need, they_need)
-    return both + first + _attack_features(rules, enemy, own, theirs, they_need, we_need)
+    push = _attack_features(rules, own, enemy, ours.pressure, we_need, they_need)
+    pull = _attack_features(rules, enemy, own, theirs.pressure, they_need, we_need)
+    cards = (
+        signed(hand.after_one + 0.5, 4) if hand.known else ABSENT,
+        signed(hand.after_two + 0.5, 4) if hand.known else ABSENT,
+        soft(hand.toughest, own.whole / 3) if hand.known else ABSENT,
+        float(hand.unknown) if hand.unknown and own.moving else ABSENT,
+    )
+    first = _finish_features(rules, own, enemy, ours, theirs)
+    return both + push + pull + cards + first + _finish_features(rules, enemy, own, theirs, ours)
 
 
-def _exposed(rules: Any, own: Camp, enemy: Camp) -> int:
+def _exposed(rules: Any, own: Force, enemy: Force) -> int:
     """The enemy hero's health, less the hero attacks that `own` has saved up.
 
     Saving an attack then looks much like making it, which halves what there is to learn.
@@ -247,30 +243,18 @@ def _exposed(rules: Any, own: Camp, enemy: Camp) -> int:
     return enemy.hero.health - blow * int(own.hero_mana // rules.hero_attack_cost)
 
 
-def _race(rules: Any, own: Camp, enemy: Camp, pressure: Pressure) -> _Turns:
+def _race(rules: Any, own: Force, enemy: Force, ours: Advance) -> _Turns:
     """The turn in which `own` wins: by its hero alone, and at its creatures' near and far pace."""
-    fatigue = max(0, -enemy.spare_cards) * rules.fatigue_damage + _LITTLE
     return (
-        _winning_turn(rules, own, enemy, fatigue),
-        _winning_turn(rules, own, enemy, fatigue + pressure.soon / 3),
-        _winning_turn(rules, own, enemy, fatigue + pressure.later / 6 + own.whole / 50),
+        ours.timing.win,
+        winning_turn(rules, own, enemy, ours.pressure.soon / 3),
+        winning_turn(rules, own, enemy, ours.pressure.later / 6 + own.whole / 50),
     )
 
 
-def _winning_turn(rules: Any, own: Camp, enemy: Camp, pace: float) -> int:
-    """Counted from 0, if the enemy hero loses `pace` a turn and takes every hero attack."""
-    blow, health = damage(rules, own.hero.attack, enemy.hero.defence), enemy.hero.health
-    stock, gain = own.hero_mana / rules.hero_attack_cost, own.hero_gain / rules.hero_attack_cost
-    smoothly = max(0.0, (health - pace - blow * stock) / (pace + blow * gain))
-    blows = int(stock + gain * smoothly + _LITTLE)
-    without_another = math.ceil((health - blows * blow) / pace) - 1
-    with_another = math.ceil((blows + 1 - stock) / (gain + _LITTLE**2) - _LITTLE)
-    return min(max(int(smoothly), min(without_another, with_another)), _NEVER)
-
-
 def _attack_features(
-    rules: Any, own: Camp, enemy: Camp, pressure: Pressure, need: _Turns, rival: _Turns
-) -> tuple[float, ...]:
+    rules: Any, own: Force, enemy: Force, pressure: Pressure, need: _Turns, rival: _Turns
+) -> Features:
     """`need` has the turns in which `own` would win, and `rival` the enemy's."""
     whole, cost = own.whole, rules.hero_attack_cost
     blow = max(1, damage(rules, own.hero.attack, enemy.hero.defence))
@@ -285,7 +269,7 @@ def _attack_features(
         soft(max(0, health - 1 - pressure.now) % blow, whole / 8),
         soft(max(0, health - 1 - pressure.soon) % blow, whole / 8),
         float(own.hero_mana // cost),
-        (cost - own.hero_mana % cost) / (own.hero_gain + _LITTLE),
+        (cost - own.hero_mana % cost) / (own.hero_gain + LITTLE),
         signed(exposed - pressure.now - 0.5, whole / 10),
         signed(short, whole / 6),
         signed(short - near * pressure.soon / 3, whole / 4),
@@ -305,7 +289,20 @@ def _attack_features(
     )
 
 
-def _shortfall(rules: Any, own: Camp, enemy: Camp, turns: int) -> float:
+def _finish_features(rules: Any, own: Force, enemy: Force, ours: Advance, theirs: Advance) -> Features:
+    """How near `own` is to winning before the enemy hero does, and to needing one blow fewer."""
+    in_time = _shortfall(rules, own, enemy, theirs.timing.win + own.moving)
+    early = _shortfall(rules, own, enemy, ours.timing.last_but_one + 1)
+    upkeep = ours.upkeep
+    return (
+        signed(in_time - ours.pressure.in_time, own.whole / 8),
+        signed(early - ours.pressure.early, own.whole / 8),
+        signed(upkeep.burn, own.whole / 20) if upkeep.burn else ABSENT,
+        signed(upkeep.mend, own.whole / 20) if upkeep.mend else ABSENT,
+    )
+
+
+def _shortfall(rules: Any, own: Force, enemy: Force, turns: int) -> float:
     """What `own`'s creatures must add to its hero's attacks, to win within `turns`."""
     blows: int = (own.hero_mana + own.hero_gain * max(0, turns - 1)) // rules.hero_attack_cost
     return enemy.hero.health - blows * damage(rules, own.hero.attack, enemy.hero.defence) - 0.5

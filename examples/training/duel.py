@@ -1,0 +1,107 @@
+"""Train the Duel's value network by self-play. Needs the `fast` extra.
+
+    python examples/training/duel.py --minutes 60 --out src/duelcreatures/_players/network.bin
+
+The weights are written every minute, and `--start` goes on from such a file. This script works on
+the library's private kernels.
+"""
+
+import argparse
+import random
+import time
+from pathlib import Path
+
+import numpy as np
+from duel_lessons import Desk, study_games
+from duel_rules import unpublished
+from optimiser import Optimiser
+
+from cardrules._fast.compiling import entry
+from cardrules._fast.network import Weights, Workspace, aligned, read_weights, write_weights
+from duelcreatures import Rules
+from duelcreatures import _kernels as kernels
+
+_BATCH = 32  # games for each step of the weights
+_RULE_SETS = 400  # at a time. Each step replaces the oldest few.
+_NEW_RULE_SETS = 2
+_PRESETS = Rules(), Rules.balanced()
+
+
+class School:
+    """The student is the network that learns. Its running average plays, since that is steadier."""
+
+    def __init__(self, seed, start):
+        self._rng, self._steps, self._made = random.Random(seed), 0, 0
+        self.player, self._student, self._gradient = (aligned(Weights, 1) for _ in range(3))
+        self._works, self._desk = aligned(Workspace, 2), aligned(Desk, 1)[0]
+        self._desk["dice"]["word"] = self._rng.getrandbits(63)
+        self._optimiser = Optimiser(self._student[0])
+        if start is None:
+            self._optimiser.randomise(np.random.default_rng(self._rng.getrandbits(63)))
+        else:
+            self._student[0] = read_weights(start.read_bytes())
+        self.player[:] = self._student
+        self._rule_sets = aligned(kernels.Options, len(_PRESETS) + _RULE_SETS)
+        self._rule_sets[: len(_PRESETS)] = np.concatenate([*map(kernels.pack_rules, _PRESETS)])
+
+    def practise(self, published, comparing, rate):
+        for _ in range(_NEW_RULE_SETS):
+            place = len(_PRESETS) + self._made % _RULE_SETS
+            self._rule_sets[place] = kernels.pack_rules(unpublished(self._rng))[0]
+            self._made += 1
+        games = np.array([self._game(published) for _ in range(_BATCH)])
+        networks = self.player[0], self._student[0], self._works, self._gradient[0]
+        entry(study_games, kernels)(self._desk, self._rule_sets, games, comparing, *networks)
+        self._optimiser.step(self._gradient[0], rate)
+        self._steps += 1
+        average, latest = self.player.view(np.float32), self._student.view(np.float32)
+        average += max(0.005, 1 / (1 + self._steps / 10)) * (latest - average)
+
+    def _game(self, published):
+        """A rule set's place and two classes. Like classes make the closest games."""
+        rng = self._rng
+        if rng.random() < published:
+            place = int(rng.random() < 0.08)
+        else:
+            place = len(_PRESETS) + rng.randrange(min(self._made, _RULE_SETS))
+        classes = [rng.randrange(self._rule_sets[place]["class_count"]) for _ in range(2)]
+        return place, classes[0], classes[rng.random() < 0.35]
+
+    def report(self):
+        """The games so far, and the mean squared error since the last report."""
+        loss = self._desk["loss"] / max(1, self._desk["samples"])
+        self._desk["loss"] = self._desk["samples"] = 0
+        return f"{self._steps * _BATCH:,} games, error {loss:.5f}"
+
+
+def train(args):
+    school = School(args.seed, args.start)
+    school.practise(args.published, 0.0, 0.0)  # This compiles, before the clock starts.
+    started, saved = time.thread_time(), 0
+    while (minutes := (time.thread_time() - started) / 60) < args.minutes:
+        progress = minutes / args.minutes
+        # Playouts say little until the network can play.
+        comparing = args.comparing * (1.0 if args.start else min(1.0, 5 * progress))
+        school.practise(args.published, comparing, args.rate * min(1, 1.3 * (1.02 - progress)))
+        if int(minutes) > saved:
+            saved = int(minutes)
+            args.out.write_bytes(write_weights(school.player))
+            print(f"Minute {saved}: {school.report()}", flush=True)
+    args.out.write_bytes(write_weights(school.player))
+    print(f"Done: {school.report()}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--out", type=Path, required=True, help="where to write the weights")
+    parser.add_argument("--start", type=Path, help="weights to go on from, in place of noise")
+    parser.add_argument("--minutes", type=float, default=60, help="of processor time")
+    parser.add_argument("--published", type=float, default=0.5, help="the share of such games")
+    parser.add_argument("--comparing", type=float, default=0.3, help="how often moves are compared")
+    parser.add_argument("--rate", type=float, default=0.0005, help="of learning, before it falls")
+    parser.add_argument("--seed", type=int, default=1)
+    train(parser.parse_args())
+
+
+if __name__ == "__main__":
+    main()
