@@ -19,9 +19,10 @@ from cardrules._fast.kernels import NOBODY
 from cardrules._fast.lookahead import play_on
 from cardrules._fast.network import EVERY_CARD, forget
 from cardrules._fast.structs import Cells, Struct
-from duelcreatures._kernels import LUCK_SLOTS, MOST_MOVES, Board, list_moves, stand_in, start
+from duelcreatures._kernels import MOST_MOVES, Board, list_moves, stand_in, start
 from duelcreatures._kernels.board import CHOOSE
-from duelcreatures._kernels.judging import judge, judge_move, make_move, turn_is_spent
+from duelcreatures._kernels.judging import judge, judge_move, turn_is_spent
+from duelcreatures._kernels.lines import make_move
 
 _LONGEST = 400  # moves; the network's own estimate stands in for the rest of a longer game
 _TRACE_DECAY = 0.6
@@ -43,7 +44,6 @@ class Desk(Struct):
     moves: Annotated[Cells[int], np.int64, MOST_MOVES]
     arms: Annotated[Cells[Arm], Arm.dtype, MOST_MOVES]
     progress: Progress
-    slot_uses: Annotated[Cells[int], np.int64, LUCK_SLOTS]
     loss: Annotated[float, np.float64]
     samples: int
 
@@ -116,7 +116,7 @@ def _compare(desk, board, rules, player, student, works, gradient):
     rank(progress, arms)
     luck, mean = below(desk.dice, 2**53), 0.0
     for arm in arms[:count]:
-        play_on(arm, board, rules, luck, desk.slot_uses, player, works[0], desk.moves)
+        play_on(arm, board, rules, luck, player, works[0], desk.moves)
         mean += (judge_move(board, rules, arm.move, student, works[1]) - arm.payoff) / count
     work = works[1]
     work.tracing = 1

@@ -71,12 +71,16 @@ class Entry:
         self._ready = False
 
     def __call__(self, *arguments: object) -> Any:
+        self.ready_for(*arguments)
+        return self._dispatcher(*arguments)
+
+    def ready_for(self, *arguments: object) -> None:
+        """Compile it for arguments like these, and say so if that takes more than the cache."""
         if not self._ready:
             notice = _Notice(self._notice, self._dispatcher)
             with global_compiler_lock, event.install_listener("numba:compile", notice):
                 self.compiled_for(tuple(map(numba.typeof, arguments)))
             self._ready = True
-        return self._dispatcher(*arguments)
 
     def compiled_for(self, types: tuple[Any, ...]) -> Any:
         """Numba's result of compiling it for arguments of these types."""

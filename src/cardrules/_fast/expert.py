@@ -5,10 +5,9 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from time import perf_counter
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, cast
 
 import attrs
-import numba
 import numpy as np
 
 from cardrules._core.checks import shown
@@ -16,10 +15,11 @@ from cardrules._core.game import A, V
 from cardrules._core.plausible import FirstOption
 from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Progress
 from cardrules._fast.compiling import entry
+from cardrules._fast.forced_wins import LONGEST_LINE, Solver
 from cardrules._fast.kernels import Kernels
 from cardrules._fast.lookahead import look_ahead
 from cardrules._fast.network import Workspace, aligned
-from cardrules._fast.search import search_on
+from cardrules._fast.search import PlaysOut, search_on
 from cardrules._fast.structs import zeros
 from cardrules._formats.game import AnyGame
 from cardrules._play.agent import Agent
@@ -33,7 +33,6 @@ _UNLIMITED = 2**62
 # The search comes up for air this often, to read the clock and to let Ctrl-C in.
 _SLICES = 20
 _LONGEST_SLICE = 0.02
-_typeof: Any = numba.typeof
 
 
 @lru_cache(maxsize=64)
@@ -43,23 +42,26 @@ def options_for(kernels: Kernels, rules: object) -> np.void:
 
 
 class _Thinker:
-    """One thread's search under one rule set: with the network's `weights`, or by playouts."""
+    """One thread's search under one rule set: with the network if it judges moves, or by playouts."""
 
-    def __init__(self, kernels: Kernels, rules: object, weights: np.void | None) -> None:
+    def __init__(self, kernels: Kernels, rules: object) -> None:
         self._search = zeros(Progress, 1)[0]
         self._moves = np.empty(kernels.MOST_MOVES, np.int64)
         self._arms = np.empty(kernels.MOST_MOVES, Arm.dtype)
-        self._boards = zeros(kernels.Board, BOARDS)
-        slot_uses, options = np.empty(kernels.LUCK_SLOTS, np.int64), options_for(kernels, rules)
-        self._scratch = self._search, self._moves, self._arms, self._boards, slot_uses, options
-        self._network: tuple[object, ...] = ()
-        self._run, self._usual_budget = entry(search_on, kernels), _DEFAULT_PLAYOUTS
-        if weights is not None:
-            self._network = weights, aligned(Workspace, 1)[0], np.empty_like(self._moves)
+        self._boards = zeros(kernels.Board, BOARDS + LONGEST_LINE)
+        options = options_for(kernels, rules)
+        self._scratch = self._search, self._moves, self._arms, self._boards, options
+        self._tools: tuple[object, ...]
+        if hasattr(kernels, "judge_move"):
+            work, solver = aligned(Workspace, 1)[0], zeros(Solver, 1)[0]
+            self._tools = kernels.weights(), work, solver, np.empty_like(self._moves)
             self._run, self._usual_budget = entry(look_ahead, kernels), _DEFAULT_POSITIONS
+        else:
+            self._tools = (np.empty(cast(PlaysOut, kernels).LUCK_SLOTS, np.int64),)
+            self._run, self._usual_budget = entry(search_on, kernels), _DEFAULT_PLAYOUTS
 
     def compile(self) -> None:
-        self._run.compiled_for(tuple(map(_typeof, (*self._scratch, 0, 0.0, *self._network))))
+        self._run.ready_for(*self._scratch, 0, 0.0, *self._tools)
 
     def start(self, board: np.void, moves: list[int] | None, seed: int, budget: int | None) -> None:
         """Without `moves`, all the legal ones are searched."""
@@ -74,7 +76,7 @@ class _Thinker:
         """Search until the budget or the time runs out, and return the best move."""
         pause_at, time_used, first_slice = 1, 0.0, perf_counter()
         while True:
-            self._run(*self._scratch, pause_at, time_used, *self._network)
+            self._run(*self._scratch, pause_at, time_used, *self._tools)
             spent, now = int(self._search["spent"]), perf_counter()
             time_used = (now - started) / seconds
             if self._search["finished"] or time_used >= 1 or (stop and stop.is_set()):
@@ -93,6 +95,12 @@ class _Thinker:
         ]
 
 
+@lru_cache(maxsize=32)
+def _thinker(kernels: Kernels, rules: object, thread: int) -> _Thinker:
+    """Kept from move to move, since its memory is slow to clear and its recall stays good."""
+    return _Thinker(kernels, rules)
+
+
 @attrs.frozen(kw_only=True, getstate_setstate=False)
 class BaseExpert(Generic[V, A]):
     """Each game's `Expert` names its `_game`, its `_kernels`, and a `_guide` for endings."""
@@ -107,9 +115,7 @@ class BaseExpert(Generic[V, A]):
     def __attrs_post_init__(self) -> None:
         check_budget(self.iterations, self.seconds)
         # Compile now, so that no move's clock has to pay for it.
-        rules = self._game.rules_type()
-        _Thinker(self._kernels, rules, self._kernels.weights_for(rules)).compile()
-        _Thinker(self._kernels, rules, None).compile()
+        _thinker(self._kernels, self._game.rules_type(), threading.get_ident()).compile()
 
     def __reduce__(self) -> tuple[object, ...]:
         return _rebuilt, (type(self), self.iterations, self.seconds)
@@ -135,7 +141,7 @@ class BaseExpert(Generic[V, A]):
         started = perf_counter()
         state = self._any_state(view, actions)
         kernels, rules, distinct = self._kernels, state.rules, list(dict.fromkeys(actions))
-        thinker = _Thinker(kernels, rules, kernels.weights_for(rules))
+        thinker = _thinker(kernels, rules, threading.get_ident())
         moves = [kernels.pack_action(rules, action) for action in distinct]
         thinker.start(kernels.pack_state(state)[0], moves, int(rng.random() * 2**53), _budget(self))
         best = thinker.think(started, float(seconds or np.inf))
@@ -182,7 +188,7 @@ def expert_player(
         budget = _budget(policy)
     else:
         return None
-    thinker = _Thinker(kernels, rules, kernels.weights_for(rules))
+    thinker = _Thinker(kernels, rules)
     thinker.compile()
 
     def play(board: np.void, seed: int, stop: threading.Event) -> int:

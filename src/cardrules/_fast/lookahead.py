@@ -11,15 +11,14 @@ from cardrules._fast.arms import (
     WORLD,
     Arm,
     Progress,
-    clear,
     deal_world,
     rank,
     set_arms,
-    step_with_luck,
     swap,
 )
 from cardrules._fast.compiling import kernel, template
 from cardrules._fast.copies import copy_of
+from cardrules._fast.forced_wins import Solver, forced_win
 from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels
 from cardrules._fast.network import Weights, Workspace
 from cardrules._fast.structs import Cells
@@ -31,8 +30,7 @@ class _Game(Kernels, Protocol):
     ) -> float:
         """The mover's expected payoff after `move`, and after any one move that it then forces."""
 
-    def draw_ahead(self, board: Any, rules: Any, move: int, luck: int, /) -> None:
-        """Make the draws that `move` is about to make, from decks in the order given by `luck`."""
+    def make_move_with(self, board: Any, rules: Any, move: int, luck: int, /) -> None: ...
 
 
 game = cast(_Game, None)
@@ -46,6 +44,9 @@ _PLAYOUT = 100  # about how many positions one judges
 _NEARLY_CERTAIN = 0.15
 _DECIDED = 0.005
 _LAST_HOPE = 16  # playouts in which to look for a way out of a lost game
+_SOLVE_AT = 0.5  # of the budget
+_MOVES = 8  # that the solver may make for each position of the budget. They take a third as long.
+_MOST_FOR_SOLVER = 50_000  # positions
 
 
 @template
@@ -54,12 +55,12 @@ def look_ahead(
     moves: Cells[int],
     arms: Cells[Arm],
     boards: Cells[AnyBoard],
-    slot_uses: Cells[int],
     rules: AnyOptions,
     pause_at: int,
     time_used: float,
     weights: Weights,
     work: Workspace,
+    solver: Solver,
     replies: Cells[int],
 ) -> None:
     """Like `search_on`, but it counts the positions that are judged, and stops once it is sure."""
@@ -71,17 +72,27 @@ def look_ahead(
             arm = arms[place]
             arm.guess = game.judge_move(boards[WORLD], rules, arm.move, weights, work)
         _narrow(search, arms, 0.0)
+    positions = min(search.budget, _MOST_FOR_SOLVER)
+    if time_used:
+        positions = min(positions, int(search.spent / time_used))
     while work.judged < min(pause_at, search.budget):
         place = search.place
         if place == 0:
             if search.live == 1 and arms[0].playouts >= _FEWEST_PLAYOUTS:
                 place = _unproven(search, arms)
             least = min(search.live, 2) * _PLAYOUT
-            if place == search.arm_count or work.judged + least > search.budget:
-                search.finished = 1
+            search.finished = place == search.arm_count or work.judged + least > search.budget
+            is_late = search.finished or max(time_used, work.judged / search.budget) > _SOLVE_AT
+            if is_late and not search.solved and _is_an_ending(search, arms):
+                search.solved = 1
+                found = forced_win(solver, search, arms, boards, rules, replies, _MOVES * positions)
+                if found >= 0:
+                    swap(search, arms, 0, found)
+                    search.finished = search.won = 1
+            if search.finished:
                 break
             deal_world(search, boards, rules)
-        play_on(arms[place], boards[WORLD], rules, search.luck, slot_uses, weights, work, replies)
+        play_on(arms[place], boards[WORLD], rules, search.luck, weights, work, replies)
         search.place += 1
         progress = max(time_used, work.judged / search.budget)
         if arms[0].playouts == 1 and search.place > 1 and progress > _FIRST_WORLD:
@@ -100,7 +111,6 @@ def play_on(
     world: AnyBoard,
     rules: AnyOptions,
     luck: int,
-    slot_uses: Cells[int],
     weights: Weights,
     work: Workspace,
     replies: Cells[int],
@@ -109,11 +119,9 @@ def play_on(
     board, move, chance = copy_of(world), arm.move, arm.guess
     seat, turns, unspent = board.to_move, 0, 1.0
     depth, share = _horizon(arm.playouts)
-    clear(slot_uses)
     while True:
         mover = board.to_move
-        game.draw_ahead(board, rules, move, luck)
-        step_with_luck(board, rules, move, luck, slot_uses)
+        game.make_move_with(board, rules, move, luck)
         if board.to_move != mover:
             value = chance if mover == seat else 1 - chance
             if board.to_move == NOBODY:
@@ -185,6 +193,15 @@ def _narrow(search: Progress, arms: Cells[Arm], progress: float) -> None:
 
 
 @kernel
+def _is_an_ending(search: Progress, arms: Cells[Arm]) -> bool:
+    """Whether there is a choice, and a playout has come to the end of the game."""
+    ends = 0
+    for place in range(search.arm_count):
+        ends += arms[place].wins + arms[place].losses
+    return search.arm_count > 1 and ends > 0
+
+
+@kernel
 def _unproven(search: Progress, arms: Cells[Arm]) -> int:
     """The first dropped arm whose result may be certain, but which has too few playouts to say."""
     for place in range(1, search.arm_count):
@@ -207,3 +224,5 @@ def _set_figures(search: Progress, arms: Cells[Arm]) -> None:
                 arm.figure = 1.0
             if arm.losses == arm.playouts and arm.score < _NEARLY_CERTAIN:
                 arm.figure = 0.0
+    if search.won:  # The worlds are only a sample, so it is not quite certain.
+        arms[0].figure = max(arms[0].figure, 1 - 2 * _DECIDED)

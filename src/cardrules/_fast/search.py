@@ -27,10 +27,10 @@ def search_on(
     moves: Cells[int],
     arms: Cells[Arm],
     boards: Cells[AnyBoard],
-    slot_uses: Cells[int],
     rules: AnyOptions,
     pause_at: int,
     time_used: float,
+    slot_uses: Cells[int],
 ) -> None:
     """Search until `pause_at` playouts are done. The best arm is left first.
 

@@ -15,11 +15,10 @@ from cardrules._fast.structs import Cells
 from duelcreatures._kernels.armies import roll_hero
 from duelcreatures._kernels.board import CHOOSE, END_TURN, HIGH, LOW, Board, Options
 from duelcreatures._kernels.legality import choices, open_classes
-from duelcreatures._kernels.step import payoff, step
-from duelcreatures._players.chances import HERO_ROLLS, WEIGHTS, balanced_roll
+from duelcreatures._kernels.lines import make_move
+from duelcreatures._kernels.step import payoff
+from duelcreatures._players.chances import AIMS, HERO_ROLLS, WEIGHTS, balanced_roll
 from duelcreatures._players.survey import survey
-
-_AIMS = 4  # how often a move is tried, if it aims at random
 
 kernel(balanced_roll)
 
@@ -59,7 +58,7 @@ def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: 
     seat, total, first = board.to_move, 0.0, 0.0
     if board.choosing:
         return _after_choice(board, rules, move - CHOOSE, seat, weights, work)
-    for aim in range(_AIMS):
+    for aim in range(AIMS):
         trial = copy_of(board)
         set_stream(trial.dice, board.round, aim)
         unrolled = trial.dice.word
@@ -73,7 +72,7 @@ def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: 
         if aim == 1 and chance == first and trial.round > board.round:
             return chance
         total, first = total + chance, chance
-    return total / _AIMS
+    return total / AIMS
 
 
 @kernel
@@ -83,12 +82,6 @@ def turn_is_spent(board: Board, rules: Options, seat: int) -> bool:
         return False
     creatures, empty, targets = choices(board, rules)
     return targets == 0 and (creatures == 0 or empty == 0)
-
-
-@routine
-def make_move(board: Board, rules: Options, move: int) -> None:
-    """`step`, compiled once and not into each caller."""
-    step(board, rules, move)
 
 
 @routine

@@ -9,7 +9,6 @@ from cardrules import Agent, Game, Search
 from cardrules._search.budget import Budget
 from duelcreatures import GAME, Action, Event, Phase, Rules, State, View
 from duelcreatures._players.chances import evaluate
-from duelcreatures._players.experience import is_familiar
 from duelcreatures._players.heuristic import heuristic
 from duelcreatures._players.planning import plan_turn
 
@@ -21,8 +20,8 @@ class DuelSearch(Search[Rules, State, View, Action, Event]):
     """An agent that plans its whole turn with the network behind `win_chance`.
 
     `iterations` counts the positions that it may judge. Given a `rollout`, `evaluate`, `depth` or
-    `method` of yours, or rules unlike any that the network has practised, it is `cardrules.Search`
-    instead, by default with `heuristic` playouts that the network judges after six rounds.
+    `method` of yours, it is `cardrules.Search` instead, by default with `heuristic` playouts that
+    the network judges after six rounds.
     """
 
     _guide = heuristic
@@ -36,7 +35,7 @@ class DuelSearch(Search[Rules, State, View, Action, Event]):
         self, view: View, actions: Sequence[Action], budget: Budget, rng: random.Random
     ) -> dict[Action, float]:
         options = self.rollout, self.evaluate, self.depth, self.method
-        plans = options == (heuristic, evaluate, _DEPTH, "worlds") and is_familiar(view.rules)
+        plans = options == (heuristic, evaluate, _DEPTH, "worlds")
         if plans and view.to_move is not None and view.seat == view.to_move:
             return plan_turn(view, actions, budget, rng)
         return super()._search(view, actions, budget, rng)
