@@ -93,7 +93,9 @@ def wild_rules(rng):
     tiers = {key: tier() for key in du.Tier}
     return du.Rules(
         tiers=tiers,
-        hero=du.HeroStats(attack=ends(0, 20), defence=ends(0, 12), health=ends(1, rng.choice((30, 100, 400)))),
+        hero=du.HeroStats(
+            attack=ends(0, 20), defence=ends(0, 12), health=ends(1, rng.choice((30, 100, 400)))
+        ),
         class_bonuses={key: bonus() for key in du.HeroClass},
         hand_size=rng.randint(1, min(8, sum(row.count for row in tiers.values()))),
         lanes=rng.randint(1, 10),
@@ -160,7 +162,9 @@ def card_list(rng):
     mix = rng.choice((0.3, 0.5, 0.8)), rng.choice((0.3, 0.6, 0.9))
     cards = {f"card_{n}": _card(rng, rules.tiers, *mix) for n in range(rng.randint(2, 14))}
     kept = rng.choice((0, 0.3, 0.6, 1))
-    tiers = {key: attrs.evolve(row, count=int(row.count * kept)) for key, row in rules.tiers.items()}
+    tiers = {
+        key: attrs.evolve(row, count=int(row.count * kept)) for key, row in rules.tiers.items()
+    }
     size = sum(row.count for row in (*tiers.values(), *cards.values()))
     if not 12 <= size <= _MOST_CARDS:
         return card_list(rng)

@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from cardrules._fast.compiling import kernel, routine, template
-from cardrules._fast.dice import Dice, next_word, set_stream
-from cardrules._fast.kernels import NO_LUCK, AnyBoard, AnyOptions, game
+from cardrules._fast.dice import Dice, next_word
+from cardrules._fast.kernels import AnyBoard, AnyOptions, game
 from cardrules._fast.structs import Cells, Struct
 
 ROOT, WORLD, TRIAL = range(3)  # A search works on an array of boards.
@@ -78,24 +78,6 @@ def deal_world(search: Progress, boards: Cells[AnyBoard], rules: AnyOptions) -> 
     world.dice.word = next_word(search.dice)
     game.redeal(world, rules, world.to_move)
     search.luck = int(next_word(world.dice) >> np.uint64(1))
-
-
-@template
-def step_with_luck(
-    board: AnyBoard, rules: AnyOptions, move: int, luck: int, slot_uses: Cells[int]
-) -> None:
-    """With one `luck`, like moves meet like rolls in any order. `slot_uses` starts as zeros."""
-    slot = game.luck_slot(board, move)
-    if slot != NO_LUCK:
-        set_stream(board.dice, luck, slot + len(slot_uses) * slot_uses[slot])
-        slot_uses[slot] += 1
-    game.step(board, rules, move)
-
-
-@kernel
-def clear(cells: Cells[int]) -> None:
-    for place in range(len(cells)):
-        cells[place] = 0
 
 
 @routine

@@ -18,7 +18,9 @@ def _copy_of(_typing: Any, record: Any) -> tuple[Any, Callable[..., Any]]:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         copy = _utils.alloca_once(builder, context.get_data_type(record))
         copy.align = 8
-        _utils.raw_memcpy(builder, copy, values[0], context.get_constant(types.intp, record.size), 1)
+        _utils.raw_memcpy(
+            builder, copy, values[0], context.get_constant(types.intp, record.size), 1
+        )
         return copy
 
     return record(record), emit

@@ -42,7 +42,7 @@ def options_for(kernels: Kernels, rules: object) -> np.void:
 
 
 class _Thinker:
-    """One thread's search under one rule set: with the network if it judges moves, or by playouts."""
+    """One thread's search under one rule set: with a network's moves, or else by playouts."""
 
     def __init__(self, kernels: Kernels, rules: object) -> None:
         self._search = zeros(Progress, 1)[0]

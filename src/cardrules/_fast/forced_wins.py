@@ -79,7 +79,12 @@ def forced_win(
 
 @template
 def _wins(
-    solver: Solver, boards: Cells[AnyBoard], rules: AnyOptions, move: int, luck: int, moves: Cells[int]
+    solver: Solver,
+    boards: Cells[AnyBoard],
+    rules: AnyOptions,
+    move: int,
+    luck: int,
+    moves: Cells[int],
 ) -> bool:
     """Minimax after `move`. A line that is too long or too wide counts as lost."""
     seat, depth = boards[WORLD].to_move, 0

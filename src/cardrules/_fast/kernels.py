@@ -27,12 +27,8 @@ class Kernels(Protocol):
     """The methods are compiled, and take a board and its options. A move is the game's number."""
 
     NAME: str
-    TRUST: float
-    """How far, in noise, a move must outdo `rollout_move` before the search prefers it."""
     MOST_MOVES: int
     """The most that `list_moves` can write, under any rules."""
-    LUCK_SLOTS: int
-    """How many numbers `luck_slot` may give."""
 
     @property
     def Board(self) -> type[Struct]: ...
@@ -47,9 +43,6 @@ class Kernels(Protocol):
     def pack_action(self) -> Callable[[Any, Any], int]: ...
     @property
     def unpack_state(self) -> Callable[[np.void, Any], Any]: ...
-    @property
-    def weights_for(self) -> Callable[[Any], np.void | None]:
-        """The network with which the expert searches under these `Rules`, if there is one."""
 
     def __hash__(self) -> int: ...
 
@@ -61,17 +54,8 @@ class Kernels(Protocol):
     def random_move(self, board: Any, rules: Any, dice: Dice, /) -> int: ...
     def heuristic_move(self, board: Any, rules: Any, /) -> int: ...
 
-    def rollout_move(self, board: Any, rules: Any, /) -> int:
-        """How every seat plays on in the expert's search."""
-
     def stand_in(self, board: Any, rules: Any, move: int, /) -> int:
         """The first legal move that is worth the same as `move`, so that only it is searched."""
-
-    def luck_slot(self, board: Any, move: int, /) -> int:
-        """A number below LUCK_SLOTS that like moves share, or NO_LUCK if `move` needs no dice."""
-
-    def margin(self, board: Any, rules: Any, seat: int, /) -> float:
-        """A little that the search adds to a payoff, more for a clearer win."""
 
     def note(self, board: Any, rules: Any, seat: int, move: int, sign: int, notes: Any, /) -> None:
         """Keeps a balance report's details. `sign` is -1 before the move, and 1 after it."""

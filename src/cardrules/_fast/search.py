@@ -1,21 +1,43 @@
 """Search without a network: moves are played out in the same worlds, and the worst drop out."""
 
+from typing import Any, Protocol, cast
+
 from cardrules._fast.arms import (
     ROOT,
     TRIAL,
     WORLD,
     Arm,
     Progress,
-    clear,
     deal_world,
     rank,
     set_arms,
-    step_with_luck,
     swap,
 )
-from cardrules._fast.compiling import template
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, game
+from cardrules._fast.compiling import kernel, template
+from cardrules._fast.dice import set_stream
+from cardrules._fast.kernels import NO_LUCK, NOBODY, AnyBoard, AnyOptions, Kernels
 from cardrules._fast.structs import Cells
+
+
+class PlaysOut(Kernels, Protocol):
+    """The kernels of a game whose expert searches in this way."""
+
+    TRUST: float
+    """How far, in noise, a move must outdo `rollout_move` before the search prefers it."""
+    LUCK_SLOTS: int
+    """How many numbers `luck_slot` may give."""
+
+    def rollout_move(self, board: Any, rules: Any, /) -> int:
+        """How every seat plays on in the expert's search."""
+
+    def luck_slot(self, board: Any, move: int, /) -> int:
+        """A number below LUCK_SLOTS that like moves share, or NO_LUCK if `move` needs no dice."""
+
+    def margin(self, board: Any, rules: Any, seat: int, /) -> float:
+        """A little that the search adds to a payoff, more for a clearer win."""
+
+
+game = cast(PlaysOut, None)
 
 _SMALL_SAMPLE = 100
 _LONGEST_PLAYOUT = 1_000  # moves; a longer game is scored as it stands, to keep to the clock
@@ -91,3 +113,21 @@ def play_out(
             move = game.rollout_move(board, rules)
         else:
             move = game.heuristic_move(board, rules)
+
+
+@template
+def step_with_luck(
+    board: AnyBoard, rules: AnyOptions, move: int, luck: int, slot_uses: Cells[int]
+) -> None:
+    """With one `luck`, like moves meet like rolls in any order. `slot_uses` starts as zeros."""
+    slot = game.luck_slot(board, move)
+    if slot != NO_LUCK:
+        set_stream(board.dice, luck, slot + len(slot_uses) * slot_uses[slot])
+        slot_uses[slot] += 1
+    game.step(board, rules, move)
+
+
+@kernel
+def clear(cells: Cells[int]) -> None:
+    for place in range(len(cells)):
+        cells[place] = 0

@@ -15,6 +15,7 @@ from cardrules._fast.structs import Cells, Struct
 from duelcreatures._engine.cards import HeroClass, Tier
 from duelcreatures._engine.designs import KEYWORDS, MAX_MANA, TRIGGERS
 from duelcreatures._engine.rules import MAX_LANES, MAX_OWN_CLASSES
+from duelcreatures._kernels.traits import Traits
 from duelcreatures._players import codes
 from duelcreatures._rl.traits import EFFECT_FEATURES
 
@@ -91,11 +92,6 @@ class Bonus(Struct):
     cost_of: Annotated[Cells[int], np.int16, MAX_ARMY]
 
 
-class TierRow(Struct):
-    ranges: Ranges
-    members: int
-
-
 class Options(Struct):
     """`Rules`, and what follows from them."""
 
@@ -124,9 +120,7 @@ class Options(Struct):
     costs_within: Annotated[Cells[int], np.int8, MAX_MANA + 1]  # different costs, by mana
     class_bonuses: Annotated[Cells[Bonus], Bonus.dtype, CLASSES]
     kinds: Annotated[Cells[Kind], Kind.dtype, KINDS]
-    # The first class's army, for the network that knows only the published cards.
-    tiers: Annotated[Cells[TierRow], TierRow.dtype, TIERS]
-    cost_of: Annotated[Cells[int], np.int16, MAX_ARMY]
+    traits: Traits
 
 
 class Card(Struct):

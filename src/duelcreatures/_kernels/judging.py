@@ -47,7 +47,9 @@ def chance_of(board: Board, rules: Options, seat: int, weights: Weights, work: W
         return judge(board, rules, seat, EVERY_CARD, weights, work)
     classes, sign, best = open_classes(board, rules), 1 if board.to_move == seat else -1, -1.0
     while classes:
-        best = max(best, sign * _after_choice(board, rules, lowest_bit(classes), seat, weights, work))
+        best = max(
+            best, sign * _after_choice(board, rules, lowest_bit(classes), seat, weights, work)
+        )
         classes &= classes - 1
     return sign * best
 
@@ -63,7 +65,9 @@ def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: 
         set_stream(trial.dice, board.round, aim)
         unrolled = trial.dice.word
         make_move(trial, rules, move)
-        if trial.sides[seat].hand & ~board.sides[seat].hand == 0 and turn_is_spent(trial, rules, seat):
+        if trial.sides[seat].hand & ~board.sides[seat].hand == 0 and turn_is_spent(
+            trial, rules, seat
+        ):
             make_move(trial, rules, END_TURN)
         chance = judge(trial, rules, seat, board.sides[seat].hand, weights, work)
         # A refill rolls the dice too, but then a second try gives the same.

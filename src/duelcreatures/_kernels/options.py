@@ -24,6 +24,7 @@ from duelcreatures._kernels.board import (
     Options,
     Ranges,
 )
+from duelcreatures._kernels.traits import pack_traits
 from duelcreatures._players.appraisal import appraisals, best_classes
 from duelcreatures._players.codes import KEYWORD, TO, CodedList, coded, keyword_bits
 from duelcreatures._players.scoring import Appraisal
@@ -58,12 +59,9 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
             [_pack_bonus(rules, c, costs) for c in rules.class_bonuses]
         ),
         "kinds": np.concatenate([_pack_kind(designs[name], known[name]) for name in designs]),
+        "traits": pack_traits(rules),
     }
-    options = filled(Options, **fields)
-    options["tiers"]["ranges"] = options["kinds"]["ranges"][:, : len(Tier)]
-    options["tiers"]["members"] = options["class_bonuses"]["members"][:, 0]
-    options["cost_of"] = options["class_bonuses"]["cost_of"][:, 0]
-    return options
+    return filled(Options, **fields)
 
 
 def pack_class(rules: Rules, hero_class: HeroClass | None) -> int:

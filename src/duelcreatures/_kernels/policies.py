@@ -5,14 +5,12 @@ from typing import Any
 from cardrules._fast import bits
 from cardrules._fast.bits import bit_count, lowest_bit
 from cardrules._fast.compiling import kernel, routine
-from cardrules._fast.kernels import NO_LUCK
 from cardrules._fast.network import compile_features
 from duelcreatures._kernels.board import (
     CHOOSE,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
-    HIGH,
     NO_CLASS,
     SUMMON,
     Board,
@@ -27,8 +25,6 @@ from duelcreatures._kernels.board import (
 from duelcreatures._kernels.combat import damage
 from duelcreatures._kernels.legality import choices
 from duelcreatures._players import scoring
-
-_MARGIN, _HASTE = 0.3, 0.02
 
 
 def quotient(number: int, divisor: int) -> int:
@@ -86,34 +82,3 @@ def stand_in(board: Board, rules: Options, move: int) -> int:
         return move
     unused, lane = ~(board.sides[0].occupied | board.sides[1].occupied), move % CREATURE
     return move - lane + lowest_bit(unused) if unused >> lane & 1 else move
-
-
-@kernel
-def luck_slot(board: Board, move: int) -> int:
-    """Chance rolls each seat's army, and refills the hands when seat 1 ends its turn."""
-    if board.choosing:
-        return board.to_move
-    return 2 if move == END_TURN and board.to_move == 1 else NO_LUCK
-
-
-@kernel
-def margin(board: Board, rules: Options, seat: int) -> float:
-    """More for a lead in hero health, and a trace for winning sooner or losing later."""
-    lead = side_of(board, seat).hero.health - side_of(board, 1 - seat).hero.health
-    haste = (int(lead < 0) - int(lead > 0)) * board.round / (board.round + 20)
-    return _MARGIN * lead / (abs(lead) + rules.hero.health[HIGH]) + _HASTE * haste
-
-
-@kernel
-def best_class(board: Board, rules: Options) -> int:
-    return heuristic_move(board, rules) - CHOOSE
-
-
-@kernel
-def unblocked(side: Side, victim: Side, rules: Options, attackers: int) -> int:
-    """What the creatures in these lanes would deal to the hero."""
-    lanes, total = attackers & ~victim.occupied, 0
-    while lanes:
-        total += damage(rules, side.lanes[lowest_bit(lanes)].attack, victim.hero.defence)
-        lanes &= lanes - 1
-    return total

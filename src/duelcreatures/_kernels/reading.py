@@ -4,7 +4,8 @@ from cardrules._fast import network
 from cardrules._fast.bits import bit_count, nth_bit
 from cardrules._fast.compiling import kernel
 from duelcreatures._kernels.board import Board, Card, Options, Side
-from duelcreatures._kernels.step import damage, mana_for
+from duelcreatures._kernels.combat import damage
+from duelcreatures._kernels.step import mana_for
 from duelcreatures._players import features, fights, survey
 from duelcreatures._players.fights import Fighter, Stats
 
@@ -35,7 +36,9 @@ def creature_in(board: Board, rules: Options, seat: int, lane: int) -> Fighter:
     return _fighter(rules, side, side.lanes[lane], waiting, side.occupied >> lane & 1)
 
 
-def card_held(board: Board, rules: Options, seat: int, seen: int, place: int) -> tuple[Fighter, int]:
+def card_held(
+    board: Board, rules: Options, seat: int, seen: int, place: int
+) -> tuple[Fighter, int]:
     side, number = board.sides[seat], nth_bit(seen, place)
     cost = rules.class_bonuses[side.hero_class].cost_of[number]
     return _fighter(rules, side, side.army[number], 0, 1), cost + 0

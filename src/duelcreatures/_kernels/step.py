@@ -18,11 +18,9 @@ from duelcreatures._kernels.board import (
     bonus_of,
     side_of,
 )
-from duelcreatures._kernels.combat import creatures_attack, damage, hero_attack, summon
+from duelcreatures._kernels.combat import creatures_attack, hero_attack, summon
 from duelcreatures._kernels.effects import enqueue, finish, work_off
 from duelcreatures._players.codes import ON_TURN
-
-__all__ = ["damage", "mana_for", "payoff", "start", "step"]
 
 _OUT_OF_CARDS, _ROUND_LIMIT = Ending.OUT_OF_CARDS.value, Ending.ROUND_LIMIT.value
 

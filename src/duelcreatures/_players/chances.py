@@ -86,7 +86,7 @@ def _after_choice(view: View, world: State, choice: Action) -> float:
 
 
 def judge(view: View, seen: tuple[Creature, ...]) -> float:
-    """The seat's expected payoff once the classes are chosen, if it has looked at `seen` of its hand."""
+    """The seat's expected payoff in the battle, if it has looked at `seen` of its hand."""
     rules, seat = view.rules, view.seat or 0
     if view.result is not None:  # A class's effects can end the game as it starts.
         return view.result.payoffs[seat]

@@ -289,7 +289,9 @@ def _attack_features(
     )
 
 
-def _finish_features(rules: Any, own: Force, enemy: Force, ours: Advance, theirs: Advance) -> Features:
+def _finish_features(
+    rules: Any, own: Force, enemy: Force, ours: Advance, theirs: Advance
+) -> Features:
     """How near `own` is to winning before the enemy hero does, and to needing one blow fewer."""
     in_time = _shortfall(rules, own, enemy, theirs.timing.win + own.moving)
     early = _shortfall(rules, own, enemy, ours.timing.last_but_one + 1)

@@ -109,12 +109,12 @@ def _wear(rules: Any, traits: Any, card: Fighter, foe: Fighter) -> tuple[int, in
     if dealt and card.keywords & KEYWORD.lethal:
         return max(dealt, foe.health), 1 + int(foe.keywords & KEYWORD.ward != 0)
     dealt = max(0, dealt + powers.growth + powers.sting - traits.kinds[foe.kind].regrowth)
-    return dealt, (foe.health - 1) // dealt + 1 + int(foe.keywords & KEYWORD.ward != 0) if dealt else NEVER
+    return dealt, (foe.health - 1) // dealt + 1 + int(
+        foe.keywords & KEYWORD.ward != 0
+    ) if dealt else NEVER
 
 
-def unopposed(
-    rules: Any, traits: Any, enemy: Force, card: Fighter, guard: Fighter
-) -> Outlook:
+def unopposed(rules: Any, traits: Any, enemy: Force, card: Fighter, guard: Fighter) -> Outlook:
     """It must first get past `guard`, which may be NOBODY."""
     dealt, turns = _wear(rules, traits, card, guard) if guard.health and card.health else (0, 0)
     threat, free_from = hit(rules, card, enemy.hero.defence), min(NEVER, card.waiting + turns)
@@ -151,7 +151,9 @@ def pressed(
 ) -> Pressure:
     """`pressure` with one more lane."""
     present = int(outlook.card.health > 0)
-    gap = present * int(outlook.free_from <= moving and outlook.card.keywords & KEYWORD.defender == 0)
+    gap = present * int(
+        outlook.free_from <= moving and outlook.card.keywords & KEYWORD.defender == 0
+    )
     return Pressure(
         pressure.now + damage_within(outlook, 1),
         pressure.soon + damage_within(outlook, 3),
@@ -202,7 +204,9 @@ def timing(rules: Any, own: Force, enemy: Force, burn: int) -> Timing:
     win = winning_turn(rules, own, enemy, float(max(0, burn)))
     next_blow = min(NEVER, math.ceil(max(0, cost - own.hero_mana) / gain))
     blows = (own.hero_mana + own.hero_gain * win) // cost
-    return Timing(next_blow, min(win, math.ceil(max(0, (blows - 1) * cost - own.hero_mana) / gain)), win)
+    return Timing(
+        next_blow, min(win, math.ceil(max(0, (blows - 1) * cost - own.hero_mana) / gain)), win
+    )
 
 
 def winning_turn(rules: Any, own: Force, enemy: Force, pace: float) -> int:

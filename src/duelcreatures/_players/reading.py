@@ -41,7 +41,9 @@ def mana_in(view: View, rules: Rules, seat: int, turns: int) -> int:
 
 def creature_in(view: View, rules: Rules, seat: int, lane: int) -> Fighter:
     card = view.sides[seat].lanes[lane]
-    return NOBODY if card is None else _fighter(rules, card, view.to_move == seat and not card.ready)
+    return (
+        NOBODY if card is None else _fighter(rules, card, view.to_move == seat and not card.ready)
+    )
 
 
 def card_held(view: View, rules: Rules, seat: int, seen: Cards, place: int) -> tuple[Fighter, int]:
@@ -55,7 +57,9 @@ def _fighter(rules: Rules, card: Creature, waiting: bool) -> Fighter:
     return Fighter(card.attack, card.defence, card.health, keywords, kind, int(waiting))
 
 
-def unseen_cards(view: View, rules: Rules, seat: int, seen: Cards, known: int) -> tuple[int, int, int]:
+def unseen_cards(
+    view: View, rules: Rules, seat: int, seen: Cards, known: int
+) -> tuple[int, int, int]:
     """How many of each grade are in the seat's deck or hand, and not among the first `known`."""
     side, grades = view.sides[seat], traits_of(rules).armies[class_of(view, seat)].grades
     cards = (*seen[:known], *side.lanes, *side.graveyard)

@@ -61,7 +61,7 @@ _UNAFFORDABLE = 99.0
 def survey(
     table: Any, rules: Any, traits: Any, seat: int, seen: Any, known: int, weights: Any, work: Any
 ) -> float:
-    """The seat's expected payoff in an open battle, if it has looked at the `known` cards `seen`."""
+    """The seat's expected payoff in an open battle, given the `known` cards in `seen`."""
     own, enemy = _force(table, rules, traits, seat), _force(table, rules, traits, 1 - seat)
     heroes = mixed(mixed(1 + own.moving, _force_key(own)), _force_key(enemy))
     ours, theirs = _add_lanes(table, rules, traits, seat, own, enemy, heroes, weights, work)
@@ -134,7 +134,9 @@ def _add_lanes(
         if card.health and foe.health:
             mine, other = fight(rules, traits, own, enemy, card, foe)
         else:
-            mine = unopposed(rules, traits, enemy, card, _guard(table, rules, traits, 1 - seat, lane))
+            mine = unopposed(
+                rules, traits, enemy, card, _guard(table, rules, traits, 1 - seat, lane)
+            )
             other = unopposed(rules, traits, own, foe, _guard(table, rules, traits, seat, lane))
         push = pressed(push, mine, own.moving, ours, theirs)
         pull = pressed(pull, other, enemy.moving, theirs, ours)
@@ -146,12 +148,23 @@ def _add_lanes(
         powers = traits.kinds[card.kind]
         if card.keywords or powers.has_effects:
             for_us = kept_up(for_us, mine, powers, own.moving)
-            _add_powers(_POWERS, powers, own, mine, foe.health, allies, enemies, heroes, weights, work)
+            _add_powers(
+                _POWERS, powers, own, mine, foe.health, allies, enemies, heroes, weights, work
+            )
         powers = traits.kinds[foe.kind]
         if foe.keywords or powers.has_effects:
             for_them = kept_up(for_them, other, powers, enemy.moving)
             _add_powers(
-                _POWERS + 1, powers, enemy, other, card.health, enemies, allies, heroes, weights, work
+                _POWERS + 1,
+                powers,
+                enemy,
+                other,
+                card.health,
+                enemies,
+                allies,
+                heroes,
+                weights,
+                work,
             )
     return (
         _advance(own, push, ours, theirs, for_us, for_them),
@@ -228,7 +241,10 @@ def _add_hand(
         if card.keywords or powers.has_effects:
             key = mixed(key, 1 + _packed((0, allies, enemies)))
             if not recall(work, key):
-                threat, turns = hit(rules, card, enemy.hero.defence), max(0, int(cost - mana + 0.99))
+                threat, turns = (
+                    hit(rules, card, enemy.hero.defence),
+                    max(0, int(cost - mana + 0.99)),
+                )
                 piece = power_features(own, card, threat, 4 * turns, 0, allies, enemies)
                 add_long_piece(work, weights, _HELD_POWERS, key, piece, powers.in_hand)
     return Hand(known, held - known, mana - cheapest, mana - cheapest - next_cheapest, toughest)
@@ -246,7 +262,9 @@ def _add_contents(
 ) -> None:
     army, unseen = traits.armies[own.hero_class], hidden[0] + hidden[1] + hidden[2]
     if unseen and not army.plain:
-        key = mixed(mixed(heroes, kind), own.hero.health + (enemy.hero.health << 16) + (unseen << 32))
+        key = mixed(
+            mixed(heroes, kind), own.hero.health + (enemy.hero.health << 16) + (unseen << 32)
+        )
         if not recall(work, key):
             piece = contents_features(own, enemy, unseen)
             add_long_piece(work, weights, kind, key, piece, army.contents)
