@@ -17,8 +17,10 @@ from duelcreatures._kernels.board import CHOOSE, END_TURN, HIGH, LOW, Board, Opt
 from duelcreatures._kernels.legality import choices, open_classes
 from duelcreatures._kernels.lines import make_move
 from duelcreatures._kernels.step import payoff
-from duelcreatures._players.chances import AIMS, HERO_ROLLS, WEIGHTS, balanced_roll
+from duelcreatures._players.chances import HERO_ROLLS, WEIGHTS, balanced_roll
 from duelcreatures._players.survey import survey
+
+_AIMS = 4  # how often a move is tried, if it aims at random
 
 kernel(balanced_roll)
 
@@ -60,7 +62,7 @@ def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: 
     seat, total, first = board.to_move, 0.0, 0.0
     if board.choosing:
         return _after_choice(board, rules, move - CHOOSE, seat, weights, work)
-    for aim in range(AIMS):
+    for aim in range(_AIMS):
         trial = copy_of(board)
         set_stream(trial.dice, board.round, aim)
         unrolled = trial.dice.word
@@ -76,7 +78,7 @@ def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: 
         if aim == 1 and chance == first and trial.round > board.round:
             return chance
         total, first = total + chance, chance
-    return total / AIMS
+    return total / _AIMS
 
 
 @kernel

@@ -21,7 +21,6 @@ from duelcreatures._players.traits import traits_of
 
 WEIGHTS = files(__package__) / "network.bin"
 HERO_ROLLS = 8
-AIMS = 4  # how often a move is tried, if it aims at random
 
 
 def balanced_roll(trial: int, seat: int, stat: int) -> float:

@@ -12,8 +12,7 @@ from duelcreatures import _kernels as kernels
 
 @template
 def step_in_order(board, rules, move, luck):
-    game.draw_ahead(board, rules, move, luck)
-    game.step(board, rules, move)
+    game.make_move_with(board, rules, move, luck)
 
 
 def ended(state, luck):

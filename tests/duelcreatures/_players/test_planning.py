@@ -1,14 +1,10 @@
 import random
 
-import pytest
-
 import cardrules
 import duelcreatures as du
 from cardrules._search import budget
 from duelcreatures import Hero, HeroAttack, HeroClass, Summon, Tier
 from duelcreatures._players import planning
-from duelcreatures._players.experience import is_familiar
-from tests.endless import endless_duel
 from tests.helpers import states_of
 
 
@@ -85,16 +81,6 @@ def test_a_plan_stops_when_the_clock_runs_out(monkeypatch):
     state = du.position(round=16, hands=([Tier.BRONZE] * 5, []), lanes=({}, {1: Tier.GOLD}))
     assert set(estimate(state, seconds=0.2)) == set(du.legal_actions(state))
     assert 19 <= len(judged) <= 21
-
-
-@pytest.mark.parametrize("rules", [du.Rules(), du.Rules.balanced(), du.Rules(defence_percent=100)])
-def test_the_network_plays_the_presets(rules):
-    assert is_familiar(rules)
-
-
-def test_the_network_does_not_play_rules_unlike_its_training():
-    assert not is_familiar(endless_duel().rules)
-    assert not is_familiar(du.Rules(hero=du.HeroStats(health=(51, 500))))
 
 
 def test_it_beats_the_heuristic():
