@@ -1,6 +1,6 @@
 """Train the Duel's value network by self-play. Needs the `fast` extra.
 
-    python examples/training/duel.py --minutes 60 --out src/duelcreatures/_players/network.bin
+    python examples/training/duel.py --out src/duelcreatures/_players/network.bin
 
 The weights are written every minute, and `--start` goes on from such a file. This script works on
 the library's private kernels.
@@ -76,15 +76,14 @@ class School:
 
 def train(args):
     school = School(args.seed, args.start)
-    school.practise(args.published, 0.0, 0.0)  # This compiles, before the clock starts.
-    started, saved = time.thread_time(), 0
-    while (minutes := (time.thread_time() - started) / 60) < args.minutes:
-        progress = minutes / args.minutes
+    steps, started, saved = -(-args.games // _BATCH), time.monotonic(), 0
+    for step in range(steps):
+        progress = step / steps
         # Playouts say little until the network can play.
         comparing = args.comparing * (1.0 if args.start else min(1.0, 5 * progress))
         school.practise(args.published, comparing, args.rate * min(1, 1.3 * (1.02 - progress)))
-        if int(minutes) > saved:
-            saved = int(minutes)
+        if (minutes := int(time.monotonic() - started) // 60) > saved:
+            saved = minutes
             args.out.write_bytes(write_weights(school.player))
             print(f"Minute {saved}: {school.report()}", flush=True)
     args.out.write_bytes(write_weights(school.player))
@@ -95,7 +94,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--out", type=Path, required=True, help="where to write the weights")
     parser.add_argument("--start", type=Path, help="weights to go on from, in place of noise")
-    parser.add_argument("--minutes", type=float, default=60, help="of processor time")
+    parser.add_argument("--games", type=int, default=300_000)
     parser.add_argument("--published", type=float, default=0.5, help="the share of such games")
     parser.add_argument("--comparing", type=float, default=0.3, help="how often moves are compared")
     parser.add_argument("--rate", type=float, default=0.0005, help="of learning, before it falls")

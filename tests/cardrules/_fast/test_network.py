@@ -16,7 +16,7 @@ def judged(board, rules, seat, seen, weights, work):
 
 
 def assert_agreement(package, states):
-    """One work judges them all, so a piece that it wrongly recalls shows too."""
+    """One workspace judges them all, so a piece that it wrongly recalls shows too."""
     kernels = importlib.import_module(f"{package.__name__}._kernels")
     chances = importlib.import_module(f"{package.__name__}._players.chances")
     weights, work = read_weights(chances.WEIGHTS.read_bytes()), aligned(Workspace, 1)[0]
