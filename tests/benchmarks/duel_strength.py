@@ -1,20 +1,15 @@
-"""A match of the Duel, against today's players or those of release 1.0.0. Run it in a clone.
+"""A match of the Duel, with each deal played from both seats and one class for both.
 
-    python -m tests.benchmarks.duel_strength expert:0.005s released-expert:0.005s --rules same
-    python -m tests.benchmarks.duel_strength expert:0.05s released-heuristic --games 1000
+    python -m tests.benchmarks.duel_strength expert:0.005s heuristic
+    python -m tests.benchmarks.duel_strength expert:2000 heuristic --lists 20 --games 400
+    python -m tests.benchmarks.duel_strength expert:2000 heuristic --rules FILE
 
-Each deal is played from both seats. The rules are `same` (the published ones, with both seats in
-one class, a quarter of the games each), `free` (each picks its class), `balanced` and
-`balanced-same` (the same two for that preset), or `random` (a new rule set for each deal: every
-other one is like those of the training, and the rest are far from the published game).
+`strength.py` explains the agents. The rules are the published ones, those of a file, or some new
+card lists from the trainer's generator. Their classes take turns, unless they are `--free`.
 """
 
 import argparse
 import random
-import subprocess
-import sys
-import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -23,79 +18,51 @@ import attrs
 import cardrules
 import duelcreatures as du
 from cardrules._lab.statistics import Tally
-from duelcreatures._players.experience import is_familiar
-from examples.training.rule_sets import varied_duel, wild_duel
+from examples.training.duel_rules import card_list
 from tests.benchmarks.strength import build
-from tests.helpers import ROOT
-
-RELEASE = "c4a16a1"
 
 
-def rules_of(kind, deal, seed):
-    """The rules of a deal, and the line of the report that it counts in."""
-    one = list(du.HeroClass)[deal // 2 % 4 if kind == "random" else deal % 4]
-    if kind == "random":
-        rules = (wild_duel if deal % 2 else varied_duel)(random.Random(seed))
-        label = "network" if is_familiar(rules) else "playouts"
-        return attrs.evolve(rules, classes=(one, one)), label
-    rules = du.Rules.balanced() if kind.startswith("balanced") else du.Rules()
-    if kind.endswith("same"):
-        return attrs.evolve(rules, classes=(one, one)), str(one)
-    return rules, "All"
+def rule_sets(args):
+    """Each by the line of the report that it counts in."""
+    if args.lists:
+        return {
+            f"List {n + 1:02}": card_list(random.Random(args.seed + n)) for n in range(args.lists)
+        }
+    return {"": du.load_rules(args.rules) if args.rules else du.Rules()}
 
 
-def player(spec, source):
-    if not spec.startswith("released-"):
-        return (
-            getattr(du.agents, spec.title())() if spec in ("search", "expert") else build(du, spec)
-        )
-    bot = [sys.executable, Path(__file__).with_name("released_bot.py"), spec.partition("-")[2]]
-    return cardrules.ProcessAgent(["env", f"PYTHONPATH={source}", *bot], start_seconds=300)
-
-
-def match(args, source):
-    agents, tallies = (
-        [player(spec, source) for spec in (args.agent, args.rival)],
-        defaultdict(Tally),
-    )
-    deadline = time.monotonic() + 60 * args.minutes
+def match(agents, args):
+    lines, tallies = [*rule_sets(args).items()], defaultdict(Tally)
     for deal in range(args.games // 2):
-        if deal % 8 == 0 and time.monotonic() > deadline:
-            break
-        seed = args.seed + deal
-        rules, label = rules_of(args.rules, deal, seed)
+        label, rules = lines[deal % len(lines)]
+        if not args.free:
+            one = rules.offered_classes[deal // len(lines) % len(rules.offered_classes)]
+            label, rules = label or rules.title(one), attrs.evolve(rules, classes=(one, one))
         total = 0
         for seat, seated in enumerate((agents, agents[::-1])):
-            record = cardrules.play(du.GAME, seated, seed=seed, rules=rules)
+            record = cardrules.play(du.GAME, seated, seed=args.seed + deal, rules=rules)
             assert record.forfeit is None, record.forfeit
             total += record.result.payoffs[seat]
-            tallies[f"Seat {seat}"].add(record.result.payoffs[seat])
-        for name in {label, "All"}:
+        for name in {label, "All"} - {""}:
             tallies[name].add(total, 2)
-    print(f"{args.agent} against {args.rival}, {args.rules} rules")
     for name, tally in sorted(tallies.items()):
         score = tally.share()
         low, high = score.interval
-        print(f"  {name:<9}{score.mean:.3f} [{low:.3f}, {high:.3f}] in {score.count:,} games")
+        print(f"{name:<12}{score.mean:.3f} [{low:.3f}, {high:.3f}] in {score.count:,} games")
 
 
-def main():
+def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agent")
     parser.add_argument("rival")
-    kinds = ["same", "free", "balanced", "balanced-same", "random"]
-    parser.add_argument("--rules", choices=kinds, default="same")
-    parser.add_argument("--games", type=int, default=1_000)
-    parser.add_argument("--minutes", type=float, default=float("inf"), help="stop sooner")
+    parser.add_argument("--rules", type=Path)
+    parser.add_argument("--lists", type=int, default=0)
+    parser.add_argument("--free", action="store_true", help="each seat picks its class")
+    parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--seed", type=int, default=1_100_000)
-    parser.add_argument("--released", type=Path, help="the release's src, to save compiling it")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        if args.released is None:
-            archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
-            subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        match(args, args.released or Path(folder) / "src")
+    return parser.parse_args()
 
 
 if __name__ == "__main__":
-    main()
+    given = arguments()
+    match([build(du, spec) for spec in (given.agent, given.rival)], given)

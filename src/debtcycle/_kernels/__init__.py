@@ -2,7 +2,7 @@
 
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from debtcycle._kernels.board import Board, Options
-from debtcycle._kernels.chances import chance_of, judge, weights, weights_for
+from debtcycle._kernels.chances import chance_of, judge, weights
 from debtcycle._kernels.encoding import action_index, move_at, observe
 from debtcycle._kernels.legality import MOST_MOVES, list_moves, random_move
 from debtcycle._kernels.notes import note
@@ -44,5 +44,4 @@ __all__ = [
     "step",
     "unpack_state",
     "weights",
-    "weights_for",
 ]

@@ -39,10 +39,6 @@ def weights() -> np.void:
     return read_weights(WEIGHTS.read_bytes())
 
 
-def weights_for(rules: object) -> None:
-    """The expert does without the network here."""
-
-
 @kernel
 def chance_of(board: Board, rules: Options, seat: int, weights: Weights, work: Workspace) -> float:
     return judge(board, rules, seat, 1, weights, work)

@@ -20,7 +20,9 @@ class Powers(Struct):
     regrowth: int
     growth: int
     hero_mana: int
-    parting: int
+    last_burn: int
+    last_mend: int
+    last_sting: int
     in_lane: Annotated[Cells[float], np.float32, IMPACT_FEATURES]
     in_hand: Annotated[Cells[float], np.float32, IMPACT_FEATURES]
 

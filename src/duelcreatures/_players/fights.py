@@ -130,12 +130,14 @@ def fight(
     turns, foe_turns = turns + card.waiting, foe_turns + foe.waiting
     falls, foe_falls = 2 * foe_turns - 1 - enemy.moving, 2 * turns - 1 - own.moving
     if foe_falls < falls:
-        left = max(1, card.health - taken * max(0, turns - own.moving - foe.waiting))
+        wounds = taken * max(0, turns - own.moving - foe.waiting)
+        left = max(1, card.health - wounds - traits.kinds[foe.kind].last_sting)
         return (
             Outlook(card, threat, dealt, taken, falls, turns, left),
             Outlook(foe, danger, taken, dealt, foe_falls, NEVER, 0),
         )
-    left = max(1, foe.health - dealt * max(0, foe_turns - enemy.moving - card.waiting))
+    wounds = dealt * max(0, foe_turns - enemy.moving - card.waiting)
+    left = max(1, foe.health - wounds - traits.kinds[card.kind].last_sting)
     return (
         Outlook(card, threat, dealt, taken, falls, NEVER, 0),
         Outlook(foe, danger, taken, dealt, foe_falls, foe_turns, left),
@@ -175,11 +177,11 @@ def kept_up(upkeep: Upkeep, outlook: Outlook, powers: Powers, moving: int) -> Up
     """`upkeep` with one more creature."""
     turns = _FORESIGHT if outlook.health_left else min(_FORESIGHT, outlook.falls // 2)
     drained = (outlook.dealt or outlook.threat) * int(outlook.card.keywords & KEYWORD.drain != 0)
-    parting = powers.parting * int(turns < _FORESIGHT)
+    dies = int(turns < _FORESIGHT)
     return Upkeep(
         upkeep.now + powers.burn * (1 - moving),
-        upkeep.burn + (powers.burn * turns + parting) / _FORESIGHT,
-        upkeep.mend + (powers.mend + drained) * turns / _FORESIGHT,
+        upkeep.burn + (powers.burn * turns + powers.last_burn * dies) / _FORESIGHT,
+        upkeep.mend + ((powers.mend + drained) * turns + powers.last_mend * dies) / _FORESIGHT,
     )
 
 

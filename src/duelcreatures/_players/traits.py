@@ -43,7 +43,9 @@ class Powers(NamedTuple):
     regrowth: int  # of its own health
     growth: int  # of its own attack
     hero_mana: int
-    parting: int  # of the enemy hero, once, when it dies
+    last_burn: int  # these three happen once, when it dies
+    last_mend: int
+    last_sting: int
     in_lane: Features
     in_hand: Features
 
@@ -125,7 +127,9 @@ def _powers(
         regrowth=round(each_turn["health", "self"]),
         growth=round(each_turn["attack", "self"]),
         hero_mana=round(each_turn["hero_mana", None]),
-        parting=-round(at_death["health", "enemy_hero"]),
+        last_burn=-round(at_death["health", "enemy_hero"]),
+        last_mend=round(at_death["health", "own_hero"]),
+        last_sting=-round(at_death["health", "opposite"] + at_death["health", "enemies"]),
         in_lane=_scaled(rules, at_death) + steady,
         in_hand=_scaled(rules, _impact((on_summon, 1), (on_death, _LATER))) + steady,
     )

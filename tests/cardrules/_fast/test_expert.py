@@ -64,22 +64,8 @@ def test_it_stops_when_the_clock_runs_out(game, iterations, monkeypatch):
     assert next(clock) == 4
 
 
-def test_it_looks_at_the_clock_long_before_each_of_hundreds_of_moves_is_played_out(monkeypatch):
+def test_it_looks_at_the_clock_between_the_playouts_of_one_world(monkeypatch):
     view, actions = turn(duelcreatures, endless_duel())
-    expert, done = duelcreatures.agents.Expert(seconds=2), []
-    monkeypatch.setattr(expert_module, "perf_counter", iter(range(100)).__next__)
-    figures = expert_module._Thinker.figures
-    monkeypatch.setattr(
-        expert_module._Thinker, "figures", lambda t: done.append(t._search["spent"]) or figures(t)
-    )
-    assert set(expert.estimate(view, actions, random.Random(0))) == set(actions)
-    assert done == [1]
-
-
-def test_with_its_network_it_looks_at_the_clock_between_the_playouts_of_one_world(monkeypatch):
-    state = duelcreatures.position(
-        round=16, hands=[[*Tier] * 2, []], lanes=[{}, dict.fromkeys(range(5), Tier.BRONZE)]
-    )
     expert, done = duelcreatures.agents.Expert(seconds=3), []
     monkeypatch.setattr(expert_module, "perf_counter", iter(range(100)).__next__)
     figures = expert_module._Thinker.figures
@@ -89,7 +75,7 @@ def test_with_its_network_it_looks_at_the_clock_between_the_playouts_of_one_worl
         return figures(thinker)
 
     monkeypatch.setattr(expert_module._Thinker, "figures", counted)
-    assert len(expert.estimate(*turn(duelcreatures, state), random.Random(0))) == 6 * 5 + 1
+    assert expert(view, actions, random.Random(0)) in actions
     assert done == [1]
 
 
