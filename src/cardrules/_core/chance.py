@@ -1,8 +1,8 @@
 """The one primitive through which the rules meet chance."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from itertools import compress, count, cycle
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, count, cycle, repeat
 from math import floor
 from typing import Any, NoReturn, Protocol, TypeAlias, TypeVar
 
@@ -103,17 +103,25 @@ def _whole_weights(what: str, weights: Sequence[Any], options: int) -> list[int]
     return [int(weight) for weight in weights]
 
 
-def roll_dice(source: Any, names: Sequence[str], dice: Sequence[range]) -> list[int]:
-    """`pick` for a long run of dice, whose `names` repeat. It looks at the source only once."""
+def roll_dice(source: Any, names: Sequence[str], dice: Iterable[tuple[int, float]]) -> list[int]:
+    """`pick` for a long run of dice, whose `names` repeat. It looks at the source only once.
+
+    A die is its lowest face and its number of faces, as a float since that multiplies quicker.
+    """
     if hasattr(source, "pick") or not hasattr(source, "random"):
-        return [pick(source, what, faces) for what, faces in zip(cycle(names), dice)]
+        faces = (range(lowest, lowest + int(size)) for lowest, size in dice)
+        return [*map(pick, repeat(source), cycle(names), faces)]
     random = source.random
     return [
-        faces.start + floor(fraction * len(faces))
+        lowest + floor(fraction * size)
         if 0.0 <= (fraction := random()) < 1.0
         else _out_of_range(fraction)
-        for faces in dice
+        for lowest, size in dice
     ]
+
+
+def dice_of(*faces: range) -> tuple[tuple[int, float], ...]:
+    return tuple([(each.start, float(len(each))) for each in faces])
 
 
 def draw(
@@ -138,8 +146,9 @@ def take(
     """`draw` for cards that are all different: removes them from `cards`, and returns them."""
     taken: list[T] = []
     if not hasattr(source, "pick"):  # An rng never looks at the labels.
-        while len(taken) < how_many:
+        while how_many:
             taken.append(cards.pop(pick_index(source, what, cards)))
+            how_many -= 1
         return taken
     places = draw(source, what, [*map(label, cards)], [1] * len(cards), how_many)
     taken += [cards[place] for place in places]

@@ -1,31 +1,53 @@
 """A quicker way to build the frozen objects that a game makes by the million."""
 
-from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, ParamSpec, TypeVar, cast
 
 import attrs
 
 P = ParamSpec("P")
 T = TypeVar("T")
+D = TypeVar("D")
 
 
 def quick_constructor(cls: Callable[P, T]) -> Callable[P, T]:
     """Builds `cls`, a frozen attrs class without converters or checks, from all of its fields.
 
-    A frozen `__init__` calls `object.__setattr__` for each field. Filling a twin with the same
-    slots and then changing its class gives the same object in a third of the time.
-    Python allows the change only without a weak reference slot: pass `weakref_slot=False`.
+    A frozen `__init__` calls `object.__setattr__` for each field. Filling a subclass that is not
+    frozen, and then changing its class, gives the same object in a third of the time.
     """
     frozen: Any = cls
-    fields = attrs.fields(frozen)
-    source = (
-        f"def build({', '.join(field.alias for field in fields)}):\n"
-        "    self = twin()\n"
-        + "".join(f"    self.{field.name} = {field.alias}\n" for field in fields)
-        + "    self.__class__ = frozen\n    return self"
-    )
-    twin = type(frozen.__name__, (), {"__slots__": frozen.__slots__})
-    names: dict[str, Any] = {"twin": twin, "frozen": frozen}
-    exec(source, names)
-    build: Callable[P, T] = names["build"]
+    values = {field.name: field.alias for field in attrs.fields(frozen)}
+    build: Callable[P, T] = _builder(_thawed(frozen), frozen, values.values(), values)
     return build
+
+
+def quick_copier(cls: type[T], *changed: str) -> Callable[..., T]:
+    """`attrs.evolve` by the same means. It takes an object, and then the `changed` fields."""
+    names = [field.name for field in attrs.fields(cast(Any, cls))]
+    values = {name: name if name in changed else f"old.{name}" for name in names}
+    copy: Callable[..., T] = _builder(_thawed(cls), cls, ["old", *changed], values)
+    return copy
+
+
+def quick_drafter(state: type[T], draft: type[D]) -> Callable[[T], D]:
+    """`draft(state)`, without the cost of a constructor that is written in Python."""
+    values = {slot: f"old.{slot}" for slot in vars(state)["__slots__"]}
+    blank = type(draft.__name__, (draft,), {"__slots__": (), "__init__": object.__init__})
+    copy: Callable[[T], D] = _builder(blank, None, ["old"], values)
+    return copy
+
+
+def _thawed(frozen: type) -> type:
+    plain = {name: vars(object)[name] for name in ("__init__", "__setattr__", "__delattr__")}
+    return type(frozen.__name__, (frozen,), {"__slots__": (), **plain})
+
+
+def _builder(
+    blank: type, frozen: type | None, parameters: Iterable[str], values: dict[str, str]
+) -> Any:
+    lines = ["self = blank()", *[f"self.{name} = {value}" for name, value in values.items()]]
+    lines += ["self.__class__ = frozen"] if frozen else []
+    names: dict[str, Any] = {"blank": blank, "frozen": frozen}
+    exec(f"def build({', '.join(parameters)}): {'; '.join(lines)}; return self", names)
+    return names["build"]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
+from cardrules._core.quick import quick_drafter
 from cardrules._core.telling import tell
 from debtcycle._engine.actions import Action, Draw, Play
 from debtcycle._engine.effects import draw_card, play_card
@@ -13,6 +14,8 @@ from debtcycle._engine.legality import check_action
 from debtcycle._engine.rules import DEFAULT_RULES, Rules
 from debtcycle._engine.state import DRAW_PHASE, Draft, State
 from debtcycle._engine.turns import end_turn, everyone_but
+
+_draft = quick_drafter(State, Draft)
 
 
 def new_game(rules: Rules = DEFAULT_RULES) -> State:
@@ -48,7 +51,7 @@ def apply(
     seat = state.to_move
     if seat is None:
         raise game_over(action)
-    game = Draft(state)
+    game = _draft(state)
     check_action(game, seat, action)
     log: Log = None if on_event is None else []
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import chain
+from operator import attrgetter
 
-from cardrules._core.chance import Source, roll_dice
+import attrs
+
+from cardrules._core.chance import Source, dice_of, roll_dice
 from duelcreatures._engine.cards import (
     Creature,
     Hero,
@@ -16,11 +19,13 @@ from duelcreatures._engine.cards import (
 )
 from duelcreatures._engine.rules import Rules
 
+_DICE = attrgetter("dice")
 _HERO_ROLLS = ("hero attack", "hero defence", "hero health")
 _CREATURE_ROLLS = ("creature attack", "creature defence", "creature health")
 
 
-class Design(NamedTuple):
+@attrs.frozen
+class Design:
     """One creature before it is rolled. The ranges include the class bonus."""
 
     id: int
@@ -31,6 +36,11 @@ class Design(NamedTuple):
     health: range
     name: str | None
     keywords: tuple[Keyword, ...]
+    dice: tuple[tuple[int, float], ...] = attrs.field(init=False)
+
+    @dice.default
+    def _dice(self) -> tuple[tuple[int, float], ...]:
+        return dice_of(self.attack, self.defence, self.health)
 
 
 def _faces(ends: tuple[int, int], bonus: int) -> range:
@@ -67,15 +77,21 @@ def hero_ranges(rules: Rules, hero_class: HeroClass) -> tuple[range, range, rang
     )
 
 
+@lru_cache(maxsize=64)
+def _hero_dice(rules: Rules, hero_class: HeroClass) -> tuple[tuple[int, float], ...]:
+    return dice_of(*hero_ranges(rules, hero_class))
+
+
 def roll_hero(rules: Rules, hero_class: HeroClass, rng: Source) -> Hero:
-    return new_hero(*roll_dice(rng, _HERO_ROLLS, hero_ranges(rules, hero_class)))
+    return new_hero(*roll_dice(rng, _HERO_ROLLS, _hero_dice(rules, hero_class)))
 
 
 def roll_creatures(designs: Sequence[Design], rng: Source) -> list[Creature]:
     """DU1: each stat of each card is rolled on its own."""
-    dice = [faces for design in designs for faces in design[3:6]]
-    roll = iter(roll_dice(rng, _CREATURE_ROLLS, dice)).__next__
+    rolls = iter(roll_dice(rng, _CREATURE_ROLLS, chain.from_iterable(map(_DICE, designs))))
     return [
-        new_creature(card_id, tier, cost, roll(), roll(), roll(), False, name, keywords)
-        for card_id, tier, cost, _, _, _, name, keywords in designs
+        new_creature(
+            card.id, card.tier, card.cost, attack, defence, health, False, card.name, card.keywords
+        )
+        for card, attack, defence, health in zip(designs, rolls, rolls, rolls, strict=True)
     ]

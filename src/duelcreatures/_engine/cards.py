@@ -1,14 +1,14 @@
 """Heroes and creatures (DU1, DU2)."""
 
 from bisect import insort
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import Literal, TypeAlias, final
 
 import attrs
 
 from cardrules._core.named import Extensible, Named
-from cardrules._core.quick import quick_constructor
+from cardrules._core.quick import quick_constructor, quick_copier
 from cardrules._core.sparse import sparse
 
 Keyword: TypeAlias = Literal["charge", "defender", "guard", "ward", "lethal", "drain", "trample"]
@@ -76,6 +76,7 @@ NO_HERO = Hero(0, 0, 0)
 
 new_creature = quick_constructor(Creature)
 new_hero = quick_constructor(Hero)
+changed: Callable[[Creature, int, bool], Creature] = quick_copier(Creature, "health", "ready")
 
 
 BY_ID = attrgetter("id")
@@ -89,14 +90,6 @@ def with_card(cards: Cards, card: Creature) -> Cards:
     more = [*cards]
     insort(more, card, key=BY_ID)
     return tuple(more)
-
-
-def changed(card: Creature, health: int, ready: bool) -> Creature:
-    """`attrs.evolve` for what changes in every turn, at a fifth of its cost."""
-    attack, defence = card.attack, card.defence
-    return new_creature(
-        card.id, card.tier, card.cost, attack, defence, health, ready, card.name, card.keywords
-    )
 
 
 def without_ward(card: Creature) -> Creature:

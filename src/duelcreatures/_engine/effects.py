@@ -1,20 +1,19 @@
 """Lists of effects, their order, and what each verb does (DU17, DU18)."""
 
+from bisect import insort
 from collections.abc import Callable
 from typing import cast
 
 from cardrules._core.chance import Source, take
 from duelcreatures._engine import events
-from duelcreatures._engine.cards import BY_ID, with_card
+from duelcreatures._engine.cards import BY_ID
 from duelcreatures._engine.designs import Effect, Stat, Trigger
-from duelcreatures._engine.endings import GameOver
 from duelcreatures._engine.events import Log
-from duelcreatures._engine.state import Draft, Ending, put
+from duelcreatures._engine.state import Draft, put
 from duelcreatures._engine.targets import TARGETS, Place
 from duelcreatures._engine.wounds import (
-    break_ward,
+    BY_EFFECT,
     change_stat,
-    ward_stops,
     wound_creature,
     wound_hero,
 )
@@ -49,31 +48,22 @@ def _run_list(
 
 
 def draw_cards(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
-    deck, hand = [*game.decks[seat]], game.hands[seat]
+    deck, hand = [*game.decks[seat]], [*game.hands[seat]]
     for card in take(rng, "card", deck, BY_ID, count):
-        hand = with_card(hand, card)
+        insort(hand, card, key=BY_ID)
         if log is not None:
             log.append(events.CardDrawn(seat, card))
     game.decks = put(game.decks, seat, tuple(deck))
-    game.hands = put(game.hands, seat, hand)
+    game.hands = put(game.hands, seat, tuple(hand))
 
 
 def _damage(game: Draft, place: Place, effect: Effect, rng: Source, log: Log) -> None:
-    """DU17: defence does not count, but `ward` does. A hero that falls ends the game (DU18)."""
-    (seat, lane), damage = place, effect.amount
-    if lane is None or (card := game.lanes[seat][lane]) is None:
-        health = wound_hero(game, seat, damage)
-        if log is not None:
-            log.append(events.HeroDamaged(seat, damage, health))
-        if not health:
-            raise GameOver(Ending.HERO_DEFEATED)
-    elif ward_stops(card, damage):
-        break_ward(game, seat, lane, card, log)
+    """DU17: defence does not count."""
+    seat, lane = place
+    if lane is not None and (card := game.field[seat][lane]) is not None:
+        wound_creature(game, seat, lane, card, effect.amount, BY_EFFECT, log)
     else:
-        health = max(0, card.health - damage)
-        if log is not None:
-            log.append(events.CreatureDamaged(seat, lane, damage, health))
-        wound_creature(game, seat, lane, card, health, log)
+        wound_hero(game, seat, effect.amount, BY_EFFECT, log)
 
 
 def _stat(game: Draft, place: Place, effect: Effect, rng: Source, log: Log) -> None:

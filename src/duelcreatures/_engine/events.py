@@ -136,7 +136,7 @@ class Triggered:
 @final
 @attrs.frozen
 class WardBroken:
-    """`seat`'s creature in `lane` lost `ward`, in place of taking damage."""
+    """`seat`'s creature in `lane` lost `ward`, which is why it has just taken 0 damage."""
 
     seat: int
     lane: int

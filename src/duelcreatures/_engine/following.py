@@ -6,7 +6,14 @@ from attrs import evolve
 
 from cardrules._core.following import Mismatch, fits, followed
 from duelcreatures._engine import events
-from duelcreatures._engine.cards import Creature, Hero, HeroClass, changed, with_card, without_ward
+from duelcreatures._engine.cards import (
+    Creature,
+    Hero,
+    HeroClass,
+    changed,
+    with_card,
+    without_ward,
+)
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.events import Event, redact
 from duelcreatures._engine.state import BATTLE_PHASE, CHOOSE_PHASE, Ending, Phase, Result, put

@@ -1,6 +1,7 @@
 """Which actions are legal (DU3, DU5, DU7, DU10), and why the others are not."""
 
 from functools import lru_cache
+from itertools import compress
 
 from cardrules._core.checks import not_an_action, shown
 from cardrules._core.errors import IllegalAction
@@ -11,7 +12,8 @@ from duelcreatures._engine.state import CHOOSE_PHASE, Draft, State
 
 _LANE_ATTACKS = tuple(HeroAttack(lane) for lane in range(MAX_LANES))
 _ATTACK_HERO = HeroAttack(None)
-_ONLY_END_TURN: tuple[Action, ...] = (EndTurn(),)
+_END_TURN = EndTurn()
+_ONLY_END_TURN = (_END_TURN,)
 
 
 def legal_actions(state: State) -> tuple[Action, ...]:
@@ -25,11 +27,17 @@ def legal_actions(state: State) -> tuple[Action, ...]:
     if state._phase is CHOOSE_PHASE:
         fixed = state.rules.classes[seat]
         return _choices(state.rules.offered_classes if fixed is None else (fixed,))
-    actions = _summons(state, seat)
+    actions: list[Action] = []
+    mana, summons = state._mana, None
+    for card in state._hands[seat]:
+        if card.cost <= mana:
+            if summons is None and (summons := _summons_into(state._lanes[seat])) is None:
+                break
+            actions += summons[card.id]
     if state._hero_mana[seat] >= state.rules.hero_attack_cost:
-        enemies = state._lanes[1 - seat]
-        actions += (*[_LANE_ATTACKS[n] for n, foe in enumerate(enemies) if foe], _ATTACK_HERO)
-    return actions + _ONLY_END_TURN
+        actions += compress(_LANE_ATTACKS, state._lanes[1 - seat])
+        actions.append(_ATTACK_HERO)
+    return (*actions, _END_TURN) if actions else _ONLY_END_TURN
 
 
 @lru_cache(maxsize=64)
@@ -37,53 +45,39 @@ def _choices(classes: tuple[HeroClass, ...]) -> tuple[Action, ...]:
     return tuple(map(ChooseClass, classes))
 
 
-def _summons(state: State, seat: int) -> tuple[Action, ...]:
-    summons: tuple[Action, ...] = ()
-    mana, empty = state._mana, None
-    for card in state._hands[seat]:
-        if card.cost <= mana:
-            if empty is None and not (empty := _empty_lanes(state._lanes[seat])):
-                break
-            summons += _summons_of(card.id, empty)
-    return summons
+class _Summons(dict[int, tuple[Action, ...]]):
+    """By a card's id, its summons into one set of empty lanes. Each is built once."""
+
+    def __init__(self, empty: int) -> None:
+        self._lanes = [lane for lane in range(MAX_LANES) if empty >> lane & 1]
+
+    def __missing__(self, card_id: int) -> tuple[Action, ...]:
+        return self.setdefault(card_id, tuple([_summon(card_id, lane) for lane in self._lanes]))
 
 
-def _empty_lanes(lanes: Lanes) -> int:
-    """A bit for each, which makes a quick cache key."""
-    empty, bit = 0, 1
+_summon = lru_cache(maxsize=4096)(Summon)  # Shared, so that they stay in the processor's cache.
+_summons_by_lanes = lru_cache(maxsize=256)(_Summons)
+
+
+def _summons_into(lanes: Lanes) -> _Summons | None:
+    empty, bit = 0, 1  # A bit for each empty lane makes a quick cache key.
     for card in lanes:
         if card is None:
             empty += bit
         bit += bit
-    return empty
+    return _summons_by_lanes(empty) if empty else None
 
 
-@lru_cache(maxsize=4096)
-def _summons_of(card_id: int, empty: int) -> tuple[Action, ...]:
-    return tuple([Summon(card_id, lane) for lane in range(MAX_LANES) if empty >> lane & 1])
+def refusal(game: Draft, action: object) -> IllegalAction:
+    """Why `action` is no kind of move for this phase."""
+    if type(action) not in (ChooseClass, Summon, HeroAttack, EndTurn):
+        return not_an_action(action, "The Duel of Creatures")
+    choosing = game.phase is CHOOSE_PHASE
+    sentence = "You must choose a class first" if choosing else "The classes have been chosen"
+    return IllegalAction(action, "wrong_phase", sentence, phase=game.phase)
 
 
-def check_action(game: Draft, seat: int, action: object) -> None:
-    """Raise `IllegalAction` unless `seat`, which is to move, may take `action`."""
-    if game.phase is CHOOSE_PHASE:
-        _check_choice(game, seat, action)
-    elif type(action) is Summon:
-        _check_summon(game, seat, action)
-    elif type(action) is HeroAttack:
-        _check_hero_attack(game, seat, action)
-    elif type(action) is ChooseClass:
-        raise IllegalAction(action, "wrong_phase", "The classes have been chosen", phase=game.phase)
-    elif type(action) is not EndTurn:
-        raise not_an_action(action, "The Duel of Creatures")
-
-
-def _check_choice(game: Draft, seat: int, action: object) -> None:
-    if type(action) in (Summon, HeroAttack, EndTurn):
-        raise IllegalAction(
-            action, "wrong_phase", "You must choose a class first", phase=game.phase
-        )
-    if type(action) is not ChooseClass:
-        raise not_an_action(action, "The Duel of Creatures")
+def check_choice(game: Draft, seat: int, action: ChooseClass) -> None:
     rules, chosen, fixed = game.rules, action.hero_class, game.rules.classes[seat]
     if fixed is not None and chosen is not fixed:
         sentence = f"These rules make you the {rules.title(fixed)}"
@@ -93,15 +87,19 @@ def _check_choice(game: Draft, seat: int, action: object) -> None:
         raise IllegalAction(action, "class_not_offered", sentence, hero_class=chosen)
 
 
-def _check_summon(game: Draft, seat: int, action: Summon) -> None:
+def check_summon(game: Draft, seat: int, action: Summon) -> int:
+    """Returns the card's place in the hand."""
+    place, card_id = 0, action.card_id
     for card in game.hands[seat]:
-        if card.id == action.card_id:
+        if card.id == card_id:
             break
+        place += 1
     else:  # The same words wherever the card is, since that may be a secret.
         sentence = f"Creature {shown(action.card_id)} is not in your hand"
         raise IllegalAction(action, "not_in_hand", sentence, card_id=action.card_id)
-    _check_lane(game, action, action.lane)
-    if game.lanes[seat][action.lane] is not None:
+    if not 0 <= action.lane < game.rules.lanes:
+        raise _no_such_lane(game, action, action.lane)
+    if game.field[seat][action.lane] is not None:
         raise IllegalAction(
             action, "lane_occupied", f"Your lane {action.lane} is occupied", lane=action.lane
         )
@@ -117,12 +115,14 @@ def _check_summon(game: Draft, seat: int, action: Summon) -> None:
             cost=card.cost,
             mana=game.mana,
         )
+    return place
 
 
-def _check_hero_attack(game: Draft, seat: int, action: HeroAttack) -> None:
+def check_hero_attack(game: Draft, seat: int, action: HeroAttack) -> None:
     if action.lane is not None:
-        _check_lane(game, action, action.lane)
-        if game.lanes[1 - seat][action.lane] is None:
+        if not 0 <= action.lane < game.rules.lanes:
+            raise _no_such_lane(game, action, action.lane)
+        if game.field[1 - seat][action.lane] is None:
             raise IllegalAction(
                 action, "lane_empty", f"Lane {action.lane} has no enemy creature", lane=action.lane
             )
@@ -132,7 +132,6 @@ def _check_hero_attack(game: Draft, seat: int, action: HeroAttack) -> None:
         raise IllegalAction(action, "not_enough_hero_mana", sentence, cost=cost, hero_mana=held)
 
 
-def _check_lane(game: Draft, action: Action, lane: int) -> None:
-    if not 0 <= lane < game.rules.lanes:
-        sentence = f"There is no lane {shown(lane)}; lanes are 0 to {game.rules.lanes - 1}"
-        raise IllegalAction(action, "no_such_lane", sentence, lane=lane, lanes=game.rules.lanes)
+def _no_such_lane(game: Draft, action: Action, lane: int) -> IllegalAction:
+    sentence = f"There is no lane {shown(lane)}; lanes are 0 to {game.rules.lanes - 1}"
+    return IllegalAction(action, "no_such_lane", sentence, lane=lane, lanes=game.rules.lanes)

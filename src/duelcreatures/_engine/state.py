@@ -10,7 +10,7 @@ Invariants, which `invariants.check_state` tests:
 - While the game is open, both heroes live. Once it is over, nobody is to move and mana is 0.
 """
 
-from typing import TypeVar, final
+from typing import TYPE_CHECKING, TypeVar, final
 
 import attrs
 
@@ -18,7 +18,7 @@ from cardrules._core import result as shared
 from cardrules._core.draft import plain_names
 from cardrules._core.lazy import picture_of
 from cardrules._core.named import Named
-from duelcreatures._engine.cards import Cards, Hero, HeroClass, Lanes
+from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, Lanes
 from duelcreatures._engine.rules import Rules
 
 T = TypeVar("T")
@@ -94,6 +94,10 @@ class Draft:
 
     __slots__ = vars(State)["__slots__"]
 
+    if TYPE_CHECKING:
+        field: tuple[list[Creature | None], list[Creature | None]]
+        """`lanes` while `apply` runs, as lists that the rules edit in place."""
+
     def __init__(self, state: State) -> None:
         self.rules = state.rules
         self.to_move = state.to_move
@@ -113,6 +117,9 @@ class Draft:
     def freeze(self) -> State:
         self.__class__ = State  # type: ignore[assignment]
         return self  # type: ignore[return-value]
+
+
+Draft.field = vars(Draft)["_lanes"]
 
 
 def put(pair: tuple[T, T], seat: int, value: T) -> tuple[T, T]:

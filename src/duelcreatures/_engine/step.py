@@ -4,16 +4,19 @@ from collections.abc import Callable
 
 from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
+from cardrules._core.quick import quick_drafter
 from cardrules._core.telling import tell
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import NO_HERO
 from duelcreatures._engine.combat import hero_attack, summon
 from duelcreatures._engine.endings import GameOver, finish
 from duelcreatures._engine.events import Event, Log
-from duelcreatures._engine.legality import check_action
+from duelcreatures._engine.legality import check_choice, check_hero_attack, check_summon, refusal
 from duelcreatures._engine.rules import DEFAULT_RULES, Rules
 from duelcreatures._engine.state import CHOOSE_PHASE, Draft, State
 from duelcreatures._engine.turns import choose_class, end_turn
+
+_draft = quick_drafter(State, Draft)
 
 
 def new_game(rules: Rules = DEFAULT_RULES) -> State:
@@ -48,24 +51,32 @@ def apply(
     seat = state.to_move
     if seat is None:
         raise game_over(action)
-    game = Draft(state)
-    check_action(game, seat, action)
+    game = _draft(state)
     log: Log = None if on_event is None else []
+    first, second = game.lanes
+    game.field = lanes = [*first], [*second]
 
     try:
-        if type(action) is EndTurn:
+        if game.phase is CHOOSE_PHASE:
+            if type(action) is not ChooseClass:
+                raise refusal(game, action)
+            check_choice(game, seat, action)
+            choose_class(game, seat, action.hero_class, rng, log)
+        elif type(action) is EndTurn:
             end_turn(game, seat, rng, log)
         elif type(action) is Summon:
-            summon(game, seat, action.card_id, action.lane, rng, log)
+            summon(game, seat, check_summon(game, seat, action), action.lane, rng, log)
         elif type(action) is HeroAttack:
+            check_hero_attack(game, seat, action)
             hero_attack(game, seat, action.lane, rng, log)
-        elif type(action) is ChooseClass:
-            choose_class(game, seat, action.hero_class, rng, log)
+        else:
+            raise refusal(game, action)
     except GameOver as over:
         finish(game, over.args[0], log)
     except Undecided:  # `preview` wants what came before the first pick.
         tell(on_event, log)
         raise
+    game.lanes = tuple(lanes[0]), tuple(lanes[1])
     if log:
         tell(on_event, log)
     return game.freeze()

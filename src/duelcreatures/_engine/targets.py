@@ -11,7 +11,7 @@ Place: TypeAlias = tuple[int, int | None]  # A seat, and a lane or `None` for it
 
 
 def _creatures(game: Draft, seat: int) -> list[Place]:
-    return [(seat, lane) for lane, card in enumerate(game.lanes[seat]) if card is not None]
+    return [(seat, lane) for lane, card in enumerate(game.field[seat]) if card is not None]
 
 
 def _own_hero(game: Draft, seat: int, lane: int | None, rng: Source) -> list[Place]:

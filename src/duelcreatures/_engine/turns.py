@@ -15,7 +15,7 @@ from duelcreatures._engine.events import (
     TurnStarted,
 )
 from duelcreatures._engine.state import BATTLE_PHASE, Draft, Ending, put
-from duelcreatures._engine.wounds import set_lane, wound_hero
+from duelcreatures._engine.wounds import lose_health
 
 
 def choose_class(game: Draft, seat: int, hero_class: HeroClass, rng: Source, log: Log) -> None:
@@ -50,8 +50,11 @@ def end_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
 
 def _end_round(game: Draft, rng: Source, log: Log) -> None:
     """DU12: both seats finish the refill before an ending is checked."""
-    _refill(game, 0, rng, log)
-    _refill(game, 1, rng, log)
+    first, second = game.hands
+    if len(first) < game.rules.hand_size:
+        _refill(game, 0, rng, log)
+    if len(second) < game.rules.hand_size:
+        _refill(game, 1, rng, log)
     if not (game.heroes[0].health and game.heroes[1].health):
         finish(game, Ending.OUT_OF_CARDS, log)
     elif game.round == game.rules.max_rounds:
@@ -64,14 +67,14 @@ def _end_round(game: Draft, rng: Source, log: Log) -> None:
 def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
     """DU11: fill the hand. Each card that cannot be drawn hurts the hero."""
     wanted = game.rules.hand_size - len(game.hands[seat])
-    drawn = wanted if wanted <= len(game.decks[seat]) else len(game.decks[seat])
-    if drawn:
-        draw_cards(game, seat, drawn, rng, log)
-    if missing := wanted - drawn:
-        damage = missing * game.rules.fatigue_damage
-        health = wound_hero(game, seat, damage)
+    left = len(game.decks[seat])
+    if left:
+        draw_cards(game, seat, wanted if wanted < left else left, rng, log)
+    if wanted > left:
+        damage = (wanted - left) * game.rules.fatigue_damage
+        health = lose_health(game, seat, damage)
         if log is not None:
-            log.append(Fatigued(seat, missing, damage, health))
+            log.append(Fatigued(seat, wanted - left, damage, health))
 
 
 def _start_round(game: Draft, rng: Source, log: Log) -> None:
@@ -85,15 +88,19 @@ def _start_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
     hero_class = game.classes[seat]
     assert hero_class is not None
     bonus = game.rules._bonuses[hero_class]
-    hero_mana = game.hero_mana[seat] + bonus.hero_mana
     game.to_move = seat
     game.mana = game.rules.mana(game.round, seat, hero_class)
-    game.hero_mana = put(game.hero_mana, seat, hero_mana)
-    for lane, card in enumerate(game.lanes[seat]):
+    first, second = game.hero_mana
+    game.hero_mana = (
+        (first, second + bonus.hero_mana) if seat else (first + bonus.hero_mana, second)
+    )
+    lanes, lane = game.field[seat], -1
+    for card in lanes:  # `enumerate` is measurably slower, here and in combat.
+        lane += 1
         if card is not None and not card.ready:
-            set_lane(game, seat, lane, changed(card, card.health, True))
+            lanes[lane] = changed(card, card.health, True)
     if log is not None:
-        log.append(TurnStarted(seat, game.mana, hero_mana))
+        log.append(TurnStarted(seat, game.mana, game.hero_mana[seat]))
     if bonus.on_turn:  # DU18: the class's effects come before the creatures'.
         trigger(game, seat, None, hero_class.name.lower(), "on_turn", rng, log)
     if game.rules._effects["on_turn"]:
@@ -103,5 +110,5 @@ def _start_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
 def _creatures_on_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
     """DU18: the list of each creature that is still there, from lane 0 up."""
     for lane in range(game.rules.lanes):
-        if (card := game.lanes[seat][lane]) and card.name in game.rules._effects["on_turn"]:
+        if (card := game.field[seat][lane]) and card.name in game.rules._effects["on_turn"]:
             trigger(game, seat, lane, card.kind, "on_turn", rng, log)

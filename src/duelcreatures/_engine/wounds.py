@@ -8,48 +8,60 @@ from duelcreatures._engine import events
 from duelcreatures._engine.cards import Creature, changed, new_hero, with_card, without_ward
 from duelcreatures._engine.designs import Stat
 from duelcreatures._engine.endings import GameOver
-from duelcreatures._engine.events import Log
+from duelcreatures._engine.events import Event, Log
 from duelcreatures._engine.state import Draft, Ending, put
 
 HIGHEST_STAT = 30_000
-
-
-def set_lane(game: Draft, seat: int, lane: int, card: Creature | None) -> None:
-    first, second = game.lanes
-    lanes = [*second] if seat else [*first]
-    lanes[lane] = card
-    game.lanes = (first, tuple(lanes)) if seat else (tuple(lanes), second)
-
-
-def ward_stops(card: Creature, damage: int) -> bool:
-    """DU16: the first time that it would take 1 damage or more."""
-    return damage > 0 and "ward" in card.keywords
-
-
-def break_ward(game: Draft, seat: int, lane: int, card: Creature, log: Log) -> None:
-    set_lane(game, seat, lane, without_ward(card))
-    if log is not None:
-        log.append(events.WardBroken(seat, lane))
+BY_EFFECT = -1
 
 
 def wound_creature(
-    game: Draft, seat: int, lane: int, card: Creature, health: int, log: Log
+    game: Draft, seat: int, lane: int, card: Creature, damage: int, source: int | None, log: Log
+) -> bool:
+    """DU8: wounds stay, and excess damage is lost. Returns whether it got past any `ward`.
+
+    `source` is the attacker's lane, `None` for the enemy hero, or `BY_EFFECT`.
+    """
+    if card.keywords and damage and "ward" in card.keywords:
+        _break_ward(game, seat, lane, card, source, log)
+        return False
+    health = card.health - damage
+    if log is not None:
+        log.append(_wound_event(seat, lane, source, damage, max(health, 0)))
+    if health > 0:
+        game.field[seat][lane] = changed(card, health, card.ready)
+    else:
+        _bury(game, seat, lane, changed(card, 0, False), log)
+    return True
+
+
+def _wound_event(seat: int, lane: int, source: int | None, damage: int, health: int) -> Event:
+    if source == BY_EFFECT:
+        return events.CreatureDamaged(seat, lane, damage, health)
+    return events.CreatureHit(seat, lane, source, damage, health)
+
+
+def _break_ward(
+    game: Draft, seat: int, lane: int, card: Creature, source: int | None, log: Log
 ) -> None:
-    """DU8, DU18: wounds stay. At 0 it goes to the graveyard at once, and `on_death` is queued."""
-    if health:
-        set_lane(game, seat, lane, changed(card, health, card.ready))
-        return
-    dead = changed(card, 0, False)
-    set_lane(game, seat, lane, None)
-    game.graveyards = put(game.graveyards, seat, with_card(game.graveyards[seat], dead))
+    """DU16: the first time that it would take 1 damage or more, it takes none and loses `ward`."""
+    game.field[seat][lane] = without_ward(card)
+    if log is not None:
+        log += [_wound_event(seat, lane, source, 0, card.health), events.WardBroken(seat, lane)]
+
+
+def _bury(game: Draft, seat: int, lane: int, card: Creature, log: Log) -> None:
+    """DU18: it goes to the graveyard at once, and its `on_death` joins the queue."""
+    game.field[seat][lane] = None
+    game.graveyards = put(game.graveyards, seat, with_card(game.graveyards[seat], card))
     if card.name in game.rules._effects["on_death"]:
         game.dying += ((seat, lane, card.kind),)
     if log is not None:
-        log.append(events.CreatureDied(seat, dead, lane))
+        log.append(events.CreatureDied(seat, card, lane))
 
 
-def wound_hero(game: Draft, seat: int, damage: int) -> int:
-    """Returns the health that is left."""
+def lose_health(game: Draft, seat: int, damage: int) -> int:
+    """A hero's. Returns what is left."""
     first, second = game.heroes
     hero = second if seat else first
     health = hero.health - damage if damage < hero.health else 0
@@ -58,18 +70,19 @@ def wound_hero(game: Draft, seat: int, damage: int) -> int:
     return health
 
 
-def hit_hero(game: Draft, seat: int, damage: int, from_lane: int | None, log: Log) -> None:
-    """DU12: a hero that falls to an attack ends the game at once."""
-    health = wound_hero(game, seat, damage)
+def wound_hero(game: Draft, seat: int, damage: int, source: int | None, log: Log) -> None:
+    """DU12, DU18: a hero that falls to an attack or an effect ends the game at once."""
+    health = lose_health(game, seat, damage)
     if log is not None:
-        log.append(events.HeroHit(seat, from_lane, damage, health))
+        hit = events.HeroHit(seat, source, damage, health)
+        log.append(events.HeroDamaged(seat, damage, health) if source == BY_EFFECT else hit)
     if not health:
         raise GameOver(Ending.HERO_DEFEATED)
 
 
 def change_stat(game: Draft, seat: int, lane: int | None, stat: Stat, by: int, log: Log) -> None:
     """DU17: a stat stops at 0 and at 30,000. A `lane` of `None` is the hero."""
-    card = None if lane is None else game.lanes[seat][lane]
+    card = None if lane is None else game.field[seat][lane]
     old = getattr(card or game.heroes[seat], stat)
     new = max(0, min(old + by, HIGHEST_STAT))
     change: dict[str, Any] = {stat: new}
@@ -78,6 +91,6 @@ def change_stat(game: Draft, seat: int, lane: int | None, stat: Stat, by: int, l
         if log is not None:
             log.append(events.HeroChanged(seat, game.heroes[seat], stat, new - old))
     else:
-        set_lane(game, seat, lane, card := evolve(card, **change))
+        game.field[seat][lane] = card = evolve(card, **change)
         if log is not None:
             log.append(events.CreatureChanged(seat, lane, card, stat, new - old))
