@@ -34,10 +34,10 @@ def test_every_link_leads_somewhere(page):
 
 @pytest.mark.parametrize(
     ("page", "package", "ids"),
-    [("debt-cycle.md", "debtcycle", 12), ("duel-of-creatures.md", "duelcreatures", 13)],
+    [("debt-cycle.md", "debtcycle", 14), ("duel-of-creatures.md", "duelcreatures", 18)],
 )
 def test_every_rule_in_the_manual_has_a_test_named_after_it(page, package, ids):
     rules = re.findall(r"^## (D[CU]\d+) ", (ROOT / "docs" / page).read_text("utf-8"), re.MULTILINE)
-    tests = (ROOT / "tests" / package / "_engine" / "test_rules.py").read_text("utf-8")
+    tests = "".join(p.read_text("utf-8") for p in ROOT.glob(f"tests/{package}/_engine/*.py"))
     assert len(rules) == ids
     assert [rule for rule in rules if f"def test_{rule.lower()}_" not in tests] == []

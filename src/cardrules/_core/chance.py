@@ -178,7 +178,7 @@ def _ask(
 
 
 class Scripted:
-    """Chance that gives set answers in order: `Scripted(3)`, `Scripted(Card.REVERSE)`.
+    """Chance that gives set answers in order: `Scripted(3)` is a die that shows 3.
 
     When they run out, `then` takes over; without it, a further pick is a `ChanceError`.
     """

@@ -110,7 +110,8 @@ def _unpack_side(record: np.void, rules: Rules, seat: int) -> dict[str, object]:
     def creature(stats: list[int], ready: bool = False, dead: bool = False) -> Creature:
         attack, defence, health, number, keywords = stats
         design, rolls = designs[number], (attack, defence, 0 if dead else health)
-        return Creature(*design[:3], *rolls, ready, design.name, keywords_in(keywords))
+        own = design.name, keywords_in(keywords)
+        return Creature(design.id, design.tier, design.cost, *rolls, ready, *own)
 
     def cards(zone: str) -> Cards:
         dead = zone == "graveyard"

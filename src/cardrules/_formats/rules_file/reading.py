@@ -79,6 +79,14 @@ def _integer(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _are_parts(first: object, second: object) -> bool:
+    """Whether two tables under one name hold different rows, as [Cards.a] and [cards.b] do."""
+    if not (isinstance(first, dict) and isinstance(second, dict)):
+        return False
+    has_rows = all(isinstance(row, dict) for row in (*first.values(), *second.values()))
+    return has_rows and spellings(first).keys().isdisjoint(spellings(second))
+
+
 class _Merger:
     def __init__(self, base: object) -> None:
         self._options = spellings(field_types(type(base)))
@@ -137,7 +145,8 @@ class _Merger:
             name = names.get(folded(key))
             if name is None:
                 raise ProblemAt(where, f"unknown key {shown(key)}; {self._advice(key, names)}", key)
-            if spelled.setdefault(name, key) != key:
+            first = given[spelled.setdefault(name, key)]
+            if spelled[name] != key and not _are_parts(first, value):
                 problem = f"{shown(spelled[name])} and {shown(key)} are the same key"
                 raise ProblemAt(where, problem, key)
             merged[name] = self.merge(value, merged.get(name), kinds[name], f"{where}.{name}")
