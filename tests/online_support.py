@@ -1,5 +1,6 @@
 """The online example's server as a process on loopback, and a client that speaks its protocol."""
 
+import base64
 import json
 import re
 import sqlite3
@@ -14,6 +15,35 @@ SERVE = Path(__file__).parents[1] / "examples" / "online" / "serve.py"
 PATIENCE = 60
 DUEL = {"game": "duelcreatures", "options": {"defence": "half", "level": "normal"}}
 DEBT = {"game": "debtcycle", "options": {"opponents": "3", "rules": "table", "level": "normal"}}
+
+# Rules files that are as hard on a server as the library's limits allow.
+HUGE = {
+    "debtcycle": """
+        players = 8
+        starting_debt = 1000
+        max_rounds = 10000
+        lost_gamble_draws = 1000
+        deck = { debt = 1000, gamble_30 = 1000, gamble_50 = 1000, draw_4 = 1000, reverse = 1000 }
+    """,
+    "duelcreatures": """
+        lanes = 32
+        hand_size = 300
+        starting_mana = 1000
+        max_mana = 1000
+        max_rounds = 10000
+        hero.health = [10000, 10000]
+        tiers = { bronze.count = 100, silver.count = 100, gold.count = 100 }
+    """,
+}
+
+
+def under_file(game, text, level="normal", title="mine.toml"):
+    """The settings of a room with rules of its own."""
+    file = base64.b64encode(text.encode()).decode()
+    return {
+        "game": game,
+        "options": {"rules": "file", "title": title, "file": file, "level": level},
+    }
 
 
 class Server:

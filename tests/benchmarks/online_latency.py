@@ -15,47 +15,59 @@ import statistics
 import tempfile
 import time
 from contextlib import AsyncExitStack
+from itertools import cycle, islice
 
 import orjson
 from websockets.asyncio.client import connect
 
-from tests.online_support import DEBT, DUEL, Server
-
-GAMES = [DUEL, DEBT | {"options": DEBT["options"] | {"opponents": "1"}}]
+from examples.web.bridge import FRONTENDS
+from tests.online_support import DEBT, DUEL, HUGE, Server, under_file
 
 
 class Person:
+    """Like the page, it answers each pulse, and says when it is ready for its turn."""
+
     def __init__(self, socket):
         self.socket, self.room, self.snapshot = socket, None, None
+        self.answers, self.updated = asyncio.Queue(), asyncio.Event()
+        self.listening = asyncio.create_task(self.listen())
 
-    async def read(self):
-        message = orjson.loads(await self.socket.recv())
-        assert message["type"] not in ("Refused", "Goodbye"), message
-        if message["type"] == "Update":
-            self.room = message["room"]
-            self.snapshot = message["table"]["snapshot"] if message["table"] else self.snapshot
-        return message
+    async def listen(self):
+        async for text in self.socket:
+            message = orjson.loads(text)
+            if message["type"] == "Pulse":
+                await self.socket.send(text)
+            elif message["type"] == "Update":
+                self.room = message["room"]
+                self.snapshot = message["table"]["snapshot"] if message["table"] else self.snapshot
+                self.updated.set()
+            else:
+                self.answers.put_nowait(message)
 
     async def ask(self, kind, **fields):
         await self.socket.send(orjson.dumps({"type": kind, **fields}).decode())
-        while (answer := await self.read())["type"] == "Update":
-            pass
+        answer = await self.answers.get()
+        assert answer["type"] not in ("Refused", "Goodbye"), answer
         return answer
 
+    async def wait_until(self, condition):
+        while not condition():
+            self.updated.clear()
+            await self.updated.wait()
+
     async def catch_up_with(self, other):
-        while self.place() != other.place():
-            await self.read()
+        await self.wait_until(lambda: self.place() == other.place())
 
     def place(self):
         return self.snapshot and (self.room["match"], self.snapshot["version"])
 
 
 async def open_room(server, stack, settings, guests):
-    sockets = [connect(server.socket_address, proxy=None) for _ in range(1 + guests)]
+    sockets = [connect(server.socket_address, proxy=None, max_size=None) for _ in range(1 + guests)]
     host, *others = [Person(await stack.enter_async_context(socket)) for socket in sockets]
-    welcome = await host.ask("Create", **settings, name="Ann", turn_seconds=600)
+    welcome = await host.ask("Create", **settings, name="Ann", turn_seconds=600, live=True)
     for guest in others:
-        await guest.ask("Enter", room=welcome["room"])
+        await guest.ask("Enter", room=welcome["room"], live=True)
         await guest.ask("Sit", match=0, name="Bob")
     await host.ask("Start", match=0)
     for guest in others:
@@ -81,29 +93,48 @@ async def play(people, seconds, rng, moves, pings):
         await move(mover, rng)
         await other.catch_up_with(mover)
         moves.append(time.perf_counter() - sent)
+        if other.snapshot["legal_actions"]:
+            await other.ask("Ready", match=other.room["match"], expect=other.snapshot["version"])
         if second % 5 == 0:
             await asyncio.sleep(0.5)
             pings.append(await (await mover.socket.ping()))
 
 
-async def keep_hard_thinking(person, rng):
+async def keep_computers_busy(person, rng):
     while True:
-        if person.snapshot["result"]:
+        await person.wait_until(lambda: person.room["over"] or person.snapshot["legal_actions"])
+        await asyncio.sleep(0.1)
+        if person.room["over"]:
             await person.ask("Rematch", match=person.room["match"])
-        elif person.snapshot["legal_actions"]:
-            await asyncio.sleep(0.1)
-            await move(person, rng)
         else:
-            await person.read()
+            await move(person, rng)
+
+
+def with_options(settings, **options):
+    return settings | {"options": settings["options"] | options}
+
+
+def games_under(rules):
+    """The settings that the rooms take in turn."""
+    games = [DUEL, DEBT]
+    if rules == "expansions":
+        games = [
+            with_options(g, rules=name) for g in games for name in FRONTENDS[g["game"]].expansions
+        ]
+    elif rules == "files":
+        games = [under_file(game["game"], "max_rounds = 20") for game in games]
+    return [with_options(game, opponents="1") for game in games]
 
 
 async def measure(server, arguments):
     rng, moves, pings = random.Random(1), [], []
-    hard = DUEL | {"options": DUEL["options"] | {"level": "hard"}}
+    games = islice(cycle(games_under(arguments.rules)), arguments.rooms)
+    huge = cycle(under_file(game, text, "hard") for game, text in HUGE.items())
+    busy = [*islice(huge, arguments.huge), *[with_options(DUEL, level="hard")] * arguments.hard]
     async with asyncio.timeout(arguments.seconds + 60), AsyncExitStack() as stack:
-        rooms = [await open_room(server, stack, GAMES[n % 2], 1) for n in range(arguments.rooms)]
-        alone = [await open_room(server, stack, hard, 0) for _ in range(arguments.hard)]
-        thinking = [asyncio.create_task(keep_hard_thinking(person, rng)) for (person,) in alone]
+        rooms = [await open_room(server, stack, settings, 1) for settings in games]
+        alone = [await open_room(server, stack, settings, 0) for settings in busy]
+        thinking = [asyncio.create_task(keep_computers_busy(person, rng)) for (person,) in alone]
         await asyncio.gather(*(play(room, arguments.seconds, rng, moves, pings) for room in rooms))
         for task in thinking:
             assert task.cancel(), task.exception()
@@ -119,11 +150,13 @@ def summary(seconds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rooms", type=int, default=200)
-    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--seconds", type=int, default=40)
     parser.add_argument("--hard", type=int, default=0, help="more rooms, where Hard always thinks")
+    parser.add_argument("--huge", type=int, default=0, help="the same, under the largest rules")
+    parser.add_argument("--rules", choices=["presets", "expansions", "files"], default="presets")
     arguments = parser.parse_args()
     gc.disable()  # in the clients only, whose pauses would be counted against the server
-    limit = str(arguments.rooms + arguments.hard)
+    limit = str(arguments.rooms + arguments.hard + arguments.huge)
     with (
         tempfile.TemporaryDirectory() as folder,
         Server(folder, "--max-rooms", limit, "--rooms-per-address", limit) as server,
@@ -136,7 +169,7 @@ if __name__ == "__main__":
     print(f"{arguments.rooms} rooms, {len(moves):,} moves: {summary(moves)}")
     print(f"{len(pings):,} bare pings: {summary(pings)}")
     print(
-        f"The server took {1000 * (used.ru_utime + used.ru_stime) / len(moves):.1f} ms of CPU a "
+        f"The server's own process took {1000 * (used.ru_utime + used.ru_stime) / len(moves):.1f} ms of CPU a "
         f"move and {used.ru_maxrss / 1024:.0f} MB. Load: {os.getloadavg()[0]:.1f} on "
         f"{os.cpu_count()} cores."
     )

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -33,6 +34,7 @@ from server.presence import Client
 from server.room import Limits
 from server.rooms import Rooms
 from server.store import Row, Store
+from server.workers import Workers
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 THREE = DEBT | {"options": DEBT["options"] | {"opponents": "2"}}
@@ -419,3 +421,13 @@ def test_rooms_share_a_flush_and_it_is_a_full_one(tmp_path, run):
         await store.close()
 
     run(write())
+
+
+def test_a_job_that_never_ends_is_stopped_and_the_next_one_runs(run):
+    workers = Workers()
+    try:
+        with pytest.raises(messages.Refusal, match="too_heavy"):
+            run(workers.run(partial(exec, "while True: pass"), 0.01))
+        assert run(workers.run(partial(abs, -1), 60))[0] == 1
+    finally:
+        workers.close()

@@ -18,7 +18,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import cardrules
 import duelcreatures as duel
-from tests.online_support import DEBT, DUEL, PATIENCE, SERVE, Server
+from tests.online_support import DEBT, DUEL, HUGE, PATIENCE, SERVE, Server, under_file
 
 HARD_DUEL = DUEL | {"options": {"defence": "half", "level": "hard"}}
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc or prlimit")
@@ -280,7 +280,62 @@ def test_the_readmes_client_plays_a_game(server):
     assert re.search("won|wins?|share", done.stdout), done.stderr
 
 
-# A thinking computer
+# Rules of one's own
+
+
+def fetch(server, path, body=None, **headers):
+    connection = HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
+    connection.request("GET" if body is None else "POST", path, body, headers)
+    with connection.getresponse() as response:
+        return response.status, response.read()
+
+
+def consult(server, settings, **headers):
+    question = json.dumps(settings | {"do": "guide"})
+    return json.loads(fetch(server, "/library", question, **headers)[1])
+
+
+def test_a_room_plays_its_hosts_file_and_anyone_with_the_link_gets_its_cards(server):
+    settings = under_file("debtcycle", "players = 2\nmax_rounds = 2\ndeck.discard = 33")
+    ann = server.create(settings)
+    guide = json.loads(fetch(server, f"/cards/{ann.room_id}")[1])
+    assert guide == consult(server, settings)["guide"]
+    assert "33" in json.dumps(guide["cards"]["discard"])
+    assert (ann.room["options"]["title"], "file" in ann.room["options"]) == ("mine.toml", False)
+    ann.do("Start")
+    while ann.wait_for_turn():
+        ann.move()
+    assert ann.snapshot["view"]["round"] <= 2
+    assert len(ann.snapshot["view"]["debts"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("lanes = 3\nhand_size = = 2", "line 2"), ("lanes = 33", "lanes"), ("#" * 66_000, "64 KiB")],
+    ids=["syntax", "value", "size"],
+)
+def test_a_bad_file_gets_the_librarys_error_and_no_room(server, text, message):
+    settings = under_file("duelcreatures", text)
+    assert message in consult(server, settings)["error"]["message"]
+    assert goodbye(server, "Create", **settings, name="Ann") == "bad_settings"
+
+
+def test_a_bad_question_is_refused(server):
+    for body in ("", "[]", '{"options": 3}', '{"game": "chess"}', '{"game": [], "options": {}}'):
+        assert "error" in json.loads(fetch(server, "/library", body)[1])
+    assert consult(server, DUEL, Origin="http://127.0.0.1:1")["error"]["reason"] == "forbidden"
+    assert json.loads(fetch(server, "/cards/gone")[1])["error"]["reason"] == "no_room"
+
+
+def test_nobody_sits_through_ten_thousand_rounds_between_computers(server):
+    (ann,) = server.begin(under_file("debtcycle", HUGE["debtcycle"]), guests=())
+    ann.do("Resign")
+    ann.do("Rematch")
+    assert ann.room["match"] == 2
+    ann.close()
+
+
+# Slow work
 
 
 def thinkers(server):
@@ -320,6 +375,21 @@ def test_a_thinking_computer_holds_up_no_other_room_and_its_death_loses_no_game(
         os.kill(thinker, signal.SIGKILL)
     assert ann.wait_for_turn()
     assert "died" in own_server.log.read_text()
+
+
+@linux_only
+def test_a_room_whose_own_rules_take_for_ever_holds_up_no_other_of_any_kind(own_server):
+    (ann,) = own_server.begin(under_file("duelcreatures", "lanes = 3"), guests=())
+    (worker,) = thinkers(own_server)
+    os.kill(worker, signal.SIGSTOP)
+    try:
+        ann.send("Move", match=1, **ann.next_move())
+        for settings in (DUEL, under_file("duelcreatures", "lanes = 4")):
+            own_server.begin(settings, guests=())[0].move()
+    finally:
+        os.kill(worker, signal.SIGKILL)
+    assert ann.answer()["reason"] == "too_heavy"
+    ann.move()
 
 
 @linux_only
@@ -434,6 +504,16 @@ def test_rooms_are_bounded_and_an_expired_room_makes_way(tmp_path, flag):
         assert server.come_back(new).room["seat"] == 0
 
 
+def test_users_behind_a_proxy_have_an_allowance_each(tmp_path):
+    def answer(address):
+        visitor = server.connect(additional_headers={"X-Forwarded-For": address})
+        visitor.send("Create", **DUEL, name="Ann")
+        return visitor.answer()["type"]
+
+    with Server(tmp_path, "--rooms-per-address", "1") as server:
+        assert [answer(f"127.0.0.{n}") for n in (2, 3, 2)] == ["Welcome", "Welcome", "Goodbye"]
+
+
 def test_a_room_expires_even_with_somebody_in_it(tmp_path):
     with Server(tmp_path, "--keep-hours", "0.0002") as server:
         ann = server.connect()
@@ -445,10 +525,7 @@ def test_a_room_expires_even_with_somebody_in_it(tmp_path):
 
 def test_only_the_two_page_folders_are_served(server):
     def status(path):
-        connection = HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)
-        connection.request("GET", path)
-        with connection.getresponse() as response:
-            return response.status
+        return fetch(server, path)[0]
 
     assert {status(p) for p in ("/", "/online/page/main.js", "/web/page/js/match.js")} == {200}
     assert {status(p) for p in ("/online/serve.py", "/online/page/../serve.py")} == {404}

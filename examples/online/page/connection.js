@@ -2,7 +2,7 @@
 
 /** @import { Greeting, Request, ServerMessage, Update, Welcome } from "./protocol.js" */
 
-/** The server sends a pulse every 1.5 s. A browser does not notice a network that has gone quiet. */
+/** The server is never silent for over 1.5 s. A browser does not notice a network that has gone quiet. */
 const SILENCE_MS = 3_500;
 const PATIENCE_MS = 6_000;
 const LONGEST_RETRY_MS = 4_000;

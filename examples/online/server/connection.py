@@ -36,6 +36,7 @@ class Connection:
     def __init__(self, socket: WebSocket, rooms: Rooms) -> None:
         self._socket, self._rooms = socket, rooms
         self._allowance, self._heard = float(BURST), time.monotonic()
+        self._sent = self._heard
         self._updating = asyncio.Lock()
 
     async def run(self) -> None:
@@ -122,11 +123,16 @@ class Connection:
                 await self._hang_up(refusal)
 
     async def _pulse(self) -> None:
-        """The server sets the beat, since a browser slows the timers of a hidden tab."""
+        """Fills each silence. The server does it, since a browser slows a hidden tab's timers."""
+        pulsed = 0.0
         with suppress(WebSocketDisconnect):
             while True:
-                await asyncio.sleep(PULSE_SECONDS)
-                await self._send({"type": "Pulse"})
+                due = max(pulsed, min(self._sent, self._heard)) + PULSE_SECONDS
+                if due <= time.monotonic():
+                    await self._send({"type": "Pulse"})
+                    pulsed = self._sent
+                else:
+                    await asyncio.sleep(due - time.monotonic())
 
     async def _send_news(self, room: Room, client: Client) -> None:
         async with self._updating:
@@ -148,6 +154,7 @@ class Connection:
     async def _send(self, message: dict[str, Any]) -> None:
         if self._socket.application_state is not WebSocketState.CONNECTED:
             raise WebSocketDisconnect
+        self._sent = time.monotonic()
         await self._socket.send_text(orjson.dumps(message).decode())
 
     async def _hang_up(self, refusal: Refusal) -> None:

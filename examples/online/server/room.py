@@ -172,7 +172,7 @@ class Room:
             setup, position = after.next_game(), await self._ask(Dealer.deal, setup.options)
             self._level = setup.options["level"]
         try:
-            await self._store.write(self.id, Row(setup.to_json(), position and position.save))
+            await self._store.write(self.id, Row(setup.text, position and position.save))
         except sqlite3.Error as error:
             logging.error("A room could not be saved: %s", error)
             raise Refusal("not_saved", "The server could not save that; try again") from None

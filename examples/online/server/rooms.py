@@ -32,7 +32,7 @@ class Rooms:
     async def create(self, request: Create, key: str, address: str) -> Room:
         """A new room, with its maker in the first seat."""
         setup = await self.read_rules(partial(_setup, request), request.options, address)
-        row = Row(setup.with_member(Person(request.name, key)).to_json(), None)
+        row = Row(setup.with_member(Person(request.name, key)).text, None)
         room_id = secrets.token_urlsafe(16)
         try:
             async with self._lock("making", ""):

@@ -12,6 +12,7 @@ anything but a newcomer who is here:
 """
 
 import json
+from functools import cached_property
 from typing import Any, Self
 
 import attrs
@@ -23,7 +24,7 @@ from .messages import Refusal
 COMPUTER_NAMES = ("Robin", *bridge.COMPUTER_NAMES)  # by seat, to match the page's portraits
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class Person:
     name: str
     key: str
@@ -47,14 +48,15 @@ class Setup:
     queue: tuple[Person, ...] = ()
     """Those who wait for a seat in the next game."""
 
-    def to_json(self) -> str:
+    @cached_property
+    def text(self) -> str:
         return json.dumps(attrs.asdict(self))
 
-    @property
+    @cached_property
     def members(self) -> list[Person]:
         return [*filter(None, self.seats), *self.queue]
 
-    @property
+    @cached_property
     def computers(self) -> list[int]:
         return [seat for seat, person in enumerate(self.seats) if not person or person.replaced]
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
+from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
 from .messages import Refusal
@@ -59,20 +60,13 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, usual)
 
 
-def _put_the_server_first() -> None:
-    """The server does it for them, since a new process imports for a second before it could."""
-    if hasattr(os, "setpriority"):
-        for worker in multiprocessing.active_children():
-            with suppress(OSError):  # It has just died.
-                os.setpriority(os.PRIO_PROCESS, worker.pid or 0, NICENESS)
-
-
 class Worker:
     """One process, which starts with its first job."""
 
     def __init__(self) -> None:
         self.busy = asyncio.Lock()
         self._pool: ProcessPoolExecutor | None = None
+        self._process: BaseProcess | None = None
 
     async def run(self, job: Callable[[], T], seconds: float) -> T:
         """Raises `Refusal` if the job dies, or takes more processor time than `seconds`."""
@@ -84,7 +78,9 @@ class Worker:
             raise Refusal("too_heavy", "These rules take this server too long") from None
 
     def close(self) -> None:
-        if self._pool:
+        """A job stores nothing, so none is waited for."""
+        if self._pool and self._process:
+            self._process.kill()
             self._pool.shutdown(wait=False)
 
     def _submit(self, job: Callable[[], T], seconds: float) -> Future[T]:
@@ -93,9 +89,14 @@ class Worker:
                 return self._pool.submit(_work, job, seconds)
         # A forked worker would hold the server's sockets and database open.
         self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin)
+        others = set(multiprocessing.active_children())
         with _deaf_to_ctrl_c():
             future = self._pool.submit(_work, job, seconds)
-        _put_the_server_first()
+        for process in set(multiprocessing.active_children()) - others:
+            self._process = process
+            # Done from here, since the process imports for a second before it could give way.
+            with suppress(OSError, AttributeError):  # It has just died, or this is Windows.
+                os.setpriority(os.PRIO_PROCESS, process.pid or 0, NICENESS)
         return future
 
 
@@ -120,9 +121,6 @@ class Workers:
             worker.busy.release()
 
     def close(self) -> None:
-        """Jobs store nothing, so none is waited for."""
-        for process in multiprocessing.active_children():
-            process.kill()
         for worker in self._all:
             worker.close()
 
