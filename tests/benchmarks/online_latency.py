@@ -168,8 +168,6 @@ if __name__ == "__main__":
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"{arguments.rooms} rooms, {len(moves):,} moves: {summary(moves)}")
     print(f"{len(pings):,} bare pings: {summary(pings)}")
-    print(
-        f"The server's own process took {1000 * (used.ru_utime + used.ru_stime) / len(moves):.1f} ms of CPU a "
-        f"move and {used.ru_maxrss / 1024:.0f} MB. Load: {os.getloadavg()[0]:.1f} on "
-        f"{os.cpu_count()} cores."
-    )
+    cost, memory = 1000 * (used.ru_utime + used.ru_stime) / len(moves), used.ru_maxrss / 1024
+    print(f"The server's own process took {cost:.1f} ms of CPU a move and {memory:.0f} MB.")
+    print(f"Load: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 import cardrules
+import debtcycle
 import duelcreatures as duel
 from examples.web import bridge
 from examples.web.bridge.duel.creatures import name_of
@@ -16,7 +17,7 @@ from tests.online_support import DEBT, SERVE, Server
 pytestmark = pytest.mark.browser
 
 MARKUP = "<img src=x>"
-SETTINGS = {"cardrules:tips": "off", "cardrules:mute": "true"}
+SETTINGS = {"cardrules:speed": "Instant", "cardrules:tips": "off", "cardrules:mute": "true"}
 TIERS = [tier for tier, row in duel.Rules().tiers.items() for _ in range(row.count)] * 2
 NAMED = {
     name_of(SimpleNamespace(id=card, tier=tier, name=None), duel.Rules()): card
@@ -24,22 +25,28 @@ NAMED = {
 }
 ROOM = "game options turn_seconds match seat seats queue spectators mover over offers seconds_left"
 PERSON = "name you here host wants_rematch replaced out"
+OWN_RULES = f"""players = 2
+max_rounds = 3
+starting_debt = 9
+[cards.audit]
+title = "{MARKUP}"
+count = 1000
+on_play = [{{ draw = 1, to = "others" }}, {{ discard_debt = 2, odds = 4 }}]
+"""
 OWN_TURN = "#board[aria-busy=false] [data-legal]"
 
 
 class Friend(Player):
     """A player whose traffic is kept."""
 
-    def __init__(self, browser, server, speed="Instant"):
+    def __init__(self, browser, server):
         super().__init__(browser, server.address, reduced_motion="reduce")
-        self.page.set_viewport_size(UPRIGHT)  # It is cheaper to paint.
+        self.page.set_viewport_size(UPRIGHT)
         self.heard, self.sent, self.downloads = [], [], {}
-        settings = json.dumps(SETTINGS | {"cardrules:speed": speed})
-        self.page.context.add_init_script(
-            f"try {{ Object.assign(localStorage, {settings}) }} catch {{}}"
-        )
+        self.page.add_init_script(f"Object.assign(localStorage, {json.dumps(SETTINGS)})")
         self.page.on("response", self._keep_download)
         self.page.on("websocket", self._listen)
+        self.page.goto(self.address)
 
     def _keep_download(self, response):
         self.downloads.setdefault(response.url.partition("#")[0], response)
@@ -117,25 +124,27 @@ def server(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="module")
+def regulars(browser, server):
+    return Friend(browser, server), Friend(browser, server)
+
+
 @pytest.fixture
-def friend(browser, server):
-    """Makes one more person, with a browser profile of their own."""
-    friends = []
-
-    def friend(**settings):
-        friends.append(Friend(browser, server, **settings))
-        return friends[-1]
-
-    yield friend
-    for each in friends:
-        each.page.context.close()
-    assert [fault for each in friends for fault in each.faults if "WebSocket" not in fault] == []
+def friends(regulars):
+    """Two people at the first screen. They keep their pages, since a new one is slow to load."""
+    for each in regulars:
+        each.faults.clear()
+        each.heard.clear()
+        each.sent.clear()
+    yield regulars
+    for each in regulars:
+        each.leave()
+        each.set_speed("Instant")
+    assert [fault for each in regulars for fault in each.faults if "WebSocket" not in fault] == []
 
 
 def make_room(host, game, **options):
     form = f"form[data-game={game}]"
-    if not host.sees("#lobby"):
-        host.page.goto(host.address)
     for name, value in options.items():
         host.page.check(f"{form} [name={name}][value='{value}']")
     host.page.fill(f"{form} [name=name]", "Ann")
@@ -203,8 +212,8 @@ def rebuilt(update, record, seat):
     return json.dumps(message, separators=(",", ":"), ensure_ascii=False)
 
 
-def test_two_people_play_a_duel_through_a_restart_and_neither_is_sent_a_secret(server, friend):
-    ann, bob = friends = friend(), friend()
+def test_two_people_play_a_duel_through_a_restart_and_neither_is_sent_a_secret(server, friends):
+    ann, bob = friends
     link = make_room(ann, "duelcreatures")
     sit_down(bob, link, MARKUP)
     ann.wait_for_text("#seats", MARKUP)
@@ -258,8 +267,8 @@ def test_two_people_play_a_duel_through_a_restart_and_neither_is_sent_a_secret(s
         assert path == "library" or response.body() == (SERVE.parents[1] / path).read_bytes()
 
 
-def test_a_guest_in_two_tabs_starts_without_the_host_who_takes_her_seat_back(friend):
-    ann, bob = friend(), friend()
+def test_a_guest_in_two_tabs_starts_without_the_host_who_takes_her_seat_back(friends):
+    ann, bob = friends
     link = make_room(ann, "duelcreatures")
     other_tab = bob.page.context.new_page()
     other_tab.goto(link)
@@ -286,8 +295,8 @@ def test_a_guest_in_two_tabs_starts_without_the_host_who_takes_her_seat_back(fri
     ann.wait_for_text("#problem", "no such room")
 
 
-def test_a_rematch_never_waits_for_one_who_has_left_and_a_latecomer_gets_in(friend):
-    ann, bob = friend(), friend()
+def test_a_rematch_never_waits_for_one_who_has_left_and_a_latecomer_gets_in(friends):
+    ann, bob = friends
     begin(ann, bob)
     bob.resign()
     ann.wait_for_text("#standings", "resigned")
@@ -308,8 +317,9 @@ def test_a_rematch_never_waits_for_one_who_has_left_and_a_latecomer_gets_in(frie
     bob.page.wait_for_selector("#ending", state="detached")
     assert "resigned" not in "".join(bob.texts("[role=status]"))
 
-    cy = friend()
-    cy.page.goto(ann.link)
+    cy = ann  # who comes back as a stranger
+    cy.page.evaluate("localStorage.clear()")
+    cy.come_back()
     cy.wait_for_text("#notice", "began without you")
     assert not cy.sees("#resign")
     cy.take("Sit")
@@ -321,8 +331,8 @@ def test_a_rematch_never_waits_for_one_who_has_left_and_a_latecomer_gets_in(frie
     cy.page.wait_for_selector(OWN_TURN)
 
 
-def test_a_player_who_leaves_on_their_turn_is_replaced_or_loses(friend):
-    ann, bob = friend(), friend()
+def test_a_player_who_leaves_on_their_turn_is_replaced_or_loses(friends):
+    ann, bob = friends
     begin(ann, bob)
     ann.leave()
     bob.take("Replace")
@@ -336,29 +346,8 @@ def test_a_player_who_leaves_on_their_turn_is_replaced_or_loses(friend):
     assert "left the game" in ann.text("#standings")
 
 
-def test_a_quiet_network_is_shown_to_both_and_a_move_made_then_outlives_a_reload(server, friend):
-    ann, bob, quiet = friend(), friend(), []
-
-    def relay(page_side):
-        server_side, is_new = page_side.connect_to_server(), bool(quiet)
-        page_side.on_message(lambda text: (is_new or not quiet) and server_side.send(text))
-        server_side.on_message(lambda text: (is_new or not quiet) and page_side.send(text))
-
-    ann.page.route_web_socket(server.socket_address, relay)
-    begin(ann, bob)
-    ann.page.wait_for_selector(OWN_TURN)
-    quiet.append(True)
-    ann.tap(".choice")
-    ann.wait_for_text("#notice", "No connection. Your move is waiting")
-    bob.wait_for_text("#notice", "Ann")
-    ann.page.reload()
-    bob.page.wait_for_selector(OWN_TURN)
-    ann.settle()
-    assert not ann.sees("#notice")
-
-
-def test_one_of_three_who_runs_out_of_time_is_told_and_watches(server, friend):
-    ann = friend()
+def test_one_of_three_who_runs_out_of_time_is_told_and_watches(server, friends):
+    ann = friends[0]
     host = server.create(
         DEBT | {"options": DEBT["options"] | {"opponents": "2"}}, "Bob", turn_seconds=1
     )
@@ -376,8 +365,9 @@ def test_one_of_three_who_runs_out_of_time_is_told_and_watches(server, friend):
     assert "You ran out of time" in ann.text("#notice")
 
 
-def test_the_clock_starts_when_the_computers_moves_have_been_shown(friend):
-    ann = friend(speed="Normal")
+def test_the_clock_starts_when_the_computers_moves_have_been_shown(friends):
+    ann = friends[0]
+    ann.set_speed("Normal")
     make_room(ann, "debtcycle", opponents=7, rules="digital", clock=60)
     ann.page.click("#start")
     ann.page.wait_for_selector("#clock")
@@ -390,33 +380,72 @@ def test_the_clock_starts_when_the_computers_moves_have_been_shown(friend):
     assert ann.messages("Update")[-1]["room"]["seconds_left"] > 59
 
 
-def test_a_move_whose_answer_is_lost_is_sent_again_and_played_once(server, friend):
-    ann, turns_ended = friend(), []
+def test_a_hosts_file_is_checked_shown_to_the_guest_and_played_to_the_end(friends):
+    ann, bob = friends
+    ann.open_file(debtcycle, OWN_RULES.replace("count =", "count = ="))
+    assert "line 6" in ann.text(".news .bad")
+    ann.open_file(debtcycle, OWN_RULES, name="<b>ours</b>.toml")
+    ann.page.wait_for_selector("#cards")
+    ann.page.keyboard.press("Escape")
+    bob.page.goto(make_room(ann, "debtcycle", clock=0))
+    bob.wait_for_text("#cards", MARKUP)
+    bob.page.keyboard.press("Escape")
+    assert "<b>ours</b>.toml" in bob.text("#room-settings")
+    sit_down(bob, bob.page.url, "Bob")
+    ann.wait_for_text("#seats", "Bob")
+    ann.page.click("#start")
+    for each in friends:
+        each.play_on()
+    for each in friends:
+        each.wait_for_text("#log", MARKUP)
+        assert each.text("#verdict") in {"Victory", "Defeat", "A tie"}
+        assert each.page.locator("img, #caption b").count() == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [(game, name) for game, frontend in bridge.FRONTENDS.items() for name in frontend.expansions],
+)
+def test_an_expansion_is_played_to_the_end(friends, game, name):
+    ann = friends[0]
+    make_room(ann, game, rules=name, clock=0, **{"opponents": 1} if game == "debtcycle" else {})
+    ann.page.click("#start")
+    ann.play_on()
+    ann.page.wait_for_selector("#ending")
+    first = next(update["table"] for update in ann.messages("Update") if update["table"])
+    expected = bridge.FRONTENDS[game].expansions[name].rules
+    assert first["rules"]["cards"] == bridge.FRONTENDS[game].game.to_data(expected)["cards"]
+
+
+def test_a_bad_network_is_shown_to_both_and_a_move_made_then_is_played_once(server, friends):
+    (ann, bob), lines = friends, []
 
     def relay(page_side):
-        server_side, losing = page_side.connect_to_server(), []
+        server_side, line = page_side.connect_to_server(), {"out": True, "in": True}
+        page_side.on_message(lambda text: line["out"] and server_side.send(text))
+        server_side.on_message(lambda text: line["in"] and page_side.send(text))
+        lines.append((line, page_side))
 
-        def to_server(text):
-            if "EndTurn" in text:
-                losing.append(not turns_ended)
-                turns_ended.append(text)
-            server_side.send(text)
-
-        def to_page(text):
-            if not any(losing):
-                page_side.send(text)
-            elif json.loads(text)["type"] == "Done":
-                page_side.close()
-
-        page_side.on_message(to_server)
-        server_side.on_message(to_page)
-
-    ann.page.route_web_socket(server.socket_address, relay)
-    make_room(ann, "duelcreatures")
-    ann.page.click("#start")
-    ann.act(".choice")
-    ann.take_turn(summon=False)
+    ann.page.route_web_socket(
+        server.socket_address, relay
+    )  # It cannot be undone, so this test is last.
+    ann.page.reload()
+    begin(ann, bob)
     ann.page.wait_for_selector(OWN_TURN)
-    assert len(turns_ended) == 2
-    assert ann.text("#board .prompt b") == "Round 2"
+    lines[-1][0].update({"out": False, "in": False})
+    ann.tap(".choice")
+    ann.wait_for_text("#notice", "No connection. Your move is waiting")
+    bob.wait_for_text("#notice", "Ann")
+    ann.page.reload()
+    bob.act(".choice")
+
+    ann.page.wait_for_selector(OWN_TURN)
+    line, page_side = lines[-1]
+    line["in"] = False  # Her move gets through, and its answer does not.
+    ann.tap("[data-key=e]")
+    assert bob.take_turn(summon=False)
+    page_side.close()
+    ann.wait_for_text("#board[aria-busy=false] .prompt b", "Round 2")
+    assert ann.sees(OWN_TURN)
+    assert not ann.sees("#notice")
     assert ann.texts("#toast") == [""]

@@ -28,7 +28,7 @@ export function showNotice(notice, offers = [], take = () => {}) {
   // What has not changed stays, so that it keeps the focus and is not read out again.
   if (words.textContent !== (notice?.text ?? "")) words.textContent = notice?.text ?? "";
   if (buttons.textContent !== labels.map(({ label }) => label).join("")) {
-    fill(buttons, labels.map(({ offer, label }, index) => el(index ? "button.button" : "button.button.primary", { "data-offer": offer }, label)));
+    fill(buttons, labels.map(({ offer, label }, index) => el(index || ["Withdraw", "Stand"].includes(offer) ? "button.button" : "button.button.primary", { "data-offer": offer }, label)));
   }
   buttons.onclick = ({ target }) => {
     const { offer } = /** @type {HTMLElement} */ (target).dataset;
@@ -58,6 +58,7 @@ function aboutRematch(room, me, ended) {
   const others = (seated.length ? seated : room.queue).filter((person) => person.here && !person.you);
   if (!me.wants_rematch) {
     const text = saidOf(others.filter((person) => person.wants_rematch), "wants a rematch.", "want a rematch.");
+    if (room.seat === null) return { text: text || "The players have gone.", buttons: { Rematch: "New game" } };
     if (ended) return text ? { text } : null;
     const why = me.out ? `${LEAVINGS[me.out]}, and only` : "Only";
     return { text: text || `${why} computers are still playing.`, buttons: { Rematch: "New game" } };

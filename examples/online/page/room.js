@@ -2,11 +2,11 @@
 
 import { closeDialogs, confirm, openDialog } from "../../web/page/js/dialogs.js";
 import { $, el } from "../../web/page/js/dom.js";
+import { settingsText } from "../../web/page/js/forms.js";
 import { GAMES } from "../../web/page/js/games.js";
 import { Match } from "../../web/page/js/match.js";
 import { toast } from "../../web/page/js/toast.js";
 import { Connection } from "./connection.js";
-import { settingsOf } from "./lobby.js";
 import { noticeFor, showNotice } from "./notice.js";
 import { listed, peopleOf, selfIn } from "./people.js";
 import { hold, keepMove, keptMove, release, tokenFor } from "./seats.js";
@@ -106,7 +106,8 @@ export class Visit {
     $("#problem").hidden = this.#online;
     if (!room || !match) return;
     const audience = room.spectators > 0 && `${room.spectators} watching`;
-    match.setCaption([settingsOf({ ...room, turn_seconds: 0 }), audience].filter(Boolean).join(" · "));
+    const level = room.seats.some((person) => !person || person.replaced) ? room.options.level : "";
+    match.setCaption([settingsText(GAMES[room.game], { ...room.options, level }), audience].filter(Boolean).join(" · "));
     if (!this.#online) {
       match.setClock(null);
       showNotice({ text: `No connection. ${this.#moveIsWaiting ? "Your move is waiting, and will be sent when it is back." : "Trying again…"}` });
