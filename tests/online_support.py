@@ -24,6 +24,7 @@ HUGE = {
         max_rounds = 10000
         lost_gamble_draws = 1000
         deck = { debt = 1000, gamble_30 = 1000, gamble_50 = 1000, draw_4 = 1000, reverse = 1000 }
+        cards.flood = { count = 1000, on_play = [{ draw = 1000, to = "everyone" }] }
     """,
     "duelcreatures": """
         lanes = 32

@@ -367,17 +367,22 @@ def test_one_of_three_who_runs_out_of_time_is_told_and_watches(server, friends):
 
 def test_the_clock_starts_when_the_computers_moves_have_been_shown(friends):
     ann = friends[0]
-    ann.set_speed("Normal")
+    ann.set_speed("Fast")
     make_room(ann, "debtcycle", opponents=7, rules="digital", clock=60)
     ann.page.click("#start")
     ann.page.wait_for_selector("#clock")
     assert not ann.is_cut("#bar hgroup")
-    ann.page.click(f"{OWN_TURN}[data-key=d]")
-    ann.wait_for_text("#log", "Jackdaw")
-    assert ann.page.evaluate("board.ariaBusy === 'false' || clock.hidden")
-    ann.page.keyboard.press(" ")
-    ann.page.wait_for_selector("#clock")
-    assert ann.messages("Update")[-1]["room"]["seconds_left"] > 59
+    ann.page.wait_for_selector(OWN_TURN)
+    log, time = ann.page.evaluate(
+        """() => new Promise((resolve) => {
+            const restarted = () => clock.hidden || resolve([log.textContent, clock.textContent]);
+            const watch = (then) => new MutationObserver(then).observe(clock, {attributes: true});
+            watch(() => clock.hidden && watch(restarted));
+            document.querySelector("[data-key=d]").click();
+        })"""
+    )
+    assert "Chough" in log  # the last of the seven
+    assert time == "1:00"
 
 
 def test_a_hosts_file_is_checked_shown_to_the_guest_and_played_to_the_end(friends):
