@@ -70,8 +70,12 @@ class Worker:
 
     async def run(self, job: Callable[[], T], seconds: float) -> T:
         """Raises `Refusal` if the job dies, or takes more processor time than `seconds`."""
+        result = asyncio.wrap_future(self._submit(job, seconds))
         try:
-            return await asyncio.wrap_future(self._submit(job, seconds))
+            return await asyncio.shield(result)
+        except asyncio.CancelledError:
+            await asyncio.wait([result])  # The process is busy, whether or not anybody waits.
+            raise
         except BrokenProcessPool:
             logging.warning("A worker died, or ran out of time.")
             self._pool = None
