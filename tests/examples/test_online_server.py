@@ -18,6 +18,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import cardrules
 import duelcreatures as duel
+from cardrules._formats.rules_file.syntax import MAX_BYTES
 from tests.online_support import DEBT, DUEL, HUGE, PATIENCE, SERVE, Server, under_file
 
 HARD_DUEL = DUEL | {"options": {"defence": "half", "level": "hard"}}
@@ -311,13 +312,22 @@ def test_a_room_plays_its_hosts_file_and_anyone_with_the_link_gets_its_cards(ser
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("lanes = 3\nhand_size = = 2", "line 2"), ("lanes = 33", "lanes"), ("#" * 66_000, "64 KiB")],
+    [
+        ("lanes = 3\nhand_size = = 2", "line 2"),
+        ("lanes = 33", "lanes"),
+        ("#" * (MAX_BYTES + 1), "KiB"),
+    ],
     ids=["syntax", "value", "size"],
 )
 def test_a_bad_file_gets_the_librarys_error_and_no_room(server, text, message):
     settings = under_file("duelcreatures", text)
     assert message in consult(server, settings)["error"]["message"]
     assert goodbye(server, "Create", **settings, name="Ann") == "bad_settings"
+
+
+def test_the_longest_file_that_the_library_reads_makes_a_room(server):
+    settings = under_file("duelcreatures", "lanes = 3 #".ljust(MAX_BYTES, "x"))
+    assert server.create(settings).room["options"]["rules"] == "file"
 
 
 def test_a_bad_question_is_refused(server):

@@ -7,7 +7,7 @@ import orjson
 from attrs.validators import deep_mapping, instance_of
 
 MAX_BYTES = 2048
-MAX_GREETING_BYTES = 100_000
+MAX_GREETING_BYTES = 360_000
 """Enough for the longest rules file that the library reads, in base64."""
 MAX_QUESTION_BYTES = 1_500_000
 """Far more, so that it is the library that says why a file is too long."""
