@@ -29,6 +29,9 @@ def chat_player(reply: Callable[[str], str]) -> cardrules.Agent[game.View, game.
 if __name__ == "__main__":
     player = chat_player(lambda prompt: input(f"\n{prompt}\n> "))
     rivals = [game.agents.heuristic] * (game.Rules().players - 1)
-    record = cardrules.play(game.GAME, [player, *rivals], seed=1)
-    assert record.result is not None
-    print(game.describe(record.result))
+    try:
+        result = cardrules.play(game.GAME, [player, *rivals], seed=1).result
+    except (cardrules.AgentError, KeyboardInterrupt) as stop:  # Such as the end of the input.
+        raise SystemExit(f"\nStopped. {stop}") from None
+    assert result is not None
+    print(game.describe(result))
