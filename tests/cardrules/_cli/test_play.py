@@ -41,8 +41,10 @@ def test_the_first_seat_wins_a_race_of_discards():
 
 @pytest.mark.parametrize(("stop", "status"), [(EOFError, 0), (KeyboardInterrupt, 130), ("q", 0)])
 def test_leaving_saves_and_the_printed_command_goes_on_as_if_nothing_happened(game, stop, status):
-    run(game, "play", "--seed", 5, "--level", "random", "--save", "whole.json", typed=TO_THE_END)
-    left = run(game, "play", "--seed", 5, "--level", "random", typed=[any_move, any_move, stop])
+    Path("short.toml").write_text("max_rounds = 4")
+    options = ["--seed", 5, "--level", "random", "--rules", "short.toml"]
+    run(game, "play", *options, "--save", "whole.json", typed=TO_THE_END)
+    left = run(game, "play", *options, typed=[any_move, any_move, stop])
     assert left.status == status
     assert record_in(game, save_of(game)).result is None
     program, *command = left.out.partition("To go on: ")[2].split()
@@ -282,7 +284,7 @@ def test_a_save_never_gets_a_bot_imported(game):
 
 
 def test_a_save_from_another_program_can_be_resumed(game):
-    Table(game.GAME, seed=5).save("other.json")
+    Table(game.GAME, seed=5, rules=game.Rules(max_rounds=3)).save("other.json")
     run(game, "play", "--resume", "other.json", "--save", "end.json", typed=TO_THE_END)
     assert record_in(game, "end.json").result is not None
 

@@ -70,8 +70,10 @@ def test_watch_saves_each_move_before_it_pauses(game, monkeypatch):
 
 
 def test_the_safeguard_goes_once_the_game_has_a_file_of_its_own(game):
-    run(game, "play", "--seed", 5, typed=[any_move, "save mine.json", *TO_THE_END])
-    assert os.listdir() == ["mine.json"]
+    Path("short.toml").write_text("max_rounds = 3")
+    options = ["--seed", 5, "--rules", "short.toml"]
+    run(game, "play", *options, typed=[any_move, "save mine.json", *TO_THE_END])
+    assert sorted(os.listdir()) == ["mine.json", "short.toml"]
     assert record_in(game, "mine.json").result is not None
 
 

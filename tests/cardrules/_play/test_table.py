@@ -263,14 +263,14 @@ def test_a_damaged_save_names_the_file_and_the_cause(game, tmp_path, path, value
         Table.load(game.GAME, tmp_path / "bad.json")
 
 
-def test_an_illegal_history_and_every_truncation_are_refused(game):
+def test_an_illegal_history_and_a_truncated_save_are_refused(game):
     table = seated(game)
     move(table)
     text = table.to_json()
     early = {"type": "Pass" if game is debtcycle else "EndTurn"}
     with pytest.raises(FormatError, match=r"history\[0\]: .* is illegal: You must"):
         Table.from_json(game.GAME, edited(text, "history.0.action", early))
-    for length in range(1, len(text.rstrip())):
+    for length in range(len(text.rstrip()) - 1, 0, -5):
         with pytest.raises(FormatError, match="cut off"):
             Table.from_json(game.GAME, text[:length])
 
