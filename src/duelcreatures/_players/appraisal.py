@@ -1,6 +1,7 @@
 """What the heuristic makes of each card and class before a game. The kernels get it as tables."""
 
 from functools import lru_cache
+from math import asinh, log
 from typing import NamedTuple
 
 from duelcreatures._engine.card_list import CardKind
@@ -9,8 +10,6 @@ from duelcreatures._engine.designs import STATS, TRIGGERS, TierStats
 from duelcreatures._engine.rules import Rules
 from duelcreatures._players.codes import AT_HERO, coded, keyword_bits
 from duelcreatures._players.scoring import (
-    EACH_TURN,
-    HERO_HEALTH,
     Appraisal,
     Card,
     Side,
@@ -53,58 +52,51 @@ class _Force(NamedTuple):
 
     hero: Card
     creature: Card  # the mean of its army
-    cost: float
     mana: int
     hero_mana: int
-    extra: float  # what its keywords and effects are worth, as damage in each round
+    rating: float  # of its deck and effects, on the scale of `_edge`
 
 
 def _force(rules: Rules, hero_class: HeroClass) -> _Force:
     bonus, known = rules.class_bonuses[hero_class], appraisals(rules)
-    army = rules.army(hero_class)
-    size = sum(army.values())
 
-    def card_of(name: str) -> Card:
-        design = rules.card_list[name]
+    def best_of(name: str) -> Card:
+        kind = rules.card_list[name]
         attack, defence, health = (
-            getattr(design, stat)[1] + getattr(bonus, f"creature_{stat}") for stat in STATS
+            getattr(kind, stat)[1] + getattr(bonus, f"creature_{stat}") for stat in STATS
         )
-        return Card(attack, defence, health, keyword_bits(design.keywords), known[name].effects)
+        return Card(attack, defence, health, keyword_bits(kind.keywords), known[name].effects)
 
-    cards = [(card_of(name), copies) for name, copies in army.items()]
+    army = rules.army(hero_class)
+    cards, size = [(best_of(name), copies) for name, copies in army.items()], sum(army.values())
     hero = Card(*(getattr(rules.hero, s)[1] + getattr(bonus, f"hero_{s}") for s in STATS))
-    creature = Card(*(sum(getattr(c, s) * n for c, n in cards) // size for s in STATS))
+    creature = Card(*(sum(getattr(card, s) * n for card, n in cards) // size for s in STATS))
     # A usual board: every other lane is taken, and a card goes in front of a foe.
-    taken = 0x55555555 % (1 << rules.lanes)
+    taken = sum(1 << lane for lane in range(0, rules.lanes, 2))
     enemy = Side(hero_class, hero, 0, [creature] * rules.lanes, taken, 0)
-    own, most = enemy._replace(occupied=taken >> 1), HERO_HEALTH * hero.health
-    extra = sum(max(0, min(most, extra_worth(rules, own, enemy, c, 0))) * n for c, n in cards)
+    own = enemy._replace(occupied=taken >> 1)
+    extras = sum(max(0, min(150, extra_worth(rules, own, enemy, c, 0))) * n for c, n in cards)
     each_turn = effects_worth(rules, own, enemy, hero, AT_HERO, class_effects(rules, own))
-    return _Force(
-        hero,
-        creature,
-        sum(rules.card_list[name].cost * copies for name, copies in army.items()) / size,
-        rules.mana(10, 0, hero_class),
-        bonus.hero_mana,
-        extra / size / EACH_TURN + each_turn / HERO_HEALTH,
-    )
+    cost = sum(rules.card_list[name].cost * copies for name, copies in army.items())
+    rating = 9 * log(1 + extras / size / 30) + 2.6 * asinh(each_turn / 10)
+    rating += 3.7 * log(size - rules.hand_size + 8) - 3.8 * log(1 + cost / size)
+    return _Force(hero, creature, rules.mana(10, 0, hero_class), bonus.hero_mana, rating)
 
 
 def _edge(rules: Rules, own: _Force, rival: _Force) -> float:
-    return _pace(rules, own, rival) / _pace(rules, rival, own)
+    """Above 0 if `own` should win. All the weights are fitted to games between heuristics."""
+    return log(_pace(rules, own, rival) / _pace(rules, rival, own)) + (own.rating - rival.rating)
 
 
 def _pace(rules: Rules, own: _Force, rival: _Force) -> float:
-    """Roughly how fast `own` brings down `rival`'s hero. The weights are fitted to games."""
+    """Roughly how fast the stats of `own` bring down `rival`'s hero."""
 
     def wear(attacker: Card, victim: Card) -> float:
         return rules.damage(attacker.attack, victim.defence) / victim.health + 0.01
 
     blow = rules.damage(own.hero.attack, rival.hero.defence)
     threat = rules.damage(own.creature.attack, rival.hero.defence)
-    mana = (own.mana + 1) / (rival.mana + 1) * ((rival.cost + 1) / (own.cost + 1)) ** 0.5
+    mana = (own.mana + 1) / (rival.mana + 1)
     lanes = wear(own.creature, rival.creature) / wear(rival.creature, own.creature)
     by_hero = 3 * blow * own.hero_mana / rules.hero_attack_cost
-    by_effects = 3 * (max(0, own.extra) + max(0, -rival.extra))
-    pace: float = by_hero + by_effects + threat * mana * mana + 8 * lanes * lanes + 1
-    return pace / rival.hero.health
+    return (by_hero + threat * mana * mana + 8 * lanes * lanes + 1) / rival.hero.health
