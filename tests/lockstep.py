@@ -5,6 +5,7 @@ import random
 import numpy as np
 
 from cardrules._fast.compiling import entry, template
+from cardrules._fast.expert import options_for
 from cardrules._fast.kernels import NOBODY
 
 game = None  # Each copy of the template below gets one game's kernels here.
@@ -53,7 +54,7 @@ def play_in_lockstep(package, kernels, heuristic, rules, seed):
     """Asserts agreement at every step of one game, and returns the number of steps."""
     whim, dice = random.Random(seed), SplitMix(seed % _WORD)
     greed = whim.choice([0, 0.5, 0.95])
-    options, run = kernels.pack_rules(rules)[0], entry(probe, kernels)
+    options, run = options_for(kernels, rules), entry(probe, kernels)
     moves, payoffs = np.zeros(kernels.MOST_MOVES, np.int64), np.zeros(rules.players)
 
     def packed(state):

@@ -18,6 +18,7 @@ import pyspiel
 
 import debtcycle.fast
 import duelcreatures.fast
+from tests.benchmarks.expansions import EXPANSIONS
 
 BURSTS, SECONDS, BATCH = 9, 0.3, 1_024
 GAMES = (debtcycle, duelcreatures)
@@ -37,10 +38,10 @@ def crazy_eights():
     return play
 
 
-def simulate(game, policy="random", threads=1):
+def simulate(game, policy="random", threads=1, rules=None):
     def play():
         started = time.perf_counter()
-        played = game.fast.simulate(100_000, seed=1, policies=policy, threads=threads)
+        played = game.fast.simulate(100_000, seed=1, rules=rules, policies=policy, threads=threads)
         return time.perf_counter() - started, played.steps.sum()
 
     return play
@@ -74,6 +75,7 @@ def speeds():
         name = game.__name__
         players[f"{name} random"] = simulate(game), "crazy_eights"
         players[f"{name} two threads"] = simulate(game, threads=2), f"{name} random"
+        players[f"{name} expansion"] = simulate(game, rules=EXPANSIONS[game]), f"{name} random"
         players[f"{name} heuristic"] = simulate(game, "heuristic"), "crazy_eights"
         players[f"{name} VectorEnv"] = vector_env(game), "crazy_eights"
     for play, _ in players.values():

@@ -12,6 +12,7 @@ _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND_MIX = np.uint64(0x94D049BB133111EB)
 _UNIT = 2.0**-53
+_SMALL, _NEARLY_NEXT = 2**9, 2**53 - 2**9
 
 
 class Dice(Struct):
@@ -42,4 +43,8 @@ def set_stream(dice: Dice, key: int, number: int) -> None:
 @kernel
 def below(dice: Dice, total: int) -> int:
     """`int(random() * total)`, exactly as the rules pick."""
-    return int(np.int64(next_word(dice) >> np.uint64(11)) * _UNIT * total)
+    ticket = np.int64(next_word(dice) >> np.uint64(11))
+    # Whole numbers are quicker. They agree, unless the float would round up to the next one.
+    if total <= _SMALL and ~(ticket * total) & _NEARLY_NEXT:
+        return int(ticket * total >> 53)
+    return int(ticket * _UNIT * total)

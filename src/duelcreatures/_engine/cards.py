@@ -66,7 +66,7 @@ class Creature:
     @property
     def kind(self) -> str:
         """Its key in `rules.card_list`: its name, or else its tier's."""
-        return self.name or self.tier.name.lower()
+        return self.name or self.tier._name_.lower()
 
 
 Cards: TypeAlias = tuple[Creature, ...]  # in id order

@@ -25,7 +25,7 @@ from duelcreatures._kernels.board import (
     Ranges,
 )
 from duelcreatures._kernels.traits import pack_traits
-from duelcreatures._players.appraisal import appraisals, best_classes
+from duelcreatures._players.appraisal import appraisals, class_rankings
 from duelcreatures._players.codes import KEYWORD, TO, CodedList, coded, keyword_bits
 from duelcreatures._players.scoring import Appraisal
 from duelcreatures._rl.traits import effect_numbers
@@ -35,7 +35,7 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
     if rules.army_size > MAX_ARMY:
         problem = f"the compiled simulator holds armies of up to {MAX_ARMY}, not {rules.army_size}"
         raise InvalidRules("army_size", problem)
-    designs, known, best = rules.card_list, appraisals(rules), best_classes(rules)
+    designs, known = rules.card_list, appraisals(rules)
     costs = sorted({design.cost for design in designs.values()})
     keywords = keyword_bits({word for design in designs.values() for word in design.keywords})
     lists = [coded(row.on_turn) for row in rules.class_bonuses.values()]
@@ -53,7 +53,9 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
         "plain": not (keywords or effects),
         "sideways": bool(keywords & KEYWORD.guard) or any(e.to == TO.neighbours for e in effects),
         "own_cards": bool(rules.cards),
-        "best_class": [pack_class(rules, best[rival]) for rival in (None, *rules.class_bonuses)],
+        "best_class": [
+            _first_offered(rules, ranking) for ranking in class_rankings(rules).values()
+        ],
         "costs_within": np.searchsorted(costs, np.arange(MAX_MANA + 1), side="right"),
         "class_bonuses": np.concatenate(
             [_pack_bonus(rules, c, costs) for c in rules.class_bonuses]
@@ -66,6 +68,10 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
 
 def pack_class(rules: Rules, hero_class: HeroClass | None) -> int:
     return NO_CLASS if hero_class is None else [*rules.class_bonuses].index(hero_class)
+
+
+def _first_offered(rules: Rules, ranking: list[HeroClass]) -> int:
+    return pack_class(rules, next((row for row in ranking if row in rules.offered_classes), None))
 
 
 def _fields(row: Any, *left_out: str) -> dict[str, Any]:

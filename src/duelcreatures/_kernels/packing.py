@@ -11,7 +11,7 @@ from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import filled, unpacked
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.armies import army_designs
-from duelcreatures._engine.cards import Cards, Creature, Hero
+from duelcreatures._engine.cards import Cards, Creature, Hero, new_creature
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Draft, Ending, Phase, State
@@ -111,7 +111,7 @@ def _unpack_side(record: np.void, rules: Rules, seat: int) -> dict[str, object]:
         attack, defence, health, number, keywords = stats
         design, rolls = designs[number], (attack, defence, 0 if dead else health)
         own = design.name, keywords_in(keywords)
-        return Creature(design.id, design.tier, design.cost, *rolls, ready, *own)
+        return new_creature(design.id, design.tier, design.cost, *rolls, ready, *own)
 
     def cards(zone: str) -> Cards:
         dead = zone == "graveyard"

@@ -34,17 +34,17 @@ def _appraisal(kind: CardKind, tier: TierStats) -> Appraisal:
 
 
 @lru_cache(maxsize=64)
-def best_classes(rules: Rules) -> dict[HeroClass | None, HeroClass]:
-    """The offered class that races best against each class, and under None against the worst."""
+def class_rankings(rules: Rules) -> dict[HeroClass | None, list[HeroClass]]:
+    """The classes, best first, against each class, and under None against the worst on offer."""
     forces = {hero_class: _force(rules, hero_class) for hero_class in rules.class_bonuses}
 
-    def best(*rivals: HeroClass) -> HeroClass:
-        return max(
-            rules.offered_classes or rivals,
-            key=lambda own: min(_edge(rules, forces[own], forces[rival]) for rival in rivals),
+    def ranking(*rivals: HeroClass) -> list[HeroClass]:
+        return sorted(
+            forces, key=lambda own: -min(_edge(rules, forces[own], forces[each]) for each in rivals)
         )
 
-    return {None: best(*rules.offered_classes or forces), **{each: best(each) for each in forces}}
+    free = ranking(*rules.offered_classes or forces)
+    return {None: free, **{rival: ranking(rival) for rival in forces}}
 
 
 class _Force(NamedTuple):
@@ -74,7 +74,7 @@ def _force(rules: Rules, hero_class: HeroClass) -> _Force:
     # A usual board: every other lane is taken, and a card goes in front of a foe.
     taken = sum(1 << lane for lane in range(0, rules.lanes, 2))
     enemy = Side(hero_class, hero, 0, [creature] * rules.lanes, taken, 0)
-    own = enemy._replace(occupied=taken >> 1)
+    own = Side(hero_class, hero, 0, enemy.lanes, taken >> 1, 0)
     extras = sum(max(0, min(150, extra_worth(rules, own, enemy, c, 0))) * n for c, n in cards)
     each_turn = effects_worth(rules, own, enemy, hero, AT_HERO, class_effects(rules, own))
     cost = sum(rules.card_list[name].cost * copies for name, copies in army.items())

@@ -5,6 +5,7 @@ They are made from the engine's own lists, so a new word needs no line here.
 
 from collections import namedtuple
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import attrs
@@ -52,6 +53,7 @@ def keyword_bits(keywords: Iterable[str]) -> int:
     return sum([getattr(KEYWORD, keyword) for keyword in keywords])
 
 
+@cache
 def keywords_in(bits: int) -> tuple[str, ...]:
     return tuple(sorted([word for word in KEYWORDS if bits & getattr(KEYWORD, word)]))
 

@@ -7,6 +7,8 @@ classes here. They replace the last four functions. A point is a creature's unit
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import attrs
+
 from duelcreatures._engine.cards import HeroClass
 from duelcreatures._engine.rules import Rules
 from duelcreatures._players.codes import (
@@ -32,7 +34,8 @@ EACH_TURN = 8  # one damage that a hero takes, or is spared, turn after turn
 _TURNS = 3  # about how many a creature lives
 
 
-class Card(NamedTuple):
+@attrs.define  # Quicker to make and to read than a frozen class or a named tuple.
+class Card:
     """A hero or a creature."""
 
     attack: int
@@ -42,7 +45,8 @@ class Card(NamedTuple):
     effects: tuple[CodedList, ...] = ()
 
 
-class Side(NamedTuple):
+@attrs.define
+class Side:
     hero_class: HeroClass
     hero: Card
     hero_mana: int

@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 import debtcycle
 import duelcreatures
 from cardrules import InvalidRules
-from cardrules._fast.dice import key_for
+from cardrules._fast.compiling import entry, template
+from cardrules._fast.dice import Dice, below, key_for
+from cardrules._fast.structs import zeros
 from duelcreatures import ClassBonus, HeroClass, HeroStats, Tier, TierStats
 from tests.lockstep import SplitMix, play_in_lockstep
 
@@ -28,6 +30,27 @@ def lockstep(game, rules, seed):
 def test_the_reference_generator_gives_splitmix64s_published_numbers():
     rng = SplitMix(1234567)
     assert [rng.next_word(), rng.next_word()] == [6457827717110365317, 3203168211198807973]
+
+
+@template
+def roll(dice, total):
+    return below(dice, total)
+
+
+def word_before(output):
+    """SplitMix's state that gives this word next."""
+    for shift, factor in ((31, 0x94D049BB133111EB), (27, 0xBF58476D1CE4E5B9), (30, 1)):
+        output ^= output >> shift ^ output >> 2 * shift
+        output = output * pow(factor, -1, 2**64) % 2**64
+    return (output - 0x9E3779B97F4A7C15) % 2**64
+
+
+@pytest.mark.parametrize("total", [3, 7, 500, 511, 513, 10_001])
+def test_a_die_agrees_with_the_rules_even_where_their_float_rounds_up(total):
+    dice, edges = zeros(Dice, 1)[0], [face * 2**53 // total for face in range(1, total)[-99:]]
+    for ticket in [edge + step for edge in edges for step in (-1, 0, 1)]:
+        dice["word"] = word_before(ticket << 11)
+        assert entry(roll, kernels_of(debtcycle))(dice, total) == int(ticket / 2**53 * total)
 
 
 @given(data=st.data(), seed=st.integers(0, 2**64 - 1))
@@ -93,7 +116,11 @@ def test_an_army_too_large_for_the_kernels_is_refused_by_everything_that_uses_th
 
 def changes_of(value, path="Rules"):
     """For each option inside `value`, its path and copies of `value` that change only it."""
-    if attrs.has(type(value)) and not isinstance(value, Mapping):
+    if path.endswith(".title"):  # People see it, and the rules do not.
+        return
+    if path.endswith(".deck") and value is None:
+        yield path, [{"gold": 9}]
+    elif attrs.has(type(value)) and not isinstance(value, Mapping):
         for name, part in attrs.asdict(value, recurse=False).items():
             for where, others in changes_of(part, f"{path}.{name}"):
                 yield (

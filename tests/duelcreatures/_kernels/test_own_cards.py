@@ -52,10 +52,14 @@ def test_the_kernels_know_each_verb_with_each_target_in_each_list(verb):
 
 
 def test_every_creature_on_the_widest_board_can_die_in_one_chain():
-    blast = [Effect(damage=9, to="enemies"), Effect(damage=9, to="allies")]
-    cards = {"bomb": card(count=43, cost=0, on_death=blast)}
-    rules = Rules(cards=cards, hand_size=63, lanes=32, starting_mana=0, hero_attack_cost=2)
-    assert max(lockstep(rules, seed) for seed in range(3)) > 64
+    blast = [Effect(damage=9, to="enemies"), Effect(damage=1, to="enemy_hero")]
+    rules = Rules(cards={"bomb": card(count=32, on_death=blast)}, lanes=32, hero_attack_cost=1)
+    full = dict.fromkeys(range(32), "bomb")
+    state = du.position(rules, lanes=(full, full), hero_mana=(1, 0))
+    board = du.fast.Board(state, seed=0)
+    du.fast.step(board, board.move_of(du.HeroAttack(31)))
+    for side in du.view(board.get_state(), None).sides:
+        assert (len(side.graveyard), side.hero.health) == (32, 51 - 32)
 
 
 def test_no_stat_overflows_as_it_grows():
