@@ -311,8 +311,8 @@ def test_the_review_finds_a_win_that_was_thrown_away():
     table = cardrules.Table(debtcycle.GAME, start=start)
     table.submit(0, debtcycle.Pass())
     table.submit(1, debtcycle.Play(debtcycle.Card.DISCARD))
-    (found,) = bridge.mistakes(bridge.FRONTENDS["debtcycle"], table.record(), 0)
-    assert (found["round"], found["played"], found["best"]) == (1, "Pass", "Play Discard")
+    (found,) = bridge.findings(bridge.FRONTENDS["debtcycle"], table.record(), 0)["mistakes"]
+    assert (found["played"], found["better"]) == ("You chose: Pass", "Better: Play Discard")
     assert found["loss"] > 0.5
 
 

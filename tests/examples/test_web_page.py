@@ -1,6 +1,7 @@
 """The page in Chromium. Its bridge runs in this process, so that a test can reload it at once."""
 
 import functools
+import json
 import re
 
 import pytest
@@ -15,7 +16,9 @@ from tests.examples.web_support import (
     MINUS,
     SIDEWAYS,
     UPRIGHT,
+    WEB,
     fresh,
+    lost_duel,
     spied_tab,
     table_where,
 )
@@ -172,6 +175,22 @@ def test_a_reload_keeps_both_games_and_the_mute_button(player):
     player.move()
     assert page.evaluate("spied.notes") == 0
     assert player.sees("#mute[aria-pressed=true]")
+
+
+@pytest.mark.parametrize(
+    ("game", "caption"),
+    [(debtcycle, "Easy · Digital rules"), (duelcreatures, "Easy · Full defence")],
+)
+def test_what_a_released_page_stored_is_offered_and_played_on(player, game, caption):
+    stored = json.loads((WEB / "../../tests/fixtures/release-1.1.0/page-storage.json").read_bytes())
+    player.page.evaluate("stored => Object.assign(localStorage, stored)", stored)
+    player.game, form = game, f"[data-game={game.__name__}]"
+    player.page.evaluate("dispatchEvent(new HashChangeEvent('hashchange'))")
+    assert caption in player.text(f"{form} .continue")
+    assert player.text(f"{form} .rule-sets label:has(:checked)") in caption
+    player.click(f"{form} .continue", "#board [data-legal]", "#board [data-legal]")
+    assert len(player.own_actions()) > 6
+    assert player.text("#caption") == caption
 
 
 def test_an_unreadable_save_is_kept_aside_and_its_cause_is_folded_away(player):
@@ -597,6 +616,27 @@ def test_the_ending_has_the_standings_and_a_review(player):
     assert player.texts("#standings tr") == ["1Magpie0 debts", "2You1 debt"]
     player.tap("#review")
     assert "Better: Play Discard" in player.text("#findings li")
+
+
+class Contrary:
+    """An analyst that dislikes the Wizard, and would start round 5 with the summon that ends it."""
+
+    def estimate(self, view, actions, rng):
+        worth = {duelcreatures.ChooseClass(duelcreatures.HeroClass.WIZARD): 0.1}
+        if view.round == 5:
+            worth = {each: 0.3 for each in actions if isinstance(each, HeroAttack)}
+            worth |= {Summon(card.id, 3): 0.51 for card in view.hand[-1:]}
+        return {each: worth.get(each, 0.5) for each in actions}
+
+
+def test_the_review_says_what_should_have_differed_and_notes_the_class_apart(player, monkeypatch):
+    monkeypatch.setattr(bridge.FRONTENDS["duelcreatures"], "analyst", Contrary())
+    player.resume(lost_duel(duelcreatures.HeroClass.WIZARD))
+    player.tap("#review")
+    assert "You chose: the Wizard" in player.text("#findings .opening")
+    (mistake,) = player.texts("#findings .mistakes li")
+    assert mistake.startswith("Round 5You chose: Hero attack on the enemy hero")
+    assert "Better: leave that out" in mistake  # and not the summon, which was made
 
 
 def test_after_the_end_the_board_asks_for_nothing_and_offers_another_game(player, game):

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import cardrules
+from tests.examples.web_cards import FILES, MARKUP, own_rules
 from tests.examples.web_support import WEB, Player, chromium, fresh, table_where
 
 pytestmark = pytest.mark.browser
@@ -58,8 +59,12 @@ def test_a_whole_game_equals_the_same_game_in_cpython(player, game):
     assert (player.text("#verdict") == "Defeat") == (0 not in table.result.winners)
 
 
-def test_hard_and_the_hint_think_off_the_main_thread(player, game):
-    player.resume(table_where(game, lambda table: table.view(0).round == 3), level="hard")
+def test_hard_and_the_hint_play_a_file_of_own_cards_off_the_main_thread(player, game):
+    player.open_file(game, FILES[game])
+    assert MARKUP in player.texts("#cards h4")
+    third_round = table_where(game, lambda table: table.view(0).round == 3, rules=own_rules(game))
+    player.page.keyboard.press("Escape")
+    player.resume(third_round, level="hard")
     while player.table().view(0).round == 3:
         made = len(player.own_actions())
         player.click("#hint", "[data-legal][data-hinted]")

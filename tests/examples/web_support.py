@@ -9,6 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import cardrules
+import duelcreatures
 from examples.web import bridge
 
 WEB = Path(bridge.__file__).parents[1]
@@ -281,6 +282,21 @@ def fresh(player):
     player.reset()
     yield player
     assert player.faults == [], player.faults
+
+
+def lost_duel(hero_class):
+    """Careless play. In round 5 the person attacks the hero if they can, and summons to lane 4."""
+    table = cardrules.Table(duelcreatures.GAME, seed=2, agents={1: duelcreatures.agents.heuristic})
+    table.submit(0, duelcreatures.ChooseClass(hero_class))
+    table.advance()
+    while actions := table.legal_actions(0):
+        wanted = [action for action in actions if isinstance(action, duelcreatures.Summon)]
+        if table.view(0).round == 5:
+            wanted = [action for action in wanted[::-1] if action.lane == 3]
+            wanted[:0] = {duelcreatures.HeroAttack(None)} & set(actions)
+        table.submit(0, [*wanted, duelcreatures.EndTurn()][0])
+        table.advance()
+    return table
 
 
 def table_where(game, wanted, *, rules=None, choose=None):

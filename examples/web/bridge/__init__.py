@@ -7,8 +7,9 @@ for the page's own worker.
 
 from .frontend import Frontend
 from .games import FRONTENDS
-from .messages import mistakes, refusal, update
+from .messages import refusal, update
 from .requests import Bridge, consult
+from .review import findings
 from .session import COMPUTER_NAMES
 
 __all__ = [
@@ -17,7 +18,7 @@ __all__ = [
     "Bridge",
     "Frontend",
     "consult",
-    "mistakes",
+    "findings",
     "refusal",
     "update",
 ]

@@ -9,7 +9,6 @@ import cardrules
 
 from .frontend import A, Data, E, Frontend, R, V
 
-_MOST_MISTAKES = 3
 _MOST_FIRST_FRAMES = 40
 _MOST_FRAMES = 200
 _MOST_LINES = 1_000  # Each needs a view, and odd rules can make a game of any length.
@@ -70,24 +69,6 @@ def refusal(
 ) -> str:
     """Why a move was refused, in the page's words. With the seat's `view` it can name a card."""
     return f"{_REFUSALS.get(error.reason) or frontend.refusal(error, view) or error}."
-
-
-def mistakes(
-    frontend: Frontend[R, V, A, E], record: cardrules.Record[R, Any, V, A, E], seat: int
-) -> list[Data]:
-    """The moves that cost `seat` the most, worst first. This takes seconds."""
-    return [
-        {
-            "round": decision.view.round,
-            "played": frontend.move(decision.played, decision.view),
-            "best": frontend.move(decision.best, decision.view),
-            "chance": decision.chance,
-            "loss": decision.loss,
-        }
-        for decision in cardrules.review(record, frontend.analyst, seat=seat).mistakes[
-            :_MOST_MISTAKES
-        ]
-    ]
 
 
 def _deed(resignation: cardrules.Resignation) -> str:

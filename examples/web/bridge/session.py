@@ -6,7 +6,8 @@ from typing import Any, Generic, Self
 import cardrules
 
 from .frontend import A, Data, E, Frontend, Options, R, V, chosen
-from .messages import mistakes, update
+from .messages import update
+from .review import findings
 
 PERSON = 0
 COMPUTER_NAMES = ("Magpie", "Vulture", "Rook", "Jackdaw", "Condor", "Raven", "Chough")
@@ -65,8 +66,8 @@ class Session(Generic[R, V, A, E]):
             "text": self._frontend.move(action, view),
         }
 
-    def review(self) -> list[Data]:
-        return mistakes(self._frontend, self._table.record(), PERSON)
+    def review(self) -> Data:
+        return findings(self._frontend, self._table.record(), PERSON)
 
     def news(self) -> Data:
         """The update since the last one, and what the page stores."""

@@ -84,7 +84,8 @@ def move(action: Action, view: View) -> str:
 def refusal(error: cardrules.IllegalAction, view: View | None) -> str | None:
     match error.reason, error.details:
         case "not_enough_mana", {"card_id": int(card_id), "cost": cost, "mana": mana}:
-            return f"{_held(view, card_id)} costs {cost} mana, and you have {mana}"
+            name = "That creature" if view is None else _held(view, card_id)
+            return f"{name} costs {cost} mana, and you have {mana}"
         case "lane_empty", {"lane": int(lane)}:
             return f"There is no enemy in lane {lane + 1}"
         case "lane_occupied", _:
@@ -96,9 +97,14 @@ def refusal(error: cardrules.IllegalAction, view: View | None) -> str | None:
     return None
 
 
-def _held(view: View | None, card_id: int) -> str:
-    names = (name_of(card, view.rules) for card in view.hand if card.id == card_id) if view else ()
-    return next(iter(names), "That creature")
+def _held(view: View, card_id: int) -> str:
+    """With its stats, if another card in the hand has the same name."""
+    names = [name_of(card, view.rules) for card in view.hand]
+    for card, name in zip(view.hand, names, strict=True):
+        if card.id == card_id:
+            stats = f" ({card.attack}/{card.defence}/{card.health})"
+            return name + stats if names.count(name) > 1 else name
+    return "a card drawn in that turn"
 
 
 def _left(health: int) -> str:

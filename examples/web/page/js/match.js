@@ -13,7 +13,7 @@ import { enterGame, leaveGame, setBusy, setCaption, setTools } from "./screen/sc
 import { finishTip, offerTip } from "./screen/tips.js";
 import { clearToast, toast } from "./toast.js";
 
-/** @import { Backend, Game, Kit, Mistake, Scene, Update } from "./types.js" */
+/** @import { Backend, Findings, Game, Kit, Scene, Update } from "./types.js" */
 
 export class Match {
   #backend;
@@ -26,7 +26,7 @@ export class Match {
   #forcedAt = -1;
   /** @type {Kit["Action"] | null} */
   #hint = null;
-  /** @type {Promise<Mistake[]> | undefined} */
+  /** @type {Promise<Findings> | undefined} */
   #review;
 
   /**

@@ -132,9 +132,15 @@ export interface Hint<K extends Kit = Kit> {
 export interface Mistake {
   round: number;
   played: string;
-  best: string;
+  better: string;
   chance: number;
   loss: number;
+}
+
+export interface Findings {
+  mistakes: Mistake[];
+  /** A choice before play, such as a class, if another was clearly better. */
+  opening: Mistake[];
 }
 
 /**
@@ -151,7 +157,7 @@ export interface Backend {
   resign?(): Promise<void>;
   undo?(): Promise<void>;
   hint?(): Promise<Hint>;
-  review?(): Promise<Mistake[]>;
+  review?(): Promise<Findings>;
 }
 
 /** One moment of a game: all that a board draws. While events are shown, no move is legal. */

@@ -62,7 +62,8 @@ export function inspectHero(scene, seat) {
 
 /** @type {(kind: string, label: string, amount: number, full: number) => HTMLElement} */
 function meter(kind, label, amount, full) {
-  const pips = times(Math.min(full, MOST_PIPS), (index) => el(index < amount ? "i.full" : "i"));
+  const count = Math.min(full, MOST_PIPS);
+  const pips = times(count, (index) => el((index + 1) * full <= amount * count ? "i.full" : "i"));
   return el(`.meter.${kind}`, {}, el("span", {}, label), el("b", {}, `${amount}/${full}`), el("span.pips", {}, pips));
 }
 

@@ -21,9 +21,9 @@ export const chanceTag = () => el("b.tag.effect", {}, "?");
 
 /** @param {Mark} mark */
 function tags({ damage, fatal = false, more, changes = {}, ward, acts, maybe }) {
-  const signs = [ward && wardTag(), acts && effectTag(), maybe && chanceTag()];
   const changed = fatal ? [] : Object.entries(changes).map(([stat, change]) => changeTag(stat, change));
-  return [damage !== undefined && damageTag({ damage, fatal }, more), ...changed, ...signs];
+  const all = [damage !== undefined && damageTag({ damage, fatal }, more), ...changed, ward && wardTag(), maybe && chanceTag()];
+  return all.some(Boolean) ? all : [acts && effectTag()];
 }
 
 /** @type {(board: HTMLElement, marks: Mark[]) => void} */

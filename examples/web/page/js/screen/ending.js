@@ -5,7 +5,7 @@ import { closeDialogs, openDialog } from "../dialogs.js";
 import { $, art, el, fill, flag } from "../dom.js";
 import { restoreFocus } from "./keyboard.js";
 
-/** @import { Backend, Mistake, Update } from "../types.js" */
+/** @import { Backend, Findings, Mistake, Update } from "../types.js" */
 
 /**
  * @param {Backend} backend
@@ -27,7 +27,7 @@ export function afterGameButtons(showResults, backend) {
 
 /**
  * @param {Update} update
- * @param {{backend: Backend, review?: () => Promise<Mistake[]> | undefined, fanfare: boolean}} how
+ * @param {{backend: Backend, review?: () => Promise<Findings> | undefined, fanfare: boolean}} how
  */
 export function showEnding({ snapshot, ending, names }, { backend, review, fanfare }) {
   if (!ending || !snapshot.result) return;
@@ -40,7 +40,7 @@ export function showEnding({ snapshot, ending, names }, { backend, review, fanfa
   const findings = el("section", { id: "findings", role: "status" });
   const showReview = async () => {
     fill(findings, el("p.waiting", {}, "Going over your moves…")).scrollIntoView();
-    const found = await review?.()?.then(mistakeList, (error) => [el("p", {}, `The review failed: ${error.message}`)]);
+    const found = await review?.()?.then(report, (error) => [el("p", {}, `The review failed: ${error.message}`)]);
     fill(findings, found).scrollIntoView();
   };
   closeDialogs();
@@ -70,20 +70,23 @@ export function showEnding({ snapshot, ending, names }, { backend, review, fanfa
   if (fanfare) sound(lost ? "defeat" : "victory");
 }
 
-/** @param {Mistake[]} mistakes */
-function mistakeList(mistakes) {
-  if (!mistakes.length) return [el("p", {}, "The computer found no clear mistake in your play.")];
+/** @param {Findings} findings */
+function report({ mistakes, opening }) {
   const percent = (/** @type {number} */ share) => `${Math.round(Math.max(0, share) * 100)}%`;
-  const items = mistakes.map(({ round, played, best, chance, loss }) =>
+  /** @type {(mistake: Mistake, heading: string | false) => HTMLElement} */
+  const item = ({ played, better, chance, loss }, heading) =>
     el(
       "li",
       {},
-      el("b", {}, `Round ${round}`),
-      el("span.bad", {}, `You chose: ${played}`),
+      heading && el("b", {}, heading),
+      el("span.bad", {}, played),
       el("span.bad", {}, percent(chance - loss)),
-      el("span.good", {}, `Better: ${best}`),
+      el("span.good", {}, better),
       el("span.good", {}, percent(chance)),
-    ),
-  );
-  return [el("h3", {}, "Your biggest mistakes"), el("p.note", {}, "With the computer's estimate of your chance to win."), el("ol", {}, items)];
+    );
+  const inPlay = mistakes.length
+    ? [el("h3", {}, "Your biggest mistakes"), el("ol.mistakes", {}, mistakes.map((each) => item(each, `Round ${each.round}`)))]
+    : [el("p", {}, "The computer found no clear mistake in your play.")];
+  const before = opening.length ? [el("h3", {}, "Before play"), el("ol.opening", {}, opening.map((each) => item(each, false)))] : [];
+  return [...inPlay, ...before, mistakes.length + opening.length > 0 && el("p.note", {}, "The figures are the computer's estimates of your chance to win.")];
 }
