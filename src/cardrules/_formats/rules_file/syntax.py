@@ -119,7 +119,7 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 
 def _quote_bare_words(text: str) -> str:
-    """People write `Gamble 30% = 9`, `[Elf, any]`, `True` and `1-4`; TOML wants them quoted."""
+    """People write `Max rounds = none`, `True` and `1-4`; TOML wants them quoted."""
     return _TOKEN.sub(lambda token: f'"{token[1]}"' if token[1] else token[0], text)
 
 
