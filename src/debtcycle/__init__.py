@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from debtcycle._engine.following import follow
     from debtcycle._engine.positions import position
     from debtcycle._game.english import describe
+    from debtcycle._game.expansion import expansion
     from debtcycle._game.game import (
         GAME,
         action_from_json,
@@ -77,6 +78,7 @@ else:
                 "to_json",
                 "why_not",
             ),
+            "debtcycle._game.expansion": ("expansion",),
             "debtcycle._game.english": ("describe",),
             "debtcycle._balance.study": ("balance",),
         },
@@ -121,6 +123,7 @@ __all__ = [
     "balance",
     "describe",
     "event_from_json",
+    "expansion",
     "follow",
     "from_data",
     "from_json",

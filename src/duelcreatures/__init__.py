@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from duelcreatures._engine.positions import position
     from duelcreatures._game.card_text import GLOSSARY
     from duelcreatures._game.english import describe
+    from duelcreatures._game.expansion import expansion
     from duelcreatures._game.game import (
         GAME,
         action_from_json,
@@ -86,6 +87,7 @@ else:
                 "why_not",
             ),
             "duelcreatures._game.card_text": ("GLOSSARY",),
+            "duelcreatures._game.expansion": ("expansion",),
             "duelcreatures._game.english": ("describe",),
             "duelcreatures._balance.study": ("balance",),
         },
@@ -146,6 +148,7 @@ __all__ = [
     "balance",
     "describe",
     "event_from_json",
+    "expansion",
     "follow",
     "from_data",
     "from_json",

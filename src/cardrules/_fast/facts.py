@@ -11,6 +11,7 @@ from cardrules._fast.bulk import Run
 from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import Kernels
 from cardrules._lab.balance import Facts
+from cardrules._lab.worth import WHOLE, Deals
 from cardrules._play.agent import agent_name, random_move
 
 
@@ -23,9 +24,13 @@ def noted_games(
     seed: int,
     agent: object,
     n_jobs: int,
-    shape: tuple[int, int] = (0, 0),
+    shape: tuple[int, int],
+    columns: tuple[int, int],
 ) -> Iterator[tuple[Facts, NDArray[np.int64]]]:
-    """Each game's facts without details, and the notes of that `shape` which the kernels kept."""
+    """Each game's facts without details, and the notes of that `shape` which the kernels kept.
+
+    In them, the seats' cards dealt and cards due begin at these two `columns`.
+    """
     policy = "random" if agent is random_move else "heuristic" if agent is heuristic else agent
     if policy is agent and not isinstance(agent, BaseExpert):
         raise ValueError(
@@ -36,7 +41,9 @@ def noted_games(
     threads = n_jobs if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + n_jobs)
     run = Run(kernels, rules, games, seed, policy, threads, notes=shape)
     played, notes = run.results, run.notes
-    columns = played.payoffs, played.steps, played.rounds, played.endings
-    rows = zip(*[column.tolist() for column in columns], notes, strict=True)
-    for payoffs, steps, rounds, reason, noted in rows:
-        yield Facts(payoffs, steps, rounds, ending(reason)), noted
+    seats = played.payoffs.shape[1]
+    dealt, due = (notes[:, :, first : first + seats].swapaxes(1, 2) / WHOLE for first in columns)
+    arrays = played.payoffs, played.steps, played.rounds, played.endings, dealt, due
+    rows = zip(*[array.tolist() for array in arrays], notes, strict=True)
+    for payoffs, steps, rounds, reason, came, owed, noted in rows:
+        yield Facts(payoffs, steps, rounds, ending(reason), Deals(came, owed)), noted

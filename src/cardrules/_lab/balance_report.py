@@ -1,6 +1,7 @@
 """What a balance study found."""
 
 from collections.abc import Iterator, Mapping
+from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -18,6 +19,8 @@ from cardrules._lab.statistics import Estimate
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_LINE = 80
+
 
 @attrs.frozen(repr=False)
 class BalanceReport:
@@ -34,6 +37,8 @@ class BalanceReport:
     stopped: Stopped
     figures: Mapping[str, Mapping[str, Mapping[str, Estimate]]]
     """`figures[rule set][section][label]`, such as `figures["default"]["seats"]["Seat 0"]`."""
+    findings: Mapping[str, tuple[str, ...]]
+    """For each rule set, sentences that say what is out of line and what is noise."""
     failure: str | None = None
     """What cut the run short, if a worker process died."""
 
@@ -50,6 +55,7 @@ class BalanceReport:
                 "rules": {name: unstructure(rules) for name, rules in self.rules.items()},
                 "games": self.games,
                 "figures": self.figures,
+                "findings": self.findings,
             }
         )
 
@@ -79,13 +85,23 @@ class BalanceReport:
 
     def _parts(self) -> list[str | Sheet]:
         lines = [self._heading()]
-        lines += [
-            f"{printable(n)}: {self.games[n]:,} games of {r!r}" for n, r in self.rules.items()
-        ]
+        for name, rules in self.rules.items():
+            written = shorten(repr(rules), _LINE, placeholder=" ...)")  # A card list fills pages.
+            lines.append(f"{printable(name)}: {self.games[name]:,} games of {written}")
         if self.stopped == "interrupted":
             lines.append(interruption(self.failure))
         tables = [table for section in self._sections for table in self._tables(section)]
-        return ["\n".join(lines), *tables]
+        findings = [
+            "\n".join(
+                [
+                    f"{printable(name)}:",
+                    *(fill(s, _LINE, initial_indent="- ", subsequent_indent="  ") for s in found),
+                ]
+            )
+            for name, found in self.findings.items()
+            if found
+        ]
+        return ["\n".join(lines), *tables, *findings]
 
     def _heading(self) -> str:
         return (
@@ -96,11 +112,14 @@ class BalanceReport:
     def _tables(self, section: Section) -> Iterator[Sheet]:
         def cell(name: str, label: str, digits: int) -> str:
             found = self.figures[name][section.key].get(label)
+            if found is not None and section.grid_of:  # Short, so that more classes fit.
+                reach = max(abs(end - found.mean) for end in found.interval)
+                return f"{found.mean:.{digits}f} +-{reach:.{digits}f}"
             return "-" if found is None else with_interval(found, digits)
 
-        if section.is_grid:
-            sides = section.sides(self.figures)
+        if section.grid_of:
             for name in (name for name in self.figures if self.figures[name][section.key]):
+                sides = [*self.figures[name][section.grid_of]]
                 rows = [[a, *(cell(name, a + VERSUS + b, 2) for b in sides)] for a in sides]
                 yield Sheet(["", *sides], rows, f"{section.title}: {name}")
         elif labels := section.labels(self.figures):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import permutations
 
 from cardrules._core.extras import needs_extra
 from cardrules._core.wording import printable
@@ -29,12 +30,13 @@ def draw(
 ) -> Figure:
     """`evens` are the even shares of the rule sets, which a chart of scores marks."""
     sections = [section for section in sections if section.labels(figures)]
-    charts = [section for section in sections if not section.is_grid]
-    grids = [(s, name) for s in sections if s.is_grid for name in figures]
+    charts = [section for section in sections if not section.grid_of]
+    grids = [(s, name) for s in sections if s.grid_of for name in figures if figures[name][s.key]]
     panels = len(charts) + len(grids)
     columns = 2 if panels <= 4 else 3
     rows = max(1, math.ceil(panels / columns))
-    figure = Figure(figsize=(4.8 * columns, 3.5 * rows + 0.8), layout="constrained")
+    height = max([3.5, *(0.2 * len(section.labels(figures)) for section in charts)])
+    figure = Figure(figsize=(4.8 * columns, height * rows + 0.8), layout="constrained")
     figure.suptitle(_literal(heading))
     axes = (figure.add_subplot(rows, columns, place + 1) for place in range(panels))
     for section in charts:
@@ -60,10 +62,9 @@ def _chart(axes: Axes, figures: Figures, section: Section, evens: Iterable[float
             if math.isfinite(found.interval[0]):
                 axes.plot(found.interval, [row, row], color=colour)
             axes.plot(found.mean, row, marker, color=colour, markersize=4)
-    if section.is_score:
-        for even in evens:
-            axes.axvline(even, color="0.5", linestyle=":")
-    axes.set_yticks(range(len(labels)), labels)
+    for even in evens if section.is_score else [0] if section.noun else ():
+        axes.axvline(even, color="0.5", linestyle=":")
+    axes.set_yticks(range(len(labels)), map(_literal, labels))
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.set_title(section.title, fontsize=11)
     axes.grid(axis="x", color="0.9")
@@ -71,15 +72,17 @@ def _chart(axes: Axes, figures: Figures, section: Section, evens: Iterable[float
 
 
 def _grid(axes: Axes, figures: Figures, section: Section, name: str) -> None:
-    sides = section.sides(figures)
+    sides = [*figures[name][section.grid_of or ""]]
     means = [[math.nan] * len(sides) for _ in sides]
-    for label, found in figures[name][section.key].items():
-        row, column = map(sides.index, label.split(VERSUS))
-        means[row][column] = found.mean
-        text = "{:.2f}\n{:.2f}-{:.2f}".format(found.mean, *found.interval)
-        colour = "white" if abs(found.mean - 0.5) > 0.3 else "black"
-        axes.text(column, row, text, ha="center", va="center", fontsize=8, color=colour)
+    for (row, own), (column, other) in permutations(enumerate(sides), 2):
+        if found := figures[name][section.key].get(own + VERSUS + other):
+            means[row][column] = found.mean
+            text = "{:.2f}\n{:.2f}-{:.2f}".format(found.mean, *found.interval)
+            text = text if len(sides) <= 4 else f"{found.mean:.2f}"
+            colour = "white" if abs(found.mean - 0.5) > 0.3 else "black"
+            size = min(8, 64 / len(sides))
+            axes.text(column, row, text, ha="center", va="center", fontsize=size, color=colour)
     axes.imshow(means, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
-    axes.set_xticks(range(len(sides)), sides)
-    axes.set_yticks(range(len(sides)), sides)
+    axes.set_xticks(range(len(sides)), map(_literal, sides), rotation=30, ha="right")
+    axes.set_yticks(range(len(sides)), map(_literal, sides))
     axes.set_title(f"{section.title}: {_literal(name)}", fontsize=11)

@@ -22,10 +22,10 @@ class Tally:
     """Values that come in clusters, such as a deal's games. Only clusters are independent."""
 
     def __init__(self) -> None:
-        self._clusters = self._count = self._count_squares = 0
-        self._total = self._total_squares = self._products = 0.0
+        self._clusters = 0
+        self._count = self._count_squares = self._total = self._total_squares = self._products = 0.0
 
-    def add(self, total: float, count: int = 1) -> None:
+    def add(self, total: float, count: float = 1) -> None:
         """One cluster: `count` values that sum to `total`."""
         self._clusters += 1
         self._count += count
@@ -58,17 +58,20 @@ class Tally:
         mean = self._total / self._count
         plain = z * math.sqrt(self._scatter(mean)) / self._count
         low, high = min(mean - plain, centre - margin), max(mean + plain, centre + margin)
-        return Estimate(mean, (max(0.0, low), min(1.0, high)), self._count)
+        return Estimate(mean, (max(0.0, low), min(1.0, high)), round(self._count))
 
-    def quantity(self) -> Estimate:
-        """For values of any size, by Student's t."""
+    def quantity(self, doubt: float = 0.0) -> Estimate:
+        """For values of any size, by Student's t.
+
+        `doubt` is added to the squared errors, so that a rare large value need not have been seen.
+        """
         mean = self._total / self._count if self._count else math.nan
-        freedom = self._clusters - 1
+        freedom, count = self._clusters - 1, round(self._count)
         if freedom < 1:
-            return Estimate(mean, (-math.inf, math.inf), self._count)
-        spread = math.sqrt(self._scatter(mean) * self._clusters / freedom)
+            return Estimate(mean, (-math.inf, math.inf), count)
+        spread = math.sqrt(self._scatter(mean) * self._clusters / freedom + doubt)
         margin = student_t(freedom) * spread / self._count
-        return Estimate(mean, (mean - margin, mean + margin), self._count)
+        return Estimate(mean, (mean - margin, mean + margin), count)
 
     def _scatter(self, mean: float) -> float:
         squares = self._total_squares - 2 * mean * self._products + mean**2 * self._count_squares

@@ -12,12 +12,12 @@ from debtcycle._players.heuristic import heuristic
 with needs_extra("fast", 'engine="fast"'):
     from cardrules._fast.facts import noted_games
     from debtcycle import _kernels
-    from debtcycle._kernels.notes import SWING
+    from debtcycle._kernels.notes import COLUMNS, DEALT, DUE, SWING
 
 
 def fast_facts(rules: Rules, games: int, seed: int, agent: object, threads: int) -> Iterator[Facts]:
-    shape = len(rules.kinds), SWING + 1
-    played = noted_games(_kernels, heuristic, Ending, rules, games, seed, agent, threads, shape)
+    layout = (len(rules.kinds), COLUMNS), (DEALT, DUE)
+    played = noted_games(_kernels, heuristic, Ending, rules, games, seed, agent, threads, *layout)
     for facts, notes in played:
         plays = notes[:, : rules.players].T.tolist()
         swings = (notes[:, SWING] / (rules.players - 1)).tolist()

@@ -25,7 +25,11 @@ def _beat(event: Event) -> Beat:
 FRONTEND = Frontend(
     game=GAME,
     title="The Debt Cycle",
-    presets={"default": Rules, "digital": Rules.digital},
+    presets={
+        "default": Rules,
+        "digital": Rules.digital,
+        "expansion": lambda: debtcycle.expansion(),
+    },
     options=OPTIONS,
     own_card=OWN_CARD,
     describe=debtcycle.describe,

@@ -11,8 +11,10 @@ from duelcreatures._players.heuristic import heuristic
 with needs_extra("fast", 'engine="fast"'):
     from cardrules._fast.facts import noted_games
     from duelcreatures import _kernels
+    from duelcreatures._kernels.notes import COLUMNS, DEALT, DUE
 
 
 def fast_facts(rules: Rules, games: int, seed: int, agent: object, threads: int) -> Iterator[Facts]:
-    played = noted_games(_kernels, heuristic, Ending, rules, games, seed, agent, threads)
+    layout = (len(rules.card_list), COLUMNS), (DEALT, DUE)
+    played = noted_games(_kernels, heuristic, Ending, rules, games, seed, agent, threads, *layout)
     return (facts for facts, _ in played)

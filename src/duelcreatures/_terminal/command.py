@@ -36,7 +36,11 @@ def _beat(event: Event) -> Beat:
 FRONTEND = Frontend(
     game=GAME,
     title="The Duel of Creatures",
-    presets={"default": Rules, "balanced": lambda: Rules.balanced()},
+    presets={
+        "default": Rules,
+        "balanced": lambda: Rules.balanced(),
+        "expansion": lambda: duelcreatures.expansion(),
+    },
     options=OPTIONS,
     own_card=OWN_CARD,
     describe=duelcreatures.describe,

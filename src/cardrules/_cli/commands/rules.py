@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
+from importlib.resources import files
 
 from cardrules import rules_to_toml
 from cardrules._cli import options
@@ -22,10 +23,13 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
 
 def run(frontend: AnyFrontend, args: Namespace) -> int:
     game, rules = frontend.game, options.chosen_rules(frontend, args)
+    shipped = files(game.name) / f"{args.preset}.toml"
     if args.explain:
         Screen(frontend, (), plain=True, delay=0).page(frontend.how_to_play(rules))
     elif args.json:
         say(game.to_json(rules))
+    elif args.rules is None and args.players is None and shipped.is_file():
+        say(shipped.read_text("utf-8").rstrip())  # As it was written, with its comments.
     else:
         say(f"# Rules for {frontend.title}. Use them with: {game.name} play --rules FILE")
         say("# An option that you delete keeps its usual value.")
