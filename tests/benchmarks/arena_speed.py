@@ -1,10 +1,13 @@
-"""What bot processes and a results folder cost: `[moves|out|memory|broken]...`, or all of them.
+"""What bot processes and a folder cost: `[moves|out|going_on|memory|competition]...`, or all.
 
-`moves` needs an idle machine, since it times processes waking each other. `broken` restarts some
-1,500 bots, and takes several minutes.
+`moves` needs an idle machine, since it times processes waking each other. `competition` has four
+sound bots and four broken ones, and is paused, killed and resumed.
 """
 
+import contextlib
 import json
+import os
+import signal
 import statistics
 import subprocess
 import sys
@@ -19,7 +22,6 @@ from cardrules._cli.bots import make_agent
 from debtcycle._terminal.command import FRONTEND as DEBT
 from duelcreatures._terminal.command import FRONTEND as DUEL
 
-STARTER = Path(__file__).parents[2] / "examples" / "starter_bot.js"
 LAST = """
 import json, sys
 for line in sys.stdin:
@@ -31,10 +33,13 @@ for line in sys.stdin:
 BOTS = """
 import os
 
-def first(view, actions, rng): return actions[0]
+from debtcycle.agents import heuristic
+
 def last(view, actions, rng): return actions[-1]
-def anything(view, actions, rng): return rng.choice(actions)
-def dies(view, actions, rng): os._exit(3)
+def passing(odds): return lambda v, a, r: a[-1] if r.random() < odds else heuristic(v, a, r)
+keen, lazy = passing(0.3), passing(0.6)
+def crashes(view, actions, rng): return 1 / 0
+def exits(view, actions, rng): os._exit(3)
 
 def loops(view, actions, rng):
     while True: pass
@@ -90,10 +95,30 @@ def out(folder):
         agents = dict.fromkeys("ab", game.agents.random_move)
 
         def run(out, game=game, agents=agents):
-            cardrules.tournament(game.GAME, agents, games=1000, seed=1, out=out, progress=False)
+            started = time.process_time()
+            cardrules.tournament(game.GAME, agents, games=500, seed=1, out=out, progress=False)
+            return time.process_time() - started
 
-        ratios = [timed(run, folder / f"{game.__name__}{n}") / timed(run, None) for n in range(9)]
-        print(f"{game.__name__}: out= takes {statistics.median(ratios):.3f}x as long")
+        ratios = [run(folder / f"{game.__name__}{n}") / run(None) for n in range(7)]
+        print(f"{game.__name__}: out= takes {statistics.median(ratios):.3f}x the processor time")
+
+
+ASKED = []
+
+
+def going_on(folder):
+    def counted(view, actions, rng):
+        ASKED.append(view.seat)
+        return rng.choice(actions)
+
+    for game in (debtcycle, duelcreatures):
+        agents, counts = dict.fromkeys("abcd", counted), []
+        for _ in range(2):
+            ASKED.clear()
+            cardrules.tournament(game.GAME, agents, games=240, seed=1, out=folder / game.__name__)
+            counts.append(len(ASKED))
+        each = counts[1] / len(agents) / (counts[0] / 240 / game.Rules().players)
+        print(f"{game.__name__}: going on asks each bot for the moves of {each:.1f} games")
 
 
 def memory(folder):
@@ -103,26 +128,49 @@ def memory(folder):
         print(f"{games:,} short games with out=: peak {peaks[0]} MB, and {peaks[1]} MB to resume")
 
 
-def broken(folder, games=2000):
+def competition(folder, games=400):
     (folder / "bots.py").write_text(BOTS)
-    (folder / "typo.py").write_text("def bot(:")
-    bots = [f"{name}=bots.py:{name}" for name in ("first", "last", "anything")]
-    bots += [f"js=cmd:node {STARTER}", "typo=typo.py:bot"]
-    bots += [f"{name}=bots.py:{name}" for name in ("loops", "greedy", "dies")]
-    options = "--isolate --move-seconds 0.5 --memory-mb 100 --jobs 2 --seed 1 --json - --games"
-    argv = [sys.executable, "-m", "duelcreatures", "tournament", *bots, *options.split()]
-    argv.append(str(games))
-    started = time.perf_counter()
-    report = json.loads(subprocess.check_output(argv, cwd=folder))
-    print(
-        f"{report['games']:,} games, {report['stopped']} in {time.perf_counter() - started:.0f} s"
-    )
-    for name, standing in report["standings"].items():
-        print(f"  {name}: {standing['forfeits']} forfeits {standing['forfeit_causes']}")
+    sound = ["heuristic", *(f"{name}=bots.py:{name}" for name in ("keen", "lazy", "last"))]
+    broken = [f"{name}=bots.py:{name}" for name in ("crashes", "loops", "exits", "greedy")]
+    command = [
+        sys.executable,
+        "-m",
+        "debtcycle",
+        "tournament",
+        "--json",
+        "-",
+        "--games",
+        str(games),
+    ]
+    limits = ["--move-seconds", "0.2", "--memory-mb", "60", "--jobs", "2", "--out", "league"]
+    argv = [*command, *sound, *broken, *limits]
+
+    def play_until(count):
+        while True:
+            time.sleep(0.5)
+            with contextlib.suppress(OSError, cardrules.FormatError):
+                if cardrules.Report.load(debtcycle.GAME, folder / "league").games >= count:
+                    return
+
+    with subprocess.Popen(argv, cwd=folder, start_new_session=True) as host:
+        play_until(games // 8)
+        os.killpg(host.pid, signal.SIGSTOP)
+        time.sleep(4)
+        os.killpg(host.pid, signal.SIGCONT)
+        play_until(games // 3)
+        os.killpg(host.pid, signal.SIGKILL)
+    print("killed after", cardrules.Report.load(debtcycle.GAME, folder / "league").games, "games")
+    for title, words in (("resumed", argv), ("among themselves", [*command, *sound])):
+        report = json.loads(subprocess.check_output(words, cwd=folder))
+        print(
+            f"{title}: {report['games']} games, {report['stopped']}", *report.get("unchecked", "")
+        )
+        for name, standing in report["standings"].items():
+            print(f"  {name:9} {standing['score']:.3f} {standing['forfeit_causes'] or ''}")
 
 
 if __name__ == "__main__":
-    for part in (moves, out, memory, broken):
+    for part in (moves, out, going_on, memory, competition):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

@@ -1,8 +1,8 @@
 """One game between agents."""
 
-import math
 import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 from time import perf_counter
 from typing import Any, Generic, Literal
 
@@ -24,9 +24,9 @@ from cardrules._play.agent import (
     raised,
     seated,
     time_limit,
-    took_too_long,
     unseat,
 )
+from cardrules._play.alarm import within
 from cardrules._play.copies import unshared
 from cardrules._play.moves import make_move
 from cardrules._play.record import Record
@@ -74,8 +74,9 @@ def check_on_error(on_error: str) -> None:
         raise ValueError(f'on_error must be "raise" or "forfeit", not {shown(on_error)}')
 
 
-def _keeps_time(agent: object) -> bool:
-    return isinstance(agent, Sitting) and agent.keeps_time
+def _timed(agent: object, call: Any, seconds: float | None) -> Any:
+    keeps_time = isinstance(agent, Sitting) and agent.keeps_time
+    return call if seconds is None or keeps_time else partial(within, seconds, call)
 
 
 class Match(Generic[R, S, V, A, E]):
@@ -99,9 +100,11 @@ class Match(Generic[R, S, V, A, E]):
             seated(agent, game, rules, seat, seeds[seat], move_seconds)
             for seat, agent in enumerate(agents)
         ]
-        self._limits = [
-            math.inf if move_seconds is None or _keeps_time(agent) else move_seconds
-            for agent in self._agents
+        self._choosers = [_timed(agent, agent, move_seconds) for agent in self._agents]
+        self._observers = [
+            (seat, _timed(agent, agent.observe, move_seconds))
+            for seat, agent in enumerate(self._agents)
+            if hasattr(agent, "observe")
         ]
         self._on_error = on_error
         self._left: set[int] = set()
@@ -151,9 +154,8 @@ class Match(Generic[R, S, V, A, E]):
     def _play(self) -> None:
         game, state, left = self._game, self.state, self._left
         chance = stream(self._seed, "chance")
-        observers = [(s, a.observe) for s, a in enumerate(self._agents) if hasattr(a, "observe")]
         events: list[E] = []
-        on_event = events.append if observers else None
+        on_event = events.append if self._observers else None
         while not self._stopped and (seat := state.to_move) is not None:
             legal = game.legal_actions(state)
             action = legal[0]
@@ -166,28 +168,25 @@ class Match(Generic[R, S, V, A, E]):
             state = game.apply(state, action, chance, on_event=on_event)
             self.actions.append(action)
             if events:
-                self._tell(observers, with_true_result(game, events, state, self.resignations))
+                self._tell(with_true_result(game, events, state, self.resignations))
                 events.clear()
         self.state = state
 
     def _ask(self, seat: int, view: V, legal: tuple[A, ...]) -> A:
         started = perf_counter()
         try:
-            action = self._agents[seat](view, legal, self._rngs[seat])
+            action: A = self._choosers[seat](view, legal, self._rngs[seat])
         except BaseException as error:
             self._fail(seat, error)
             return legal[0]
-        took = perf_counter() - started
-        self.seconds[seat] += took
+        self.seconds[seat] += perf_counter() - started
         self.decisions[seat] += 1
         if not is_among(action, legal):
             self._leave(seat, chose_illegally(action), is_error=True)
-        elif took > self._limits[seat]:
-            self._leave(seat, took_too_long(self._limits[seat]), is_error=False)
         return action
 
-    def _tell(self, observers: list[tuple[int, Any]], events: list[E]) -> None:
-        for seat, observe in observers:
+    def _tell(self, events: list[E]) -> None:
+        for seat, observe in self._observers:
             for event in events:
                 if self._stopped or seat in self._left:
                     break

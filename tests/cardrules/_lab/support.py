@@ -3,10 +3,11 @@
 import contextlib
 import json
 import sys
+import tempfile
 import time
 from pathlib import Path
 
-from cardrules import ProcessAgent
+from cardrules import ProcessAgent, load_rules
 
 SCRIPT = Path(__file__).with_name("scripted_bot.py")
 
@@ -40,3 +41,24 @@ def eventually(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+OWN_CARDS = {
+    "debtcycle": """
+        max_rounds = 5
+        cards.audit = { count = 30, on_play = [{ take_card = 1, to = "others" }, { draw = 1 }] }
+        cards.swap = { count = 20, on_play = [{ swap_debts = true, to = "rolled" }] }
+    """,
+    "duelcreatures": """
+        max_rounds = 9
+        cards.wall = { count = 9, cost = 1, keywords = ["guard", "ward"] }
+        cards.imp = { count = 9, cost = 1, on_death = [{ damage = 3, to = "enemies" }] }
+        class_bonuses.necromancer.on_turn = [{ damage = 1, to = "enemy_hero" }]
+    """,
+}
+
+
+def own_rules(game):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "own.toml").write_text(OWN_CARDS[game.__name__])
+        return load_rules(game.GAME, Path(folder, "own.toml"))

@@ -22,7 +22,15 @@ from cardrules._core.seeds import derive
 from cardrules._lab.processes import conversation, keeper, launch, protocol, serving
 from cardrules._lab.processes.clock import Stopwatch
 from debtcycle.agents import random_move
-from tests.cardrules._lab.support import bot, command, eventually, heard, is_running, survivors
+from tests.cardrules._lab.support import (
+    bot,
+    command,
+    eventually,
+    heard,
+    is_running,
+    own_rules,
+    survivors,
+)
 from tests.helpers import ROOT, random_game, run_python
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
@@ -33,9 +41,9 @@ def run(agent, games=2, **options):
 
 
 def test_a_process_is_told_what_its_seat_sees_and_nothing_else(game, tmp_path):
-    players = game.Rules().players
+    players = (rules := own_rules(game)).players
     with bot("sound", tmp_path, move_seconds=60) as agent:
-        record = play(game.GAME, [agent] * players, seed=123456789)
+        record = play(game.GAME, [agent] * players, seed=123456789, rules=rules)
     assert (record.forfeit, survivors(tmp_path)) == (None, [])
     steps = list(record.replay())
     states = [record.first_state, *(step.state for step in steps)]
@@ -391,7 +399,7 @@ def test_a_python_bot_in_a_process_gets_the_very_values_that_were_sent(game):
             got.extend([view, actions])
             return actions[-1]
 
-    rules, player, sent = game.Rules(max_rounds=9), serving.Server(game.GAME), []
+    rules, player, sent = own_rules(game), serving.Server(game.GAME), []
     messages = protocol.Messages(game.GAME, rules)
     player.answer(json.loads(messages.start(0, 1)), Spy)
     for seed in range(3):

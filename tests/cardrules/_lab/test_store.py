@@ -14,6 +14,7 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules import FormatError, Record, Report, tournament
 from debtcycle.agents import heuristic, random_move
+from tests.cardrules._lab.support import bot, own_rules
 from tests.helpers import run_python
 
 QUICK = dc.Rules(players=2, max_rounds=3)
@@ -92,6 +93,18 @@ def test_ctrl_c_in_the_middle_of_a_deal_loses_nothing(tmp_path):
     cut = run(agents, out=tmp_path)
     assert (cut.stopped, cut.games % 6 > 0) == ("interrupted", True)
     assert run(agents, out=tmp_path) == run(agents)
+
+
+def test_own_cards_go_through_processes_workers_and_folders(game, tmp_path):
+    agents = {"python": lambda v, a, r: r.choice(a), "program": bot("sound")}
+    options = {"rules": own_rules(game), "keep_records": True}
+    whole = run(agents, game.GAME, games=4, **options)
+    assert {standing.forfeits for standing in whole.standings.values()} == {0}
+    options |= {"out": tmp_path, "move_seconds": 60}
+    run(agents, game.GAME, games=2, **options)
+    report = run(agents, game.GAME, games=4, n_jobs=2, **options)
+    assert (report, report.unchecked) == (whole, ())
+    assert Report.load(game.GAME, tmp_path) == whole
 
 
 def test_a_decided_run_stays_decided_where_it_was(tmp_path):

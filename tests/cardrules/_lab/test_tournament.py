@@ -6,7 +6,9 @@ import pickle
 import random
 import signal
 import threading
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import joblib
 import pytest
@@ -15,8 +17,9 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules import AgentError, Forfeit, Record, play, tournament
 from cardrules._lab.statistics import Tally
-from cardrules._play import match
+from cardrules._play.alarm import within
 from debtcycle.agents import heuristic, random_move
+from tests.helpers import run_python
 
 QUICK = dc.Rules(players=2, max_rounds=3)
 PAIR = {"heuristic": heuristic, "random": random_move}
@@ -265,11 +268,25 @@ def test_a_long_seed_gives_long_deals():
     assert min(record.seed.bit_length() for record in records) > 100
 
 
-def test_a_slow_bot_forfeits(monkeypatch):
-    clock = iter([0, 0.5, 1, 3])
-    monkeypatch.setattr(match, "perf_counter", lambda: next(clock))
-    record = play(du.GAME, [random_move] * 2, seed=1, move_seconds=1)
-    assert record.forfeit == Forfeit(1, "took longer than 1 s")
+def test_play_breaks_off_a_slow_bot_and_in_a_thread_times_it_when_it_returns():
+    def sleeper(seconds):
+        return lambda view, actions, rng: time.sleep(seconds) or actions[0]
+
+    def forfeit(agent):
+        return play(du.GAME, [agent, random_move], seed=1, move_seconds=0.05).forfeit
+
+    with ThreadPoolExecutor() as pool:
+        in_thread = pool.submit(forfeit, sleeper(0.06)).result()
+    assert forfeit(sleeper(300)) == in_thread == Forfeit(0, "took longer than 0.05 s")
+    assert (signal.getsignal(signal.SIGALRM), signal.alarm(0)) == (signal.SIG_DFL, 0)
+
+
+def test_play_gives_a_move_its_time_afresh_after_a_pause():
+    pause = "['sh', '-c', 'kill -STOP $PPID; sleep 1.1; kill -CONT $PPID']"
+    code = (
+        f"import subprocess, {within.__module__} as a; print(a.within(1, subprocess.call, {pause}))"
+    )
+    assert run_python("-c", code).stdout == "0\n"
 
 
 def test_ctrl_c_keeps_the_whole_deals_so_far():

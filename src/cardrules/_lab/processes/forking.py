@@ -62,7 +62,7 @@ class Nursery:
         self._line, far = socket.socketpair()
         with far:
             self._process = subprocess.Popen(
-                command, stdin=far, stdout=subprocess.DEVNULL, process_group=0
+                command, stdin=far.fileno(), stdout=subprocess.DEVNULL, process_group=0
             )
         self._owner = os.getpid()
         weakref.finalize(self, _close, self._line, self._process).atexit = False

@@ -49,7 +49,8 @@ def check_can_weigh() -> None:
 def _family(pid: int) -> list[Any]:
     psutil = _psutil("Following a bot's processes on this system")
     try:
-        return [process := psutil.Process(pid), *process.children(recursive=True)]
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
     except psutil.Error:
         return []
 

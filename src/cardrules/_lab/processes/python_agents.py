@@ -29,7 +29,8 @@ def is_built_in(agent: object, game: AnyGame) -> bool:
     module = getattr(agent, "__module__", None) or ""
     if not module.startswith((*_BUILT_IN, f"{game.name}._")):
         return False
-    fields = attrs.fields(type(agent)) if attrs.has(type(agent)) else ()
+    kind: Any = type(agent)
+    fields = attrs.fields(kind) if attrs.has(kind) else ()
     parts = [getattr(agent, field.name) for field in fields]
     return all(is_built_in(part, game) for part in parts if callable(part))
 

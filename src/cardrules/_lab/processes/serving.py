@@ -7,12 +7,14 @@ import sys
 import traceback
 from collections.abc import Callable
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import cattrs
 
+from cardrules._core.result import Result
 from cardrules._core.rewind import Rewind
+from cardrules._formats.converter import structure
 from cardrules._formats.game import AnyGame
 from cardrules._play.agent import (
     Agent,
@@ -34,7 +36,8 @@ class Server:
         self._rules = game.from_data(self._rules_data, game.rules_type)
         # We wrote the messages ourselves, so they need none of the checks of `from_data`.
         converter = cattrs.Converter(detailed_validation=False)
-        converter.register_structure_hook(Enum, cache(lambda name, kind: kind[name.upper()]))
+        converter.register_structure_hook(Enum, lru_cache(maxsize=4096)(structure))
+        converter.register_structure_hook(Result, structure)
         converter.register_structure_hook(game.rules_type, lambda *_: self._rules)
         classes = (game.view_type, *game.action_types, *game.event_types, Rewind)
         self._readers = {c.__name__: (converter.get_structure_hook(c), c) for c in classes}

@@ -93,7 +93,7 @@ class Plan:
                 terms.start,
                 on_error=on_error,
             )
-        payoffs = match.run().payoffs
+        payoffs: Sequence[float] = match.run().payoffs
         if match.resignations:
             payoffs = _scores(terms.game, match, seating)
         return match, Played(seating, payoffs, match.resignations, match.decisions, match.seconds)

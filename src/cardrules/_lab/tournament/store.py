@@ -211,7 +211,7 @@ def stored_seed(folder: FilePath) -> int | None:
 
 
 def _terms(game: AnyGame, settings: dict[str, Any]) -> AnyTerms:
-    found = {"deal_bits": 64, "own_deals": False} | settings
+    found: dict[str, Any] = {"deal_bits": 64, "own_deals": False} | settings
     names, start, lineup = tuple(dict(found["bots"])), found["start"], found["lineup"]
     is_sound = names and len(names) == len(found["bots"]) and found["deal_bits"] in (64, 128)
     if not is_sound or not all(isinstance(name, str) for name in names):

@@ -1,0 +1,62 @@
+"""A time limit for an agent that must stay in this process, so that its owner can look at it."""
+
+import signal
+import threading
+from collections.abc import Callable
+from time import perf_counter
+from typing import TypeVar
+
+from cardrules._play.agent import Forfeited, took_too_long
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_RINGS = 0.02
+_LONGEST_TIMER = 1e8
+
+
+class _Overtime(BaseException):
+    """Not an `Exception`, which the agent might catch."""
+
+
+def within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
+    """Raises `Forfeited` if the call takes longer. Where signals allow, it is broken off."""
+    started, rings, is_armed = perf_counter(), 0, _can_ring()
+
+    def on_continue(*_: object) -> None:
+        nonlocal started
+        started = perf_counter()  # The program was paused, for who knows how long.
+
+    def on_alarm(*_: object) -> None:
+        nonlocal rings, is_armed
+        rings = rings + 1 if perf_counter() - started > seconds else 0
+        if is_armed and rings > 1:  # After a pause, the first ring is heard before `on_continue`.
+            is_armed = False
+            raise _Overtime
+
+    handlers = {signal.SIGALRM: on_alarm, signal.SIGCONT: on_continue} if is_armed else {}
+    before = {number: signal.signal(number, handler) for number, handler in handlers.items()}
+    try:
+        try:
+            if is_armed:
+                first = min(seconds, _LONGEST_TIMER)
+                signal.setitimer(signal.ITIMER_REAL, first, _SECONDS_BETWEEN_RINGS)
+            answer = function(*arguments)
+            if perf_counter() <= started + seconds:
+                return answer
+        finally:
+            is_armed = False
+    except _Overtime:
+        pass
+    finally:
+        if before:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    raise Forfeited(took_too_long(seconds))
+
+
+def _can_ring() -> bool:
+    """Not on Windows, nor in another thread, nor if the program has an alarm of its own."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        return False
+    return signal.getsignal(signal.SIGALRM) == signal.SIG_DFL
