@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from math import asinh, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from duelcreatures._engine.card_list import CardKind
 from duelcreatures._engine.cards import HeroClass
@@ -69,8 +69,9 @@ def _force(rules: Rules, hero_class: HeroClass) -> _Force:
 
     army = rules.army(hero_class)
     cards, size = [(best_of(name), copies) for name, copies in army.items()], sum(army.values())
-    hero = Card(*(getattr(rules.hero, s)[1] + getattr(bonus, f"hero_{s}") for s in STATS))
-    creature = Card(*(sum(getattr(card, s) * n for card, n in cards) // size for s in STATS))
+    hero = Card(**{s: getattr(rules.hero, s)[1] + getattr(bonus, f"hero_{s}") for s in STATS})
+    means: dict[str, Any] = {s: sum(getattr(c, s) * n for c, n in cards) // size for s in STATS}
+    creature = Card(**means)
     # A usual board: every other lane is taken, and a card goes in front of a foe.
     taken = sum(1 << lane for lane in range(0, rules.lanes, 2))
     enemy = Side(hero_class, hero, 0, [creature] * rules.lanes, taken, 0)

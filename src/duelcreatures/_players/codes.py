@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from duelcreatures._engine.designs import KEYWORDS, TARGETS, TRIGGERS, VERBS, Effect
+from duelcreatures._engine.designs import KEYWORDS, TARGETS, TRIGGERS, VERBS, Effect, Keyword
 from duelcreatures._engine.rules import MAX_LANES
 
 
 def _numbered(words: Sequence[str], numbers: Iterable[int]) -> Any:
     """A named tuple, which compiled code reads as constants."""
-    return namedtuple("Codes", words)(*numbers)
+    make: Any = namedtuple
+    return make("Codes", words)(*numbers)
 
 
 VERB = _numbered(VERBS, range(len(VERBS)))
@@ -54,7 +55,7 @@ def keyword_bits(keywords: Iterable[str]) -> int:
 
 
 @cache
-def keywords_in(bits: int) -> tuple[str, ...]:
+def keywords_in(bits: int) -> tuple[Keyword, ...]:
     return tuple(sorted([word for word in KEYWORDS if bits & getattr(KEYWORD, word)]))
 
 
