@@ -214,7 +214,7 @@ def test_an_analyst_cannot_end_the_program_as_if_all_were_well(game, thrown, cau
 
 
 def test_a_review_shows_as_text_as_a_table_and_as_a_plot():
-    game = attrs.evolve(debtcycle.GAME, describe=lambda action, names=None: f"<b>{action!r}")
+    game = attrs.evolve(debtcycle.GAME, describe=lambda action, **_: f"<b>{action!r}")
     record = attrs.evolve(missed_win(debtcycle)[0].record(), game=game)
     found = review(record, debtcycle.agents.Search(iterations=10))
     assert '0        0  100%  "<b>Play(Card.DISCARD)" instead of "<b>Pass()".' in str(found)
