@@ -217,5 +217,6 @@ def _looked_up(matrix: Cells[float], start: int, features: Cells[float], count: 
             knot, beyond = between_knots(features[place])
             row = (start + place) * KNOTS + knot
             total = add_scaled(total, load(matrix, row), _ONE - beyond)
-            total = add_scaled(total, load(matrix, row + 1), beyond)
+            if beyond:
+                total = add_scaled(total, load(matrix, row + 1), beyond)
     return total

@@ -3,8 +3,8 @@
 from typing import Any
 
 from cardrules._fast import bits
-from cardrules._fast.bits import bit_count, lowest_bit
-from cardrules._fast.compiling import kernel, routine
+from cardrules._fast.bits import bit_count, highest_bit, lowest_bit
+from cardrules._fast.compiling import routine
 from cardrules._fast.network import compile_features
 from duelcreatures._kernels.board import (
     CHOOSE,
@@ -75,10 +75,22 @@ def heuristic_move(board: Board, rules: Options) -> int:
     return best
 
 
-@kernel
+@routine
 def stand_in(board: Board, rules: Options, move: int) -> int:
-    """Lanes that are empty on both sides are all alike, unless a card looks sideways."""
-    if rules.sideways or not SUMMON <= move < HERO_ATTACK:
+    """Equal cards are alike. So are lanes that nobody uses, unless a card looks sideways."""
+    if not SUMMON <= move < HERO_ATTACK:
         return move
-    unused, lane = ~(board.sides[0].occupied | board.sides[1].occupied), move % CREATURE
-    return move - lane + lowest_bit(unused) if unused >> lane & 1 else move
+    own = side_of(board, board.to_move)
+    number, lane = bits.quotient(move - SUMMON, CREATURE), move % CREATURE
+    kinds, card, earlier = (
+        bonus_of(rules, own).kind_of,
+        own.army[number],
+        own.hand & (1 << number) - 1,
+    )
+    while earlier and kinds[highest_bit(earlier)] == kinds[number]:
+        twin = own.army[highest_bit(earlier)]
+        if (twin.attack, twin.defence, twin.health) == (card.attack, card.defence, card.health):
+            number = highest_bit(earlier)
+        earlier ^= 1 << highest_bit(earlier)
+    unused = 0 if rules.sideways else ~(board.sides[0].occupied | board.sides[1].occupied)
+    return SUMMON + number * CREATURE + (lowest_bit(unused) if unused >> lane & 1 else lane)

@@ -8,7 +8,7 @@ Changing one means training the network again.
 import math
 from typing import Any, NamedTuple
 
-from cardrules._search.network import ABSENT, Features, signed, soft
+from cardrules._search.network import ABSENT, TOP, Features, signed, soft
 from duelcreatures._players.codes import KEYWORD
 from duelcreatures._players.fights import (
     LITTLE,
@@ -60,7 +60,13 @@ def lane_features(
     )
     creatures = _creature_features(rules, mine, enemy) + _creature_features(rules, foe, own)
     first = _timing_features(rules, mine, enemy, ours, theirs)
-    return both + creatures + first + _timing_features(rules, foe, own, theirs, ours)
+    cards = float(scarcity(own)), float(scarcity(enemy))
+    return both + creatures + first + _timing_features(rules, foe, own, theirs, ours) + cards
+
+
+def scarcity(own: Force) -> int:
+    """How near its deck is to running out. It stays 0 for long, so that pieces can be recalled."""
+    return min(max(0, 7 - own.spare_cards), TOP)
 
 
 def _creature_features(rules: Any, outlook: Outlook, enemy: Force) -> Features:
@@ -101,9 +107,9 @@ def _timing_features(
 
 
 def card_features(
-    rules: Any, own: Force, enemy: Force, card: Fighter, cost: float, mana: float
+    rules: Any, own: Force, enemy: Force, card: Fighter, cost: float, mana: float, end: int
 ) -> Features:
-    """A card in the hand. `mana` is that of the side's coming turn."""
+    """A card in the hand. `mana` is for the coming turn, and a hero's attacks win in turn `end`."""
     from_typical = damage(rules, enemy.typical.attack, card.defence) + LITTLE
     from_strong = damage(rules, enemy.strong.attack, card.defence) + LITTLE
     return (
@@ -118,6 +124,8 @@ def card_features(
         soft(card.health / (damage(rules, enemy.hero.attack, card.defence) + LITTLE), 1.5),
         soft(damage(rules, own.strong.attack, enemy.hero.defence), own.whole / 10),
         signed(mana - cost + 0.5, 4),
+        soft(end, 8),
+        float(scarcity(own)),
     )
 
 
