@@ -24,11 +24,11 @@ GAMES = (debtcycle, duelcreatures)
 rng = random.Random(1)
 
 
-def ours(game):
+def ours(game, rules):
     legal_actions, apply, choice = game.legal_actions, game.apply, rng.choice
 
     def play():
-        state, steps = game.new_game(), 0
+        state, steps = game.new_game(rules), 0
         while state.result is None:
             state = apply(state, choice(legal_actions(state)), rng)
             steps += 1
@@ -71,13 +71,16 @@ def burst(play):
 
 
 def speeds():
-    players = {game.__name__: ours(game) for game in GAMES}
+    players = {}
+    for game in GAMES:
+        players[game.__name__] = ours(game, game.Rules())
+        players[f"{game.__name__}.expansion"] = ours(game, game.expansion())
     players |= {"RLCard UNO": uno(), "crazy_eights": crazy_eights()}
     runs = [{name: burst(play) for name, play in players.items()} for _ in range(BURSTS)]
     rates = {name: statistics.median(run[name] for run in runs) for name in players}
     for name, rate in rates.items():
         ratios = (f"{rate / rates[peer]:.2f}x {peer}" for peer in ("RLCard UNO", "crazy_eights"))
-        print(f"{name:14} {rate:9,.0f} steps/s ", *ratios, sep="  ")
+        print(f"{name:24} {rate:9,.0f} steps/s ", *ratios, sep="  ")
 
 
 def whole_game(game, rules):

@@ -123,6 +123,6 @@ class BalanceReport:
                 rows = [[a, *(cell(name, a + VERSUS + b, 2) for b in sides)] for a in sides]
                 yield Sheet(["", *sides], rows, f"{section.title}: {name}")
         elif labels := section.labels(self.figures):
-            digits = 3 if section.is_share else 2
+            digits = 3 if section.is_share or section.noun else 2
             rows = [[row, *(cell(name, row, digits) for name in self.figures)] for row in labels]
             yield Sheet([section.title, *self.figures], rows)

@@ -5,8 +5,8 @@ from statistics import NormalDist
 
 from cardrules._lab.statistics import Estimate
 
-TOLERANCE = 0.05
-"""How far from even a score or a card's worth can be without spoiling a game."""
+SCORE_TOLERANCE, WORTH_TOLERANCE = 0.05, 0.03
+"""How far from even a score, and a card's worth, can be without spoiling a game."""
 
 _NORMAL = NormalDist()
 
@@ -17,9 +17,10 @@ def finding(
     """What to make of one section. The range of the `usual` labels is not out of line."""
     # Of twenty equal cards, one would miss its 95% interval. These are widened to hold together.
     widening = _NORMAL.inv_cdf(1 - 0.025 / len(figures)) / _NORMAL.inv_cdf(0.975)
+    tolerance = SCORE_TOLERANCE if even else WORTH_TOLERANCE
     ordinary = [
-        even - TOLERANCE,
-        even + TOLERANCE,
+        even - tolerance,
+        even + tolerance,
         *(figures[u].mean for u in usual if u in figures),
     ]
     groups: dict[str, list[str]] = {verdict: [] for verdict in _VERDICTS}
@@ -28,7 +29,7 @@ def finding(
         side = "strong" if low > even else "weak" if high < even else None
         if side is not None:
             is_out = low > max(ordinary) or high < min(ordinary)
-            figure = f"{found.mean:.2f}" if even else f"{found.mean:+.2f}"
+            figure = f"{found.mean:.2f}" if even else f"{found.mean:+.3f}"
             groups[f"too {side}" if is_out else side].append(f"{label} ({figure})")
     sentences = [
         _VERDICTS[verdict].format(_list(found)) for verdict, found in groups.items() if found

@@ -189,11 +189,23 @@ def _side(side: Side, name: str, rules: Rules) -> list[str]:
     ]
 
 
+def _classes(view: View) -> list[str]:
+    """What the classes on offer do, and in battle those that go on doing something."""
+    rules, bonuses = view.rules, view.rules.class_bonuses
+    if view.phase is Phase.CHOOSE and view.to_move is not None:
+        fixed = rules.classes[view.to_move]
+        listed = [fixed] if fixed else [*rules.offered_classes]
+    else:
+        listed = [c for side in view.sides if (c := side.hero_class) and bonuses[c].on_turn]
+    return [f"{rules.title(c)}: {class_text(bonuses[c], rules)}" for c in dict.fromkeys(listed)]
+
+
 def _view(view: View, who: Names) -> str:
     battle = view.phase is Phase.BATTLE
     lines = [f"Round {view.round}. Stats are attack/defence/health." if battle else "Set-up."]
     for seat, side in enumerate(view.sides):
         lines += _side(side, who.subject(seat), view.rules)
+    lines += _classes(view)
     if view.hand:
         lines.append("Your hand:")
         lines += ["  " + _listed(card, view.rules, f", {card.cost} mana") for card in view.hand]
