@@ -17,7 +17,7 @@ from duelcreatures._engine.designs import KEYWORDS, MAX_MANA, TRIGGERS
 from duelcreatures._engine.rules import MAX_LANES, MAX_OWN_CLASSES
 from duelcreatures._kernels.traits import Traits
 from duelcreatures._players import codes
-from duelcreatures._rl.traits import EFFECT_FEATURES
+from duelcreatures._rl.effect_columns import EFFECT_FEATURES
 
 MAX_ARMY = 63
 CLASSES = len(HeroClass) + MAX_OWN_CLASSES
@@ -60,7 +60,6 @@ class Kind(Struct):
     """`CardKind`."""
 
     cost: int
-    tier: int
     keywords: int
     ranges: Ranges
     effects: Annotated[Cells[EffectList], EffectList.dtype, len(TRIGGERS)]
@@ -111,9 +110,7 @@ class Options(Struct):
     classes: Annotated[Cells[int], np.int64, 2]
     offered: int  # the classes that a free seat may choose
     class_count: int
-    kind_count: int
     keywords: int  # all that any card has
-    plain: int  # 1 if nothing has a keyword or an effect
     sideways: int  # 1 if anything concerns the lanes beside it
     own_cards: int  # 1 if there are any
     best_class: Annotated[Cells[int], np.int8, CLASSES + 1]  # the heuristic's, by rival + 1

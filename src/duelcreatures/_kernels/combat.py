@@ -72,16 +72,34 @@ def creatures_attack(board: Board, rules: Options, seat: int) -> None:
 def _hit_with_keywords(
     board: Board, rules: Options, seat: int, card: Card, aim: int, dealt: int
 ) -> None:
-    """DU16: a `defender` makes none. Then come `lethal`, `drain` and `trample`."""
+    """DU16: a `defender` never hits. A hit that takes no health neither drains nor tramples."""
     if card.keywords & KEYWORD.defender:
         return
-    own, target = side_of(board, seat), card_in(side_of(board, 1 - seat), aim)
-    lethal = card.keywords & KEYWORD.lethal and dealt and aim != AT_HERO
-    lost = wound(board, rules, 1 - seat, aim, target.health if lethal else dealt)
-    if card.keywords & KEYWORD.drain and board.to_move != NOBODY:
-        own.hero.health = changed(own.hero.health, min(dealt, lost))
-    if card.keywords & KEYWORD.trample and dealt > lost > 0 and aim != AT_HERO:
-        wound(board, rules, 1 - seat, AT_HERO, dealt - lost)
+    lost = wound(board, rules, 1 - seat, aim, _lethal(card, side_of(board, 1 - seat), aim, dealt))
+    if lost and board.to_move != NOBODY:
+        _drain(card, side_of(board, seat).hero, min(dealt, lost))
+        _trample(board, rules, card, 1 - seat, dealt - lost)
+
+
+@kernel
+def _lethal(card: Card, enemy: Side, aim: int, dealt: int) -> int:
+    """DU16: 1 damage or more takes all of a creature's health."""
+    kills = card.keywords & KEYWORD.lethal and dealt and aim != AT_HERO
+    return enemy.lanes[aim].health if kills else dealt
+
+
+@kernel
+def _drain(card: Card, hero: Card, taken: int) -> None:
+    """DU16: the hero gains the damage, but no more than the health that the target had."""
+    if card.keywords & KEYWORD.drain:
+        hero.health = changed(hero.health, taken)
+
+
+@kernel
+def _trample(board: Board, rules: Options, card: Card, enemy: int, beyond: int) -> None:
+    """DU16: the enemy hero takes the damage beyond the health that the creature had."""
+    if card.keywords & KEYWORD.trample and beyond > 0:
+        wound(board, rules, enemy, AT_HERO, beyond)
 
 
 @routine

@@ -10,8 +10,10 @@ from duelcreatures._kernels.armies import draw_cards
 from duelcreatures._kernels.board import (
     AT_HERO,
     Board,
+    Card,
     EffectRow,
     Options,
+    Side,
     bonus_of,
     card_in,
     effects_of,
@@ -36,9 +38,7 @@ def wound(board: Board, rules: Options, seat: int, lane: int, damage: int) -> in
     """All damage but DU11's goes through here (DU8, DU18). Returns the health that is lost."""
     side = side_of(board, seat)
     card = card_in(side, lane)
-    if card.keywords & KEYWORD.ward and damage:  # DU16
-        card.keywords ^= KEYWORD.ward
-        side.army[card.number] = card
+    if _ward_stops(side, card, damage):
         return 0
     lost = min(damage, card.health)
     card.health -= lost
@@ -52,6 +52,16 @@ def wound(board: Board, rules: Options, seat: int, lane: int, damage: int) -> in
     if side.hero.health == 0:
         finish(board, _HERO_DEFEATED)
     return lost
+
+
+@kernel
+def _ward_stops(side: Side, card: Card, damage: int) -> bool:
+    """DU16: the first time that it would take 1 damage or more, it loses `ward` instead."""
+    if not (card.keywords & KEYWORD.ward and damage):
+        return False
+    card.keywords ^= KEYWORD.ward
+    side.army[card.number] = card
+    return True
 
 
 @kernel
@@ -82,6 +92,7 @@ def work_off(board: Board, rules: Options) -> None:
 
 @kernel
 def _happen(board: Board, rules: Options, effect: EffectRow, seat: int, lane: int) -> None:
+    """DU18: an effect finds its targets when it begins, and takes them from lane 0 up."""
     if effect.to == NO_TARGET:
         _give(board, rules, effect, seat)
         return
@@ -118,13 +129,26 @@ def _give(board: Board, rules: Options, effect: EffectRow, seat: int) -> None:
     """DU17: the verbs that concern the owner."""
     side = side_of(board, seat)
     if effect.verb == VERB.draw:
-        draw_cards(side, min(effect.amount, rules.hand_size - bit_count(side.hand)), board.dice)
+        _draw(board, rules, side, effect.amount)
     elif effect.verb == VERB.mana:
-        board.mana += effect.amount * (board.to_move == seat)
+        _mana(board, seat, effect.amount)
     elif effect.verb == VERB.hero_mana:
         side.hero_mana += effect.amount
     else:
         raise NotImplementedError("the kernels do not know this verb")
+
+
+@kernel
+def _draw(board: Board, rules: Options, side: Side, count: int) -> None:
+    """DU17: the owner stops at `hand_size` or an empty deck, unhurt."""
+    draw_cards(side, min(count, rules.hand_size - bit_count(side.hand)), board.dice)
+
+
+@kernel
+def _mana(board: Board, seat: int, amount: int) -> None:
+    """DU17: only in the owner's turn."""
+    if board.to_move == seat:
+        board.mana += amount
 
 
 @kernel

@@ -23,7 +23,7 @@ from duelcreatures._kernels.board import (
     side_of,
 )
 from duelcreatures._kernels.legality import choices, open_classes
-from duelcreatures._rl.traits import EFFECT_FEATURES
+from duelcreatures._rl.effect_columns import EFFECT_FEATURES
 
 _TABLE_WIDTH, _SIDE_WIDTH, _STATS_WIDTH = 5, 6 + TIERS, 5
 _KEYWORDS, _EFFECTS = len(KEYWORDS), len(EFFECT_FEATURES)

@@ -28,7 +28,7 @@ from duelcreatures._kernels.traits import pack_traits
 from duelcreatures._players.appraisal import appraisals, class_rankings
 from duelcreatures._players.codes import KEYWORD, TO, CodedList, coded, keyword_bits
 from duelcreatures._players.scoring import Appraisal
-from duelcreatures._rl.traits import effect_numbers
+from duelcreatures._rl.effect_columns import effect_numbers
 
 
 def pack_rules(rules: Rules) -> NDArray[np.void]:
@@ -38,9 +38,8 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
     designs, known = rules.card_list, appraisals(rules)
     costs = sorted({design.cost for design in designs.values()})
     keywords = keyword_bits({word for design in designs.values() for word in design.keywords})
-    lists = [coded(row.on_turn) for row in rules.class_bonuses.values()]
-    lists += [effects for card in known.values() for effects in card.effects]
-    effects = [effect for each in lists for effect in each.items]
+    aims = {e.to for card in known.values() for effects in card.effects for e in effects.items}
+    bonuses = [_pack_bonus(rules, hero_class, costs) for hero_class in rules.class_bonuses]
     # Every other field is passed on, so one that a record lacks is an error and never ignored.
     fields = _fields(rules, "tiers", "cards") | {
         "players": rules.players,
@@ -48,18 +47,14 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
         "classes": [pack_class(rules, fixed) for fixed in rules.classes],
         "offered": bits_of(pack_class(rules, each) for each in rules.offered_classes),
         "class_count": len(rules.class_bonuses),
-        "kind_count": len(designs),
         "keywords": keywords,
-        "plain": not (keywords or effects),
-        "sideways": bool(keywords & KEYWORD.guard) or any(e.to == TO.neighbours for e in effects),
+        "sideways": bool(keywords & KEYWORD.guard) or TO.neighbours in aims,
         "own_cards": bool(rules.cards),
         "best_class": [
             _first_offered(rules, ranking) for ranking in class_rankings(rules).values()
         ],
         "costs_within": np.searchsorted(costs, np.arange(MAX_MANA + 1), side="right"),
-        "class_bonuses": np.concatenate(
-            [_pack_bonus(rules, c, costs) for c in rules.class_bonuses]
-        ),
+        "class_bonuses": np.concatenate(bonuses),
         "kinds": np.concatenate([_pack_kind(designs[name], known[name]) for name in designs]),
         "traits": pack_traits(rules),
     }
@@ -92,7 +87,6 @@ def _pack_kind(design: CardKind, appraisal: Appraisal) -> NDArray[np.void]:
     return filled(
         Kind,
         cost=design.cost,
-        tier=design.tier.value,
         keywords=keyword_bits(design.keywords),
         ranges=_pack_ranges(design),
         effects=np.concatenate([*map(_pack_effects, appraisal.effects)]),

@@ -74,9 +74,9 @@ def summon_score(
     else:
         worth, wins = EACH_TURN * threat(rules, card, enemy), False
     if not kind.plain:
-        worth += extra_worth(rules, own, enemy, card, lane)
-        if worth > WINS // 2:
+        if _wins_at_once(own, enemy, effects_of(rules, own, card, ON_SUMMON)):
             return WINS
+        worth += extra_worth(rules, own, enemy, card, lane)
         if worth + _bulk(card) // 2 < 0 or _may_kill_own_hero(rules, own, enemy, card, fatigue):
             return HOLD
     if fatigue > 0 and (fatigue >= own.hero.health or worth <= EACH_TURN * rules.fatigue_damage):
@@ -137,14 +137,22 @@ def extra_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) -> 
     worth = _keyword_worth(rules, own, enemy, card, lane) if card.keywords else 0
     for when in range(3):
         effects = effects_of(rules, own, card, when)
-        if effects.count:
-            if when == ON_SUMMON and _hero_damage(effects, TO.enemy_hero) >= enemy.hero.health:
-                return (
-                    HOLD * WINS if _hero_damage(effects, TO.own_hero) >= own.hero.health else WINS
-                )
-            halves = 2 if when == ON_SUMMON else 1 if when == ON_DEATH else 2 * _TURNS
-            worth += effects_worth(rules, own, enemy, card, lane, effects) * halves // 2
+        halves = 2 if when == ON_SUMMON else 1 if when == ON_DEATH else 2 * _TURNS
+        worth += effects_worth(rules, own, enemy, card, lane, effects) * halves // 2
     return worth
+
+
+def _wins_at_once(own: Side, enemy: Side, effects: CodedList) -> bool:
+    """Whether the list brings down the enemy hero before its owner's."""
+    ours, theirs = int(own.hero.health), int(enemy.hero.health)
+    for place in range(effects.count):
+        effect = effects.items[place]
+        change = effect.amount * (int(effect.verb == VERB.health) - int(effect.verb == VERB.damage))
+        ours += change * (effect.to == TO.own_hero)
+        theirs += change * (effect.to == TO.enemy_hero)
+        if ours <= 0 or theirs <= 0:
+            return theirs <= 0
+    return False
 
 
 def _keyword_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) -> int:
@@ -184,9 +192,8 @@ def effects_worth(
             total = _change_worth(effect, side.hero, HERO_HEALTH)
         for each in range(rules.lanes):
             if lanes >> each & 1:
-                total += _change_worth(
-                    effect, side.lanes[each] if hostile or each != lane else card, 1
-                )
+                target = side.lanes[each] if hostile or each != lane else card
+                total += _change_worth(effect, target, 1)
                 count += 1
         if effect.to == TO.random_enemy:
             total //= max(1, count)
@@ -201,7 +208,7 @@ def _change_worth(effect: CodedEffect, card: Card, health_worth: int) -> int:
             return -min(effect.amount, 3)
         return -health_worth * (_bulk(card) if effect.amount >= card.health else effect.amount)
     if effect.verb == VERB.health:
-        return health_worth * min(effect.amount, 50)
+        return health_worth * effect.amount
     if effect.verb == VERB.attack:
         return 4 * max(effect.amount, -card.attack)
     if effect.verb == VERB.defence:
@@ -228,11 +235,8 @@ def _may_kill_own_hero(rules: Rules, own: Side, enemy: Side, card: Card, fatigue
             effect = effects.items[place]
             if effect.verb == VERB.damage and effect.to == TO.own_hero:
                 harm += effect.amount * (2 * _TURNS if when == ON_TURN else 1)
-            kills |= (
-                effect.verb == VERB.damage
-                and effect.to != TO.own_hero
-                and effect.to != TO.enemy_hero
-            )
+            elif effect.verb == VERB.damage and effect.to != TO.enemy_hero:
+                kills = True
     if kills:
         harm += _backlash(rules, own, enemy)
     if not harm:

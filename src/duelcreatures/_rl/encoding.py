@@ -20,7 +20,7 @@ from duelcreatures._engine.state import CHOOSE_PHASE
 from duelcreatures._engine.views import View
 from duelcreatures._engine.wounds import HIGHEST_STAT
 from duelcreatures._game.game import GAME
-from duelcreatures._rl.traits import EFFECT_FEATURES, effect_numbers
+from duelcreatures._rl.effect_columns import EFFECT_FEATURES, effect_numbers
 
 _TIERS = len(Tier)
 _USUAL_ROUNDS = 20

@@ -146,9 +146,11 @@ def test_it_spares_a_foe_whose_death_would_kill_its_hero(health, kills):
     assert (summoned(holding(sweeper, **table)) is not None) == kills
 
 
-def test_it_plays_a_card_that_wins_at_once():
-    cards = {"giant": {"attack": 40}, "spark": {"on_summon": [Effect(damage=2, to="enemy_hero")]}}
-    assert summoned(holding(cards, enemy_health=2))[0] == "spark"
+@pytest.mark.parametrize(("order", "played"), [(1, "spark"), (-1, "giant")])
+def test_it_plays_a_card_that_hits_both_heroes_only_if_the_enemys_falls_first(order, played):
+    effects = [Effect(damage=2, to="enemy_hero"), Effect(damage=2, to="own_hero")][::order]
+    cards = {"giant": {"attack": 40}, "spark": {"on_summon": effects}}
+    assert summoned(holding(cards, health=2, enemy_health=2))[0] == played
 
 
 @pytest.mark.parametrize(
