@@ -2,7 +2,6 @@
 
 import functools
 import pickle
-import sys
 import traceback
 from collections.abc import Iterable
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -23,6 +22,7 @@ class Limit(NamedTuple):
     game: AnyGame
     seconds: float
     tracebacks: bool
+    in_processes: bool
 
 
 class Entrant(Generic[T]):
@@ -31,8 +31,7 @@ class Entrant(Generic[T]):
     def __init__(self, name: str, agent: T, limit: Limit | None = None) -> None:
         self.name, self.agent, self._limit = name, agent, limit
         self._process: Any = agent if isinstance(agent, ProcessAgent) else None
-        has_processes = sys.platform != "emscripten"
-        if limit and has_processes and not (self._process or is_built_in(agent, limit.game)):
+        if limit and limit.in_processes and not (self._process or is_built_in(agent, limit.game)):
             plain = Entrant(name, agent)
             plain.for_one_seat()  # One that cannot be copied is refused, and does not forfeit.
             self._process = ForkedAgent(name, limit.game, plain.for_one_seat, limit.tracebacks)

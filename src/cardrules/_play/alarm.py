@@ -3,10 +3,11 @@
 import signal
 import threading
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 from typing import TypeVar
 
-from cardrules._play.agent import Forfeited, took_too_long
+from cardrules._play.agent import Forfeited, Sitting, took_too_long
 
 T = TypeVar("T")
 
@@ -18,9 +19,15 @@ class _Overtime(BaseException):
     """Not an `Exception`, which the agent might catch."""
 
 
+def timed(agent: object, call: Callable[..., T], seconds: float | None) -> Callable[..., T]:
+    """`call` is the agent or a method of it. One that keeps its own time is left as it is."""
+    keeps_time = isinstance(agent, Sitting) and agent.keeps_time
+    return call if seconds is None or keeps_time else partial(within, seconds, call)
+
+
 def within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
     """Raises `Forfeited` if the call takes longer. Where signals allow, it is broken off."""
-    started, rings, is_armed = perf_counter(), 0, _can_ring()
+    started, rings, is_armed = perf_counter(), 0, can_ring()
 
     def on_continue(*_: object) -> None:
         nonlocal started
@@ -55,7 +62,7 @@ def within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
     raise Forfeited(took_too_long(seconds))
 
 
-def _can_ring() -> bool:
+def can_ring() -> bool:
     """Not on Windows, nor in another thread, nor if the program has an alarm of its own."""
     if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
         return False

@@ -2,9 +2,8 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from functools import partial
 from time import perf_counter
-from typing import Any, Generic, Literal
+from typing import Generic, Literal
 
 from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, S, V
@@ -26,7 +25,7 @@ from cardrules._play.agent import (
     time_limit,
     unseat,
 )
-from cardrules._play.alarm import within
+from cardrules._play.alarm import timed
 from cardrules._play.copies import unshared
 from cardrules._play.moves import make_move
 from cardrules._play.record import Record
@@ -74,11 +73,6 @@ def check_on_error(on_error: str) -> None:
         raise ValueError(f'on_error must be "raise" or "forfeit", not {shown(on_error)}')
 
 
-def _timed(agent: object, call: Any, seconds: float | None) -> Any:
-    keeps_time = isinstance(agent, Sitting) and agent.keeps_time
-    return call if seconds is None or keeps_time else partial(within, seconds, call)
-
-
 class Match(Generic[R, S, V, A, E]):
     """Plays a game, keeping only its actions: a record is rebuilt from the seed when wanted."""
 
@@ -100,9 +94,9 @@ class Match(Generic[R, S, V, A, E]):
             seated(agent, game, rules, seat, seeds[seat], move_seconds)
             for seat, agent in enumerate(agents)
         ]
-        self._choosers = [_timed(agent, agent, move_seconds) for agent in self._agents]
+        self._choosers = [timed(agent, agent, move_seconds) for agent in self._agents]
         self._observers = [
-            (seat, _timed(agent, agent.observe, move_seconds))
+            (seat, timed(agent, agent.observe, move_seconds))
             for seat, agent in enumerate(self._agents)
             if hasattr(agent, "observe")
         ]

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from cardrules import AgentError, ProcessAgent, Rewind, Table, play, tournament
 from cardrules._core.seeds import derive
 from cardrules._lab.processes import conversation, keeper, launch, protocol, serving
 from cardrules._lab.processes.clock import Stopwatch
+from cardrules._lab.tournament import director
 from debtcycle.agents import random_move
 from tests.cardrules._lab.support import (
     bot,
@@ -163,12 +165,38 @@ def loops(view, actions, rng):
         pass
 
 
+@pytest.fixture
+def forking(monkeypatch):
+    """Whatever threads and libraries earlier tests have left behind."""
+    monkeypatch.setattr(director, "must_stay_here", lambda: False)
+
+
+@pytest.mark.usefixtures("forking")
 @pytest.mark.parametrize(
-    "agent", [loops, lambda *_: time.sleep(300), du.agents.Search(iterations=1, rollout=loops)]
+    "agent",
+    [
+        lambda *_: sum(range(10**15)),
+        lambda *_: time.sleep(300),
+        du.agents.Search(iterations=1, rollout=loops),
+    ],
 )
 def test_a_time_limit_stops_a_python_agent_too(agent):
     causes = run(agent, move_seconds=0.05).standings["it"].forfeit_causes
     assert causes == {"took longer than 0.05 s": 2}
+
+
+def test_an_agent_that_needs_our_threads_keeps_them_under_a_time_limit():
+    class Threaded:
+        def __deepcopy__(self, memo):
+            return self
+
+        def __call__(self, view, actions, rng):
+            return actions[pool.submit(int).result()]
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(int).result()
+        assert run(Threaded(), move_seconds=60).standings["it"].forfeits == 0
+        assert run(loops, move_seconds=0.05).standings["it"].forfeits == 2
 
 
 def test_a_built_in_agent_is_held_to_the_limit_without_a_process(monkeypatch):
@@ -178,6 +206,7 @@ def test_a_built_in_agent_is_held_to_the_limit_without_a_process(monkeypatch):
     assert causes == {"took longer than 0.002 s": 2}
 
 
+@pytest.mark.usefixtures("forking")
 def test_under_a_time_limit_a_python_agent_plays_prints_and_fails_as_it_does_without(capsys):
     def careless(view, actions, rng):
         print("thinking")
@@ -334,6 +363,7 @@ def test_no_process_outlives_us(how, n_jobs, tmp_path):
     assert how == signal.SIGKILL or output == ("interrupted\n", "")
 
 
+@pytest.mark.usefixtures("forking")
 def test_the_way_that_windows_needs_plays_the_same(monkeypatch, tmp_path):
     habits = ("sound", "flood")
     expected = [run(bot(habit)) for habit in habits]

@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import sqlite3
+import time
 from operator import itemgetter
 
 import pytest
@@ -13,6 +14,7 @@ import pytest
 import debtcycle as dc
 import duelcreatures as du
 from cardrules import FormatError, Record, Report, tournament
+from cardrules._lab.tournament import director
 from debtcycle.agents import heuristic, random_move
 from tests.cardrules._lab.support import bot, own_rules
 from tests.helpers import run_python
@@ -173,6 +175,18 @@ def test_a_bot_that_plays_differently_is_refused_by_name(game, before, after, ho
 def test_a_bot_that_plays_the_same_goes_on_whatever_its_code(game, tmp_path):
     report = go_on(game, tmp_path, FIRST, lambda actions: next(iter(actions)))
     assert (report.games, report.unchecked, "checked" in str(report)) == (18, (), False)
+
+
+@pytest.mark.parametrize("stays_here", [False, True])
+def test_a_bot_that_hangs_goes_on_hanging_but_not_mended(stays_here, tmp_path, monkeypatch):
+    def league(agent, games):
+        return run({"mine": agent, "b": random_move}, games=games, out=tmp_path, move_seconds=0.1)
+
+    monkeypatch.setattr(director, "must_stay_here", lambda: stays_here)
+    league(lambda *_: time.sleep(300), 2)
+    with pytest.raises(ValueError, match="'mine' has changed"):
+        league(random_move, 4)
+    assert league(lambda *_: time.sleep(300), 4).standings["mine"].forfeits == 4
 
 
 def test_mending_a_rare_failure_is_a_change(tmp_path):

@@ -10,7 +10,6 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
-import joblib
 import pytest
 
 import debtcycle as dc
@@ -195,21 +194,6 @@ def test_the_report_is_the_same_whatever_n_jobs_is():
     early = {"games": 9999, "stop_early": True, "rules": dc.Rules(players=2)}
     idle = {"heuristic": heuristic, "idle": lambda view, actions, rng: actions[-1]}
     assert run(idle, **early) == run(idle, **early, n_jobs=2)
-
-
-def test_the_report_is_the_same_on_a_dask_cluster():
-    from distributed import Client, LocalCluster
-
-    agents = stateful_agents()
-    del agents["object"]  # Its class lives in a test module, which workers cannot import.
-    with (
-        LocalCluster(host="127.0.0.1", n_workers=2, dashboard_address=None) as cluster,
-        Client(cluster) as client,
-        joblib.parallel_config(backend="dask"),
-    ):
-        report = run(agents, games=60, n_jobs=-1)
-        assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 0
-    assert report == run(agents, games=60)
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])

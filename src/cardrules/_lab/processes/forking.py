@@ -28,7 +28,7 @@ def fork_here(play: Callable[[], None]) -> KeptProgram:
 
     def start(ends: Ends, ours: KeptProgram) -> Keeper:
         with blocked(signal.SIGINT, *TERMINATING), warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Of threads: if they hang the copy, it has a limit.
+            warnings.simplefilter("ignore")  # Of threads, which `must_stay_here` has weighed.
             if not (pid := os.fork()):
                 try:
                     gc.freeze()  # What we have dropped is ours to tidy away.

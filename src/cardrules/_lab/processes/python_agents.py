@@ -4,6 +4,7 @@ import os
 import random
 import sys
 import tempfile
+import threading
 import weakref
 from collections.abc import Sequence
 from functools import partial
@@ -20,7 +21,11 @@ from cardrules._lab.processes.agent import ProcessAgent
 from cardrules._lab.processes.forking import Nursery, fork_here
 from cardrules._lab.processes.serving import Server, server_for
 from cardrules._play.agent import Agent, Forfeited, Sitting, took_too_long
+from cardrules._play.alarm import can_ring
 
+# They run threads that Python does not know of.
+_UNFORKABLE = {"torch", "jax", "tensorflow", "onnxruntime", "lightgbm", "xgboost", "sklearn"}
+_UNFORKABLE |= {"numba.np.ufunc.omppool"}
 _BUILT_IN = ("cardrules._play.", "cardrules._search.", "cardrules._fast.")
 
 
@@ -33,6 +38,15 @@ def is_built_in(agent: object, game: AnyGame) -> bool:
     fields = attrs.fields(kind) if attrs.has(kind) else ()
     parts = [getattr(agent, field.name) for field in fields]
     return all(is_built_in(part, game) for part in parts if callable(part))
+
+
+def must_stay_here() -> bool:
+    """A fork has none of this process's threads, and an agent that needs one would hang there.
+
+    It is then held to its limit as in `play`, if that can break it off.
+    """
+    has_threads = threading.active_count() > 1 or any(name in sys.modules for name in _UNFORKABLE)
+    return sys.platform == "emscripten" or (has_threads and can_ring())
 
 
 class TimedHere(Sitting):

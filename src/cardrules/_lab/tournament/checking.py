@@ -26,6 +26,7 @@ from cardrules._play.agent import (
     seated,
     unseat,
 )
+from cardrules._play.alarm import timed
 
 _GAMES = OPENING_DEALS
 _REPEATS = 2
@@ -121,7 +122,7 @@ def _changes(plan: Plan, question: _Question) -> list[_Change]:
     with dealing(Deal(terms.seed, terms.deal_of(number))):
         entrant = plan.entrants[played.seating[seat]]
         bot = seated(entrant.for_one_seat(), game, terms.rules, seat, own_seed, terms.move_seconds)
-    asked = _Asked(bot, random.Random(own_seed))
+    asked = _Asked(bot, random.Random(own_seed), terms.move_seconds)
     changes: list[_Change] = []
     made = 0
     try:
@@ -157,8 +158,8 @@ def _changes(plan: Plan, question: _Question) -> list[_Change]:
 class _Asked:
     """A bot, any failure of which raises `Forfeited`."""
 
-    def __init__(self, bot: Any, rng: random.Random) -> None:
-        self._bot, self._rng = bot, rng
+    def __init__(self, bot: Any, rng: random.Random, seconds: float | None) -> None:
+        self._bot, self._rng, self._seconds = bot, rng, seconds
 
     def get_ready(self) -> None:
         if isinstance(self._bot, Sitting):
@@ -173,10 +174,9 @@ class _Asked:
             raise Forfeited(chose_illegally(choice))
         return choice
 
-    @staticmethod
-    def _call(function: Any, *arguments: object) -> object:
+    def _call(self, function: Any, *arguments: object) -> object:
         try:
-            return function(*arguments)
+            return timed(self._bot, function, self._seconds)(*arguments)
         except (KeyboardInterrupt, Forfeited):
             raise
         except BaseException as error:

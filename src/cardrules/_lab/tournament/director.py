@@ -13,6 +13,7 @@ from cardrules._core.seeds import checked_seed
 from cardrules._formats.files import FilePath
 from cardrules._formats.game import AnyGame, Game, rules_and_start
 from cardrules._lab.entrant import Entrant, Limit, retire
+from cardrules._lab.processes.python_agents import must_stay_here
 from cardrules._lab.running import checked_counts, fold, results_of
 from cardrules._lab.tournament.playing import Bout, Plan
 from cardrules._lab.tournament.report import Report, report_of
@@ -97,7 +98,9 @@ def make_plan(
         deal_bits=64 if seed.bit_length() <= 64 else 128,  # No deal is easier to guess than `seed`.
         own_deals=False,
     )
-    limit = Limit(game, terms.move_seconds, on_error == "raise") if terms.move_seconds else None
+    limit = None
+    if terms.move_seconds is not None:
+        limit = Limit(game, terms.move_seconds, on_error == "raise", not must_stay_here())
     entrants = {name: Entrant(name, agent, limit) for name, agent in agents.items()}
     seats = terms.schedule.paired_seats()
     if sum(entrants[name].is_process for name in seats) > _MOST_PROCESSES_FOR_A_DEAL:
