@@ -57,6 +57,12 @@ assert_type(cardrules.Table.from_record(record).view(0), dc.View)
 for frame in snapshot.frames:
     assert_type(frame.view, du.View)
     du.describe(frame.event)
+wall = du.CardDesign(
+    count=2, attack=0, health=(20, 24), keywords=["guard"], on_turn=[du.Effect(mana=1)]
+)
+monks = {**du.Rules().class_bonuses, du.HeroClass("monk"): du.ClassBonus(deck={"wall": 9})}
+assert_type(du.Rules(cards={"wall": wall}, class_bonuses=monks).card_list["wall"].cost, int)
+assert_type(dc.expansion().card_list[dc.Card.STEAL_1].on_play[0].amount, int)
 print(words(table.legal_actions(0)[0]))
 
 
@@ -66,3 +72,6 @@ def mistakes() -> None:
     table.submit(0, dc.Pass())  # type: ignore[arg-type]
     dc.Rules(player=2)  # type: ignore[call-arg]
     dc.no_such_name()  # type: ignore[attr-defined]
+    du.Effect(damage=1, to="rolled")  # type: ignore[arg-type]
+    dc.Effect(draw=1, to="enemies")  # type: ignore[arg-type]
+    du.CardDesign(count=1, keywords=["gaurd"])  # type: ignore[list-item]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
+from inspect import signature
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol, Self, TypeVar
 
 import attrs
 
-from cardrules._core.card_lists import RulesWithCards
 from cardrules._core.chance import Source
 from cardrules._core.checks import integer, shown
 from cardrules._core.errors import IllegalAction
@@ -81,6 +81,11 @@ def _describe_by_repr(value: object, /, *, names: Sequence[str] | None = None) -
     return repr(value)
 
 
+@lru_cache(maxsize=16)
+def _takes_rules(describe: Callable[..., str]) -> bool:
+    return "rules" in signature(describe).parameters
+
+
 def cannot_follow(view: object, event: object) -> NoReturn:
     raise NotImplementedError("this Game was given no follow function")
 
@@ -138,8 +143,8 @@ class BaseGame(Generic[R, S, V, A, E]):
         )
 
     def _describer(self, rules: R, names: Sequence[str] | None = None) -> Callable[[Any], str]:
-        """`describe` with the titles of `rules`. A game without own cards takes no rules."""
-        more: dict[str, Any] = {"rules": rules} if isinstance(rules, RulesWithCards) else {}
+        """`describe` with the titles of `rules`, if it takes them: a user's own need not."""
+        more: dict[str, Any] = {"rules": rules} if _takes_rules(self.describe) else {}
         return partial(self.describe, names=names, **more)
 
     def _checked(self, view: V) -> V:

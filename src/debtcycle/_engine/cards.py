@@ -43,4 +43,3 @@ PUBLISHED = {
 
 # Looking a member up on its enum is slow in Python 3.11, so the rules use this.
 DEBT = Card.DEBT
-CARDS = tuple(Card)

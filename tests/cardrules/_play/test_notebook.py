@@ -71,3 +71,9 @@ def test_a_game_without_a_picture_is_shown_in_words(game):
     *_, last = frames(attrs.evolve(record, game=attrs.evolve(game.GAME, to_svg=None)))
     assert "<img" not in last
     assert game.describe(game.view(record.state, None)) in html.unescape(last)
+
+
+def test_a_users_own_describe_need_not_take_rules(game):
+    own = attrs.evolve(game.GAME, describe=lambda value, names=None: "something happened")
+    record = cardrules.play(own, [game.agents.random_move] * game.Rules().players, seed=1)
+    assert "something happened" in record._repr_html_()
