@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cardrules._core.checks import shown
 from cardrules._core.game import A, S, V
 from cardrules._core.seeds import checked_seed, stream
-from cardrules._fast.board_type import OpaqueBoard, position_dtype
+from cardrules._fast.board_type import OpaqueBoard, Parts, position_dtype
 from cardrules._fast.dice import key_for
 from cardrules._formats.game import AnyGame
 from cardrules._rl.encoding import Encoding
@@ -65,11 +65,13 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
 
     @classmethod
     @lru_cache(maxsize=64)
-    def _shared(cls, rules: object) -> tuple[Encoding[Any, Any, Any], tuple[Any, Any, Any]]:
+    def _shared(cls, rules: object) -> tuple[Encoding[Any, Any, Any], Parts]:
         """The encoding, and the parts that all boards under these rules have in common."""
         options, encoding = cls._kernels.pack_rules(rules), cls._encoding_for(rules)
-        options.flags.writeable = False
-        return encoding, (options, encoding.factors, np.frombuffer(pickle.dumps(rules), np.uint8))
+        weights = np.asarray(cls._kernels.weights()).reshape(1)
+        options.flags.writeable = weights.flags.writeable = False
+        pickled = np.frombuffer(pickle.dumps(rules), np.uint8)
+        return encoding, (options, encoding.factors, pickled, weights)
 
     def __getstate__(self) -> tuple[object, NDArray[np.void]]:
         return _unpickled(self._parts[3].tobytes()), self._parts[0].copy()

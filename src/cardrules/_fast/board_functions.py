@@ -17,11 +17,15 @@ from cardrules._fast.board_type import (
     factors_of,
     options_of,
     position_of,
+    weights_of,
 )
 from cardrules._fast.compiling import kernel
 from cardrules._fast.dice import next_word, set_stream
 from cardrules._fast.kernels import NO_MOVE, NOBODY, AnyBoard, AnyOptions, game
+from cardrules._fast.network import Workspace, forget
 from cardrules._fast.observing import write_observation
+
+_WORKSPACE = Workspace.dtype
 
 
 @kernel
@@ -90,6 +94,20 @@ def observe(board: OpaqueBoard, seat: int) -> NDArray[np.float32]:
     numbers = np.empty(len(factors), np.float32)
     write_observation(record, rules, seat, factors, numbers)
     return numbers
+
+
+@board_function(allocates=True)
+def win_chance(board: OpaqueBoard, seat: int) -> float:
+    """The learned estimate of the seat's payoff, from what it sees: `agents.win_chance`."""
+    record, rules = position_of(board).board, options_of(board)
+    _require_seat(rules, seat)
+    room = np.empty(1, _WORKSPACE)  # Each call has its own, since threads may share a board.
+    work = room[0]
+    work.tracing = 0
+    forget(work)
+    chance = game.chance_of(record, rules, seat, weights_of(board), work)
+    room[0].judged = 0  # A record does not keep its array alive, but this use does.
+    return chance
 
 
 @board_function()

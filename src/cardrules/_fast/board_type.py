@@ -19,6 +19,7 @@ from cardrules._fast.caching import source_digest
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import Dice
 from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels
+from cardrules._fast.network import Weights
 from cardrules._fast.structs import Cells
 
 _numba: Any = numba
@@ -26,8 +27,9 @@ _extending: Any = extending
 _cgutils: Any = cgutils
 _imputils: Any = imputils
 
-Parts: TypeAlias = tuple[NDArray[np.void], NDArray[np.void], NDArray[np.float32], NDArray[np.uint8]]
-"""One position, and what copies share: one `Options`, the encoding's factors, the pickled rules."""
+Parts: TypeAlias = tuple[NDArray[Any], ...]
+"""One position, and what copies share: one `Options`, the encoding's factors, the pickled rules,
+and one `Weights`."""
 
 
 class Position(Protocol):
@@ -125,9 +127,9 @@ def _compiled(function: Callable[..., Any], board: BoardType) -> Any:
 
 @cache
 def _type_for(kernels: Kernels) -> BoardType:
-    dtypes = position_dtype(kernels), kernels.Options.dtype, np.dtype("f4"), np.dtype("u1")
+    dtypes = position_dtype(kernels), kernels.Options.dtype, np.float32, np.uint8, Weights.dtype
     arrays = [
-        _numba.types.Array(_numba.from_dtype(dtype), 1, "C", readonly=place > 0)
+        _numba.types.Array(_numba.from_dtype(np.dtype(dtype)), 1, "C", readonly=place > 0)
         for place, dtype in enumerate(dtypes)
     ]
     digest = source_digest(board_function, kernels, dtypes)
@@ -224,5 +226,6 @@ class _Duplicate(Protocol):
 
 position_of: Callable[[OpaqueBoard], Position] = _record_at(0)
 options_of: Callable[[OpaqueBoard], AnyOptions] = _record_at(1)
+weights_of: Callable[[OpaqueBoard], Weights] = _record_at(4)
 factors_of: Callable[[OpaqueBoard], Cells[float]] = _extending.intrinsic(_define_factors_of)
 duplicate: _Duplicate = _extending.intrinsic(_define_duplicate)

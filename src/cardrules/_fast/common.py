@@ -11,6 +11,7 @@ from cardrules._fast.board_functions import (
     random_move,
     step,
     to_move,
+    win_chance,
 )
 from cardrules._fast.bulk import Simulation
 from cardrules._fast.trajectories import Trajectories
@@ -30,4 +31,5 @@ __all__ = [
     "random_move",
     "step",
     "to_move",
+    "win_chance",
 ]

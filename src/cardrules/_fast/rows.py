@@ -7,6 +7,7 @@ import numpy as np
 from cardrules._fast.compiling import template
 from cardrules._fast.dice import Dice
 from cardrules._fast.kernels import NO_MOVE, NOBODY, AnyBoard, AnyOptions, game
+from cardrules._fast.network import Weights, Workspace
 from cardrules._fast.observing import write_mask, write_observation
 from cardrules._fast.seats import CALLER, MOVES_AT_A_TIME, policy_move
 from cardrules._fast.structs import Cells, Struct
@@ -151,6 +152,21 @@ def observe_rows(
             seat = seats[row, place]
             if seat != NOBODY:
                 write_observation(boards[row], rules, seat, factors, observations[row, place])
+
+
+@template
+def judge_rows(
+    boards: Cells[AnyBoard],
+    rules: AnyOptions,
+    seats: Cells[int],
+    weights: Weights,
+    work: Workspace,
+    chances: Cells[Any],
+) -> None:
+    for row in range(len(boards)):
+        for place in range(len(chances[row])):
+            seat = seats[row, place]
+            chances[row, place] = game.chance_of(boards[row], rules, seat, weights, work)
 
 
 @template

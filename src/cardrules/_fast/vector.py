@@ -17,6 +17,7 @@ from cardrules._fast.compiling import entry
 from cardrules._fast.dice import Dice, key_for
 from cardrules._fast.expert import BaseExpert, options_for
 from cardrules._fast.kernels import NO_MOVE, NOBODY, Kernels
+from cardrules._fast.network import Workspace, aligned
 from cardrules._fast.seats import CALLER, EXPERT, PolicyName, Seats, not_a_policy
 from cardrules._fast.structs import zeros
 from cardrules._formats.game import AnyGame, rules_or_default
@@ -141,6 +142,14 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         with self._lock:
             seen = self._observed(self._boards, self._seats_asked(seat))
         return seen if seat is None else seen[:, 0]
+
+    def win_chances(self, seat: ArrayLike | None = None) -> NDArray[np.float32]:
+        """`agents.win_chance` of what `observations(seat)` shows."""
+        seats, judge = self._seats_asked(seat), entry(loops.judge_rows, self._kernels)
+        chances, work = np.empty(seats.shape, np.float32), aligned(Workspace, 1)[0]
+        with self._lock:
+            judge(self._boards, self._options, seats, self._kernels.weights(), work, chances)
+        return chances if seat is None else chances[:, 0]
 
     def last_actions(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The seats and the action numbers of the last 32 moves of each row's game, newest first.

@@ -55,6 +55,9 @@ def test_a_board_plays_the_game_that_apply_plays_and_refuses_every_other_move(ga
         assert board.get_state() == state
         seat = whim.randrange(rules.players)
         assert np.array_equal(fast.observe(board, seat), encoding.observe(game.view(state, seat)))
+        if whim.random() < 0.2 or state.result is not None:
+            chance = game.agents.win_chance(game.view(state, seat))
+            assert fast.win_chance(board, seat) == pytest.approx(chance, abs=0.002)
         if state.result is not None:
             assert (fast.is_over(board), fast.to_move(board)) == (True, -1)
             assert fast.payoff(board, seat) == state.result.payoffs[seat]
@@ -126,7 +129,7 @@ def test_no_wild_move_or_seat_changes_a_board(game, step):
             fast.step(board, wild)
         assert caught.value.reason == ("game_over" if step == -1 else "masked_out")
     for seat in (*WILD, game.Rules().players):
-        for use in (fast.observe, fast.determinize, fast.payoff):
+        for use in (fast.observe, fast.determinize, fast.payoff, fast.win_chance):
             with pytest.raises(ValueError, match="no such seat"):
                 use(board, seat)
     assert pickle.dumps(board) == before
@@ -162,12 +165,14 @@ def test_bad_arguments_are_named(game):
 def test_a_fresh_deal_keeps_the_seats_view_and_changes_the_rest(game):
     state = states_of(game, 3)[20]
     for seat in range(state.rules.players):
-        view, dealt = game.view(state, seat), set()
+        view, dealt, chances = game.view(state, seat), set(), set()
         board = game.fast.Board(state, seed=seat)
         for seed in range(10):
             fast.determinize(board, seat)
             dealt |= {board.get_state(), game.fast.Board(view, seed=seed).get_state()}
+            chances.add(fast.win_chance(board, seat))
         assert {game.view(world, seat) for world in dealt} == {view}
+        assert len(chances) == 1
         assert len(dealt) > 10
 
 
@@ -221,7 +226,7 @@ def test_a_users_cached_function_lasts_until_an_upgrade_changes_a_rule(tmp_path)
 
 def test_the_example_bot_is_short_and_beats_the_heuristic(monkeypatch):
     assert len((ROOT / "examples" / "compiled_bot.py").read_text().splitlines()) < 80
-    monkeypatch.setattr(compiled_bot, "WORLDS", 50)
+    monkeypatch.setattr(compiled_bot, "WORLDS", 1)
     agents = {"bot": compiled_bot.searcher, "heuristic": duelcreatures.agents.heuristic}
     report = cardrules.tournament(duelcreatures.GAME, agents, games=60, seed=2)
     assert report.standings["bot"].score > 0.5

@@ -229,6 +229,15 @@ def test_the_last_actions_show_a_policys_moves_and_start_afresh_with_a_new_state
     assert env.last_actions()[0][:, 0].tolist() == [0, -1, 0]
 
 
+def test_every_seat_of_every_row_has_the_win_chance_of_its_view(game):
+    env = midgame(game, 3)
+    env.set_state(2, game.new_game())
+    seats = range(game.Rules().players)
+    plain = [[game.agents.win_chance(game.view(s, seat)) for seat in seats] for s in states(env)]
+    assert env.win_chances() == pytest.approx(np.array(plain), abs=0.002)
+    assert np.array_equal(env.win_chances([1, 0, 1]), env.win_chances()[range(3), [1, 0, 1]])
+
+
 def test_a_seat_may_be_asked_for_by_row_and_must_exist(game):
     env, seats = midgame(game, 3), [1, 0, 1]
     assert np.array_equal(env.observations(seats), env.observations()[range(3), seats])
