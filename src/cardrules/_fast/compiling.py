@@ -17,6 +17,7 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from cardrules._fast.caching import keep_on_disk, source_digest
 from cardrules._fast.linking import link
+from cardrules._fast.shortcuts import Pipeline, hurried, with_names
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -63,7 +64,7 @@ class Entry:
             raise RuntimeError(f"{game.NAME}.fast {problem}")
         copy = _copy_for(function, game)
         copy.__qualname__ += f"_{source_digest(function, game, options)}"  # It names the cache.
-        self._dispatcher: Any = numba.njit(**options)(copy)
+        self._dispatcher: Any = numba.njit(**options, pipeline_class=Pipeline)(copy)
         cached = keep_on_disk(self._dispatcher)
         advice = "later runs use a cache" if cached else "set NUMBA_CACHE_DIR to keep it"
         what = f"{game.NAME}.fast: compiling {function.__name__}"
@@ -84,7 +85,8 @@ class Entry:
 
     def compiled_for(self, types: tuple[Any, ...]) -> Any:
         """Numba's result of compiling it for arguments of these types."""
-        self._dispatcher.compile(types)
+        with hurried():
+            self._dispatcher.compile(types)
         return self._dispatcher.overloads[types]
 
 
@@ -98,11 +100,12 @@ def entry(
 
 
 def _copy_for(function: Callable[..., Any], game: Any) -> FunctionType:
-    names = {**function.__globals__, "game": game}
+    names = {"game": game}
     for name in function.__code__.co_names:
-        if isinstance(names.get(name), FunctionType) and names[name] in _templates:
-            names[name] = _kernel_for(names[name], game)
-    copy = FunctionType(function.__code__, names)
+        called = function.__globals__.get(name)
+        if isinstance(called, FunctionType) and called in _templates:
+            names[name] = _kernel_for(called, game)
+    copy = with_names(function, names)
     copy.__qualname__ = f"{game.NAME}_{function.__name__}"
     return copy
 

@@ -44,6 +44,7 @@ class Kernels(Protocol):
     @property
     def unpack_state(self) -> Callable[[np.void, Any], Any]: ...
 
+    def weights(self) -> np.void: ...
     def __hash__(self) -> int: ...
 
     def start(self, board: Any, rules: Any, /) -> None: ...
@@ -56,6 +57,9 @@ class Kernels(Protocol):
 
     def stand_in(self, board: Any, rules: Any, move: int, /) -> int:
         """The first legal move that is worth the same as `move`, so that only it is searched."""
+
+    def chance_of(self, board: Any, rules: Any, seat: int, weights: Any, work: Any, /) -> float:
+        """`agents.win_chance` of the seat's view."""
 
     def note(self, board: Any, rules: Any, seat: int, move: int, sign: int, notes: Any, /) -> None:
         """Keeps a balance report's details. `sign` is -1 before the move, and 1 after it."""

@@ -1,7 +1,7 @@
-"""Calls from one kernel to another.
+"""Calls from one kernel to another, made so that they compile quickly.
 
 Numba optimises every function that it meets and makes machine code of it, and then does it again
-inside each caller. Here a kernel stays LLVM's text until it is linked into an entry.
+inside each caller. Here a kernel is only tidied, and waits until an entry links it in.
 """
 
 import inspect
@@ -13,6 +13,8 @@ import numba
 from numba import extending
 from numba.core import codegen, compiler, registry
 
+from cardrules._fast.shortcuts import Pipeline, with_names
+
 _numba: Any = numba
 _extending: Any = extending
 _codegen: Any = codegen
@@ -21,11 +23,34 @@ _target: Any = registry.cpu_target
 
 
 class _Unfinished(_codegen.JITCodeLibrary):  # type: ignore[misc]
-    def _optimize_final_module(self) -> None:
-        pass
+    """One kernel's code, without that of the kernels which it calls."""
 
-    def _finalize_final_module(self) -> None:
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
+    def finalize(self) -> None:
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """With all that it calls, each only once. An entry asks for this."""
+        if self._shared_module is None:
+            whole = _codegen.JITCodeLibrary(self._codegen, self.name)
+            libraries = [self]
+            for library in libraries:
+                if isinstance(library, _Unfinished):
+                    whole._final_module.link_in(library._final_module, preserve=True)
+                    called = dict.fromkeys(library._linking_libraries)
+                    libraries += [other for other in called if other not in libraries]
+            for library in libraries:
+                if not isinstance(library, _Unfinished):
+                    whole._final_module.link_in(library._get_module_for_linking(), preserve=True)
+            whole._finalized = True
+            self._shared_module = whole._get_module_for_linking()
+        return self._shared_module
 
 
 def link(name: Callable[..., Any], body: Callable[..., Any], options: dict[str, Any]) -> None:
@@ -39,7 +64,8 @@ def link(name: Callable[..., Any], body: Callable[..., Any], options: dict[str, 
         flags.no_compile = flags.no_cpython_wrapper = True
         contexts = _target.typing_context, _target.target_context
         library = _Unfinished(contexts[1].codegen(), body.__qualname__)
-        return _compiler.compile_extra(*contexts, body, types, None, flags, {}, library)
+        copy = with_names(body, {})
+        return _compiler.compile_extra(*contexts, copy, types, None, flags, {}, library, Pipeline)
 
     @wraps(body)
     def typer(*args: Any, **kwargs: Any) -> Any:
