@@ -13,6 +13,7 @@ from cardrules._core.game import A, S, V
 from cardrules._core.seeds import checked_seed, stream
 from cardrules._fast.board_type import OpaqueBoard, Parts, position_dtype
 from cardrules._fast.dice import key_for
+from cardrules._fast.structs import copied
 from cardrules._formats.game import AnyGame
 from cardrules._rl.encoding import Encoding
 
@@ -74,7 +75,7 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
         return encoding, (options, encoding.factors, pickled, weights)
 
     def __getstate__(self) -> tuple[object, NDArray[np.void]]:
-        return _unpickled(self._parts[3].tobytes()), self._parts[0].copy()
+        return _unpickled(self._parts[3].tobytes()), copied(self._parts[0])
 
     def __setstate__(self, state: tuple[object, NDArray[np.void]]) -> None:
         rules, position = state

@@ -44,6 +44,13 @@ def zeros(struct: type[Struct], count: int) -> NDArray[np.void]:
     return np.zeros(count, struct.dtype)
 
 
+def copied(records: NDArray[Any]) -> NDArray[Any]:
+    """NumPy's own copy leaves stray memory between the fields, which a pickle would give away."""
+    twin = np.zeros(records.shape, records.dtype)
+    twin[:] = records
+    return twin
+
+
 def filled(struct: type[Struct], **fields: Any) -> NDArray[np.void]:
     """An array of one record. An array field takes what it is given from its start."""
     records = zeros(struct, 1)

@@ -19,7 +19,7 @@ from cardrules._fast.expert import BaseExpert, options_for
 from cardrules._fast.kernels import NO_MOVE, NOBODY, Kernels
 from cardrules._fast.network import Workspace, aligned
 from cardrules._fast.seats import CALLER, EXPERT, PolicyName, Seats, not_a_policy
-from cardrules._fast.structs import zeros
+from cardrules._fast.structs import copied, zeros
 from cardrules._formats.game import AnyGame, rules_or_default
 from cardrules._rl.encoding import Encoding
 
@@ -320,7 +320,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
-            arrays = {name: vars(self)[name].copy() for name in _MEMORY}
+            arrays = {name: copied(vars(self)[name]) for name in _MEMORY}
         return {name: value for name, value in vars(self).items() if name not in _REBUILT} | arrays
 
     def __setstate__(self, state: dict[str, Any]) -> None:
