@@ -4,6 +4,7 @@
 
 `Expert` plays the Duel, half of the games between equal classes and half between any two.
 `heuristic` plays The Debt Cycle, at tables of two to six. Views are of any seat at any time.
+With `--lists`, it has that many random lists of own cards.
 """
 
 import argparse
@@ -13,15 +14,18 @@ from itertools import product
 
 import cardrules
 from cardrules._lab.statistics import Tally
+from examples.training.debt_cycle_rules import with_own_cards
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("game", choices=["debtcycle", "duelcreatures"])
 parser.add_argument("--games", type=int, default=1_600)
+parser.add_argument("--lists", type=int, default=0)
 parser.add_argument("--seed", type=int, default=1_200_000)
 args = parser.parse_args()
 game, rng = importlib.import_module(args.game), random.Random(args.seed)
 if args.game == "debtcycle":
     agent, rule_sets = game.agents.heuristic, [game.Rules(players=n) for n in (2, 2, 3, 4, 4, 6)]
+    rule_sets = [with_own_cards(rng.choice(rule_sets), rng) for _ in range(args.lists)] or rule_sets
 else:
     pairs = [*product(game.HeroClass, repeat=2), *[(one, one) for one in game.HeroClass] * 2]
     agent, rule_sets = game.agents.Expert(), [game.Rules(classes=p) for p in pairs]

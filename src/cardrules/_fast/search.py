@@ -23,12 +23,9 @@ class PlaysOut(Kernels, Protocol):
     """The kernels of a game whose expert searches in this way."""
 
     TRUST: float
-    """How far, in noise, a move must outdo `rollout_move` before the search prefers it."""
+    """How far, in noise, a move must outdo the heuristic's before the search prefers it."""
     LUCK_SLOTS: int
     """How many numbers `luck_slot` may give."""
-
-    def rollout_move(self, board: Any, rules: Any, /) -> int:
-        """How every seat plays on in the expert's search."""
 
     def luck_slot(self, board: Any, move: int, /) -> int:
         """A number below LUCK_SLOTS that like moves share, or NO_LUCK if `move` needs no dice."""
@@ -59,7 +56,7 @@ def search_on(
     `time_used` is the share of a time budget that has gone.
     """
     root, trial = boards[ROOT], boards[TRIAL]
-    seat, usual = root.to_move, game.rollout_move(root, rules)
+    seat, usual = root.to_move, game.heuristic_move(root, rules)
     if search.spent == 0:
         set_arms(search, moves, arms, root, rules)
         for place in range(search.arm_count):
@@ -70,8 +67,7 @@ def search_on(
             deal_world(search, boards, rules)
         arm = arms[search.place]
         boards[TRIAL] = boards[WORLD]
-        # Rivals may play well or plainly, so the worlds have both.
-        play_out(trial, rules, arm.move, search.luck, slot_uses, search.luck & 1)
+        play_out(trial, rules, arm.move, search.luck, slot_uses)
         payoff = game.payoff(trial, rules, seat)
         arm.playouts += 1
         arm.payoff += payoff
@@ -95,24 +91,15 @@ def search_on(
 
 @template
 def play_out(
-    board: AnyBoard,
-    rules: AnyOptions,
-    move: int,
-    luck: int,
-    slot_uses: Cells[int],
-    keen_rivals: int,
+    board: AnyBoard, rules: AnyOptions, move: int, luck: int, slot_uses: Cells[int]
 ) -> None:
-    """Make `move` and finish the game."""
-    seat = board.to_move
+    """Make `move` and finish the game, with the heuristic in every seat."""
     clear(slot_uses)
     for _ in range(_LONGEST_PLAYOUT):
         step_with_luck(board, rules, move, luck, slot_uses)
         if board.to_move == NOBODY:
             return
-        if board.to_move == seat or keen_rivals:
-            move = game.rollout_move(board, rules)
-        else:
-            move = game.heuristic_move(board, rules)
+        move = game.heuristic_move(board, rules)
 
 
 @template

@@ -13,7 +13,6 @@ from debtcycle._kernels.step import payoff, start, step
 
 NAME = "debtcycle"
 TRUST = 0.5  # The heuristic is seldom wrong, and the playouts are mostly luck.
-rollout_move = heuristic_move
 
 __all__ = [
     "LUCK_SLOTS",
@@ -38,7 +37,6 @@ __all__ = [
     "payoff",
     "random_move",
     "redeal",
-    "rollout_move",
     "stand_in",
     "start",
     "step",

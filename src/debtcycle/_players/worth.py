@@ -74,18 +74,19 @@ def position_of(game: Any, rules: Any, seat: int) -> Position:
     )
 
 
-def _aim(rules: Any, at: Position, to: int) -> Aim:
-    """DC6, DC14."""
+def _aim(rules: Any, at: Position, to: int, turned: bool) -> Aim:
+    """DC6, DC14. `turned` says that the card has reversed the direction."""
     rivals = rules.players - 1
+    first, last = (at.last, at.first) if turned else (at.first, at.last)
     if to == TO.self:
         return Aim(1.0, 0.0, 0.0, 1, 0.0)
     if to == TO.rolled:
         face = 1 / (rivals + rules.self_target)
         return Aim(face * rules.self_target, face * rivals, face, 1, at.mean)
     if to == TO.next:
-        return Aim(0.0, 1.0, 1.0 * (at.first == at.least), 1, 1.0 * at.first)
+        return Aim(0.0, 1.0, 1.0 * (first == at.least), 1, 1.0 * first)
     if to == TO.others or to == TO.everyone:
-        return Aim(1.0 * (to == TO.everyone), 1.0, 1.0, rivals, 1.0 * at.last)
+        return Aim(1.0 * (to == TO.everyone), 1.0, 1.0, rivals, 1.0 * last)
     if to == TO.fewest_debts:
         return Aim(0.0, 1.0, 1.0, 1, 1.0 * at.least)
     raise NotImplementedError("the players cannot judge this target")
@@ -99,11 +100,11 @@ def _drawn(rules: Any, at: Position, count: int) -> tuple[float, float]:
 
 def outlook(rules: Any, at: Position, kind: int) -> Outlook:
     """DC14 on the average: each effect meets the debts that those before it are likely to leave."""
-    row, debt = rules.kinds[kind], 1.0 * at.debt
+    row, debt, turned = rules.kinds[kind], 1.0 * at.debt, False
     burden = cards = win = loss = plays = luck = 0.0
     for place in range(row.effect_count):
         effect = row.effects[place]
-        aim, odds, amount = _aim(rules, at, effect.to), effect.odds / SURE, effect.amount
+        aim, odds, amount = _aim(rules, at, effect.to, turned), effect.odds / SURE, effect.amount
         own, rival = odds * aim.own, odds * aim.rival
         pressure = (rival * aim.rivals / (rules.players - 1) + odds * aim.leader) / 2
         if effect.verb == VERB.give_debt:
@@ -132,7 +133,9 @@ def outlook(rules: Any, at: Position, kind: int) -> Outlook:
             luck += odds * math.sqrt(amount) * (effect.to == TO.rolled)
         elif effect.verb == VERB.extra_plays:
             plays = odds * amount
-        elif effect.verb != VERB.reverse:
+        elif effect.verb == VERB.reverse:
+            turned ^= odds > 0.5
+        else:
             raise NotImplementedError("the players cannot judge this verb")
         if rules.lost_gamble_draws:
             debts, useful = _drawn(rules, at, rules.lost_gamble_draws)

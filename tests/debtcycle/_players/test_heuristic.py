@@ -46,6 +46,7 @@ def test_it_prefers_a_better_card_that_it_has_never_seen(effects, debts):
         ([Effect(discard_debt=1, to="everyone")], [4, 4, 1, 4]),
         ([Effect(discard_debt=1), Effect(discard_debt=3, to="others")], [4, 4, 4, 4]),
         ([SWAP], [2, 5, 1, 1]),
+        ([Effect(reverse=True), SWAP], [4, 1, 4, 6]),
         ([Effect(discard_debt=9), SWAP], [2, 5, 5, 5]),
         ([Effect(take_card=1, to="next")], [4, 4, 4, 4]),
         ([Effect(give_debt=3, to="self")], [4, 4, 4, 4]),
