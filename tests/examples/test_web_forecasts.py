@@ -67,20 +67,3 @@ def test_the_debt_cycles_tags_are_what_the_card_then_does(rules, seed):
             if "will draw" in forecast["text"]:
                 assert marks.get(seat, {}).get("cards", 0) <= drawn[seat]
         assert "You will win" not in forecast["text"] or before.seat in after.result.winners
-
-
-def test_the_empty_deck_gets_no_skull_for_the_enemys_blows():
-    def warning(health):
-        start = duel.position(
-            duel.Rules(fatigue_damage=2),
-            heroes=[duel.Hero(15, 11, health), None],
-            hands=[[duel.Tier.BRONZE] * 3, []],
-            decks=[[], None],
-            lanes=[{}, {0: (duel.Tier.GOLD, 10, 5, 26)}],
-        )
-        table = cardrules.Table(duel.GAME, start=start)
-        return bridge.update(bridge.FRONTENDS[duel.GAME.name], table, 0, 0, NAMES[:2])["details"]
-
-    # The creature will deal 5, and then three missing cards cost 6.
-    assert warning(health=11)["fatigue"] == {"damage": 6, "fatal": False}
-    assert warning(health=6)["fatigue"] == {"damage": 6, "fatal": True}

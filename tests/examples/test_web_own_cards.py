@@ -143,3 +143,26 @@ def test_a_boss_is_met_but_not_offered(player):
     player.press("5")
     assert player.texts(".hero .who") == [f"Magpie {MARKUP}", "You Necromancer"]
     player.check_layout()
+
+
+def test_a_whole_game_of_the_expansion_is_animated_and_reviewed(player, game):
+    form = f"[data-game={game.__name__}]"
+    player.tap(f"{form} [value=expansion]")
+    player.tap(f"{form} .see-cards")
+    player.page.wait_for_selector("#cards")
+    rules = game.expansion()
+    assert {rules.title(card) for card in list(rules.card_list)[-len(rules.cards) :]} < set(
+        player.texts("#cards h4")
+    )
+    player.page.keyboard.press("Escape")
+
+    player.start(game, seed=1)
+    if game is duelcreatures:
+        player.click(".choice:last-child")
+    player.animate_without_waiting()
+    player.finish()
+    assert player.page.evaluate("spied.animations") > 10
+    assert player.table().rules == rules
+    assert (player.text("#verdict") == "Defeat") == (0 not in player.table().result.winners)
+    player.tap("#review")
+    assert "failed" not in player.text("#findings p:not(.waiting)")

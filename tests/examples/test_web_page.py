@@ -83,11 +83,6 @@ def finished_table(game):
     return table_where(game, lambda table: table.result)
 
 
-def last_rounds(game):
-    end = finished_table(game)
-    return cardrules.Table.from_record(end.record(), upto=len(end.record().moves) - 14, seed=1)
-
-
 def centre(player, selector):
     box = player.page.locator(selector).first.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
@@ -327,13 +322,6 @@ def test_moves_are_animated_unless_motion_is_reduced(player, motion):
     assert (player.page.evaluate("spied.animations") > 0) == (motion != "reduce")
 
 
-def test_the_last_rounds_of_a_game_are_animated_without_a_fault(player, game):
-    player.resume(last_rounds(game))
-    player.animate_without_waiting()
-    player.finish()
-    assert player.page.evaluate("spied.animations") > 10
-
-
 def test_music_plays_until_it_is_muted(player):
     page = player.page
     player.start(debtcycle, seed=1)
@@ -564,12 +552,26 @@ def test_an_empty_deck_is_warned_of_before_the_summon_that_it_cannot_replace(pla
     assert player.text(".warning") == "Empty deck: you lose 1 health."
 
 
+@pytest.mark.parametrize(("health", "skull"), [(11, False), (6, True)])
+def test_an_empty_deck_gets_no_skull_for_the_enemys_blows(player, health, skull):
+    start = duelcreatures.position(  # The creature will deal 5, and three missing cards cost 6.
+        duelcreatures.Rules(fatigue_damage=2),
+        heroes=[duelcreatures.Hero(15, 11, health), None],
+        hands=[[duelcreatures.Tier.BRONZE] * 3, []],
+        decks=[[], None],
+        lanes=[{}, {0: (duelcreatures.Tier.GOLD, 10, 5, 26)}],
+    )
+    player.resume(cardrules.Table(duelcreatures.GAME, start=start))
+    assert player.text(".ours .hero .damage") == f"{MINUS}6"
+    assert player.sees(".ours .hero [data-fatal]") == skull
+
+
 def test_each_tip_is_shown_once_and_tips_can_be_turned_off(player):
     player.start(duelcreatures, seed=3)
     assert "sword is attack" in player.text("#tip")
     assert "25\N{EN DASH}28" in player.text(".choice")
     player.move()
-    assert "1 more every 3 rounds" in player.text("#tip")
+    assert "every 3 rounds, up to 10. The Wizard gains more on top." in player.text("#tip")
     player.click("text=Got it")
     assert not player.sees("#tip")
     player.move()

@@ -1,8 +1,11 @@
 """What the shared code must be told about a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+
+import attrs
 
 import cardrules
 
@@ -34,12 +37,17 @@ Options: TypeAlias = Mapping[str, object]
 _LONGEST_TITLE = 40
 
 
-class RuleSet(NamedTuple, Generic[R]):
-    """Rules that the menu offers by name."""
+@attrs.frozen
+class RuleSet(Generic[R]):
+    """Rules that the menu offers by name. An expansion is a file, which is read when needed."""
 
     title: str
-    rules: R
+    _load: Callable[[], R]
     note: str = ""
+
+    @cached_property
+    def rules(self) -> R:
+        return self._load()
 
 
 class Frontend(ABC, Generic[R, V, A, E]):

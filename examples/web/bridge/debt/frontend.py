@@ -18,10 +18,12 @@ _LEVELS: dict[str, cardrules.Agent[View, Action]] = {
     "normal": agents.heuristic,
     "hard": agents.Search(seconds=0.1),
 }
-_EXPANSIONS: dict[str, RuleSet[Rules]] = {}
 _PRESETS = {
-    "table": RuleSet("Table rules", Rules()),
-    "digital": RuleSet("Digital rules", Rules.digital()),
+    "table": RuleSet("Table rules", Rules),
+    "digital": RuleSet("Digital rules", Rules.digital),
+}
+_EXPANSIONS = {
+    "expansion": RuleSet("The Crash", debtcycle.expansion, "An expansion, with new cards."),
 }
 
 

@@ -26,6 +26,9 @@ CAST = [
 ]
 """By seat and tier. A creature's id picks from its list, going round."""
 
+ANIMALS = {each["kind"] for cast in CAST[0].values() for each in cast}
+"""An own card with one of these in its name gets that picture, in colours of its own."""
+
 
 def name_of(card: Creature, rules: Rules) -> str:
     if card.name:

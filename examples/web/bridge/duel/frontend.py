@@ -11,11 +11,15 @@ from . import words
 from .forecasts import forecasts
 from .guide import guide
 
-_EXPANSIONS: dict[str, RuleSet[Rules]] = {}
 _PRESETS = {
-    "half": RuleSet("Half defence", Rules()),
-    "full": RuleSet("Full defence", Rules(defence_percent=100)),
-    "balanced": RuleSet("Balanced rules", Rules.balanced()),
+    "half": RuleSet("Half defence", Rules),
+    "full": RuleSet("Full defence", lambda: Rules(defence_percent=100)),
+    "balanced": RuleSet("Balanced rules", Rules.balanced),
+}
+_EXPANSIONS = {
+    "expansion": RuleSet(
+        "Grave and Grove", duelcreatures.expansion, "An expansion, with new creatures and classes."
+    ),
 }
 _LEVELS: dict[str, cardrules.Agent[View, Action]] = {
     "easy": agents.random_move,

@@ -6,7 +6,7 @@ import duelcreatures
 from duelcreatures import GLOSSARY, HeroClass, Rules
 
 from ..frontend import Data, counted, topics
-from .creatures import CAST
+from .creatures import ANIMALS, CAST
 
 _STATS = ("attack", "defence", "health")
 _TRIGGERS = ("on_summon", "on_death", "on_turn")
@@ -30,6 +30,12 @@ def guide(rules: Rules) -> Data:
 
 def _card(name: str, rules: Rules) -> Data:
     kind = rules.card_list[name]
+    copies = [f"{kind.count} in the usual army"] if kind.count else []
+    copies += [
+        f"{bonus.deck[name]} in the {rules.title(each)}'s deck"
+        for each, bonus in rules.class_bonuses.items()
+        if bonus.deck and bonus.deck.get(name)
+    ]
     return {
         "title": rules.title(name),
         "text": duelcreatures.describe(attrs.evolve(kind, keywords=())),  # They get icons.
@@ -38,7 +44,8 @@ def _card(name: str, rules: Rules) -> Data:
         "ranges": {stat: list(getattr(kind, stat)) for stat in _STATS},
         "keywords": list(kind.keywords),
         "triggers": [trigger for trigger in _TRIGGERS if getattr(kind, trigger)],
-        "copies": f"{kind.count or 'None'} in the usual army.",
+        "copies": f"{', '.join(copies) or 'In no army'}.",
+        "animal": next((word for word in name.split("_") if word in ANIMALS), None),
         "own": name in rules.cards,
     }
 

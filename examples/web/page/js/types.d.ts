@@ -75,6 +75,8 @@ export interface DuelCard extends Topic {
   keywords: string[];
   triggers: string[];
   copies: string;
+  /** The picture of the animal that its name mentions. */
+  animal: string | null;
   own: boolean;
 }
 

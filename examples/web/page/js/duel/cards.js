@@ -1,7 +1,7 @@
 // Creature cards. Every number and word comes from Python.
 
 import { art, el, flag } from "../dom.js";
-import { likeness } from "../likeness.js";
+import { coloursOf, likeness } from "../likeness.js";
 import { inspect } from "../pieces.js";
 import { fullHealth } from "./readings.js";
 
@@ -49,8 +49,8 @@ export const castPicture = (kind) => el(`span.picture.${kind}`, {}, art("duel", 
 export const portraitCard = (tier, picture, ...parts) => el(`span.card.creature.${tier}`, {}, picture, ...parts);
 
 /** An own card, down to its name. @type {(name: string, design: DuelCard, keywords: string[], ...parts: Child[]) => HTMLElement} */
-function ownCard(name, { tier, title, text, triggers }, keywords, ...parts) {
-  const picture = likeness("span.picture", name);
+function ownCard(name, { tier, title, text, triggers, animal }, keywords, ...parts) {
+  const picture = animal ? el("span.picture.dyed", coloursOf(name), art("duel", animal)) : likeness("span.picture", name);
   picture.append(el("span.badges", {}, [...keywords, ...triggers].map(badge)), text && el("span.text", {}, text));
   return portraitCard(tier, picture, el("span.name.own-name", {}, title), parts);
 }
