@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import zipfile
-from importlib.util import find_spec
+from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
@@ -65,9 +65,10 @@ def site(tmp_path_factory):
     (wheel,) = folder.glob("*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
-    for package in ("attr", "attrs", "cattrs", "tomlkit"):
-        shutil.copytree(Path(find_spec(package).origin).parent, folder / package)
-    shutil.copy(find_spec("typing_extensions").origin, folder)
+    for name in ("attrs", "cattrs", "typing_extensions", "chardet", "tomlkit"):
+        installed = distribution(name)
+        for top in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
+            (folder / top).symlink_to(installed.locate_file(top))
     return folder
 
 
