@@ -1,20 +1,22 @@
 """How often a seat wins, for each tenth of `win_chance`.
 
-    python -m tests.benchmarks.calibration duelcreatures --games 1600
+    python -m tests.benchmarks.calibration duelcreatures --lists 400
 
-`Expert` plays the Duel, half of the games between equal classes and half between any two.
-`heuristic` plays The Debt Cycle, at tables of two to six. Views are of any seat at any time.
-With `--lists`, it has that many random lists of own cards.
+A quick `Expert` plays the Duel, over half of the games between equal classes. `heuristic` plays The
+Debt Cycle, at tables of two to six. Views are of any seat at any time. The rules are the published
+ones, or with `--lists` so many new card lists from the trainers' generators.
 """
 
 import argparse
 import importlib
 import random
-from itertools import product
+
+import attrs
 
 import cardrules
 from cardrules._lab.statistics import Tally
 from examples.training.debt_cycle_rules import with_own_cards
+from examples.training.duel_rules import card_list
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("game", choices=["debtcycle", "duelcreatures"])
@@ -25,14 +27,19 @@ args = parser.parse_args()
 game, rng = importlib.import_module(args.game), random.Random(args.seed)
 if args.game == "debtcycle":
     agent, rule_sets = game.agents.heuristic, [game.Rules(players=n) for n in (2, 2, 3, 4, 4, 6)]
-    rule_sets = [with_own_cards(rng.choice(rule_sets), rng) for _ in range(args.lists)] or rule_sets
 else:
-    pairs = [*product(game.HeroClass, repeat=2), *[(one, one) for one in game.HeroClass] * 2]
-    agent, rule_sets = game.agents.Expert(), [game.Rules(classes=p) for p in pairs]
+    agent, rule_sets = game.agents.Expert(iterations=300), [game.Rules()]
+if args.lists and args.game == "debtcycle":
+    rule_sets = [with_own_cards(rng.choice(rule_sets), rng) for _ in range(args.lists)]
+elif args.lists:
+    rule_sets = [card_list(rng) for _ in range(args.lists)]
 
 said, won = ([Tally() for _ in range(10)] for _ in range(2))
 for number in range(args.games):
     rules = rule_sets[number % len(rule_sets)]
+    if args.game == "duelcreatures":
+        classes = rng.choices(rules.offered_classes, k=2)
+        rules = attrs.evolve(rules, classes=(classes[0], rng.choice(classes)))
     record = cardrules.play(
         game.GAME, [agent] * rules.players, seed=args.seed + number, rules=rules
     )

@@ -1,6 +1,9 @@
 """Search with a network, for two seats: the moves that it likes are played on for some turns.
 
-A move's score starts as the network's guess, and gives way to its playouts as they add up.
+The hidden cards are dealt afresh and the decks put in an order, which gives one possible world.
+Each move is played on in it, with both seats doing what the network likes best from their own
+views. A move's score starts as the network's guess, and gives way to its playouts as worlds add
+up. The worst moves are dropped as the budget goes, and the rest are played further ahead.
 """
 
 import math

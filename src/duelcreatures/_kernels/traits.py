@@ -7,9 +7,9 @@ import numpy as np
 from cardrules._core.card_lists import MAX_OWN_CARDS
 from cardrules._fast.structs import Cells, Struct, filled
 from duelcreatures._engine.cards import HeroClass, Tier
-from duelcreatures._engine.designs import KEYWORDS, STATS
+from duelcreatures._engine.designs import STATS
 from duelcreatures._engine.rules import MAX_OWN_CLASSES, Rules
-from duelcreatures._players.traits import GRADES, IMPACT_FEATURES, traits_of
+from duelcreatures._players.traits import GRADES, IMPACT_FEATURES, KNOWN_KEYWORDS, traits_of
 
 
 class Powers(Struct):
@@ -34,7 +34,7 @@ class Army(Struct):
     costs: Annotated[Cells[float], np.float64, GRADES]
     typical: Annotated[Cells[int], np.int64, len(STATS)]
     strong: Annotated[Cells[int], np.int64, len(STATS)]
-    contents: Annotated[Cells[float], np.float32, len(KEYWORDS) + IMPACT_FEATURES]
+    contents: Annotated[Cells[float], np.float32, len(KNOWN_KEYWORDS) + IMPACT_FEATURES]
 
 
 class Traits(Struct):

@@ -21,11 +21,14 @@ GRADES = 3  # an army's weakest quarter, its middle half, and its strongest quar
 # A verb or a target that counts as so much of another. The network then has less to learn.
 _LIKE_VERBS = {"damage": ("health", -1)}
 _LIKE_TARGETS = {"neighbours": ("allies", 0.5), "random_enemy": ("enemies", 0.4)}
+# The words that the weights were trained on. A later one is ignored until it is counted in here,
+# and the network is trained again. `Expert` still sees what it does, since it plays the moves out.
+_KNOWN_VERBS, _KNOWN_TARGETS, KNOWN_KEYWORDS = VERBS[:7], TARGETS[:8], KEYWORDS[:7]
 _IMPACTS = [
     (verb, target)
-    for verb in VERBS
+    for verb in _KNOWN_VERBS
     if verb not in _LIKE_VERBS
-    for target in (TARGETS if verb in STATS else (None,))
+    for target in (_KNOWN_TARGETS if verb in STATS else (None,))
     if target not in _LIKE_TARGETS
 ]
 IMPACT_FEATURES = 2 * len(_IMPACTS)  # of the effects that happen once, then of those of each turn
@@ -96,7 +99,8 @@ def _impact(*lists: tuple[Iterable[Effect], float]) -> _Impact:
         for effect in effects:
             verb, sign = _LIKE_VERBS.get(effect.verb, (effect.verb, 1))
             target, reach = _LIKE_TARGETS.get(effect.to or "", (effect.to, 1))
-            impact[verb, target] += effect.amount * sign * reach * weight
+            if (verb, target) in impact:
+                impact[verb, target] += effect.amount * sign * reach * weight
     return impact
 
 
@@ -181,7 +185,7 @@ def _contents(rules: Rules, cards: list[CardKind]) -> Features:
     once = [(card.on_summon, share) for card in cards]
     once += [(card.on_death, share * _LATER) for card in cards]
     return (
-        *(TOP * counts[word] / len(cards) if counts[word] else ABSENT for word in KEYWORDS),
+        *(TOP * counts[word] / len(cards) if counts[word] else ABSENT for word in KNOWN_KEYWORDS),
         *_scaled(rules, _impact(*once)),
         *_scaled(rules, _impact(*((card.on_turn, share) for card in cards))),
     )
