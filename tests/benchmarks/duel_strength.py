@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.duel_strength expert:0.005s heuristic
     python -m tests.benchmarks.duel_strength expert:2000 heuristic --lists 20 --games 400
-    python -m tests.benchmarks.duel_strength expert:2000 heuristic --rules src/duelcreatures/expansion.toml
+    python -m tests.benchmarks.duel_strength expert:2000 heuristic --rules FILE
 
 `strength.py` explains the agents. The rules are the published ones, those of a file, or some new
 card lists from the trainer's generator. Their classes take turns, unless they are `--free`.
