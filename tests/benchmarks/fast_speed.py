@@ -18,7 +18,6 @@ import pyspiel
 
 import debtcycle.fast
 import duelcreatures.fast
-from tests.benchmarks.expansions import EXPANSIONS
 
 BURSTS, SECONDS, BATCH = 9, 0.3, 1_024
 GAMES = (debtcycle, duelcreatures)
@@ -75,7 +74,7 @@ def speeds():
         name = game.__name__
         players[f"{name} random"] = simulate(game), "crazy_eights"
         players[f"{name} two threads"] = simulate(game, threads=2), f"{name} random"
-        players[f"{name} expansion"] = simulate(game, rules=EXPANSIONS[game]), f"{name} random"
+        players[f"{name} expansion"] = simulate(game, rules=game.expansion()), f"{name} random"
         players[f"{name} heuristic"] = simulate(game, "heuristic"), "crazy_eights"
         players[f"{name} VectorEnv"] = vector_env(game), "crazy_eights"
     for play, _ in players.values():

@@ -58,9 +58,10 @@ def test_the_kernels_and_apply_agree_at_every_step_under_any_rules(game, data, s
     assert lockstep(game, data.draw(game.strategies.rules()), seed) > 0
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_kernels_and_apply_agree_under_the_published_rules(game, seed):
+@pytest.mark.parametrize("seed", range(5))
+def test_the_kernels_and_apply_agree_under_the_published_rules_and_the_expansion(game, seed):
     assert lockstep(game, game.Rules(), seed) > 0
+    assert lockstep(game, game.expansion(), seed) > 0
 
 
 @pytest.mark.parametrize("hero_class", HeroClass)
