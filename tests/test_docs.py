@@ -1,10 +1,11 @@
 """The manual is run: each page's Python blocks in order, as one program."""
 
 import re
+import shlex
 
 import pytest
 
-from tests import manual
+from tests import manual, public_api
 from tests.helpers import ROOT
 
 PAGES = manual.pages(ROOT)
@@ -17,6 +18,19 @@ def name(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if manual.program(page)], ids=name)
 def test_the_python_on_a_page_runs(page, tmp_path):
     manual.run(manual.program(page), tmp_path)
+
+
+def test_every_command_in_the_manual_has_the_options_that_it_is_given():
+    text = "".join(page.read_text("utf-8") for page in PAGES).replace("\\\n", "")
+    lines = re.findall(r"(?:^|[`$] ?)((?:debtcycle|duelcreatures) [a-z]+)([^`#\n]*)", text, re.M)
+    given = {f"$ {command} {flag}" for command, rest in lines for flag in flags_in(rest)}
+    known = {flag for game in public_api.GAMES for flag in public_api.flags(game)}
+    assert "$ duelcreatures tournament --isolate" in given
+    assert given - known == set()
+
+
+def flags_in(arguments):
+    return [word for word in shlex.split(arguments) if word.startswith("--")]
 
 
 def anchors(page):
