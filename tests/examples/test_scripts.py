@@ -1,4 +1,4 @@
-"""The examples, run as a user would. The web page and the balance search have their own tests."""
+"""The examples, run as a user would. The web page and the deck search have their own tests."""
 
 import re
 import subprocess
@@ -21,7 +21,7 @@ LAST_WORDS = {
 
 
 def test_every_example_has_a_test():
-    others = {"tiny_frontend.py", "balance_search.py", "train_ppo.py", "compiled_bot.py"}
+    others = {"tiny_frontend.py", "deck_search.py", "train_ppo.py", "compiled_bot.py"}
     others |= {"chat_player.py"}
     assert {path.name for path in EXAMPLES.glob("*.py")} == set(LAST_WORDS) | others
 

@@ -20,7 +20,12 @@ RULE_SETS = {
         players=7, starting_debt=2, max_rounds=None, self_target=False, lost_gamble_draws=2
     ),
     "duelcreatures-default": duelcreatures.Rules(),
-    "duelcreatures-balanced": duelcreatures.Rules.balanced(),
+    "duelcreatures-balanced": duelcreatures.Rules(  # Spelt out, since a preset may be retuned.
+        class_bonuses=duelcreatures.Rules().class_bonuses.replace(
+            HeroClass.WIZARD, extra_mana_rounds=1
+        ),
+        second_seat_bonus=3,
+    ),
     "duelcreatures-house": duelcreatures.Rules(
         classes=(HeroClass.WIZARD, None),
         lanes=3,

@@ -64,8 +64,8 @@ class Study(Generic[R, S, V, A, E]):
     card_labels: Callable[[R], Sequence[str]]
     """One for each row of the card list."""
     label_order: Callable[[R], Iterable[str]]
-    yardsticks: int = 0
-    """How many rows at the top of the card list set the range in which a card's worth is usual."""
+    yardsticks: Callable[[R], Iterable[int]]
+    """The rows that are as published. Unequal by design, they set the usual range of worth."""
     variants: Callable[[R], Sequence[R]] | None = None
     """For a game that opens with a choice: a rule set for each way of forcing it."""
     facts: Callable[[Match[R, S, V, A, E]], Facts]
@@ -229,7 +229,8 @@ class _Sheet:
         return figures
 
     def findings(self) -> tuple[str, ...]:
-        figures, usual = self.figures(), self._cards[: self._study.yardsticks]
+        figures = self.figures()
+        usual = [self._cards[row] for row in self._study.yardsticks(self._rules)]
         return tuple(
             finding(section.noun, figures[section.key], 0, usual)
             if section is _WORTH

@@ -68,7 +68,7 @@ _STUDY = Study(
     ),
     card_labels=_labels,
     label_order=_labels,
-    yardsticks=len(Card),  # The published cards are unequal by design.
+    yardsticks=lambda rules: range(len(Card)),
     facts=_facts,
     readings=_readings,
     fast_module="debtcycle._balance.compiled",

@@ -14,6 +14,7 @@ from cardrules._lab.sections import VERSUS, Section, labels_for
 from cardrules._lab.worth import Deals
 from cardrules._play.match import Match
 from duelcreatures import GAME, Action, Event, HeroClass, Rules, State, View
+from duelcreatures._engine.published import TIERS
 from duelcreatures._engine.state import Draft
 from duelcreatures._players.heuristic import heuristic
 
@@ -50,6 +51,10 @@ def _card_labels(rules: Rules) -> list[str]:
     return [*labels_for(titles, rules.card_list).values()]
 
 
+def _published_tiers(rules: Rules) -> list[int]:
+    return [row for row, (tier, stats) in enumerate(TIERS.items()) if rules.tiers[tier] == stats]
+
+
 def _label_order(rules: Rules) -> list[str]:
     labels = _class_labels(rules).values()
     return [*labels, *(own + VERSUS + other for own, other in permutations(labels, 2))]
@@ -77,6 +82,7 @@ _STUDY = Study(
     ),
     card_labels=_card_labels,
     label_order=_label_order,
+    yardsticks=_published_tiers,
     variants=_variants,
     facts=_facts,
     readings=_readings,

@@ -151,8 +151,8 @@ class Rules(CardList):
 
     @classmethod
     def balanced(cls) -> "Rules":
-        """The smallest change found that evens out classes and seats in expert play."""
-        return cls(class_bonuses=published.BALANCED_BONUSES, second_seat_bonus=3)
+        """Our own variant, in which the classes and the seats are even."""
+        return cls(class_bonuses=published.BALANCED_BONUSES, second_seat_bonus=2)
 
     @property
     def players(self) -> int:

@@ -159,6 +159,14 @@ def test_balance_keeps_apart_files_of_one_name():
     assert [one["max_rounds"] for one in rules.values()] == [10, 1, 2]
 
 
+@pytest.mark.parametrize(("bot", "iterations"), [("Expert", 500), ("expert:7", 7)])
+def test_balance_gives_the_expert_a_budget_that_suits_many_games(bot, iterations, monkeypatch):
+    asked, agents = [], duelcreatures.agents
+    monkeypatch.setattr(agents, "Expert", lambda **budget: asked.append(budget) or agents.heuristic)
+    report_of(duelcreatures, "balance", "--bot", bot, "--games", 1)
+    assert asked == [{"iterations": iterations}]
+
+
 def test_balance_draws_a_plot():
     assert run(debtcycle, "balance", "--games", 5, "--plot", "plot.svg").status == 0
     assert "<svg" in Path("plot.svg").read_text()

@@ -101,6 +101,14 @@ def test_a_card_that_is_far_too_cheap_is_found_and_twins_are_not_told_apart():
     assert str(report).split()[-3:] == report.findings["house"][-1].split()[-3:]
 
 
+def test_a_tier_is_called_too_strong_only_if_the_rules_have_changed_it():
+    even = evolve(du.Rules.balanced(), classes=(HeroClass.ELF, HeroClass.ELF))
+    cheap = evolve(even, tiers=even.tiers.replace(du.Tier.GOLD, cost=1))
+    found = du.balance({"even": even, "cheap": cheap}, games=2000, seed=1, engine="fast").findings
+    assert found["even"][-1].startswith("Cards: None is clearly out of line. Gold")
+    assert re.match(r"Cards: Gold \S+ is clearly too strong", found["cheap"][-1])
+
+
 def test_both_engines_count_the_same_deals_in_a_duel():
     # Nobody can pay for a card, so each seat is dealt its first six and no more.
     rules = du.Rules(starting_mana=0, max_mana=0, max_rounds=2, classes=(HeroClass.ELF,) * 2)

@@ -12,11 +12,17 @@ from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output, save_
 
 SUMMARY = "measure what a rule set does to the game"
 
+_EXPERT = "expert:500"  # A report takes thousands of games, which at the usual budget is hours.
+
 
 def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     add = parser.add_argument
     parser.epilog = f"Each rules file is measured beside the preset that it changes. {BOT_HELP}"
-    add("--bot", default="heuristic", help="who plays every seat (default: %(default)s)")
+    add(
+        "--bot",
+        default="heuristic",
+        help=f"who plays every seat (default: %(default)s); here expert is {_EXPERT}",
+    )
     add(
         "--engine",
         choices=("python", "fast"),
@@ -33,6 +39,7 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     rule_sets = _rule_sets(frontend, args)
     check_outputs([*reports.report_outputs(args), plot_output(args.plot)], args.rules or [])
     name, spec = split_label(args.bot)
+    spec = _EXPERT if spec.lower() == "expert" else spec
     if args.engine == "fast" and not _is_compiled(frontend, spec):
         raise CommandError("--engine fast takes random, heuristic, expert or expert:COUNT")
     with reports.playing(frontend):

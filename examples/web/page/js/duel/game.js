@@ -27,7 +27,7 @@ export default {
   presets: {
     half: { title: "Half defence", text: "Half of a defence is taken off each hit." },
     full: { title: "Full defence", text: "All of it is taken off: a slower game, which favours Gollum." },
-    balanced: { title: "Balanced rules", text: "More mana for the second player, and for the Wizard." },
+    balanced: { title: "Balanced rules", text: "Milder classes, and more mana for the second player." },
   },
   fields: [],
   newBoard: () => new DuelBoard(),
