@@ -65,6 +65,7 @@ class Kind(Struct):
     effects: Annotated[Cells[EffectList], EffectList.dtype, len(TRIGGERS)]
     price: int  # as in its `Appraisal`
     plain: int
+    sideways: int
     features: Annotated[Cells[int], np.int16, len(EFFECT_FEATURES)]  # its effects, as observed
 
 

@@ -26,7 +26,7 @@ from duelcreatures._kernels.board import (
 )
 from duelcreatures._kernels.traits import pack_traits
 from duelcreatures._players.appraisal import appraisals, class_rankings
-from duelcreatures._players.codes import KEYWORD, TO, CodedList, coded, keyword_bits
+from duelcreatures._players.codes import CodedList, coded, keyword_bits
 from duelcreatures._players.scoring import Appraisal
 from duelcreatures._rl.effect_columns import effect_numbers
 
@@ -38,7 +38,6 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
     designs, known = rules.card_list, appraisals(rules)
     costs = sorted({design.cost for design in designs.values()})
     keywords = keyword_bits({word for design in designs.values() for word in design.keywords})
-    aims = {e.to for card in known.values() for effects in card.effects for e in effects.items}
     bonuses = [_pack_bonus(rules, hero_class, costs) for hero_class in rules.class_bonuses]
     # Every other field is passed on, so one that a record lacks is an error and never ignored.
     fields = _fields(rules, "tiers", "cards") | {
@@ -48,7 +47,7 @@ def pack_rules(rules: Rules) -> NDArray[np.void]:
         "offered": bits_of(pack_class(rules, each) for each in rules.offered_classes),
         "class_count": len(rules.class_bonuses),
         "keywords": keywords,
-        "sideways": bool(keywords & KEYWORD.guard) or TO.neighbours in aims,
+        "sideways": any(kind.sideways for kind in known.values()),
         "own_cards": bool(rules.cards),
         "best_class": [
             _first_offered(rules, ranking) for ranking in class_rankings(rules).values()
@@ -92,6 +91,7 @@ def _pack_kind(design: CardKind, appraisal: Appraisal) -> NDArray[np.void]:
         effects=np.concatenate([*map(_pack_effects, appraisal.effects)]),
         price=appraisal.price,
         plain=appraisal.plain,
+        sideways=appraisal.sideways,
         features=effect_numbers(design),
     )
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from cardrules._fast import bits
-from cardrules._fast.bits import bit_count, highest_bit, lowest_bit
-from cardrules._fast.compiling import routine
+from cardrules._fast.bits import bit_count, highest_bit
+from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.network import compile_features
 from duelcreatures._kernels.board import (
     CHOOSE,
@@ -27,6 +27,11 @@ from duelcreatures._kernels.legality import choices
 from duelcreatures._players import scoring
 
 
+@kernel
+def lowest_bit(members: int) -> int:
+    return bits.lowest_bit(members)
+
+
 def quotient(number: int, divisor: int) -> int:
     return bits.quotient(number, divisor)
 
@@ -35,7 +40,7 @@ def class_effects(rules: Options, side: Side) -> EffectList:
     return bonus_of(rules, side).on_turn
 
 
-compile_features(scoring, quotient, damage, effects_of, class_effects)
+compile_features(scoring, lowest_bit, quotient, damage, effects_of, class_effects)
 _scoring: Any = scoring  # It takes records where Python gives it objects.
 
 
@@ -58,18 +63,19 @@ def heuristic_move(board: Board, rules: Options) -> int:
             if score > best_score:
                 best, best_score = HERO_ATTACK + lane, score
         return best
-    if not rules.sideways:  # Open lanes all score alike.
-        unopposed = empty & ~enemy.occupied
-        empty &= enemy.occupied | unopposed & -unopposed
+    unopposed = empty & ~enemy.occupied
+    distinct = empty & enemy.occupied | unopposed & -unopposed  # Open lanes all score alike.
     fatigue = (rules.hand_size + 1 - bit_count(own.hand | own.deck)) * rules.fatigue_damage
     while creatures and empty:
-        number, lanes = lowest_bit(creatures), empty
+        number = lowest_bit(creatures)
         creatures &= creatures - 1
         card, kind = own.army[number], kind_of(rules, own, number)
+        settled = 0 if kind.plain else _scoring.verdict(rules, own, enemy, card, fatigue)
+        lanes = empty if kind.sideways else distinct
         while lanes:
             lane = lowest_bit(lanes)
             lanes &= lanes - 1
-            score = _scoring.summon_score(rules, own, enemy, card, kind, lane, fatigue)
+            score = settled or _scoring.summon_score(rules, own, enemy, card, kind, lane, fatigue)
             if score > best_score:
                 best, best_score = SUMMON + number * CREATURE + lane, score
     return best

@@ -8,7 +8,7 @@ from duelcreatures._engine.card_list import CardKind
 from duelcreatures._engine.cards import HeroClass
 from duelcreatures._engine.designs import STATS, TRIGGERS, TierStats
 from duelcreatures._engine.rules import Rules
-from duelcreatures._players.codes import AT_HERO, coded, keyword_bits
+from duelcreatures._players.codes import AT_HERO, TO, coded, keyword_bits
 from duelcreatures._players.scoring import (
     Appraisal,
     Card,
@@ -30,7 +30,9 @@ def _appraisal(kind: CardKind, tier: TierStats) -> Appraisal:
     ours, usual = (2 * sum(row.attack + row.defence) + sum(row.health) for row in (kind, tier))
     effects = tuple([coded(getattr(kind, when)) for when in TRIGGERS])
     plain = not (kind.keywords or any(each.count for each in effects))
-    return Appraisal(round(tier.cost * (ours / usual) ** 0.6), plain, effects)
+    aims = [effect.to for each in effects for effect in each.items]
+    sideways = "guard" in kind.keywords or TO.neighbours in aims
+    return Appraisal(round(tier.cost * (ours / usual) ** 0.6), plain, sideways, effects)
 
 
 @lru_cache(maxsize=64)

@@ -18,6 +18,7 @@ from duelcreatures._players.scoring import (
     health_left,
     hero_attack_score,
     summon_score,
+    verdict,
 )
 
 _NO_CARD = Card(0, 0, 0)
@@ -48,7 +49,8 @@ def heuristic(view: views.View, actions: Sequence[Action], rng: random.Random) -
                 held = next(card for card in view.hand if card.id == action.card_id)
                 last_id, kind = held.id, known[held.kind]
                 card = _card(held, kind)
-            score = summon_score(rules, own, enemy, card, kind, action.lane, fatigue)
+                settled = 0 if kind.plain else verdict(rules, own, enemy, card, fatigue)
+            score = settled or summon_score(rules, own, enemy, card, kind, action.lane, fatigue)
         if score > best_score:
             best, best_score = action, score
     return best

@@ -1,7 +1,7 @@
 """What the heuristic makes of a summon or a hero attack.
 
 The kernels compile this very code and give it their own records, which have the fields of the
-classes here. They replace the last four functions. A point is a creature's unit of health.
+classes here. They replace the last five functions. A point is a creature's unit of health.
 """
 
 from collections.abc import Sequence
@@ -60,7 +60,15 @@ class Appraisal(NamedTuple):
 
     price: int  # what its stats are worth in mana
     plain: int  # 1 if it has no keyword and no effect
+    sideways: int  # 1 if it concerns the lanes beside it
     effects: tuple[CodedList, ...]  # by ON_SUMMON, ON_DEATH and ON_TURN
+
+
+def verdict(rules: Rules, own: Side, enemy: Side, card: Card, fatigue: int) -> int:
+    """WINS or HOLD if that is so in any lane, and else 0. Only a card that is not plain has one."""
+    if _wins_at_once(own, enemy, effects_of(rules, own, card, ON_SUMMON)):
+        return WINS
+    return HOLD if _may_kill_own_hero(rules, own, enemy, card, fatigue) else 0
 
 
 def summon_score(
@@ -74,10 +82,8 @@ def summon_score(
     else:
         worth, wins = EACH_TURN * threat(rules, card, enemy), False
     if not kind.plain:
-        if _wins_at_once(own, enemy, effects_of(rules, own, card, ON_SUMMON)):
-            return WINS
         worth += extra_worth(rules, own, enemy, card, lane)
-        if worth + _bulk(card) // 2 < 0 or _may_kill_own_hero(rules, own, enemy, card, fatigue):
+        if worth + _bulk(card) // 2 < 0:
             return HOLD
     if fatigue > 0 and (fatigue >= own.hero.health or worth <= EACH_TURN * rules.fatigue_damage):
         return HOLD
@@ -137,8 +143,9 @@ def extra_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) -> 
     worth = _keyword_worth(rules, own, enemy, card, lane) if card.keywords else 0
     for when in range(3):
         effects = effects_of(rules, own, card, when)
-        halves = 2 if when == ON_SUMMON else 1 if when == ON_DEATH else 2 * _TURNS
-        worth += effects_worth(rules, own, enemy, card, lane, effects) * halves // 2
+        if effects.count:
+            halves = 2 if when == ON_SUMMON else 1 if when == ON_DEATH else 2 * _TURNS
+            worth += effects_worth(rules, own, enemy, card, lane, effects) * halves // 2
     return worth
 
 
@@ -170,9 +177,10 @@ def _keyword_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) 
     if card.keywords & KEYWORD.lethal and blocked and hit:
         worth += target.health
     if card.keywords & KEYWORD.guard:
-        for each in range(rules.lanes):
-            if abs(each - lane) == 1 and (enemy.occupied & ~own.occupied) >> each & 1:
-                worth += EACH_TURN * threat(rules, enemy.lanes[each], own) // 2
+        beside = enemy.occupied & ~own.occupied & 5 << lane >> 1
+        while beside:
+            worth += EACH_TURN * threat(rules, enemy.lanes[lowest_bit(beside)], own) // 2
+            beside &= beside - 1
     return worth
 
 
@@ -190,11 +198,11 @@ def effects_worth(
         side, total, count = enemy if hostile else own, 0, 0
         if effect.to == TO.own_hero or effect.to == TO.enemy_hero:
             total = _change_worth(effect, side.hero, HERO_HEALTH)
-        for each in range(rules.lanes):
-            if lanes >> each & 1:
-                target = side.lanes[each] if hostile or each != lane else card
-                total += _change_worth(effect, target, 1)
-                count += 1
+            lanes = 0
+        while lanes:
+            each = lowest_bit(lanes)
+            total += _change_worth(effect, side.lanes[each] if hostile or each != lane else card, 1)
+            lanes, count = lanes & lanes - 1, count + 1
         if effect.to == TO.random_enemy:
             total //= max(1, count)
         worth += -total if hostile else total
@@ -252,10 +260,10 @@ def _backlash(rules: Rules, own: Side, enemy: Side) -> int:
 
 
 def _fielded_damage(rules: Rules, side: Side, when: int, to: int) -> int:
-    total = 0
-    for lane in range(rules.lanes):
-        if side.occupied >> lane & 1:
-            total += _hero_damage(effects_of(rules, side, side.lanes[lane], when), to)
+    total, lanes = 0, side.occupied
+    while lanes:
+        total += _hero_damage(effects_of(rules, side, side.lanes[lowest_bit(lanes)], when), to)
+        lanes &= lanes - 1
     return total
 
 
@@ -265,6 +273,10 @@ def _hero_damage(effects: CodedList, to: int) -> int:
         effect = effects.items[place]
         total += effect.amount * (effect.verb == VERB.damage and effect.to == to)
     return total
+
+
+def lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
 
 
 def quotient(number: int, divisor: int) -> int:

@@ -1,6 +1,8 @@
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import cardrules
 import duelcreatures as du
@@ -167,3 +169,13 @@ def test_it_chooses_an_own_class_by_what_that_does(row, chosen):
     cards = {"ogre": CardDesign(count=0, tier=Tier.GOLD, cost=3)}
     rules = du.Rules(cards=cards, class_bonuses={**du.Rules().class_bonuses, HeroClass("new"): row})
     assert (choice(du.new_game(rules)) == ChooseClass(HeroClass("new"))) == chosen
+
+
+@settings(max_examples=30)
+@given(du.strategies.rules(), st.integers(0, 2**32))
+def test_no_summon_or_hero_attack_of_its_own_loses_it_the_game(rules, seed):
+    state, rng = du.new_game(rules), random.Random(seed)
+    while (seat := state.to_move) is not None:
+        state = du.apply(state, action := choice(state), rng)
+        if state.result and isinstance(action, Summon | HeroAttack):
+            assert state.result.payoffs[seat] == 1
