@@ -21,7 +21,7 @@ class Autosave:
         self._is_torn = False
         self._trouble = ""
         self.is_wanted = slot.path is not None
-        """Whether someone has asked for the file. If not, it is only a safeguard."""
+        """Whether someone has asked for the file. If not, it goes once they name another."""
 
     def keep(self, *, waiting: bool) -> str:
         """Save any change. Returns what went wrong, unless that has been said before."""
@@ -67,10 +67,6 @@ class Autosave:
             except (EOFError, KeyboardInterrupt, OSError):
                 break
         return None
-
-    def discard(self) -> None:
-        if self._slot.path is not None:
-            self._slot.discard(self._slot.path)
 
     def _check_table(self) -> None:
         """An interrupt can land in the middle of a move. The last whole text is saved then."""

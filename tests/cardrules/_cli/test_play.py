@@ -36,7 +36,8 @@ def test_the_first_seat_wins_a_race_of_discards():
     ran = run(debtcycle, "play", "--rules", "race.toml", typed=["1", "discard", "play disc"])
     assert ran.words.count("You played Discard; discarded a debt.") == 3
     assert "You won, with no debt left." in ran.words
-    assert not save_of(debtcycle).exists()
+    assert f"debtcycle review {save_of(debtcycle)}" in ran.words
+    assert record_in(debtcycle, save_of(debtcycle)).result.winners == (0,)
 
 
 @pytest.mark.parametrize(("stop", "status"), [(EOFError, 0), (KeyboardInterrupt, 130), ("q", 0)])

@@ -83,13 +83,12 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
             if (session.changed or args.save is not None) and (path := save(error)) is not None:
                 warn(_how_to_resume(frontend, path, seats, args))
             raise
-        if not autosave.is_wanted:
-            autosave.discard()
-        elif args.save is not None or table.version != first_version:
+        if args.save is not None or table.version != first_version:
             if (path := save(None)) is None:
                 return 1
             again = command_line(frontend.game.name, "replay", file_argument(path))
-            say(f"Saved. To see the game again: {again}")
+            review = command_line(frontend.game.name, "review", file_argument(path))
+            say(f"Saved. To see the game again: {again}\nTo find your mistakes: {review}")
     return 0
 
 
