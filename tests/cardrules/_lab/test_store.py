@@ -189,6 +189,27 @@ def test_a_bot_that_hangs_goes_on_hanging_but_not_mended(stays_here, tmp_path, m
     assert league(lambda *_: time.sleep(300), 4).standings["mine"].forfeits == 4
 
 
+def test_a_change_that_shows_only_in_the_longest_game_is_refused(game, tmp_path):
+    class Tiring:
+        def __init__(self, after):
+            self.after, self.moves = after, 0
+
+        def __call__(self, view, actions, rng):
+            self.moves += 1
+            MOVES.append(self.moves)
+            place = rng.randrange(len(actions))
+            return actions[place - (self.moves > self.after)]
+
+    def league(after):
+        agents = {"mine": Tiring(after), "random": random_move}
+        run(agents, game.GAME, games=24, rules=game.Rules(), out=tmp_path)
+
+    MOVES.clear()
+    league(after=999)
+    with pytest.raises(ValueError, match="'mine' has changed"):
+        league(after=max(MOVES) - 1)
+
+
 def test_mending_a_rare_failure_is_a_change(tmp_path):
     def rare(view, actions, rng):
         return None if rng.random() < 0.005 else actions[0]

@@ -4,7 +4,6 @@ Each is shown a few of its stored games again, and must choose as it did. If it 
 asked more: one that disagrees even with itself does not repeat itself, and cannot be checked.
 """
 
-import itertools
 import random
 import re
 from collections import defaultdict
@@ -15,7 +14,7 @@ from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError, IllegalAction
 from cardrules._core.seeds import derive, stream
 from cardrules._lab.processes.pool import Deal, dealing
-from cardrules._lab.tournament.playing import OPENING_DEALS, Bout, Plan, Played, is_opening
+from cardrules._lab.tournament.playing import Bout, Plan, Played, is_opening
 from cardrules._lab.tournament.store import OtherTournament
 from cardrules._play.agent import (
     Forfeited,
@@ -28,7 +27,7 @@ from cardrules._play.agent import (
 )
 from cardrules._play.alarm import timed
 
-_GAMES = OPENING_DEALS
+_GAMES = 4
 _REPEATS = 2
 # A forfeit for one of these causes may not happen again, even to the same bot.
 _BY_CHANCE = re.compile("took longer than|used more than|was not ready|was killed|was stopped")
@@ -66,36 +65,42 @@ def unchecked_bots(
 
 
 def _questions(plan: Plan, bouts: Iterable[Bout]) -> dict[str, list[_Question]]:
-    """For each bot, games from different deals and seats, and the first in which it failed."""
-    terms, failures = plan.terms, dict[str, _Question]()
-    deals: dict[str, dict[int, list[_Question]]] = defaultdict(lambda: defaultdict(list))
+    """For each bot, a few of the opening games, and the first in which it failed."""
+    played, failures = defaultdict[str, list[_Question]](list), dict[str, _Question]()
     has_moves = False
     for number, bout in enumerate(bouts):
         has_moves = has_moves or (number == 0 and bout.games[0].moves is not None)
         for place, game in enumerate(bout.games):
             if has_moves and game.moves is None:
                 continue
-            for seat, name in enumerate(game.seating if is_opening(terms, number) else ()):
+            for seat, name in enumerate(game.seating if is_opening(plan.terms, number) else ()):
                 if game.decisions[seat] or any(each.seat == seat for each in game.forfeits):
-                    deal = deals[name][number // terms.schedule.bouts_per_deal]
-                    deal.append(_Question(number, place, game, seat))
+                    played[name].append(_Question(number, place, game, seat))
             for forfeit in game.forfeits:
                 if not _BY_CHANCE.search(forfeit.cause):
                     question = _Question(number, place, game, forfeit.seat)
                     failures.setdefault(game.seating[forfeit.seat], question)
-    chosen = {}
-    for name, own in deals.items():
-        ranked = [_best_first(deal, n % terms.rules.players) for n, deal in enumerate(own.values())]
-        in_turn = itertools.chain.from_iterable(itertools.zip_longest(*ranked))
-        chosen[name] = list(itertools.islice(filter(None, in_turn), _GAMES))
+    chosen = {name: _most_telling(plan, own) for name, own in played.items()}
     for name, failure in failures.items():
         if failure not in chosen.setdefault(name, []):
             chosen[name].append(failure)
     return chosen
 
 
-def _best_first(questions: list[_Question], seat: int) -> list[_Question]:
-    return sorted(questions, key=lambda q: (q.seat != seat, -q.game.decisions[q.seat]))
+def _most_telling(plan: Plan, questions: list[_Question]) -> list[_Question]:
+    """The longest games, from different deals and seats where there are enough.
+
+    A long game holds the most decisions, and the only ones that come late.
+    """
+    terms, chosen = plan.terms, list[_Question]()
+    while questions and len(chosen) < _GAMES:
+        deals, seats = {terms.deal_of(q.bout) for q in chosen}, {q.seat for q in chosen}
+        merits = [
+            (terms.deal_of(q.bout) not in deals, q.seat not in seats, q.game.decisions[q.seat])
+            for q in questions
+        ]
+        chosen.append(questions.pop(merits.index(max(merits))))
+    return chosen
 
 
 def _is_same(plan: Plan, name: str, questions: Sequence[_Question], is_inexact: bool) -> bool:

@@ -18,7 +18,7 @@ from cardrules._play.record import Record
 from cardrules._play.resigning import result_after
 
 # A folder keeps the moves of a run's first games, so that its bots can be asked about them again.
-OPENING_DEALS = 4
+_OPENING_DEALS = 16
 _MOST_OPENING_GAMES = 1000
 _MOST_MOVES = 1000
 
@@ -54,7 +54,7 @@ class Bout(NamedTuple):
 
 
 def is_opening(terms: AnyTerms, bout: int) -> bool:
-    is_early = bout < OPENING_DEALS * terms.schedule.bouts_per_deal
+    is_early = bout < _OPENING_DEALS * terms.schedule.bouts_per_deal
     return is_early and terms.game_number(bout, 0) <= _MOST_OPENING_GAMES
 
 
