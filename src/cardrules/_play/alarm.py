@@ -12,6 +12,7 @@ from cardrules._play.agent import Forfeited, Sitting, took_too_long
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_RINGS = 0.02
+_RINGS_TO_TIDY_UP = 25  # An agent that catches everything and goes on is then broken off again.
 _LONGEST_TIMER = 1e8
 
 
@@ -34,10 +35,10 @@ def within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
         started = perf_counter()  # The program was paused, for who knows how long.
 
     def on_alarm(*_: object) -> None:
-        nonlocal rings, is_armed
+        nonlocal rings
         rings = rings + 1 if perf_counter() - started > seconds else 0
         if is_armed and rings > 1:  # After a pause, the first ring is heard before `on_continue`.
-            is_armed = False
+            rings = -_RINGS_TO_TIDY_UP
             raise _Overtime
 
     handlers = {signal.SIGALRM: on_alarm, signal.SIGCONT: on_continue} if is_armed else {}

@@ -1,3 +1,4 @@
+import contextlib
 import csv
 import io
 import itertools
@@ -233,6 +234,19 @@ def test_one_bots_forfeits_leave_the_others_scores_to_their_play():
     assert found["heuristic"].interval[0] > found["passer"].interval[1]
 
 
+def test_a_bot_that_forfeits_finishes_behind_one_that_only_loses():
+    agents = {"crash": lambda *_: 1 / 0, "passer": lambda v, a, r: a[-1], "keen": heuristic}
+    deck = {card: 60 * (card is dc.Card.DISCARD) for card in dc.Card}  # So `keen` always wins.
+    report = run(agents, rules=dc.Rules(players=3, deck=deck), games=6, on_error="forfeit")
+    assert [(name, s.score) for name, s in report.standings.items()] == [
+        ("keen", 1),
+        ("passer", 0),
+        ("crash", 0),
+    ]
+    assert report.standings["crash"].against["passer"].mean == 0
+    assert report.ratings["crash"].mean < report.ratings["passer"].mean
+
+
 def test_a_bot_that_forfeits_a_game_wins_it_through_none_of_its_seats():
     def fails_in_seat_0(view, actions, rng):
         return heuristic(view, actions, rng) if view.seat else None
@@ -263,6 +277,15 @@ def test_play_breaks_off_a_slow_bot_and_in_a_thread_times_it_when_it_returns():
         in_thread = pool.submit(forfeit, sleeper(0.06)).result()
     assert forfeit(sleeper(300)) == in_thread == Forfeit(0, "took longer than 0.05 s")
     assert (signal.getsignal(signal.SIGALRM), signal.alarm(0)) == (signal.SIG_DFL, 0)
+
+
+def test_play_breaks_off_a_bot_that_catches_everything_and_goes_on():
+    def stubborn(view, actions, rng):
+        with contextlib.suppress(BaseException):
+            time.sleep(300)
+        time.sleep(300)
+
+    assert play(du.GAME, [stubborn, random_move], seed=1, move_seconds=0.01).forfeit.seat == 0
 
 
 def test_play_gives_a_move_its_time_afresh_after_a_pause():

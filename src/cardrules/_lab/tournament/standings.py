@@ -42,7 +42,9 @@ class Standings:
         standings = {name: ledger.standing() for name, ledger in self._ledgers.items()}
         ratings = self._ratings.fit()
         merit = {n: ratings[n].mean if by_rating else s.score for n, s in standings.items()}
-        order = sorted(standings, key=lambda n: (0, -merit[n]) if standings[n].games else (1, 0))
+        played = [name for name, standing in standings.items() if standing.games]
+        order = sorted(played, key=lambda n: (-merit[n], standings[n].forfeits))
+        order += [name for name in standings if name not in played]
         return {n: standings[n] for n in order}, {n: ratings[n] for n in order}
 
 
@@ -67,14 +69,15 @@ class _Ledger:
             self._games += 1
             if game.forfeits and (forfeit := game.forfeit_of(self._name)):
                 self._causes[self._grouped(forfeit.cause)] += 1
+            merits = _merits(game)
             for seat in seats:
-                own = game.payoffs[seat]
-                by_seat[seat].append(own)
+                own = merits[seat]
+                by_seat[seat].append(game.payoffs[seat])
                 self._decisions += game.decisions[seat]
                 self._seconds += game.seconds[seat]
-                for rival, payoff in zip(game.seating, game.payoffs, strict=True):
+                for rival, theirs in zip(game.seating, merits, strict=True):
                     if rival != self._name:
-                        against[rival].append(0.5 if own == payoff else float(own > payoff))
+                        against[rival].append(0.5 if own == theirs else float(own > theirs))
         _add(self._score, [payoff for payoffs in by_seat.values() for payoff in payoffs])
         for seat, payoffs in by_seat.items():
             _add(self._by_seat[seat], payoffs)
@@ -105,6 +108,15 @@ class _Ledger:
             seconds_per_move=self._seconds / max(1, self._decisions),
             forfeit_causes=dict(self._causes.most_common()),
         )
+
+
+def _merits(game: Played) -> Sequence[float]:
+    """The payoffs, but a bot that forfeited finishes behind one that only lost."""
+    if not game.forfeits:
+        return game.payoffs
+    failed = {game.seating[each.seat] for each in game.forfeits}
+    paid = zip(game.seating, game.payoffs, strict=True)
+    return [payoff or -(name in failed) for name, payoff in paid]
 
 
 def _add(tally: Tally, values: Sequence[float]) -> None:
