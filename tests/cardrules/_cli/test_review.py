@@ -43,6 +43,15 @@ def test_the_default_analyst_is_the_expert():
     assert re.search("reviewed by expert.*lost 100%", run(debtcycle, "review", "lost.json").words)
 
 
+def test_search_reviews_a_game_whose_armies_are_too_large_for_the_expert():
+    rules = duelcreatures.Rules(cards={"imp": duelcreatures.CardDesign(count=99)}, max_rounds=1)
+    table = Table(duelcreatures.GAME, start=duelcreatures.position(rules, hands=[["imp"], []]))
+    table.submit(0, duelcreatures.EndTurn())
+    table.save("s.json")
+    assert "reviewed by search" in run(duelcreatures, "review", "s.json").out
+    assert "up to 63" in run(duelcreatures, "review", "s.json", "--analyst", "expert").err
+
+
 @pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
 def test_a_plot_may_replace_an_earlier_plot_and_nothing_else(kind):
     missed_win(debtcycle)[0].save("lost.json")

@@ -1,12 +1,13 @@
 """The `review` subcommand: why a game was lost."""
 
+import contextlib
 import random
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from cardrules import Review, review
+from cardrules import InvalidRules, Review, review
 from cardrules._cli import options
 from cardrules._cli.bots import blame, make_agent
 from cardrules._cli.display.chart import chance_rows
@@ -40,7 +41,7 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     add(
         "--analyst",
         metavar="BOT",
-        help=f"a bot with estimate (default: {_ANALYST}; {_BARE_ANALYST} without the fast extra)",
+        help=f"a bot with estimate (default: {_ANALYST}; {_BARE_ANALYST} where that cannot run)",
     )
     add(
         "--worst",
@@ -62,8 +63,7 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     check_outputs([plot_output(args.plot)], [args.file, args.rules])
     seat = _open_seat(stored) if args.seat is None else args.seat
     with bots_print_to_stderr():
-        name, analyst = _analyst(frontend, args.analyst)
-        found = _reviewed(stored, name, analyst, seat, args.seed)
+        name, found = _reviewed(frontend, stored, args.analyst, seat, args.seed)
     names = [each.name for each in seats]
     status = 0
     if args.plot is not None:
@@ -108,26 +108,22 @@ def _open_seat(stored: StoredGame) -> int | None:
     return people[0]
 
 
-def _analyst(frontend: AnyFrontend, spec: str | None) -> tuple[str, Any]:
-    if spec is None:
-        try:
-            return _analyst(frontend, _ANALYST)
-        except MissingExtra:
-            return _analyst(frontend, _BARE_ANALYST)
-    analyst = make_agent(frontend, spec)
-    if not hasattr(analyst, "estimate"):
-        raise CommandError(f"{shown(spec)} has no estimate, so it cannot judge; try search")
-    return spec, analyst
-
-
 def _reviewed(
-    stored: StoredGame, name: str, analyst: Any, seat: int | None, seed: int
-) -> Review[Any, Any]:
+    frontend: AnyFrontend, stored: StoredGame, name: str | None, seat: int | None, seed: int
+) -> tuple[str, Review[Any, Any]]:
+    """The analyst's name, and what it found."""
+    if name is None:
+        with contextlib.suppress(MissingExtra, InvalidRules):  # Compiled code has its own limits.
+            return _reviewed(frontend, stored, _ANALYST, seat, seed)
+        name = _BARE_ANALYST
+    analyst: Any = make_agent(frontend, name)
+    if not hasattr(analyst, "estimate"):
+        raise CommandError(f"{shown(name)} has no estimate, so it cannot judge; try search")
     if is_terminal(sys.stderr):
-        warn("Reviewing...")
+        warn(f"Reviewing with {name}...")
     try:
-        return review(stored.record, analyst, seat=seat, seed=seed)
-    except KeyboardInterrupt:
+        return name, review(stored.record, analyst, seat=seat, seed=seed)
+    except (KeyboardInterrupt, InvalidRules):
         raise
     except BaseException as error:  # The analyst may be a user's, and may even call exit().
         raise CommandError(f"the analyst {name} failed: {blame(error)}") from None
