@@ -1,5 +1,6 @@
 """The battlefield, drawn with rich. The viewer's side is at the bottom."""
 
+import attrs
 from rich import box
 from rich.console import Group, RenderableType
 from rich.panel import Panel
@@ -30,12 +31,12 @@ def draw(scene: Scene[View, Action], width: int, ascii_only: bool) -> Renderable
     near = view.seat or 0
     parts: list[RenderableType] = [
         banner("The Duel of Creatures", f"attack/defence/health   Round {view.round}"),
-        _hero(scene, 1 - near, ascii_only),
+        _hero(scene, 1 - near, width, ascii_only),
         *(
             _lanes(view, part, width)
             for part in _rows(view.rules.lanes, (width - 1) // _LANE_WIDTH)
         ),
-        _hero(scene, near, ascii_only),
+        _hero(scene, near, width, ascii_only),
     ]
     if scene.result is None and view.hand and view.rules.cards:
         parts.append(_hand_with_texts(scene))
@@ -64,18 +65,10 @@ def _classes(view: View) -> Panel:
     return Panel(Listing(rows, _CLASS_ROWS), box=box.ROUNDED)
 
 
-def _hero(scene: Scene[View, Action], seat: int, ascii_only: bool) -> Table:
+def _hero(scene: Scene[View, Action], seat: int, width: int, ascii_only: bool) -> Table:
+    """One line. If it is too long, the meter goes, and then a computer's level."""
     view, side = scene.view, scene.view.sides[seat]
     hero, cost = side.hero, view.rules.hero_attack_cost
-    who = Text.assemble(
-        ("> " if seat == view.to_move and scene.result is None else "  ", "bold"),
-        name_tag(scene.seats[seat]),
-        " ",
-        clipped(view.rules.title(side.hero_class or ""), _CLASS_TITLE),
-        f" {hero.attack}/{hero.defence}/",
-        (f"{hero.health} ", "bold"),
-        _health_meter(view, side, ascii_only),
-    )
     purse = Text.assemble(
         standing_tag(scene, seat),
         "  " if scene.standing(seat) else "",
@@ -85,10 +78,20 @@ def _hero(scene: Scene[View, Action], seat: int, ascii_only: bool) -> Table:
     )
     if seat == view.to_move == view.seat and scene.result is None:
         purse = Text.assemble((f"mana {view.mana}", "bold bright_blue"), "  ", purse)
+    mark = Text("> " if seat == view.to_move and scene.result is None else "  ", "bold")
+    title = clipped(view.rules.title(side.hero_class or ""), _CLASS_TITLE)
+    stats = Text.assemble(f" {hero.attack}/{hero.defence}/", (str(hero.health), "bold"))
+    room, player = width - stats.cell_len - purse.cell_len - 1, scene.seats[seat]
+    who = Text.assemble(mark, name_tag(player), " ", title)
+    if who.cell_len + _METER_CELLS < room:
+        stats = Text.assemble(stats, " ", _health_meter(view, side, ascii_only))
+    elif who.cell_len > room:
+        who = Text.assemble(mark, name_tag(attrs.evolve(player, level=None)), " ", title)
+        who.truncate(max(room, _CLASS_TITLE), overflow="ellipsis")
     line = Table.grid(expand=True, padding=(0, 1))
     line.add_column(no_wrap=False)
     line.add_column(justify="right", no_wrap=True)
-    line.add_row(who, purse)
+    line.add_row(who + stats, purse)
     return line
 
 

@@ -146,6 +146,14 @@ def test_the_outlook_tells_whose_creatures_die_and_whose_hero_is_hit():
     assert "Ending the turn will kill lane 0; cost you lanes 0, 1; hit your hero for 1." in words
 
 
+def test_the_outlook_says_when_chance_cuts_it_short():
+    bomb = du.CardDesign(count=1, on_death=[du.Effect(damage=99, to="random_enemy")])
+    lanes = [dict.fromkeys((0, 1), ("gold", 9, 5, 30)), {0: ("bomb", 1, 1, 1)}]
+    start = du.position(du.Rules(cards={"bomb": bomb}), hands=[["bronze"], []], lanes=lanes)
+    Table(du.GAME, start=start).save("s")
+    assert "will kill lane 0; then chance decides." in run(du, "play", "--resume", "s").words
+
+
 def test_the_outlook_calls_no_harmless_hit_a_wound():
     rules = du.Rules(min_damage=0, defence_percent=1000)
     lanes = [dict.fromkeys((0, 1), du.Tier.BRONZE), {0: du.Tier.GOLD}]

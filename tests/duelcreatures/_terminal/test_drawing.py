@@ -42,6 +42,6 @@ def test_a_full_hand_and_long_names_lose_no_number():
     state = position(hands=[[Tier.SILVER] * 6] * 2, hero_mana=[12, 12], round=20)
     lines = board_of(duelcreatures, state, 1, ["Twelve chars", "Twelve again"], "heuristic")
     text = "\n".join(lines)
-    assert len(lines) <= 15
+    assert len(lines) == len(board_of(duelcreatures, state, 1, ["A", "B"]))
     assert len(re.findall(r"\d\d Silver", text)) == 6
     assert text.count("15/11/51") == text.count("hero mana 12/10") == 2
