@@ -14,8 +14,9 @@ _PUNCTUATION = r"[\s!-/:-@\[-^`{-~]+"
 
 
 def folded(name: str) -> str:
-    """`name` without what spellings differ in: case, spaces, punctuation and "defense"."""
-    return "".join(filter(str.isalnum, name.casefold())).replace("defense", "defence")
+    """`name` without what spellings differ in: case, spaces, punctuation and American forms."""
+    letters = "".join(filter(str.isalnum, name.casefold()))
+    return letters.replace("defense", "defence").replace("neighbor", "neighbour")
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:

@@ -63,7 +63,10 @@ def test_a_file_gives_the_rules_that_python_gives(read):
     [
         ("[cards.wall]", "[Cards.Wall]"),
         ('["guard", "defender"]', "[Defender, Guard]"),
+        ('["guard", "defender"]', '"guard, defender"'),
         ('["drain"]', "drain"),
+        ('{ damage = 3, to = "enemies" }', '{\n  damage = 3,  # Ouch.\n  to = "enemies",\n}'),
+        ("[20, 24]", '"20 to 24"'),
         ('[{ damage = 3, to = "enemies" }]', "{ Damage = 3, to = Enemies }"),
         ('[{ damage = 3, to = "enemies" }]', '[\n  { damage = 3, to = "enemies" },\n]'),
         (
@@ -78,6 +81,11 @@ def test_a_file_gives_the_rules_that_python_gives(read):
 )
 def test_a_card_list_reads_the_same_however_it_was_typed(read, clean, typed):
     assert read(du, NECROMANCER.replace(clean, typed)) == read(du, NECROMANCER)
+
+
+def test_neighbours_may_be_spelled_the_american_way(read):
+    rules = read(du, NECROMANCER.replace("enemies", "neighbors"))
+    assert rules.cards["vampire"].on_death[0].to == "neighbours"
 
 
 def test_a_class_may_be_named_above_its_row_or_in_the_base(read):

@@ -33,7 +33,7 @@ from cardrules._formats.rules_file.syntax import parse, plain_text
 _HEADER = ("game", "format", "type")
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"\s*[+-]?[0-9]{1,18}\s*")
-_RANGE = re.compile(r"\s*([0-9]+) ?- ?([0-9]+)\s*")
+_RANGE = re.compile(r"\s*([0-9]+) ?(?:-|to) ?([0-9]+)\s*")
 
 
 def load_rules(game: Game[R, Any, Any, Any, Any], path: FilePath, *, base: R | None = None) -> R:
@@ -164,7 +164,8 @@ class _Merger:
             elif type(_integer(given)) is int:  # One number is a range.
                 given = [given, given]
         if kinds[-1] is Ellipsis:
-            given = [given] if isinstance(given, str | dict) else given
+            if isinstance(given, str | dict):
+                given = [given] if isinstance(given, dict) else re.split(r",\s*", given)
             kinds = kinds[:1] * (len(given) if isinstance(given, list) else 0)
         if not isinstance(given, list) or len(given) != len(kinds):
             return given

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 import unicodedata
 from decimal import Decimal
 from itertools import accumulate, pairwise
@@ -107,10 +106,12 @@ def _rounds_to_whole(fraction: str) -> bool:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
+    import tomli  # Unlike tomllib before Python 3.15, it lets a { } span lines or end in a comma.
+
     _check_nesting(re.sub(_STRING_OR_COMMENT, "", text))
     try:
-        return tomllib.loads(_quote_bare_words(text))
-    except tomllib.TOMLDecodeError as error:
+        return tomli.loads(_quote_bare_words(text))
+    except tomli.TOMLDecodeError as error:
         raise FormatError(_explain(str(error), text)) from None
     except RecursionError:  # Brackets that hid from the check in a multi-line string.
         raise _too_deep() from None
@@ -124,7 +125,7 @@ def _quote_bare_words(text: str) -> str:
 
 
 def _check_nesting(bare: str) -> None:
-    # tomllib recurses on brackets, and takes quadratic time over a dotted key.
+    # tomli recurses on brackets, and takes quadratic time over a dotted key.
     depths = accumulate(1 if mark in "[{" else -1 for mark in re.findall(r"[\[\]{}]", bare))
     dots = (key.count(".") for key in re.split(r"[\n=,]", bare))
     if any(depth > MAX_DEPTH for depth in (*depths, *dots)):
@@ -136,7 +137,7 @@ def _too_deep() -> FormatError:
 
 
 def _explain(message: str, text: str) -> str:
-    """Quotes the line in place of tomllib's column, which the added quotes have moved."""
+    """Quotes the line in place of tomli's column, which the added quotes have moved."""
     problem, _, place = message.rpartition(" (at ")
     found = re.match(r"line (\d+)", place)
     lines = text.rstrip().split("\n")
