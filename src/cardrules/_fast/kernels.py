@@ -70,6 +70,9 @@ class Kernels(Protocol):
     def action_index(self, board: Any, rules: Any, move: int, /) -> int:
         """A legal move's index in the encoding."""
 
+    def public_index(self, rules: Any, index: int, /) -> int:
+        """As much of an action's index as the other seats may know."""
+
     def move_at(self, board: Any, rules: Any, index: int, /) -> int:
         """The legal move of an open game at any `index`, or NO_MOVE if there is none."""
 

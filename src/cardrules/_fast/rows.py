@@ -170,10 +170,18 @@ def judge_rows(
 
 
 @template
-def recall_rows(histories: Cells[History], seats: Cells[int], actions: Cells[int]) -> None:
+def recall_rows(
+    histories: Cells[History],
+    rules: AnyOptions,
+    viewers: Cells[int],
+    seats: Cells[int],
+    actions: Cells[int],
+) -> None:
+    """Writes over -1s."""
     for row in range(len(histories)):
         history = histories[row]
-        for age in range(REMEMBERED):
-            place, known = (history.count - 1 - age) % REMEMBERED, age < history.count
-            seats[row, age] = history.seats[place] if known else NOBODY
-            actions[row, age] = history.actions[place] if known else NO_MOVE
+        for age in range(min(history.count, REMEMBERED)):
+            place = (history.count - 1 - age) % REMEMBERED
+            seat, action = history.seats[place], history.actions[place]
+            seats[row, age] = seat
+            actions[row, age] = action if seat == viewers[row] else game.public_index(rules, action)

@@ -151,14 +151,19 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             judge(self._boards, self._options, seats, self._kernels.weights(), work, chances)
         return chances if seat is None else chances[:, 0]
 
-    def last_actions(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def last_actions(
+        self, seat: ArrayLike | None = None
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The seats and the action numbers of the last 32 moves of each row's game, newest first.
 
         Forced moves and those of the policies are among them. Before a game's first come -1s.
+        They tell only what `seat` may know, which by default is the seat to move.
         """
-        seats, actions = np.empty((2, len(self), loops.REMEMBERED), np.int64)
+        seats, actions = np.full((2, len(self), loops.REMEMBERED), -1, np.int64)
+        recall = entry(loops.recall_rows, self._kernels)
         with self._lock:
-            entry(loops.recall_rows, self._kernels)(self._histories, seats, actions)
+            viewers = self._seats_asked(self._boards["to_move"] if seat is None else seat)
+            recall(self._histories, self._options, viewers.ravel(), seats, actions)
         return seats, actions
 
     def policy_actions(self, name: PolicyName | BaseExpert[V, A]) -> NDArray[np.int64]:

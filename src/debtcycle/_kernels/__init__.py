@@ -3,7 +3,7 @@
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from debtcycle._kernels.board import Board, Options
 from debtcycle._kernels.chances import chance_of, judge, weights
-from debtcycle._kernels.encoding import action_index, move_at, observe
+from debtcycle._kernels.encoding import action_index, move_at, observe, public_index
 from debtcycle._kernels.legality import MOST_MOVES, list_moves, random_move
 from debtcycle._kernels.notes import note
 from debtcycle._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
@@ -35,6 +35,7 @@ __all__ = [
     "pack_rules",
     "pack_state",
     "payoff",
+    "public_index",
     "random_move",
     "redeal",
     "stand_in",

@@ -37,6 +37,11 @@ def action_index(board: Board, rules: Options, move: int) -> int:
 
 
 @kernel
+def public_index(rules: Options, index: int) -> int:
+    return index
+
+
+@kernel
 def move_at(board: Board, rules: Options, index: int) -> int:
     move = PASS if index == rules.kind_count else index
     known = 0 <= index <= rules.kind_count

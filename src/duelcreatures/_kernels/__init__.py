@@ -2,7 +2,7 @@
 
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from duelcreatures._kernels.board import Board, Options
-from duelcreatures._kernels.encoding import action_index, move_at, observe
+from duelcreatures._kernels.encoding import action_index, move_at, observe, public_index
 from duelcreatures._kernels.judging import chance_of, judge, judge_move, weights
 from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
 from duelcreatures._kernels.lines import make_move_with, position_key
@@ -35,6 +35,7 @@ __all__ = [
     "pack_state",
     "payoff",
     "position_key",
+    "public_index",
     "random_move",
     "redeal",
     "stand_in",

@@ -106,6 +106,15 @@ def action_index(board: Board, rules: Options, move: int) -> int:
 
 
 @kernel
+def public_index(rules: Options, index: int) -> int:
+    """A summon's place in the hand would tell of the other cards, so it counts as the first."""
+    summon = index - rules.class_count
+    if 0 <= summon < rules.hand_size * rules.lanes:
+        return rules.class_count + summon % rules.lanes
+    return index
+
+
+@kernel
 def move_at(board: Board, rules: Options, index: int) -> int:
     first_attack = rules.class_count + rules.hand_size * rules.lanes
     end_turn = first_attack + rules.lanes + 1

@@ -50,8 +50,10 @@ def test_a_batch_shows_the_encoding_of_the_games_that_apply_plays(game, play_for
     for _ in range(100):
         view, seat = game.view(state, state.to_move), whim.integers(rules.players)
         assert np.array_equal(env.observations(seat)[1], encoding.observe(game.view(state, seat)))
-        seats, last = env.last_actions()
-        assert list(zip(seats[1], last[1], strict=True)) == (history + [(-1, -1)] * 32)[:32]
+        seats, last = env.last_actions(seat)
+        assert seats[1].tolist() == ([mover for mover, _ in history] + [-1] * 32)[:32]
+        own = [index for mover, index in history[:32] if mover == seat]
+        assert last[1, seats[1] == seat].tolist() == own
         assert env.get_state(1) == state
         assert batch.to_move[1] == state.to_move
         assert np.array_equal(batch.observations[1], encoding.observe(view))
@@ -227,6 +229,21 @@ def test_the_last_actions_show_a_policys_moves_and_start_afresh_with_a_new_state
     assert actions[:, :2].tolist() == [[env.encoding.index(view, opening), -1]] * 3
     env.set_state(1, env.get_state(0))
     assert env.last_actions()[0][:, 0].tolist() == [0, -1, 0]
+
+
+def test_a_rivals_summon_tells_nothing_of_the_rest_of_its_hand():
+    silver, gold, bronze = (duelcreatures.Tier[name] for name in ("SILVER", "GOLD", "BRONZE"))
+    env, summons = duelcreatures.fast.VectorEnv(2, seed=0), []
+    for row, hand in enumerate([[silver, gold], [bronze, silver]]):
+        state = duelcreatures.position(round=1, hands=[hand, [bronze]])
+        view = duelcreatures.view(state, 0)
+        [card] = [card for card in view.hand if card.tier is silver]
+        env.set_state(row, state)
+        summons.append(env.encoding.index(view, duelcreatures.Summon(card.id, 3)))
+    assert summons[0] != summons[1]
+    assert env.step(summons).to_move.tolist() == [1, 1]  # Its mana is spent, so its turn ends.
+    assert env.last_actions(0)[1][:, 1].tolist() == summons
+    assert env.last_actions()[1][:, 1].tolist() == [summons[0]] * 2
 
 
 def test_every_seat_of_every_row_has_the_win_chance_of_its_view(game):
