@@ -100,7 +100,7 @@ def _most_telling(plan: Plan, questions: list[_Question]) -> list[_Question]:
             for q in questions
         ]
         chosen.append(questions.pop(merits.index(max(merits))))
-    return chosen
+    return sorted(chosen)  # One process can then play them all.
 
 
 def _is_same(plan: Plan, name: str, questions: Sequence[_Question], is_inexact: bool) -> bool:
