@@ -56,6 +56,17 @@ def heuristic(view: views.View, actions: Sequence[Action], rng: random.Random) -
     return best
 
 
+def would_hurt(view: views.View, summon: Summon) -> bool:
+    """Whether the card's later effects would cost its owner more than it brings."""
+    rules, held = view.rules, next(card for card in view.hand if card.id == summon.card_id)
+    if not (rules.card_list[held.kind].on_death or rules.card_list[held.kind].on_turn):
+        return False
+    known = appraisals(rules)
+    own, enemy, kind = _side(view.own, known), _side(view.enemy, known), known[held.kind]
+    weighed = rules, own, enemy, _card(held, kind)
+    return (verdict(*weighed, 0) or summon_score(*weighed, kind, summon.lane, 0)) == HOLD
+
+
 def _side(side: views.Side, known: dict[str, Appraisal]) -> Side:
     assert side.hero_class is not None
     lanes, occupied, ready = [_NO_CARD] * len(side.lanes), 0, 0

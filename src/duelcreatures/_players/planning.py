@@ -19,8 +19,10 @@ from duelcreatures._engine.step import apply
 from duelcreatures._engine.views import View
 from duelcreatures._engine.views import view as view_of
 from duelcreatures._players.chances import class_chances, judge
+from duelcreatures._players.heuristic import would_hurt
 
 _MOST_TRIALS = 5  # of one move that is left to chance
+_HOPELESS = 0.05
 
 
 class _Outcome(NamedTuple):
@@ -114,7 +116,19 @@ class _Planner:
         first = _Trial(0, action, self._rng)
         ends = [apply(state, action, first)]
         ends += [apply(state, action, _Trial(n, action, self._rng)) for n in range(1, first.trials)]
-        return [self._outcome(state, end) for end in ends]
+        step = [self._outcome(state, end) for end in ends]
+        if isinstance(action, Summon) and state.rules.cards:
+            is_harmful = would_hurt(view_of(state, self._seat), action)
+            return self._distrusted(state, step) if is_harmful else step
+        return step
+
+    def _distrusted(self, before: State, step: _Step) -> _Step:
+        """The network makes light of harm to come, so such a card must win, or be a last hope."""
+        holding = _guess(self._step(before, EndTurn()))
+        if holding < _HOPELESS:
+            return step
+        ended = (f if state is None else _guess(self._step(state, EndTurn())) for f, state in step)
+        return [_Outcome(f if f == 1 else min(f, holding - _HOPELESS), None) for f in ended]
 
     def _outcome(self, before: State, state: State) -> _Outcome:
         if state.result is not None:

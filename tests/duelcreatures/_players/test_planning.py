@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 import cardrules
 import duelcreatures as du
 from cardrules._search import budget
@@ -55,6 +57,27 @@ def ambush(effect, **position):
     )
     heroes = Hero(15, 11, 51), Hero(15, 11, 5)
     return du.position(rules, heroes=heroes, hands=(["trick"], []), **position)
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        {"on_death": [du.Effect(damage=1000, to="own_hero")]},
+        {"on_turn": [du.Effect(damage=99, to="allies")]},
+        {"on_turn": [du.Effect(attack=9, to="enemies")]},
+    ],
+)
+def test_a_card_that_would_hurt_later_is_held_unless_it_wins(harm):
+    card = du.CardDesign(count=1, cost=1, attack=12, health=30, keywords=["charge"], **harm)
+
+    def choice(enemy_health):
+        heroes = Hero(15, 11, 51), Hero(15, 11, enemy_health)
+        lanes = dict.fromkeys((0, 1), Tier.GOLD), dict.fromkeys((0, 1, 2), Tier.GOLD)
+        rules = du.Rules(cards={"trap": card}, starting_mana=1)
+        state = du.position(rules, heroes=heroes, hands=(["trap"], []), lanes=lanes)
+        return type(next(iter(estimate(state))))
+
+    assert (choice(51), choice(3)) == (du.EndTurn, Summon)
 
 
 def test_a_random_target_is_planned_at_its_odds(monkeypatch):
