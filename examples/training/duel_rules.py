@@ -117,8 +117,9 @@ def _effect(rng, trigger, barred=()):
     size = rng.choice((0.5, 1, 1, 1, 2, 3)) * (0.45 if trigger == "on_turn" else 1)
     if verb not in (*STATS, "damage"):
         return du.Effect(**{verb: max(1, round(size * rng.uniform(1, 3 + 2 * (verb != "draw"))))})
+    size *= 8 if rng.random() < 0.03 else 1
     harms = verb == "damage" or (verb != "health" and rng.random() < 0.35)
-    aims_at_enemy = harms != (rng.random() < 0.12)
+    aims_at_enemy = harms != (rng.random() < 0.15)
     to = rng.choice([t for t in TARGETS if (t in _HOSTILE) == aims_at_enemy and t not in barred])
     size *= (0.6 if to in _MANY else 1) * (1 if verb in ("damage", "health") else 0.45)
     amount = max(1, round(size * rng.uniform(2, 8)))

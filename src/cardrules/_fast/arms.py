@@ -41,7 +41,6 @@ class Progress(Struct):
     spent: int  # 0 starts the search afresh
     finished: int
     solved: int  # 1 once it has looked for a forced win
-    won: int  # and if it found one
     arm_count: int
     live: int  # The first `live` arms are still searched; the rest are in order of merit.
     place: int  # the next arm to be played in this world
@@ -68,7 +67,7 @@ def set_arms(
             arm.payoff = arm.score = arm.figure = 0.0
             count += 1
     search.arm_count = search.live = count
-    search.place = search.finished = search.solved = search.won = 0
+    search.place = search.finished = search.solved = 0
 
 
 @template

@@ -28,7 +28,7 @@ from cardrules._search.endings import solved_figures
 from cardrules._search.figures import in_order
 
 _DEFAULT_PLAYOUTS = 1_000
-_DEFAULT_POSITIONS = 3_000
+_DEFAULT_POSITIONS = 2_000
 _UNLIMITED = 2**62
 # The search comes up for air this often, to read the clock and to let Ctrl-C in.
 _SLICES = 20

@@ -44,6 +44,7 @@ _DOUBT = 0.3  # An arm is dropped once it trails by this, over the root of its p
 _FIRST_WORLD = 0.4  # the most of the budget that it may use
 _FEWEST_PLAYOUTS = 3
 _PLAYOUT = 100  # about how many positions one judges
+_LONGEST_PLAYOUT = 1_500  # positions; on a huge table it is broken off, to keep to the clock
 _NEARLY_CERTAIN = 0.15
 _DECIDED = 0.005
 _LAST_HOPE = 16  # playouts in which to look for a way out of a lost game
@@ -75,7 +76,7 @@ def look_ahead(
             arm = arms[place]
             arm.guess = game.judge_move(boards[WORLD], rules, arm.move, weights, work)
         _narrow(search, arms, 0.0)
-    positions = min(search.budget, _MOST_FOR_SOLVER)
+    positions, won = min(search.budget, _MOST_FOR_SOLVER), -1
     if time_used:
         positions = min(positions, int(search.spent / time_used))
     while work.judged < min(pause_at, search.budget):
@@ -88,10 +89,8 @@ def look_ahead(
             is_late = search.finished or max(time_used, work.judged / search.budget) > _SOLVE_AT
             if is_late and not search.solved and _is_an_ending(search, arms):
                 search.solved = 1
-                found = forced_win(solver, search, arms, boards, rules, replies, _MOVES * positions)
-                if found >= 0:
-                    swap(search, arms, 0, found)
-                    search.finished = search.won = 1
+                won = forced_win(solver, search, arms, boards, rules, replies, _MOVES * positions)
+                search.finished |= won >= 0
             if search.finished:
                 break
             deal_world(search, boards, rules)
@@ -106,6 +105,9 @@ def look_ahead(
     search.spent = max(1, work.judged)
     search.finished |= search.spent >= search.budget
     _set_figures(search, arms)
+    if won >= 0:  # The worlds are only a sample, so it is not quite certain.
+        arms[won].figure = max(arms[won].figure, 1 - 2 * _DECIDED)
+        swap(search, arms, 0, won)
 
 
 @template
@@ -121,11 +123,11 @@ def play_on(
     """Each seat makes the moves that the network likes best from its own view."""
     board, move, chance = copy_of(world), arm.move, arm.guess
     seat, turns, unspent = board.to_move, 0, 1.0
-    depth, share = _horizon(arm.playouts)
+    (depth, share), limit = _horizon(arm.playouts), work.judged + _LONGEST_PLAYOUT
     while True:
         mover = board.to_move
         game.make_move_with(board, rules, move, luck)
-        if board.to_move != mover:
+        if board.to_move != mover or work.judged > limit:
             value = chance if mover == seat else 1 - chance
             if board.to_move == NOBODY:
                 value = game.payoff(board, rules, seat)
@@ -133,7 +135,7 @@ def play_on(
                 arm.losses += value == 0
             arm.turn_end = arm.turn_end if turns else value
             turns += 1
-            last = turns == depth or board.to_move == NOBODY
+            last = turns == depth or board.to_move == NOBODY or work.judged > limit
             arm.payoff += unspent * value * (1.0 if last else share)
             unspent *= 1 - share
             if last:
@@ -227,5 +229,3 @@ def _set_figures(search: Progress, arms: Cells[Arm]) -> None:
                 arm.figure = 1.0
             if arm.losses == arm.playouts and arm.score < _NEARLY_CERTAIN:
                 arm.figure = 0.0
-    if search.won:  # The worlds are only a sample, so it is not quite certain.
-        arms[0].figure = max(arms[0].figure, 1 - 2 * _DECIDED)

@@ -18,7 +18,7 @@ class Expert(BaseExpert[View, Action]):
     """An agent that plays the network's best moves on for a few turns, in sampled worlds.
 
     `iterations` counts the positions that it may judge for a move, and makes it repeatable. With
-    `seconds` as well, the first to run out stops the search. With neither, it judges 3,000.
+    `seconds` as well, the first to run out stops the search. With neither, it judges 2,000.
     """
 
     __slots__ = ()

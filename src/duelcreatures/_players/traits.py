@@ -94,7 +94,7 @@ def _hero_health(rules: Rules) -> float:
 
 def _impact(*lists: tuple[Iterable[Effect], float]) -> _Impact:
     """The sum of these lists of effects, each with its weight."""
-    impact = dict.fromkeys(_IMPACTS, 0.0)
+    impact: _Impact = dict.fromkeys(_IMPACTS, 0.0)
     for effects, weight in lists:
         for effect in effects:
             verb, sign = _LIKE_VERBS.get(effect.verb, (effect.verb, 1))

@@ -79,6 +79,19 @@ def test_it_looks_at_the_clock_between_the_playouts_of_one_world(monkeypatch):
     assert done == [1]
 
 
+def test_on_a_huge_table_one_playout_does_not_outlast_the_budget_by_far():
+    rules = duelcreatures.Rules(
+        cards={"wall": duelcreatures.CardDesign(count=40, cost=0, keywords=["guard"])},
+        lanes=32,
+        hand_size=30,
+    )
+    state = duelcreatures.position(rules, hands=[["wall"] * 30, []])
+    thinker = expert_module._Thinker(duelcreatures._kernels, rules)
+    thinker.start(duelcreatures._kernels.pack_state(state)[0], None, 0, 500)
+    thinker.think(0.0, float("inf"))
+    assert thinker._search["spent"] < 5_000  # Its eight turns would take over 100,000.
+
+
 def test_it_ends_its_search_when_every_move_loses_at_once():
     state = duelcreatures.position(
         round=4,
