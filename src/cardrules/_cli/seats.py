@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cardrules._cli.frontend import CommandError, Seat
-from cardrules._core.checks import shown
-from cardrules._core.wording import printable
+from cardrules._core.checks import printable, shown
 
 LONGEST_NAME = 12
 

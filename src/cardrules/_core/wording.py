@@ -5,7 +5,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import attrs
 
-from cardrules._core.checks import printable as printable
+from cardrules._core.checks import printable
 from cardrules._core.leaving import Forfeit, Resignation, Stoppage
 from cardrules._core.moves import Move, Step
 from cardrules._core.result import Result

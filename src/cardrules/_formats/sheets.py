@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cardrules._core.wording import printable
+from cardrules._core.checks import printable
 
 
 class Sheet(NamedTuple):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from cardrules._core.wording import printable
+from cardrules._core.checks import printable
 from cardrules._formats.converter import unstructure
 from cardrules._formats.game import AnyGame
 from cardrules._formats.header import header

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from cardrules._core.wording import printable
+from cardrules._core.checks import printable
 from cardrules._lab.statistics import Estimate
 
 

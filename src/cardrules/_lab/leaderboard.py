@@ -4,7 +4,7 @@ import math
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from cardrules._core.wording import printable
+from cardrules._core.checks import printable
 from cardrules._formats.sheets import Sheet, as_text, width
 from cardrules._lab.exports import with_interval
 from cardrules._lab.standing import Standing

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 
+from cardrules._core.checks import printable
 from cardrules._core.extras import needs_extra
-from cardrules._core.wording import printable
 from cardrules._lab.sections import VERSUS, Figures, Section
 
 with needs_extra("lab", "Plotting"):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import attrs
 
+from cardrules._core.checks import printable
 from cardrules._core.extras import needs_extra
-from cardrules._core.wording import printable
 
 with needs_extra("lab", "Plotting"):
     from matplotlib.figure import Figure

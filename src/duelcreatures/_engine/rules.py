@@ -6,7 +6,7 @@ from typing import final
 import attrs
 
 from cardrules._core.card_lists import check_names, own_cards
-from cardrules._core.checks import instance, settle, sized
+from cardrules._core.checks import instance, settle, sized, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.named import is_own
 from cardrules._core.reprs import changed_fields_repr
@@ -110,7 +110,7 @@ class Rules(CardList):
         self._list_armies(bonuses)
         settle(
             self,
-            hand_size=(1, min(sum(army.values()) for army in self._armies.values())),
+            hand_size=(1, self.army_size),
             lanes=(1, MAX_LANES),
             starting_mana=(0, MAX_MANA),
             mana_growth_rounds=(1, MAX_ROUNDS),
@@ -124,6 +124,7 @@ class Rules(CardList):
         )
         self._check_classes()
         for hero_class, bonus in bonuses.items():
+            self._check_hand_fits(hero_class)
             self._check_lowest_rolls("hero", "hero", self.hero, hero_class)
             for name in self.card_list if bonus.deck is None else self.army(hero_class):
                 field = f"{'cards' if name in self.cards else 'tiers'}.{name}"
@@ -138,6 +139,14 @@ class Rules(CardList):
                 known = [each.name.lower() for each in self.class_bonuses]
                 raise InvalidRules(f"classes[{seat}]", no_such("class", given.name.lower(), known))
 
+    def _check_hand_fits(self, hero_class: HeroClass) -> None:
+        """DU15: `hand_size` is at most the smallest army."""
+        size = sum(self.army(hero_class).values())
+        if size < self.hand_size and self._bonuses[hero_class].deck is not None:
+            problem = f"has {size} cards, but must have at least hand_size ({self.hand_size})"
+            raise InvalidRules(f"class_bonuses.{hero_class.name.lower()}.deck", problem)
+        within("hand_size", self.hand_size, 1, size)
+
     def _check_lowest_rolls(
         self, field: str, card: str, row: HeroStats | CardKind, hero_class: HeroClass
     ) -> None:
@@ -146,6 +155,9 @@ class Rules(CardList):
             lowest, least = getattr(row, stat)[0] + bonus, 1 if stat == "health" else 0
             if lowest < least:
                 cause = f"class_bonuses.{hero_class.name.lower()}.{card}_{stat}"
+                if bonus and is_own(hero_class):  # That row, at least, is in the file.
+                    problem = f"lets {field}.{stat} be {lowest}, but that must be at least {least}"
+                    raise InvalidRules(cause, problem)
                 problem = f"can be {lowest} with {cause if bonus else 'no bonus'}"
                 raise InvalidRules(f"{field}.{stat}", f"{problem}, but must be at least {least}")
 

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from cardrules._core.wording import printable as one_line
+from cardrules._core.checks import printable as one_line
 
 
 def prepare_streams() -> None:

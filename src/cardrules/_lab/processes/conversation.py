@@ -14,7 +14,7 @@ import weakref
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from cardrules._core.wording import printable
+from cardrules._core.checks import printable
 from cardrules._lab.processes import keeper
 from cardrules._lab.processes.clock import TICK, Stopwatch
 from cardrules._lab.processes.launch import Program

@@ -7,9 +7,8 @@ from typing import Any
 
 import attrs
 
-from cardrules._core.checks import shown
+from cardrules._core.checks import printable, shown
 from cardrules._core.result import Result
-from cardrules._core.wording import printable
 from cardrules._formats.converter import unstructure, unstructurer_without
 from cardrules._formats.game import AnyGame
 from cardrules._lab.processes.conversation import LONGEST_EXCUSE

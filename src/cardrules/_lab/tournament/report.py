@@ -5,8 +5,8 @@ from typing import Any, Generic
 
 import attrs
 
+from cardrules._core.checks import printable
 from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
-from cardrules._core.wording import printable
 from cardrules._formats.converter import unstructure
 from cardrules._formats.files import FilePath
 from cardrules._formats.game import Game, rules_or_default
