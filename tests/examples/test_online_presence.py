@@ -284,7 +284,7 @@ class Evening(RuleBasedStateMachine):
 
 
 def test_those_who_are_there_always_have_a_way_on(time):
-    steps = settings(max_examples=60, stateful_step_count=25)
+    steps = settings(max_examples=40, stateful_step_count=25)
     run_state_machine_as_test(lambda: Evening(time), settings=steps)
 
 

@@ -237,40 +237,40 @@ def test_a_killed_server_keeps_each_seat_move_resignation_and_vote(own_server):
 
 
 @linux_only
-def test_a_move_that_cannot_be_saved_is_refused_and_can_be_made_later(own_server):
+def test_a_move_that_cannot_be_saved_is_refused_and_can_be_made_later(server):
     import resource
 
-    ann, bob = own_server.begin()
-    pid, size = own_server.process.pid, resource.RLIMIT_FSIZE
+    ann, bob = server.begin()
+    pid, size = server.process.pid, resource.RLIMIT_FSIZE
     usual = resource.prlimit(pid, size)
     resource.prlimit(pid, size, (2000, usual[1]))
     assert ann.ask("Move", **ann.next_move()) == "not_saved"
-    assert goodbye(own_server, "Create", **DUEL, name="Cy") == "not_saved"
-    assert own_server.come_back(bob).snapshot["version"] == 0
+    assert goodbye(server, "Create", **DUEL, name="Cy") == "not_saved"
+    assert server.come_back(bob).snapshot["version"] == 0
     resource.prlimit(pid, size, usual)
     ann.move()
     assert bob.catch_up().snapshot["version"] == 1
 
 
-def test_hidden_cards_change_no_byte_and_a_damaged_room_spoils_no_other(own_server):
+def test_hidden_cards_change_no_byte_and_a_damaged_room_spoils_no_other(server):
     table = cardrules.Table(duel.GAME, seed=1)
     for seat in (0, 1):
         table.submit(seat, duel.ChooseClass(duel.HeroClass.ELF))
     starts = [duel.sample_state(table.view(0), random.Random(seed)) for seed in (1, 2)]
     saves = [cardrules.Table(duel.GAME, start=start).to_json() for start in starts]
-    rooms = [own_server.begin() for _ in range(3)]
-    own_server.kill()
+    rooms = [server.begin() for _ in range(3)]
+    server.kill()
     for (ann, _), save in zip(rooms, [*saves, saves[0][:-9]], strict=True):
-        own_server.sql("UPDATE rooms SET save = ? WHERE id = ?", save, ann.room_id)
-    own_server.start()
-    assert goodbye(own_server, "Enter", room=rooms.pop()[0].room_id) == "unreadable"
-    anns = [own_server.come_back(ann) for ann, _ in rooms]
+        server.sql("UPDATE rooms SET save = ? WHERE id = ?", save, ann.room_id)
+    server.start()
+    assert goodbye(server, "Enter", room=rooms.pop()[0].room_id) == "unreadable"
+    anns = [server.come_back(ann) for ann, _ in rooms]
     for ann in anns:
         ann.do("Move", action={"type": "EndTurn"}, expect=0)
         for card in range(0, 40, 3):  # A refusal must not tell what Bob holds either.
             assert ann.ask("Move", action={"type": "Summon", "card_id": card, "lane": 0}, expect=1)
     assert anns[0].heard[1:] == anns[1].heard[1:]
-    bobs = [own_server.come_back(bob) for _, bob in rooms]
+    bobs = [server.come_back(bob) for _, bob in rooms]
     assert bobs[0].heard[1:] != bobs[1].heard[1:]
 
 
@@ -373,9 +373,9 @@ def stall_a_computer(server):
 
 
 @linux_only
-def test_a_thinking_computer_holds_up_no_other_room_and_its_death_loses_no_game(own_server):
+def test_a_thinker_holds_up_no_room_and_neither_its_death_nor_the_servers_loses_a_game(own_server):
     ann, thinker = stall_a_computer(own_server)
-    eventually(lambda: os.getpriority(os.PRIO_PROCESS, thinker) >= 10)  # even while it imports
+    assert os.getpriority(os.PRIO_PROCESS, thinker) >= 10
     try:
         (other,) = own_server.begin(DEBT, guests=())
         while other.wait_for_turn():
@@ -385,6 +385,13 @@ def test_a_thinking_computer_holds_up_no_other_room_and_its_death_loses_no_game(
         os.kill(thinker, signal.SIGKILL)
     assert ann.wait_for_turn()
     assert "died" in own_server.log.read_text()
+
+    ann, thinker = stall_a_computer(own_server)
+    own_server.kill()
+    os.kill(thinker, signal.SIGCONT)
+    eventually(lambda: not is_running(thinker))
+    own_server.start()
+    assert own_server.come_back(ann).wait_for_turn()
 
 
 @linux_only
@@ -400,16 +407,6 @@ def test_a_room_whose_own_rules_take_for_ever_holds_up_no_other_of_any_kind(own_
         os.kill(worker, signal.SIGKILL)
     assert ann.answer()["reason"] == "too_heavy"
     ann.move()
-
-
-@linux_only
-def test_a_killed_server_leaves_no_thinker_and_the_computer_goes_on_afterwards(own_server):
-    ann, thinker = stall_a_computer(own_server)
-    own_server.kill()
-    os.kill(thinker, signal.SIGCONT)
-    eventually(lambda: not is_running(thinker))
-    own_server.start()
-    assert own_server.come_back(ann).wait_for_turn()
 
 
 # Limits
@@ -501,27 +498,22 @@ def test_a_page_of_another_site_cannot_connect(server):
         server.connect(origin="http://127.0.0.1:1")
 
 
-@pytest.mark.parametrize("flag", ["--max-rooms", "--rooms-per-address"])
-def test_rooms_are_bounded_and_an_expired_room_makes_way(tmp_path, flag):
-    with Server(tmp_path, flag, "2") as server:
-        old, new = server.create(), server.create()
-        assert goodbye(server, "Create", **DUEL, name="Cy") == "too_many_rooms"
-        server.kill()
-        server.sql("UPDATE rooms SET changed = changed - 25 * 3600 WHERE id = ?", old.room_id)
-        server.start()
-        server.create()
-        assert goodbye(server, "Enter", room=old.room_id) == "no_room"
-        assert server.come_back(new).room["seat"] == 0
-
-
-def test_users_behind_a_proxy_have_an_allowance_each(tmp_path):
-    def answer(address):
-        visitor = server.connect(additional_headers={"X-Forwarded-For": address})
+def test_rooms_are_bounded_for_each_user_of_a_proxy_and_an_expired_room_makes_way(tmp_path):
+    def create(user):
+        visitor = server.connect(additional_headers={"X-Forwarded-For": f"127.0.0.{user}"})
         visitor.send("Create", **DUEL, name="Ann")
-        return visitor.answer()["type"]
+        return visitor.answer()
 
-    with Server(tmp_path, "--rooms-per-address", "1") as server:
-        assert [answer(f"127.0.0.{n}") for n in (2, 3, 2)] == ["Welcome", "Welcome", "Goodbye"]
+    with Server(tmp_path, "--max-rooms", "2", "--rooms-per-address", "1") as server:
+        old, again, new, third = map(create, (2, 2, 3, 4))
+        assert "You have made too many" in again["message"]
+        assert "This server is full" in third["message"]
+        server.kill()
+        server.sql("UPDATE rooms SET changed = changed - 25 * 3600 WHERE id = ?", old["room"])
+        server.start()
+        assert create(2)["type"] == "Welcome"
+        assert goodbye(server, "Enter", room=old["room"]) == "no_room"
+        assert server.enter(new["room"], new["token"]).room["seat"] == 0
 
 
 def test_a_room_expires_even_with_somebody_in_it(tmp_path):
