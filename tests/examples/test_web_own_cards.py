@@ -145,7 +145,7 @@ def test_a_boss_is_met_but_not_offered(player):
     player.check_layout()
 
 
-def test_a_whole_game_of_the_expansion_is_animated_and_reviewed(player, game):
+def test_a_whole_game_of_the_expansion_is_played_and_its_end_animated_and_reviewed(player, game):
     form = f"[data-game={game.__name__}]"
     player.tap(f"{form} [value=expansion]")
     player.tap(f"{form} .see-cards")
@@ -159,6 +159,9 @@ def test_a_whole_game_of_the_expansion_is_animated_and_reviewed(player, game):
     player.start(game, seed=1)
     if game is duelcreatures:
         player.click(".choice:last-child")
+    player.finish()
+    record = player.table().record()
+    player.resume(cardrules.Table.from_record(record, upto=max(2, len(record.moves) - 14), seed=1))
     player.animate_without_waiting()
     player.finish()
     assert player.page.evaluate("spied.animations") > 10

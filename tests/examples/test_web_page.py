@@ -254,6 +254,18 @@ def test_a_rules_file_is_shown_played_and_remembered(player):
     assert (player.table().rules.players, player.table().rules.deck) == (2, rules.deck)
 
 
+def test_no_game_starts_while_a_file_is_being_read(player):
+    started = player.page.evaluate("""() => {
+        const form = document.querySelector("form"), dropped = new DataTransfer();
+        dropped.items.add(new File(["players = 2"], "mine.toml"));
+        form.dispatchEvent(new DragEvent("drop", {dataTransfer: dropped}));
+        form.requestSubmit();
+        return Boolean(location.hash);
+    }""")
+    assert not started
+    player.page.wait_for_selector("#cards")
+
+
 def test_a_dropped_file_that_is_wrong_gets_the_librarys_error_and_changes_nothing(player):
     dropped = player.page.evaluate_handle("""() => {
         const dropped = new DataTransfer();

@@ -9,7 +9,7 @@ import pytest
 
 import cardrules
 from tests.examples.web_cards import FILES, MARKUP, own_rules
-from tests.examples.web_support import WEB, Player, chromium, fresh, table_where
+from tests.examples.web_support import UNPAINTED, WEB, Player, chromium, fresh, table_where
 
 pytestmark = pytest.mark.browser
 
@@ -31,6 +31,7 @@ def address(tmp_path_factory):
 def tab(address):
     with chromium() as browser:
         player = Player(browser, address)
+        player.page.context.add_init_script(UNPAINTED)
         player.page.goto(address)
         player.page.wait_for_selector("#loading:empty", state="attached")
         assert player.faults == []

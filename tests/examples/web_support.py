@@ -49,6 +49,8 @@ SPIES = """
     const wait = setTimeout;
     window.setTimeout = (run, ms) => (spied.held && ms ? spied.held.push(run) : wait(run, ms));
 """
+# Painting in software is much of a test's cost. Layout and hit tests go on without it.
+UNPAINTED = "addEventListener('DOMContentLoaded', () => document.body.style.opacity = 0)"
 MEASURE = Path(__file__).with_name("web_measure.js").read_text(encoding="utf-8")
 MINUS = "\N{MINUS SIGN}"
 
@@ -271,7 +273,7 @@ def spied_tab():
     """The body of a fixture: a tab whose bridge is in this process, with `SPIES` in it."""
     with page_on_cpython() as address, chromium() as browser:
         player = Player(browser, address, has_touch=True)
-        player.page.context.add_init_script(SPIES)
+        player.page.context.add_init_script(SPIES + UNPAINTED)
         player.page.goto(address)
         yield player
 

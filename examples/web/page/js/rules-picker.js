@@ -35,6 +35,8 @@ export function rulesPicker(game, form, chosen, library) {
   const radio = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ ($(`[value="${name}"]`, choices));
   /** Only the answer to the latest question counts. */
   let asked = 0;
+  /** No game may start under the old rules while new ones are on their way. @param {boolean} reading */
+  const holdForm = (reading) => radio(Object.keys(game.presets)[0]).setCustomValidity(reading ? "The rules file is still being read." : "");
 
   /** @type {(name: string, offer: Topic & {file?: string}) => void} */
   function add(name, offer) {
@@ -48,6 +50,7 @@ export function rulesPicker(game, form, chosen, library) {
   function choose(name) {
     const { title = "", text = "", file = undefined } = offers.get(name) ?? {};
     asked++;
+    holdForm(false);
     radio(name).checked = true;
     note.textContent = text;
     fill(news);
@@ -61,10 +64,11 @@ export function rulesPicker(game, form, chosen, library) {
     choose(rules);
   }
 
-  /** Show the cards of the rules that `options` stand for. @type {(options: () => Promise<Options>, failure: string, file?: boolean) => Promise<void>} */
+  /** Show the cards of the rules that `options` stand for. @type {(options: () => Promise<Options>, failure: string, isNew?: boolean) => Promise<void>} */
   async function look(options, failure, isNew = false) {
     const question = ++asked;
     fill(news, "Reading the rules…");
+    holdForm(isNew);
     try {
       const answer = await library?.({ game: game.name, do: "guide", options: await options() });
       if (question !== asked) return;
@@ -73,7 +77,9 @@ export function rulesPicker(game, form, chosen, library) {
       if (isNew) for (const { name } of game.fields) $(`[name=${name}][value="${answer.options[name]}"]`, form)?.click();
       if (form.offsetParent && !$("dialog[open]")) showCards(game, answer.guide, answer.options.title);
     } catch (error) {
-      if (question === asked) fill(news, el("span.bad", {}, `${failure}: ${/** @type {Error} */ (error).message}`)).scrollIntoView({ block: "nearest" });
+      if (question !== asked) return;
+      holdForm(false);
+      fill(news, el("span.bad", {}, `${failure}: ${/** @type {Error} */ (error).message}`)).scrollIntoView({ block: "nearest" });
     }
   }
 
