@@ -5,6 +5,7 @@ import pytest
 import cardrules
 import debtcycle
 import duelcreatures
+from examples.web import bridge
 from tests.examples.web_cards import FILES, MARKUP, own_debt_cycle, own_duel, own_rules
 from tests.examples.web_support import MINUS, UPRIGHT, fresh, spied_tab
 
@@ -145,7 +146,10 @@ def test_a_boss_is_met_but_not_offered(player):
     player.check_layout()
 
 
-def test_a_whole_game_of_the_expansion_is_played_and_its_end_animated_and_reviewed(player, game):
+def test_a_whole_game_of_the_expansion_is_played_and_reviewed(player, game, monkeypatch):
+    monkeypatch.setattr(
+        bridge.FRONTENDS[game.__name__], "analyst", game.agents.Search(iterations=4, seconds=0.01)
+    )
     form = f"[data-game={game.__name__}]"
     player.tap(f"{form} [value=expansion]")
     player.tap(f"{form} .see-cards")
