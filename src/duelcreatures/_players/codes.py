@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from duelcreatures._engine.designs import KEYWORDS, TARGETS, TRIGGERS, VERBS, Effect, Keyword
+from duelcreatures._engine.cards import Keyword
+from duelcreatures._engine.designs import KEYWORDS, TARGETS, TRIGGERS, VERBS, Effect
 from duelcreatures._engine.rules import MAX_LANES
 
 

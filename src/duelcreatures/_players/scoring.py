@@ -158,7 +158,7 @@ def _wins_at_once(own: Side, enemy: Side, effects: CodedList) -> bool:
         ours += change * (effect.to == TO.own_hero)
         theirs += change * (effect.to == TO.enemy_hero)
         if ours <= 0 or theirs <= 0:
-            return theirs <= 0
+            return bool(theirs <= 0)
     return False
 
 
