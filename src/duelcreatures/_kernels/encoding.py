@@ -27,6 +27,7 @@ from duelcreatures._rl.effect_columns import EFFECT_FEATURES
 
 _TABLE_WIDTH, _SIDE_WIDTH, _STATS_WIDTH = 5, 6 + TIERS, 5
 _KEYWORDS, _EFFECTS = len(KEYWORDS), len(EFFECT_FEATURES)
+_NOT_NEGATIVE = 2**31 - 1  # Masked with it, an index needs no test for counting from the end.
 
 
 @kernel
@@ -45,7 +46,7 @@ def observe(board: Board, rules: Options, seat: int, numbers: Cells[float]) -> N
             cards_at += rules.lanes * card_width
             continue
         numbers[at + side.hero_class] = 1
-        at += rules.class_count
+        at = at + rules.class_count & _NOT_NEGATIVE
         numbers[at] = side.hero.attack
         numbers[at + 1] = side.hero.defence
         numbers[at + 2] = side.hero.health
@@ -77,6 +78,7 @@ def observe(board: Board, rules: Options, seat: int, numbers: Cells[float]) -> N
 def _show_card(
     numbers: Cells[float], at: int, rules: Options, side: Side, card: Card, ready_or_cost: int
 ) -> None:
+    at &= _NOT_NEGATIVE
     numbers[at] = 1
     numbers[at + 1] = ready_or_cost
     numbers[at + 2] = card.attack
