@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from inspect import signature
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, Protocol, Self, TypeVar
 
@@ -81,11 +81,6 @@ def _describe_by_repr(value: object, /, *, names: Sequence[str] | None = None) -
     return repr(value)
 
 
-@lru_cache(maxsize=16)
-def _takes_rules(describe: Callable[..., str]) -> bool:
-    return "rules" in signature(describe).parameters
-
-
 def cannot_follow(view: object, event: object) -> NoReturn:
     raise NotImplementedError("this Game was given no follow function")
 
@@ -144,7 +139,8 @@ class BaseGame(Generic[R, S, V, A, E]):
 
     def _describer(self, rules: R, names: Sequence[str] | None = None) -> Callable[[Any], str]:
         """`describe` with the titles of `rules`, if it takes them: a user's own need not."""
-        more: dict[str, Any] = {"rules": rules} if _takes_rules(self.describe) else {}
+        takes_rules = "rules" in signature(self.describe).parameters
+        more: dict[str, Any] = {"rules": rules} if takes_rules else {}
         return partial(self.describe, names=names, **more)
 
     def _checked(self, view: V) -> V:
