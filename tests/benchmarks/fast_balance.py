@@ -1,26 +1,143 @@
-"""The Duel's balance in expert play: the two presets, and why defence counts half (DU9).
+"""The balance of the presets and the expansions, and the speed of a balance report.
 
-python tests/benchmarks/fast_balance.py --games 3200 --iterations 1000
+python -m tests.benchmarks.fast_balance duel default full_defence balanced expansion
+python -m tests.benchmarks.fast_balance choice balanced expansion --iterations 3000
+python -m tests.benchmarks.fast_balance boss  # or plays, skill, speed or memory
 """
 
 import argparse
+import os
+import resource
+from collections import Counter
+from time import perf_counter, process_time
 
-from duelcreatures import Rules, balance
-from duelcreatures.agents import Expert
+import attrs
+import numpy as np
+
+import cardrules
+import debtcycle as dc
+import duelcreatures as du
+from duelcreatures.fast import simulate
+from tests.benchmarks.fast_strength import scores
 
 RULE_SETS = {
-    "published": Rules(),
-    "defence 100%": Rules(defence_percent=100),
-    "balanced": Rules.balanced(),
+    "default": du.Rules,
+    "full_defence": lambda: du.Rules(defence_percent=100),
+    "balanced": du.Rules.balanced,
+    "expansion": du.expansion,
 }
 
+
+def two_decks():
+    decks = du.HeroClass("druid"), du.HeroClass("necromancer")
+    return attrs.evolve(du.expansion(), classes=decks)
+
+
+def show(label, payoffs):
+    reach = 1.96 * np.std(payoffs, ddof=1) / len(payoffs) ** 0.5
+    print(f"{label}: {np.mean(payoffs):.3f} +- {reach:.3f} from {len(payoffs):,}", flush=True)
+
+
+def report(args, rules, agent, games):
+    options = {"seed": args.seed, "engine": "fast", "n_jobs": args.jobs}
+    return du.balance(rules, agent=agent, games=games, **options)
+
+
+def duel(args):
+    """The whole report, in expert play."""
+    named = {name: RULE_SETS[name]() for name in args.rules}
+    print(report(args, named, du.agents.Expert(iterations=args.iterations), args.games or 1_600))
+
+
+def choice(args):
+    """Seat 0's score when both seats choose their classes."""
+    expert = du.agents.Expert(iterations=args.iterations)
+    for name in args.rules:
+        for policy, games in (("heuristic", 100_000), (expert, args.games or 1_000)):
+            options = {"seed": args.seed, "policies": policy, "threads": args.jobs}
+            played = simulate(games, rules=RULE_SETS[name](), **options)
+            show(f"{name}, {policy}", played.payoffs[:, 0])
+
+
+def boss(args):
+    """The score of an expert in seat 0, with each class in turn."""
+    rules, expert = du.expansion(), du.agents.Expert(iterations=args.iterations)
+    (dragon,) = set(rules.class_bonuses) - set(rules.offered_classes)
+    for rival in ("heuristic", expert):
+        payoffs = [
+            simulate(
+                (args.games or 300) // len(rules.offered_classes),
+                seed=args.seed + number,
+                rules=attrs.evolve(rules, classes=(own, dragon)),
+                policies=[expert, rival],
+                threads=args.jobs,
+            ).payoffs[:, 0]
+            for number, own in enumerate(rules.offered_classes)
+        ]
+        show(f"against the boss played by {rival}", np.concatenate(payoffs))
+        print("  by class:", *(f"{each.mean():.2f}" for each in payoffs))
+
+
+def plays(args):
+    """Of the copies that an expert played or was left holding, the share that it played."""
+    for game, rules in ((dc, dc.expansion()), (du, two_decks())):
+        experts = [game.agents.Expert(iterations=args.iterations)] * rules.players
+        played, kept = Counter(), Counter()
+        for seed in range(args.seed, args.seed + (args.games or 100)):
+            record = cardrules.play(game.GAME, experts, seed=seed, rules=rules)
+            for step in record.replay():
+                if isinstance(step.action, dc.Play):
+                    played[rules.title(step.action.card)] += 1
+                summoned = (e.creature for e in step.events if isinstance(e, du.Summoned))
+                played.update(map(rules.title, summoned))
+            for seat in range(rules.players):
+                kept.update(map(rules.title, game.view(record.state, seat).hand))
+        for title, held in sorted((played + kept).items()):
+            print(f"{title}: {played[title] / held:.2f} of {held}")
+
+
+def skill(args):
+    """The score of `heuristic` among random players in The Debt Cycle, from so many deals."""
+    for players in (2, 4):
+        for name, rules in (("published", dc.Rules()), ("expansion", dc.expansion())):
+            seated, deals = attrs.evolve(rules, players=players), (args.games or 100_000) // players
+            found = scores("heuristic", "random", seated, deals, args.seed, args.jobs)
+            show(f"{players} players, {name}", found)
+
+
+def speed(args):
+    """The time that a report on the Duel's expansion takes, once compiled."""
+    rules, heuristic = du.expansion(), du.agents.heuristic
+    report(args, rules, heuristic, 1)
+    for agent in (heuristic, du.agents.Expert(iterations=args.iterations)):
+        wall, cpu = perf_counter(), process_time()
+        found = report(args, rules, agent, args.games or 1_500)
+        wall, cpu = perf_counter() - wall, process_time() - cpu
+        worths = found.figures["house"]["card_worth"].values()
+        reach = max(worth.interval[1] - worth.mean for worth in worths)
+        print(
+            f"{found.agent}: {found.games['house']:,} games, every worth to within {reach:.3f}, "
+            f"in {wall:.1f} s on {args.jobs} threads ({cpu:.1f} s of CPU)"
+        )
+    print(found)
+
+
+def memory(args):
+    """Run it with the kernels already cached, or the compiler's peak hides the report's."""
+    for games in (5_000, 50_000):
+        report(args, two_decks(), du.agents.heuristic, games)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        print(f"peak memory after {games:,} games: {peak} MB")
+
+
 if __name__ == "__main__":
+    jobs = {job.__name__: job for job in (duel, choice, boss, plays, skill, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--games", type=int, default=3_200)
-    parser.add_argument("--iterations", type=int, default=1_000)
+    parser.add_argument("job", choices=jobs)
+    parser.add_argument("rules", nargs="*", help=f"for duel and choice: {', '.join(RULE_SETS)}")
+    parser.add_argument("--games", type=int)
+    parser.add_argument("--iterations", type=int, default=500)
     parser.add_argument("--seed", type=int, default=9_000)
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
     args = parser.parse_args()
-    expert = Expert(iterations=args.iterations)
-    options = {"games": args.games, "seed": args.seed, "n_jobs": args.jobs}
-    print(balance(RULE_SETS, agent=expert, engine="fast", **options))
+    jobs[args.job](args)
