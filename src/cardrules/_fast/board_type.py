@@ -127,9 +127,10 @@ def _compiled(function: Callable[..., Any], board: BoardType) -> Any:
 
 @cache
 def _type_for(kernels: Kernels) -> BoardType:
-    dtypes = position_dtype(kernels), kernels.Options.dtype, np.float32, np.uint8, Weights.dtype
+    shared = kernels.Options.dtype, np.dtype("f4"), np.dtype("u1"), Weights.dtype
+    dtypes = position_dtype(kernels), *shared
     arrays = [
-        _numba.types.Array(_numba.from_dtype(np.dtype(dtype)), 1, "C", readonly=place > 0)
+        _numba.types.Array(_numba.from_dtype(dtype), 1, "C", readonly=place > 0)
         for place, dtype in enumerate(dtypes)
     ]
     digest = source_digest(board_function, kernels, dtypes)

@@ -25,6 +25,8 @@ _target: Any = registry.cpu_target
 class _Unfinished(_codegen.JITCodeLibrary):  # type: ignore[misc]
     """One kernel's code, without that of the kernels which it calls."""
 
+    _shared_module: Any
+
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
         for function in module.functions:

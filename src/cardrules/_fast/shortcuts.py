@@ -34,11 +34,20 @@ _NEEDLESS = {
 }
 
 
+class _Passes(_compiler.PassManager):  # type: ignore[misc]
+    def _runPass(self, index: int, one: Any, state: Any) -> None:
+        one.run_pass(state)  # Numba's also describes every record in words, for its listeners.
+
+
 class Pipeline(_compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
-        pipeline = _compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.passes = [one for one in pipeline.passes if one[0].name() not in _NEEDLESS]
-        return [pipeline]
+        usual, few = (
+            _compiler.DefaultPassBuilder.define_nopython_pipeline(self.state),
+            _Passes("few"),
+        )
+        few.passes = [one for one in usual.passes if one[0].name() not in _NEEDLESS]
+        few.finalize()
+        return [few]
 
 
 @contextmanager

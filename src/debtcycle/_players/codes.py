@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from debtcycle._engine.designs import TARGETS, VERBS, CardDesign
 
 # Compiled code reads a named tuple as constants.
-VERB: Any = namedtuple("VERB", VERBS)(*range(len(VERBS)))  # type: ignore[misc]
-TO: Any = namedtuple("TO", TARGETS)(*range(len(TARGETS)))  # type: ignore[misc]
+VERB: Any = namedtuple("VERB", VERBS)(*range(len(VERBS)))
+TO: Any = namedtuple("TO", TARGETS)(*range(len(TARGETS)))
 SURE = 10  # the odds of an effect that is no gamble
 
 
