@@ -66,7 +66,7 @@ def _classes(view: View) -> Panel:
 
 
 def _hero(scene: Scene[View, Action], seat: int, width: int, ascii_only: bool) -> Table:
-    """One line. If it is too long, the meter goes, and then a computer's level."""
+    """One line. If it is too long, a computer's level goes, and then the meter."""
     view, side = scene.view, scene.view.sides[seat]
     hero, cost = side.hero, view.rules.hero_attack_cost
     purse = Text.assemble(
@@ -83,11 +83,11 @@ def _hero(scene: Scene[View, Action], seat: int, width: int, ascii_only: bool) -
     stats = Text.assemble(f" {hero.attack}/{hero.defence}/", (str(hero.health), "bold"))
     room, player = width - stats.cell_len - purse.cell_len - 1, scene.seats[seat]
     who = Text.assemble(mark, name_tag(player), " ", title)
-    if who.cell_len + _METER_CELLS < room:
-        stats = Text.assemble(stats, " ", _health_meter(view, side, ascii_only))
-    elif who.cell_len > room:
+    if who.cell_len + _METER_CELLS >= room:
         who = Text.assemble(mark, name_tag(attrs.evolve(player, level=None)), " ", title)
         who.truncate(max(room, _CLASS_TITLE), overflow="ellipsis")
+    if who.cell_len + _METER_CELLS < room:
+        stats = Text.assemble(stats, " ", _health_meter(view, side, ascii_only))
     line = Table.grid(expand=True, padding=(0, 1))
     line.add_column(no_wrap=False)
     line.add_column(justify="right", no_wrap=True)
