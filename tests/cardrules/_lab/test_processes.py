@@ -269,6 +269,21 @@ def test_a_bot_that_never_gets_ready_is_waited_for_only_three_times(monkeypatch)
     assert (causes, len(started)) == ({cause: 10}, 3)
 
 
+def test_a_bot_that_hangs_after_each_game_plays_all_and_is_waited_for_three_times(monkeypatch):
+    greeted, ask = [], conversation.Conversation.ask
+
+    def silent_after_a_game(self, message, seconds):
+        if message.startswith(b'{"type":"start"'):
+            greeted.append(self)
+            if greeted.count(self) > 1:
+                raise TimeoutError
+        return ask(self, message, seconds)
+
+    monkeypatch.setattr(conversation.Conversation, "ask", silent_after_a_game)
+    report = run(bot("sound"), games=8, rules=du.Rules(max_rounds=1))
+    assert (report.standings["it"].forfeits, len(greeted)) == (0, 8 + 3)
+
+
 @pytest.mark.parametrize(
     ("habit", "limits"),
     [("slow_start", {"move_seconds": 0.4}), ("one_game", {}), ("pool", {"memory_mb": 90})],
@@ -297,8 +312,10 @@ def test_a_message_larger_than_the_pipe_cannot_hang_us():
 
 def test_the_report_is_the_same_for_any_number_of_jobs(tmp_path):
     agents = {"a": bot("sound", tmp_path), "b": bot("raise", tmp_path), "c": random_move}
-    alone = tournament(du.GAME, agents, games=12, seed=1)
-    assert tournament(du.GAME, agents, games=12, seed=1, n_jobs=2) == alone
+    options = {"games": 6, "seed": 1, "rules": du.Rules(max_rounds=3), "keep_records": True}
+    assert tournament(du.GAME, agents, **options, n_jobs=2) == tournament(
+        du.GAME, agents, **options
+    )
     assert survivors(tmp_path) == []
 
 

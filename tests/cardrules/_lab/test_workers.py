@@ -51,16 +51,18 @@ def test_a_worker_that_dies_leaves_the_results_so_far(tmp_path):
     assert report.standings == run(sound, games=report.games, n_jobs=1).standings
 
 
-def test_stopping_early_leaves_the_callers_own_joblib_loop_alone():
+def test_workers_stop_early_at_the_same_game_and_leave_the_callers_joblib_loop_alone():
     theirs = joblib.Parallel(n_jobs=2, return_as="generator")
     release = multiprocessing.Manager()
     with release:
         gate = release.Event()
         waiting = theirs(joblib.delayed(lambda gate: gate.wait(60))(gate) for _ in range(4))
         agents = {"heuristic": heuristic, "idle": lambda view, actions, rng: actions[-1]}
-        report = run(agents, games=9999, stop_early=True, rules=dc.Rules(players=2))
+        early = {"games": 9999, "stop_early": True, "rules": dc.Rules(players=2)}
+        report = run(agents, **early)
         gate.set()
         assert (report.stopped, list(waiting)) == ("decided", [True] * 4)
+    assert report == run(agents, **early, n_jobs=1)
     handlers = theirs(joblib.delayed(signal.getsignal)(signal.SIGINT) for _ in range(4))
     assert signal.SIG_IGN not in list(handlers)
     assert signal.pthread_sigmask(signal.SIG_BLOCK, []) == set()

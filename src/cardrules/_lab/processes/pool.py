@@ -17,7 +17,7 @@ from cardrules._play.agent import Forfeited
 
 _START_SECONDS = 60.0
 _HURRIED_START_SECONDS = 10.0
-_MOST_HUNG_STARTS = 3
+_MOST_HANGS = 3
 _MOST_IDLE = 256
 _FILES_FOR_EACH, _FILES_FOR_OTHERS = 5, 96
 _FULLEST_MEMORY_PERCENT = 85
@@ -63,6 +63,7 @@ class Pool:
         self._start_seconds = start_seconds
         self._idle: list[Idle] = []
         self._hung_starts: float = 0
+        self._hung_endings = 0
         self._lingers = False
         weakref.finalize(self, _close_idle, self._idle).atexit = False
         with _lock:
@@ -79,14 +80,12 @@ class Pool:
         """A process that has answered `greeting`."""
         usual = max(_HURRIED_START_SECONDS, move_seconds) if move_seconds else _START_SECONDS
         seconds = self._start_seconds or usual
-        if (kept := self._pop(deal, seat)) is not None:
-            # What it did after its last game is no fault in this one.
-            with contextlib.suppress(Forfeited, TimeoutError):
-                return _greeted(kept, greeting, seconds)
+        if (kept := self._pop(deal, seat)) is not None and self._wakes(kept, greeting, seconds):
+            return kept
         hung = Forfeited(
             f"did not start: it was not ready within {seconds:g} s (see --start-seconds)"
         )
-        if self._hung_starts >= _MOST_HUNG_STARTS:
+        if self._hung_starts >= _MOST_HANGS:
             raise hung
         _make_room()
         try:
@@ -98,6 +97,19 @@ class Pool:
             raise Forfeited(f"did not start: {fault.cause}") from None
         self._hung_starts = -math.inf  # It can start, so it will always be waited for.
         return bot
+
+    def _wakes(self, kept: Conversation, greeting: bytes, seconds: float) -> bool:
+        """What it did after its last game is no fault in this one, but must not stall the run."""
+        if self._hung_endings >= _MOST_HANGS:
+            kept.kill()
+            return False
+        try:
+            _greeted(kept, greeting, seconds)
+        except (Forfeited, TimeoutError) as fault:
+            self._hung_endings += isinstance(fault, TimeoutError)
+            return False
+        self._hung_endings = 0
+        return True
 
     def give_back(self, idle: Idle) -> None:
         with _lock:
@@ -120,7 +132,7 @@ def close_pools(pools: Iterable[Pool]) -> None:
         for pool in pools:
             closing += pool._idle
             pool._idle.clear()
-            pool._hung_starts = 0
+            pool._hung_starts = pool._hung_endings = 0
     _close_idle(closing)
 
 
