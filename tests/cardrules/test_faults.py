@@ -143,7 +143,8 @@ def changed_values(value):
             yield from (value.replace(key, new) for new in changed_values(row))
     else:
         for name, part in attrs.asdict(value, recurse=False).items():
-            yield from (attrs.evolve(value, **{name: new}) for new in changed_values(part))
+            if part is not None:  # A title or a deck that is not given.
+                yield from (attrs.evolve(value, **{name: new}) for new in changed_values(part))
 
 
 def test_every_number_and_switch_in_the_rules_changes_some_game(game):
@@ -157,6 +158,6 @@ def test_every_number_and_switch_in_the_rules_changes_some_game(game):
         base = du.Rules(class_bonuses=bonuses, max_rounds=24)
     before = [transcript(base, seed) for seed in range(25)]
     variants = list(changed_values(base))
-    assert len(variants) == (18 if game is dc else 79)
+    assert len(variants) == (18 if game is dc else 83)
     for rules in variants:
         assert any(transcript(rules, seed) != old for seed, old in enumerate(before)), rules
