@@ -123,10 +123,11 @@ class Rules(CardList):
             max_rounds=(1, MAX_ROUNDS),
         )
         self._check_classes()
+        unused = [name for name in self.card_list if all(name not in self.army(c) for c in bonuses)]
         for hero_class, bonus in bonuses.items():
             self._check_hand_fits(hero_class)
             self._check_lowest_rolls("hero", "hero", self.hero, hero_class)
-            for name in self.card_list if bonus.deck is None else self.army(hero_class):
+            for name in [*self.army(hero_class), *(unused if bonus.deck is None else ())]:
                 field = f"{'cards' if name in self.cards else 'tiers'}.{name}"
                 self._check_lowest_rolls(field, "creature", self.card_list[name], hero_class)
 
