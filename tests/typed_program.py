@@ -63,6 +63,13 @@ wall = du.CardDesign(
 monks = {**du.Rules().class_bonuses, du.HeroClass("monk"): du.ClassBonus(deck={"wall": 9})}
 assert_type(du.Rules(cards={"wall": wall}, class_bonuses=monks).card_list["wall"].cost, int)
 assert_type(dc.expansion().card_list[dc.Card.STEAL_1].on_play[0].amount, int)
+keyword: du.Keyword = "guard"
+aims: tuple[du.Target, dc.Target] = ("enemies", "rolled")
+assert_type(du.Effect(damage=1, to=aims[0]).to, du.Target | None)
+assert_type(dc.Effect(draw=1, to=aims[1]).to, dc.Target | None)
+assert_type(du.CardDesign(count=1, keywords=[keyword]).keywords, tuple[du.Keyword, ...])
+assert_type(du.Triggered(0, 1, "on_turn", "wall").trigger, du.Trigger)
+assert_type(du.HeroChanged(0, du.Hero(1, 1, 1), "health", 1).stat, du.Stat)
 print(words(table.legal_actions(0)[0]))
 
 

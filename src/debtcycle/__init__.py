@@ -6,7 +6,7 @@ from cardrules._core.errors import IllegalAction, TooManyOutcomes
 from cardrules._core.lazy import lazy_names as _lazy_names
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.cards import Card
-from debtcycle._engine.designs import CardDesign, Effect
+from debtcycle._engine.designs import CardDesign, Effect, Target
 from debtcycle._engine.events import (
     CardDrawn,
     CardPlayed,
@@ -113,6 +113,7 @@ __all__ = [
     "Reversed",
     "Rules",
     "State",
+    "Target",
     "TargetRolled",
     "TooManyOutcomes",
     "TurnStarted",

@@ -6,8 +6,17 @@ from cardrules._core.errors import IllegalAction, TooManyOutcomes
 from cardrules._core.lazy import lazy_names as _lazy_names
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.card_list import CardKind
-from duelcreatures._engine.cards import Creature, Hero, HeroClass, Tier
-from duelcreatures._engine.designs import CardDesign, ClassBonus, Effect, HeroStats, TierStats
+from duelcreatures._engine.cards import Creature, Hero, HeroClass, Keyword, Tier
+from duelcreatures._engine.designs import (
+    CardDesign,
+    ClassBonus,
+    Effect,
+    HeroStats,
+    Stat,
+    Target,
+    TierStats,
+    Trigger,
+)
 from duelcreatures._engine.events import (
     CardDrawn,
     ClassChosen,
@@ -125,18 +134,22 @@ __all__ = [
     "HeroManaGained",
     "HeroStats",
     "IllegalAction",
+    "Keyword",
     "ManaGained",
     "Phase",
     "PhaseStarted",
     "Result",
     "Rules",
     "Side",
+    "Stat",
     "State",
     "Summon",
     "Summoned",
+    "Target",
     "Tier",
     "TierStats",
     "TooManyOutcomes",
+    "Trigger",
     "Triggered",
     "TurnEnded",
     "TurnStarted",

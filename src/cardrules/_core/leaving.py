@@ -29,7 +29,7 @@ class Resignation:
     cause: str
     move: int
 
-    def as_forfeit(self) -> Forfeit:
+    def _as_forfeit(self) -> Forfeit:
         return Forfeit(self.seat, self.cause)
 
 

@@ -115,7 +115,7 @@ class Match(Generic[R, S, V, A, E]):
     @property
     def forfeit(self) -> Forfeit | None:
         """The first forfeit."""
-        return self.resignations[0].as_forfeit() if self.resignations else None
+        return self.resignations[0]._as_forfeit() if self.resignations else None
 
     @property
     def is_error(self) -> bool:

@@ -139,5 +139,5 @@ def _check_leavers(stored: _StoredRecord, players: int) -> None:
             raise FormatError(f"{where}.move: must be from {earliest} to {last}")
         earliest = resignation.move
     left = stored.resignations
-    if left and stored.forfeit not in (left[0].as_forfeit(), as_forfeit(left, players)):
+    if left and stored.forfeit not in (left[0]._as_forfeit(), as_forfeit(left, players)):
         raise FormatError("forfeit: does not agree with the resignations")

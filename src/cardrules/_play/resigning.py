@@ -50,7 +50,7 @@ def with_true_result(
 def as_forfeit(resignations: Sequence[Resignation], players: int) -> Forfeit | None:
     """With two seats, a resignation is all that a forfeit is."""
     if players == 2 and resignations:
-        return resignations[0].as_forfeit()
+        return resignations[0]._as_forfeit()
     return None
 
 

@@ -146,5 +146,5 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex], Generic[R, V, A]):
             self.render()
         info = {"action_mask": self.action_masks(), "seat": self._seat, "illegal_action": illegal}
         if self._opponents.forfeits:
-            info["forfeit"] = self._opponents.forfeits[0].as_forfeit()
+            info["forfeit"] = self._opponents.forfeits[0]._as_forfeit()
         return episode.observation(self._seat), info

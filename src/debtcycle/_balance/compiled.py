@@ -16,7 +16,7 @@ with needs_extra("fast", 'engine="fast"'):
 
 
 def fast_facts(rules: Rules, games: int, seed: int, agent: object, threads: int) -> Iterator[Facts]:
-    layout = (len(rules.kinds), COLUMNS), (DEALT, DUE)
+    layout = (len(rules._kinds), COLUMNS), (DEALT, DUE)
     played = noted_games(_kernels, heuristic, Ending, rules, games, seed, agent, threads, *layout)
     for facts, notes in played:
         plays = notes[:, : rules.players].T.tolist()

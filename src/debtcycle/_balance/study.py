@@ -47,8 +47,8 @@ def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
 
 @lru_cache(maxsize=8)
 def _labels(rules: Rules) -> list[str]:
-    names = [card.name.lower() for card in rules.kinds]
-    return [*labels_for({card: rules.title(card) for card in rules.kinds}, names).values()]
+    names = [card.name.lower() for card in rules._kinds]
+    return [*labels_for({card: rules.title(card) for card in rules._kinds}, names).values()]
 
 
 def _readings(rules: Rules, facts: Facts) -> Iterator[Reading]:

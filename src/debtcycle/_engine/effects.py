@@ -16,12 +16,12 @@ D10 = range(1, 11)
 
 
 def draw_card(game: Draft, seat: int, rng: Source, log: Log) -> None:
-    _take_from_deck(game, seat, pick_index(rng, "card", game.rules.kinds, game.deck), log)
+    _take_from_deck(game, seat, pick_index(rng, "card", game.rules._kinds, game.deck), log)
 
 
 def _force_draw(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
     """DC11: a forced draw takes what is left."""
-    for kind in draw(rng, "card", game.rules.kinds, game.deck, min(count, sum(game.deck))):
+    for kind in draw(rng, "card", game.rules._kinds, game.deck, min(count, sum(game.deck))):
         _take_from_deck(game, seat, kind, log)
 
 
@@ -33,7 +33,7 @@ def _take_from_deck(game: Draft, seat: int, kind: int, log: Log) -> None:
     else:
         _change_hand(game, seat, kind, 1)
     if log is not None:
-        log.append(events.CardDrawn(seat, game.rules.kinds[kind]))
+        log.append(events.CardDrawn(seat, game.rules._kinds[kind]))
 
 
 def _change_hand(game: Draft, seat: int, kind: int, change: int) -> None:
@@ -87,7 +87,7 @@ def _swap_debts(game: Draft, seat: int, target: int, effect: Effect, _: Source, 
 
 def _take_card(game: Draft, seat: int, target: int, effect: Effect, rng: Source, log: Log) -> None:
     """DC14: cards at random from the target's hand, or what there is."""
-    kinds, hand = game.rules.kinds, game.hands[target]
+    kinds, hand = game.rules._kinds, game.hands[target]
     count = 0 if target == seat else min(effect.amount, sum(hand))
     for kind in draw(rng, "taken card", kinds, hand, count):
         _change_hand(game, target, kind, -1)

@@ -83,7 +83,7 @@ def _check_cards(game: Draft) -> None:
         require(not hand[DEBTS], "hands", "hold action cards only; debts are counted apart")
     held = [sum(counts) for counts in zip(*game.hands, strict=True)]
     held[DEBTS] = sum(game.debts)
-    for kind, card in enumerate(rules.kinds):
+    for kind, card in enumerate(rules._kinds):
         name = card.name.lower()
         found = held[kind]
         found += within(f"deck.{name}", game.deck[kind], 0, rules._deck[kind], InvalidState)

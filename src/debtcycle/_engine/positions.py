@@ -89,7 +89,7 @@ def _piles(
     held[DEBTS] += sum(game.debts)
     for kind, total in enumerate(all_cards(rules)):
         spare = total - held[kind] - in_deck[kind] - in_discard[kind]
-        title = rules.title(rules.kinds[kind])
+        title = rules.title(rules._kinds[kind])
         problem = f"the game has only {total} {title} cards, not {total - spare}"
         require(spare >= 0, "cards", problem)
         if deck is None:  # The starting debts were never in the deck, so they cannot go back.

@@ -41,10 +41,10 @@ _NO_CARDS = _cards({})
 
 
 class _CardList(RulesWithCards):
-    __slots__ = ("_deck", "_on_play", "_places", "_playable", "card_list", "kinds")
+    __slots__ = ("_deck", "_kinds", "_on_play", "_places", "_playable", "card_list")
     card_list: RuleTable[Card, CardDesign]
     """Every kind with its title, count and effects: the published ones, then own ones by name."""
-    kinds: tuple[Card, ...]
+    _kinds: tuple[Card, ...]
     """The keys of `card_list`."""
     _places: Mapping[Card, int]
     _deck: tuple[int, ...]
@@ -63,7 +63,7 @@ class _CardList(RulesWithCards):
         playable = {None if card is DEBT else card: row for card, row in rows.items()}
         self._keep(
             card_list=table_of(rows),
-            kinds=tuple(rows),
+            _kinds=tuple(rows),
             _members=tuple(rows),
             _places={card: place for place, card in enumerate(rows)},
             _deck=tuple([row.count for row in rows.values()]),
@@ -74,8 +74,9 @@ class _CardList(RulesWithCards):
             ),
         )
 
-    def title(self, card: Card) -> str:
-        """What people call `card`, with any control character spelled out."""
+    def title(self, of: Card | str, /) -> str:
+        """What people call a card or its name, with any control character spelled out."""
+        card = Card(of)
         return printable((card in self._places and self.card_list[card].title) or str(card))
 
 

@@ -25,7 +25,7 @@ def sample_state(view: View, rng: Source) -> State:
             hands.append(hand)
             continue
         dealt = [0] * len(unseen)
-        for kind in draw(rng, "card", rules.kinds, unseen, size):
+        for kind in draw(rng, "card", rules._kinds, unseen, size):
             unseen[kind] -= 1
             dealt[kind] += 1
         hands.append(tuple(dealt))

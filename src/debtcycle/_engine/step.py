@@ -22,7 +22,7 @@ def new_game(rules: Rules = DEFAULT_RULES) -> State:
     """The state before the first draw (DC3)."""
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be debtcycle.Rules, not {shown(rules)}")
-    empty = (0,) * len(rules.kinds)
+    empty = (0,) * len(rules._kinds)
     return State(
         rules=rules,
         to_move=0,

@@ -52,7 +52,7 @@ _new_view = quick_constructor(View)
 
 def view(state: State, seat: int | None) -> View:
     """What `seat` may know of `state`. `None` is a spectator."""
-    players, kinds = state.rules.players, state.rules.kinds
+    players, kinds = state.rules.players, state.rules._kinds
     seat = seat_or_spectator(seat, players)
     return _new_view(
         rules=state.rules,

@@ -23,13 +23,13 @@ _ENDINGS = {
 
 
 def describe(
-    value: Action | Event | View | CardDesign | Effect | Named | TableValue,
+    value: Action | Event | View | str | CardDesign | Effect | Named | TableValue,
     /,
     rules: Rules = DEFAULT_RULES,
     *,
     names: Sequence[str] | None = None,
 ) -> str:
-    """`value` in plain English; for a card, what it does. `names` has a name for each seat.
+    """`value` in plain English; for a card or its name, what it does. `names` are the seats'.
 
     Own cards get their titles and texts from `rules`. A view has its rules with it.
     """
@@ -43,8 +43,8 @@ def describe(
             return f"Play {rules.title(card)}"
         case Pass():
             return "Pass"
-        case Card():
-            return _card(value, rules)
+        case Card() | str():
+            return _card(Card(value), rules)
         case CardDesign():
             return card_text(value)
         case Effect():
@@ -65,7 +65,7 @@ def describe(
 
 
 def _card(card: Card, rules: Rules) -> str:
-    if card not in rules.kinds:
+    if card not in rules._kinds:
         raise ValueError(f"{card!r} is not a card of these rules; pass the rules that have it")
     if card is DEBT:
         return "Cannot be played. Get rid of them all to win."

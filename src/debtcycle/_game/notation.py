@@ -32,7 +32,7 @@ def _read(view: View, text: str) -> Action | None:
         return Draw()
     if text in ("p", "pass"):
         return Pass()
-    titles = {card: view.rules.title(card) for card in view.rules.kinds}
+    titles = {card: view.rules.title(card) for card in view.rules._kinds}
     card = member_meant(text, "play", titles, [*dict.fromkeys(view.hand)])
     return None if card is None else Play(card)
 

@@ -43,15 +43,15 @@ class StoredState:
             game.plays_left,
             game.doubled,
             game.debts,
-            tuple([cards_in(hand, game.rules.kinds) for hand in game.hands]),
-            RuleTable(game.rules.kinds, game.deck),
-            RuleTable(game.rules.kinds, game.discard),
+            tuple([cards_in(hand, game.rules._kinds) for hand in game.hands]),
+            RuleTable(game.rules._kinds, game.deck),
+            RuleTable(game.rules._kinds, game.discard),
             game.result,
         )
 
     def restore(self) -> State:
         for field, pile in ("deck", self.deck), ("discard", self.discard):
-            require(tuple(pile) == self.rules.kinds, field, "must count each kind of these rules")
+            require(tuple(pile) == self.rules._kinds, field, "must count each kind of these rules")
         return State(
             self.rules,
             self.to_move,

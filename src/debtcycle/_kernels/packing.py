@@ -60,7 +60,7 @@ def pack_state(state: State) -> NDArray[np.void]:
 
 
 def unpack_state(record: np.void, rules: Rules) -> State:
-    board, kinds = unpacked(record), len(rules.kinds)
+    board, kinds = unpacked(record), len(rules._kinds)
     over = board["to_move"] == NOBODY
     debts = tuple(board["debts"][: rules.players])
     return State(

@@ -30,7 +30,7 @@ def _tree_size(rules: Rules) -> TreeSize:
             if effect.reverse and rules.reverse_restarts:  # DC9: the others move again.
                 turns += row.count * (rules.players - 1)
     # No die is wider than the published list of kinds.
-    return TreeSize(draws + turns + min(cards, turns * most_plays(rules)), picks, len(rules.kinds))
+    return TreeSize(draws + turns + min(cards, turns * most_plays(rules)), picks, len(rules._kinds))
 
 
 _FACTS = GameFacts(

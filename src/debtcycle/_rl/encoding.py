@@ -25,12 +25,12 @@ class DebtCoder(Coder[Rules, View, Action]):
 
     def __init__(self, game: Game[Rules, Any, View, Action, Any], rules: Rules | None) -> None:
         super().__init__(game, rules)
-        self._actions: tuple[Action, ...] = (Draw(), *map(Play, self.rules.kinds[1:]), Pass())
+        self._actions: tuple[Action, ...] = (Draw(), *map(Play, self.rules._kinds[1:]), Pass())
 
     def layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
         rules = self.rules
         totals = list(
-            zip([card.name.lower() for card in rules.kinds], all_cards(rules), strict=True)
+            zip([card.name.lower() for card in rules._kinds], all_cards(rules), strict=True)
         )
         deck_size, limit = sum(rules._deck), rules.max_rounds
         table = [
@@ -57,7 +57,7 @@ class DebtCoder(Coder[Rules, View, Action]):
         }
 
     def action_layout(self) -> Mapping[str, int]:
-        return {"draw": 1, "play": len(self.rules.kinds) - 1, "pass": 1}
+        return {"draw": 1, "play": len(self.rules._kinds) - 1, "pass": 1}
 
     def numbers(self, view: View) -> list[int]:
         numbers = [

@@ -20,7 +20,7 @@ class _Drawn:
 
 def imagine_cards(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Card] | None:
     """Each card that was drawn or taken, in order. `None` if this try led to a contradiction."""
-    any_action = frozenset(rules.kinds) - {DEBT}
+    any_action = frozenset(rules._kinds) - {DEBT}
     extensions = frozenset(card for card, row in rules.card_list.items() if extension(row))
     picks: list[_Drawn] = []
     hands: list[list[_Drawn]] = [[] for _ in range(rules.players)]
@@ -45,7 +45,7 @@ def imagine_cards(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Card]
         weights = [count * (card in drawn.kinds) for card, count in left.items()]
         if not any(weights):
             return None
-        dealt[drawn] = rules.kinds[pick_index(rng, "card", rules.kinds, weights)]
+        dealt[drawn] = rules._kinds[pick_index(rng, "card", rules._kinds, weights)]
         left[dealt[drawn]] -= 1
     return [dealt[drawn] for drawn in picks]
 

@@ -114,7 +114,7 @@ class CardList(RulesWithCards):
         """The copies of each kind in a class's army, by name and in the order of their ids."""
         return self._armies[hero_class]
 
-    def title(self, of: Creature | HeroClass | str) -> str:
+    def title(self, of: Creature | HeroClass | str, /) -> str:
         """What people call a creature, class or kind, with any control character spelled out."""
         if isinstance(of, HeroClass):
             return printable((of in self._bonuses and self._bonuses[of].title) or str(of))

@@ -163,7 +163,7 @@ def _event(event: Event, who: Names, rules: Rules) -> str:
         case events.HeroManaGained(seat, gain, hero_mana):
             return f"{who.subject(seat)} gained {gain} hero mana (now {hero_mana})."
         case events.GameEnded(result):
-            return _result(result, who)
+            return table_talk(result, who, str) or _result(result, who)  # It may be by forfeit.
 
 
 def _change(card: Creature | Hero, stat: str, change: int) -> str:

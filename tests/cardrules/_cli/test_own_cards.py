@@ -100,7 +100,7 @@ def test_every_screen_fits_80_by_24_with_the_most_cards_and_any_title(game):
 
 def test_a_hand_of_every_kind_leaves_room_and_says_how_to_see_the_rest():
     rules = at_the_limits(dc)
-    state = dc.position(rules, hands=[rules.kinds[1:]] + [[]] * 7)
+    state = dc.position(rules, hands=[[*rules.card_list][1:]] + [[]] * 7)
     lines = board_of(dc, state, 0, [f"Long name {n}" for n in range(8)], "heuristic")
     assert_fits(lines, rows=17)
     assert "c shows 41 more" in "".join(lines)

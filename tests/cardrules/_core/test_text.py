@@ -3,6 +3,7 @@ import pytest
 import cardrules
 import debtcycle as dc
 import duelcreatures as du
+from cardrules._core.leaving import Forfeit, forfeit_result
 from tests.playthroughs import ENGLISH, GAMES, narrate
 
 
@@ -69,3 +70,8 @@ def test_a_repr_of_rules_builds_them_again():
     assert repr(dc.Rules()) == "Rules()"
     assert repr(dc.Play(dc.Card.REVERSE)) == "Play(Card.REVERSE)"
     assert repr(cardrules.Scripted(3, dc.Card.DEBT)) == "Scripted(3, Card.DEBT)"
+
+
+def test_an_ending_by_forfeit_is_told_as_one(game):
+    result = forfeit_result(Forfeit(1, "resigned"), 2)
+    assert game.describe(game.GameEnded(result)) == "Seat 0 won by forfeit."

@@ -232,3 +232,27 @@ def test_a_published_name_is_in_the_source_only_in_the_card_list():
         "duelcreatures/_engine/cards.py",  # The members, whose rows are in the next.
         "duelcreatures/_engine/published.py",
     }
+
+
+def test_a_cards_name_gives_its_title_and_text(game):
+    rules = game.expansion()
+    key = [*rules.card_list][-1]
+    name = [*rules.cards][-1]
+    assert rules.title(name) == rules.card_list[key].title
+    assert game.describe(name, rules) == game.describe(rules.card_list[key], rules)
+    with pytest.raises(ValueError, match="these rules"):
+        game.describe(name)
+
+
+def test_a_class_need_not_suit_a_card_that_only_another_deck_has():
+    def rules(count):
+        bonuses = {
+            **du.Rules().class_bonuses,
+            du.HeroClass("leper"): du.ClassBonus(creature_attack=-1),
+            du.HeroClass("mason"): du.ClassBonus(deck={"wall": 9}),
+        }
+        return du.Rules(cards={"wall": du.CardDesign(count=count, attack=0)}, class_bonuses=bonuses)
+
+    assert "wall" not in rules(0).army(du.HeroClass("leper"))
+    with pytest.raises(InvalidRules, match=r"lets cards\.wall\.attack be -1"):
+        rules(1)

@@ -16,7 +16,7 @@ class Machine(GameMachine):
     rule_sets = dc.strategies.rules()
 
     def candidate_actions(self):
-        return [dc.Draw(), dc.Pass(), *map(dc.Play, [*self.game_rules.kinds, Card("joker")])]
+        return [dc.Draw(), dc.Pass(), *map(dc.Play, [*self.game_rules.card_list, Card("joker")])]
 
     @invariant()
     def cards_are_conserved_by_kind(self):

@@ -50,8 +50,8 @@ def test_the_largest_game_overflows_nothing():
     rules = Rules(players=8, deck=deck, starting_debt=1_000, max_rounds=2, cards=cards)
     assert lockstep(rules) > 8
 
-    last = rules.kinds[-1]
-    state = game.position(rules, hands=[[*rules.kinds[1:], *[last] * 999], *[[]] * 7])
+    last = [*rules.card_list][-1]
+    state = game.position(rules, hands=[[*[*rules.card_list][1:], *[last] * 999], *[[]] * 7])
     board = fast.Board(state, seed=0)
     assert fast.legal_moves(board).tolist() == list(range(1, 62))
     assert board.action_of(60) == Play(last)
@@ -74,7 +74,7 @@ def test_a_word_that_the_kernels_do_not_know_is_not_played_as_another(word):
     rules = Rules()
     board = _kernels.pack_state(game.new_game(rules)).view(np.recarray)[0]
     options = _kernels.pack_rules(rules).view(np.recarray)[0]
-    kind = rules.kinds.index(Card.DISCARD)
+    kind = [*rules.card_list].index(Card.DISCARD)
     options.kinds[kind].effects[0][word] = 99
     with pytest.raises(NotImplementedError, match="do not know"), np.errstate(over="ignore"):
         play_card(board, options, 0, kind)

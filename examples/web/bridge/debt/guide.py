@@ -29,7 +29,7 @@ def guide(rules: Rules) -> Data:
     )
     return {
         "opening": "Round 1",
-        "cards": {card.name.lower(): _card(card, rules) for card in rules.kinds},
+        "cards": {card.name.lower(): _card(card, rules) for card in rules.card_list},
         "topics": topics(
             goal=(
                 "Get out of debt",
