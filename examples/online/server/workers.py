@@ -4,7 +4,6 @@ import asyncio
 import logging
 import multiprocessing
 import os
-import random
 import signal
 import threading
 import time
@@ -22,7 +21,8 @@ T = TypeVar("T")
 # More than there are cores, so that a few slow rooms leave some for the rest.
 MAX_WORKERS = 8
 NICENESS = 10
-_PATIENCE_SECONDS = 0.1
+_PATIENCE_SECONDS = 0.25
+_SECONDS_BETWEEN_STARTS = 2
 
 _allowed = float("inf")
 """In a worker, the processor time at which it gives up."""
@@ -68,6 +68,10 @@ class Worker:
         self._pool: ProcessPoolExecutor | None = None
         self._process: BaseProcess | None = None
 
+    @property
+    def has_started(self) -> bool:
+        return self._pool is not None
+
     async def run(self, job: Callable[[], T], seconds: float) -> T:
         """Raises `Refusal` if the job dies, or takes more processor time than `seconds`."""
         result = asyncio.wrap_future(self._submit(job, seconds))
@@ -107,18 +111,19 @@ class Worker:
 class Workers:
     def __init__(self) -> None:
         self._all = [Worker() for _ in range(MAX_WORKERS)]
+        self._last_start = float("-inf")
 
     async def run(
         self, job: Callable[[], T], seconds: float, usual: Worker | None = None
     ) -> tuple[T, Worker]:
         """The result, and who did the job. `usual` knows the game, and so is worth a short wait."""
-        worker = usual or self._idlest()
+        worker = usual or self._idle() or self._all[0]
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     await worker.busy.acquire()
                 break
-            worker = self._idlest()
+            worker = self._idle() or self._another() or worker
         try:
             return await worker.run(job, seconds), worker
         finally:
@@ -128,5 +133,12 @@ class Workers:
         for worker in self._all:
             worker.close()
 
-    def _idlest(self) -> Worker:
-        return next((w for w in self._all if not w.busy.locked()), random.choice(self._all))
+    def _idle(self) -> Worker | None:
+        return next((w for w in self._all if w.has_started and not w.busy.locked()), None)
+
+    def _another(self) -> Worker | None:
+        """One at a time: a start is costly, and several at once would make more rooms wait."""
+        if time.monotonic() < self._last_start + _SECONDS_BETWEEN_STARTS:
+            return None
+        self._last_start = time.monotonic()
+        return next((worker for worker in self._all if not worker.has_started), None)
