@@ -165,5 +165,5 @@ def test_balance_details_count_each_play_and_its_swing_in_the_lead():
 
 
 def test_the_fast_engine_of_balance_refuses_an_agent_that_it_cannot_compile(game):
-    with pytest.raises(ValueError, match='not Search; use engine="python"'):
+    with pytest.raises(ValueError, match=r'not \w*Search; use engine="python"'):
         game.balance(games=1, seed=0, agent=game.agents.Search(), engine="fast")
