@@ -33,23 +33,28 @@ class _Game(Kernels, Protocol):
     ) -> float:
         """The mover's expected payoff after `move`, and after any one move that it then forces."""
 
+    def quick_move(
+        self, board: Any, rules: Any, moves: Any, count: int, weights: Weights, work: Workspace, /
+    ) -> tuple[int, float]:
+        """One of the first `count` moves that the network likes, and `judge_move` of it."""
+
     def make_move_with(self, board: Any, rules: Any, move: int, luck: int, /) -> None: ...
 
 
 game = cast(_Game, None)
 
-# The guess counts as this many playouts. It ranks moves poorly, but knows who is ahead.
-_GUESS_IN_SCORE, _GUESS_IN_FIGURE = 1, 4
+# The guess counts as this many playouts. It knows who is ahead better than it ranks moves.
+_GUESS_IN_SCORE, _GUESS_IN_FIGURE = 2, 4
 _DOUBT = 0.3  # An arm is dropped once it trails by this, over the root of its playouts.
 _FIRST_WORLD = 0.4  # the most of the budget that it may use
 _FEWEST_PLAYOUTS = 3
-_PLAYOUT = 100  # about how many positions one judges
+_PLAYOUT = 60  # about how many positions one judges
 _LONGEST_PLAYOUT = 1_500  # positions; on a huge table it is broken off, to keep to the clock
 _NEARLY_CERTAIN = 0.15
 _DECIDED = 0.005
 _LAST_HOPE = 16  # playouts in which to look for a way out of a lost game
-_SOLVE_AT = 0.5  # of the budget
-_MOVES = 8  # that the solver may make for each position of the budget. They take a third as long.
+_SOLVE_AT = 0.6  # of the budget
+_MOVES = 5  # that the solver may make for each position of the budget, in about a fifth of the time
 _MOST_FOR_SOLVER = 50_000  # positions
 
 
@@ -144,13 +149,7 @@ def play_on(
         move = replies[0]
         # The move that left only one has already been judged with it.
         if count > 1 or board.to_move != mover:
-            chance = -1.0
-            for place in range(count):
-                reply = replies[place]
-                if game.stand_in(board, rules, reply) == reply:
-                    found = game.judge_move(board, rules, reply, weights, work)
-                    if found > chance:
-                        move, chance = reply, found
+            move, chance = game.quick_move(board, rules, replies, count, weights, work)
     work.judged += 1  # Even a playout that judges nothing must use up some of the budget.
     arm.playouts += 1
 
@@ -199,11 +198,8 @@ def _narrow(search: Progress, arms: Cells[Arm], progress: float) -> None:
 
 @kernel
 def _is_an_ending(search: Progress, arms: Cells[Arm]) -> bool:
-    """Whether there is a choice, and a playout has come to the end of the game."""
-    ends = 0
-    for place in range(search.arm_count):
-        ends += arms[place].wins + arms[place].losses
-    return search.arm_count > 1 and ends > 0
+    """Whether there is a choice, and most of the best move's playouts come to the game's end."""
+    return search.arm_count > 1 and 3 * (arms[0].wins + arms[0].losses) > 2 * arms[0].playouts
 
 
 @kernel

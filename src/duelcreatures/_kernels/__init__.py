@@ -3,7 +3,7 @@
 import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
 from duelcreatures._kernels.board import Board, Options
 from duelcreatures._kernels.encoding import action_index, move_at, observe, public_index
-from duelcreatures._kernels.judging import chance_of, judge, judge_move, weights
+from duelcreatures._kernels.judging import chance_of, judge, judge_move, quick_move, weights
 from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
 from duelcreatures._kernels.lines import make_move_with, position_key
 from duelcreatures._kernels.notes import note
@@ -36,6 +36,7 @@ __all__ = [
     "payoff",
     "position_key",
     "public_index",
+    "quick_move",
     "random_move",
     "redeal",
     "stand_in",

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 import duelcreatures._kernels.reading  # noqa: F401  (Lets kernels call `survey`.)
-from cardrules._fast.bits import bit_count, lowest_bit
+from cardrules._fast.bits import bit_count, lowest_bit, quotient
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.copies import copy_of
 from cardrules._fast.dice import set_stream
@@ -13,9 +13,24 @@ from cardrules._fast.kernels import NOBODY
 from cardrules._fast.network import EVERY_CARD, Weights, Workspace, begin, read_weights
 from cardrules._fast.structs import Cells
 from duelcreatures._kernels.armies import roll_hero
-from duelcreatures._kernels.board import CHOOSE, END_TURN, HIGH, LOW, Board, Options
+from duelcreatures._kernels.board import (
+    CHOOSE,
+    CREATURE,
+    END_TURN,
+    HERO_ATTACK,
+    HIGH,
+    LOW,
+    SUMMON,
+    Board,
+    Card,
+    Options,
+    Side,
+    bonus_of,
+    side_of,
+)
 from duelcreatures._kernels.legality import choices, open_classes
 from duelcreatures._kernels.lines import make_move
+from duelcreatures._kernels.policies import stand_in
 from duelcreatures._kernels.step import payoff
 from duelcreatures._players.chances import HERO_ROLLS, WEIGHTS, balanced_roll
 from duelcreatures._players.survey import survey
@@ -79,6 +94,52 @@ def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: 
             return chance
         total, first = total + chance, chance
     return total / _AIMS
+
+
+@routine
+def quick_move(
+    board: Board, rules: Options, moves: Cells[int], count: int, weights: Weights, work: Workspace
+) -> tuple[int, float]:
+    """A good one of these moves, and its payoff. More playouts gain more than careful ones.
+
+    Of each kind it tries the card with the best rolls. The last tries every lane, and if all cards
+    are plain the others try only the lane that was best.
+    """
+    own, best, chance = side_of(board, board.to_move), END_TURN, -1.0
+    scout, best_lane, best_summon = -1, 0, -1.0
+    for place in range(count - 1, -1, -1):
+        move, lane = moves[place], -1
+        if SUMMON <= move < HERO_ATTACK:
+            number, lane = quotient(move - SUMMON, CREATURE), move % CREATURE
+            if _is_second_best(own, rules, number):
+                continue
+            scout = number if scout < 0 else scout
+            if number != scout and lane != best_lane and rules.traits.armies[own.hero_class].plain:
+                continue
+        if stand_in(board, rules, move) == move:
+            found = judge_move(board, rules, move, weights, work)
+            if lane >= 0 and found > best_summon:
+                best_lane, best_summon = lane, found
+            if found > chance:
+                best, chance = move, found
+    return best, chance
+
+
+@kernel
+def _is_second_best(own: Side, rules: Options, number: int) -> bool:
+    kinds, others, rolls = bonus_of(rules, own).kind_of, own.hand, _rolls(own.army[number])
+    while others:
+        other = lowest_bit(others)
+        others &= others - 1
+        if kinds[other] == kinds[number] and _rolls(own.army[other]) > rolls:
+            return True
+    return False
+
+
+@kernel
+def _rolls(card: Card) -> int:
+    """Of equal cards, the first counts as the best."""
+    return CREATURE * (3 * card.attack + 2 * card.defence + card.health) - card.number
 
 
 @kernel
