@@ -22,10 +22,12 @@ PLAIN_CLASS = HeroClass.WIZARD
 """The class that adds to no stat."""
 
 BALANCED_BONUSES = {
-    HeroClass.WARRIOR: ClassBonus(hero_attack=3, hero_defence=-1, creature_attack=1),
-    HeroClass.GOLLUM: ClassBonus(hero_attack=-1, hero_defence=3, creature_defence=2),
-    HeroClass.ELF: ClassBonus(hero_health=10, creature_health=3),
-    HeroClass.WIZARD: ClassBonus(hero_attack=-1, hero_defence=-2, hero_mana=3, extra_mana=1),
+    HeroClass.WARRIOR: ClassBonus(hero_attack=2, hero_defence=-1, hero_health=5, creature_attack=1),
+    HeroClass.GOLLUM: ClassBonus(
+        hero_attack=-1, hero_defence=2, creature_defence=2, creature_health=1
+    ),
+    HeroClass.ELF: ClassBonus(hero_defence=-1, hero_health=10, creature_health=4),
+    HeroClass.WIZARD: ClassBonus(hero_attack=-1, hero_mana=3, extra_mana=1),
 }
 """Seat 1 picks the answer to seat 0's class, so every pairing must be close. That takes milder
 bonuses: any that are as large as the published ones beat each other in a circle."""
