@@ -19,7 +19,7 @@ with needs_extra("fast", "debtcycle.fast"):
     from cardrules._fast.simulating import simulate_for
     from cardrules._fast.vector import BaseVectorEnv
     from debtcycle import _kernels as kernels
-    from debtcycle._rl.encoding import encoding
+    from debtcycle._rl.adapters import ADAPTERS
 
 
 class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
@@ -27,7 +27,7 @@ class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
 
     _game = GAME
     _kernels: ClassVar[Kernels] = kernels
-    _encoding_for = staticmethod(encoding)
+    _encoding_for = staticmethod(ADAPTERS.encoding)
 
 
 class Board(BaseBoard[State, View, Action]):
@@ -35,7 +35,7 @@ class Board(BaseBoard[State, View, Action]):
 
     _game = GAME
     _kernels: ClassVar[Kernels] = kernels
-    _encoding_for = staticmethod(encoding)
+    _encoding_for = staticmethod(ADAPTERS.encoding)
 
 
 simulate = simulate_for(VectorEnv)

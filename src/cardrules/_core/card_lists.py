@@ -34,7 +34,7 @@ def known_word(field: str, word: object, words: tuple[str, ...]) -> None:
         raise InvalidRules(field, no_such(NOUNS[words], word, words))
 
 
-class Worked:
+class WithDerived:
     """A frozen attrs class that works out more from its fields, into slots of its base class.
 
     Those are as quick to read as a field, but no part of its data or equality.
@@ -54,7 +54,7 @@ class Worked:
         return self
 
 
-class RulesWithCards(Worked):
+class RulesWithCards(WithDerived):
     """Rules that may add members to an enum, and that `describe` needs for their titles."""
 
     __slots__ = ("_members",)
@@ -69,7 +69,7 @@ class Verb(NamedTuple):
     least: int = 0
 
 
-class BaseEffect(Worked):
+class BaseEffect(WithDerived):
     """Exactly one of the fields that are named after verbs is given."""
 
     __slots__ = ("amount", "verb")

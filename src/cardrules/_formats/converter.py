@@ -162,20 +162,12 @@ def _stopped(data: Any) -> Result | None:
     return Result(*attrs.astuple(_converter().structure(data, _StoppedResult), recurse=False))
 
 
-def _is_tuple(kind: Any) -> bool:
-    return (get_origin(kind) or kind) is tuple
-
-
-def _is_frozenset(kind: Any) -> bool:
-    return (get_origin(kind) or kind) is frozenset
+def _is_a(origin: type) -> Callable[[Any], bool]:
+    return lambda kind: (get_origin(kind) or kind) is origin
 
 
 def _is_vocabulary(kind: Any) -> bool:
     return get_origin(kind) is Literal and get_args(kind) in NOUNS
-
-
-def _is_table(kind: Any) -> bool:
-    return (get_origin(kind) or kind) is RuleTable
 
 
 @cache
@@ -203,20 +195,20 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_func(lambda kind: kind in (list, dict), expect)
     converter.register_structure_hook(float, _number)
     converter.register_structure_hook_factory(attrs.has, class_hook)
-    converter.register_structure_hook_func(_is_tuple, _tuple)
-    converter.register_structure_hook_func(_is_frozenset, _frozenset)
-    converter.register_structure_hook_func(_is_table, _table)
+    converter.register_structure_hook_func(_is_a(tuple), _tuple)
+    converter.register_structure_hook_func(_is_a(frozenset), _frozenset)
+    converter.register_structure_hook_func(_is_a(RuleTable), _table)
     converter.register_structure_hook(Enum, _member)
     converter.register_structure_hook_func(_is_vocabulary, _word)
     converter.register_unstructure_hook(Enum, lambda member: member._name_.lower())
     converter.register_unstructure_hook_factory(lambda cls: cls in SPARSE_FIELDS, sparse_hook)
-    converter.register_unstructure_hook_factory(_is_tuple, tuple_hook)
+    converter.register_unstructure_hook_factory(_is_a(tuple), tuple_hook)
     converter.register_unstructure_hook_func(
-        _is_table,
+        _is_a(RuleTable),
         lambda table: {unstructure(key): unstructure(row) for key, row in table.items()},
     )
     converter.register_unstructure_hook_func(
-        _is_frozenset,
+        _is_a(frozenset),
         lambda items: sorted(map(converter.unstructure, items), key=json.dumps),
     )
     return converter

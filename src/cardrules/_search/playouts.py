@@ -12,7 +12,7 @@ from cardrules._play.agent import Agent
 from cardrules._search.budget import Budget
 
 
-class Dice:
+class SharedDice:
     """Random numbers that every playout of one world shares.
 
     Each turn has its own run of them, so a move that rolls once more shifts no later draw.
@@ -44,7 +44,9 @@ class Playouts(Generic[S, V, A]):
     depth: int | None
     budget: Budget
 
-    def finish(self, state: S, seat: int, dice: Dice, rng: random.Random, turns: int = 0) -> S:
+    def finish(
+        self, state: S, seat: int, dice: SharedDice, rng: random.Random, turns: int = 0
+    ) -> S:
         """Play on from `state`, where `seat` moved last, to the end or for `depth` turns."""
         game = self.game
         played = 0

@@ -9,7 +9,7 @@ from typing import Generic
 from cardrules._core.game import A, S, V
 from cardrules._search.budget import Budget, OutOfBudget
 from cardrules._search.figures import in_order
-from cardrules._search.playouts import Dice, Playouts, seat_to_move
+from cardrules._search.playouts import Playouts, SharedDice, seat_to_move
 
 _EXPLORATION = 0.3
 
@@ -79,7 +79,7 @@ def _iterate(
         turns += state.to_move != seat
         legal = game.legal_actions(state)
 
-    end = playouts.finish(state, seat, Dice(rng), rng, turns)
+    end = playouts.finish(state, seat, SharedDice(rng), rng, turns)
     values = {mover: playouts.value(end, mover) for mover in dict(path)}
     for mover, visited in path:
         visited.visits += 1

@@ -9,7 +9,7 @@ from operator import sub
 from cardrules._core.game import A, S, V
 from cardrules._search.budget import Budget, OutOfBudget
 from cardrules._search.figures import in_order
-from cardrules._search.playouts import Dice, Playouts, seat_to_move
+from cardrules._search.playouts import Playouts, SharedDice, seat_to_move
 
 # Standard errors by which an action must beat the rollout policy's own choice to replace it.
 _CAUTION = 1.0
@@ -49,7 +49,7 @@ def _play_world(
 ) -> None:
     world = playouts.game.sample_state(view, rng)
     seat = seat_to_move(world)
-    dice, policy_seed, policy_rng = Dice(rng), rng.random(), random.Random(0)
+    dice, policy_seed, policy_rng = SharedDice(rng), rng.random(), random.Random(0)
     for action, found in values.items():
         # An iteration budget is stretched until each action has had one playout.
         if budget.exhausted() if found else budget.out_of_time():

@@ -1,6 +1,9 @@
 """The Debt Cycle on flat records, for Numba: a `cardrules._fast.kernels.Kernels`."""
 
-import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
+# ruff: noqa: F401
+# mypy: implicit-reexport
+
+import cardrules._fast  # Says what to install before NumPy is missed.
 from debtcycle._kernels.board import Board, Options
 from debtcycle._kernels.chances import chance_of, judge, weights
 from debtcycle._kernels.encoding import action_index, move_at, observe, public_index
@@ -13,34 +16,3 @@ from debtcycle._kernels.step import payoff, start, step
 
 NAME = "debtcycle"
 TRUST = 0.5  # The heuristic is seldom wrong, and the playouts are mostly luck.
-
-__all__ = [
-    "LUCK_SLOTS",
-    "MOST_MOVES",
-    "NAME",
-    "TRUST",
-    "Board",
-    "Options",
-    "action_index",
-    "chance_of",
-    "heuristic_move",
-    "judge",
-    "list_moves",
-    "luck_slot",
-    "margin",
-    "move_at",
-    "note",
-    "observe",
-    "pack_action",
-    "pack_rules",
-    "pack_state",
-    "payoff",
-    "public_index",
-    "random_move",
-    "redeal",
-    "stand_in",
-    "start",
-    "step",
-    "unpack_state",
-    "weights",
-]

@@ -5,14 +5,12 @@ from typing import Any
 
 from cardrules._formats.game import Game
 from cardrules._rl.coder import Coder, Feature, amount
-from cardrules._rl.encoding import Encoding
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.invariants import all_cards, most_plays, most_rounds
 from debtcycle._engine.piles import DEBTS
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import PLAY_PHASE
 from debtcycle._engine.views import View
-from debtcycle._game.game import GAME
 
 _USUAL_ROUNDS = 20
 _USUAL_PLAYS = 2
@@ -100,8 +98,3 @@ class DebtCoder(Coder[Rules, View, Action]):
 
     def action(self, view: View, index: int) -> Action:
         return self._actions[index]
-
-
-def encoding(rules: Rules | None = None) -> Encoding[Rules, View, Action]:
-    """How views become vectors, and actions indices, in every environment for `rules`."""
-    return Encoding(DebtCoder(GAME, rules))

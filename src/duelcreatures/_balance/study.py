@@ -70,8 +70,8 @@ def _readings(rules: Rules, facts: Facts) -> Iterator[Reading]:
 
 def _variants(rules: Rules) -> list[Rules]:
     """Every pair of classes that the rules allow, so that no agent's taste picks them."""
-    choices = [rules.offered_classes if fixed is None else [fixed] for fixed in rules.classes]
-    return [attrs.evolve(rules, classes=pair) for pair in product(*choices)]
+    pairs = product(rules._open_classes(0), rules._open_classes(1))
+    return [attrs.evolve(rules, classes=pair) for pair in pairs]
 
 
 _STUDY = Study(

@@ -25,7 +25,7 @@ _CREATURE_ROLLS = ("creature attack", "creature defence", "creature health")
 
 
 @attrs.frozen
-class Design:
+class UnrolledCreature:
     """One creature before it is rolled. The ranges include the class bonus."""
 
     id: int
@@ -48,12 +48,12 @@ def _faces(ends: tuple[int, int], bonus: int) -> range:
 
 
 @lru_cache(maxsize=64)
-def army_designs(rules: Rules, seat: int, hero_class: HeroClass) -> tuple[Design, ...]:
+def army_designs(rules: Rules, seat: int, hero_class: HeroClass) -> tuple[UnrolledCreature, ...]:
     """A seat's creatures in id order, which is that of the card list."""
     bonus, kinds = rules.class_bonuses[hero_class], rules.card_list
     army = [(name, kinds[name]) for name, n in rules.army(hero_class).items() for _ in range(n)]
     return tuple(
-        Design(
+        UnrolledCreature(
             card_id,
             row.tier,
             row.cost,
@@ -86,7 +86,7 @@ def roll_hero(rules: Rules, hero_class: HeroClass, rng: Source) -> Hero:
     return new_hero(*roll_dice(rng, _HERO_ROLLS, _hero_dice(rules, hero_class)))
 
 
-def roll_creatures(designs: Sequence[Design], rng: Source) -> list[Creature]:
+def roll_creatures(designs: Sequence[UnrolledCreature], rng: Source) -> list[Creature]:
     """DU1: each stat of each card is rolled on its own."""
     rolls = iter(roll_dice(rng, _CREATURE_ROLLS, chain.from_iterable(map(_DICE, designs))))
     return [

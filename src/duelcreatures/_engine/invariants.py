@@ -5,7 +5,7 @@ from collections import Counter
 from cardrules._core.checks import sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.plausible import FirstOption, require, require_same_view
-from duelcreatures._engine.armies import Design, army_designs, hero_ranges
+from duelcreatures._engine.armies import UnrolledCreature, army_designs, hero_ranges
 from duelcreatures._engine.cards import NO_HERO, Creature, HeroClass
 from duelcreatures._engine.designs import TRIGGERS, Stat
 from duelcreatures._engine.endings import survivor_wins
@@ -59,8 +59,7 @@ def check_state(state: State) -> None:
 
 
 def check_class(rules: Rules, seat: int, hero_class: HeroClass | None) -> None:
-    fixed = rules.classes[seat]
-    allowed = rules.offered_classes if fixed is None else (fixed,)
+    allowed = rules._open_classes(seat)
     if hero_class not in (None, *allowed):
         problem = f"must be {' or '.join(map(rules.title, allowed))} in these rules"
         raise InvalidState(f"sides[{seat}].hero_class", problem)
@@ -135,7 +134,7 @@ def _check_army(
 
 
 def _check_creature(
-    card: Creature, design: Design, zone: str, reach: Counter[str], field: str
+    card: Creature, design: UnrolledCreature, zone: str, reach: Counter[str], field: str
 ) -> None:
     if card.tier is not design.tier:
         raise InvalidState(f"{field}.tier", f"must be {design.tier} for this id")

@@ -25,8 +25,7 @@ def legal_actions(state: State) -> tuple[Action, ...]:
     if seat is None:
         return ()
     if state._phase is CHOOSE_PHASE:
-        fixed = state.rules.classes[seat]
-        return _choices(state.rules.offered_classes if fixed is None else (fixed,))
+        return _choices(state.rules._open_classes(seat))
     actions: list[Action] = []
     mana, summons = state._mana, None
     for card in state._hands[seat]:

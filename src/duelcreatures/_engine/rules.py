@@ -172,6 +172,11 @@ class Rules(CardList):
         """Always 2."""
         return 2
 
+    def _open_classes(self, seat: int) -> tuple[HeroClass, ...]:
+        """DU3, DU15: what `seat` may choose."""
+        fixed = self.classes[seat]
+        return self.offered_classes if fixed is None else (fixed,)
+
     def mana(self, round: int, seat: int, hero_class: HeroClass) -> int:
         """DU6: the mana with which `seat` starts its turn in `round`."""
         bonus = self._bonuses[hero_class]

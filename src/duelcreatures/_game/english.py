@@ -193,8 +193,7 @@ def _classes(view: View) -> list[str]:
     """What the classes on offer do, and in battle those that go on doing something."""
     rules, bonuses = view.rules, view.rules.class_bonuses
     if view.phase is Phase.CHOOSE and view.to_move is not None:
-        fixed = rules.classes[view.to_move]
-        listed = [fixed] if fixed else [*rules.offered_classes]
+        listed = [*rules._open_classes(view.to_move)]
     else:
         listed = [c for side in view.sides if (c := side.hero_class) and bonuses[c].on_turn]
     return [f"{rules.title(c)}: {class_text(bonuses[c], rules)}" for c in dict.fromkeys(listed)]

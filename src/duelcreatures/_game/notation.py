@@ -61,10 +61,8 @@ def _read(view: View, text: str) -> Action | None:
 
 def _choice(view: View, text: str) -> Action | None:
     rules = view.rules
-    fixed = rules.classes[view.seat or 0]
     titles = {each: rules.title(each) for each in rules.class_bonuses}
-    listed = rules.offered_classes if fixed is None else (fixed,)
-    chosen = member_meant(text, "choose the|choose", titles, listed)
+    chosen = member_meant(text, "choose the|choose", titles, rules._open_classes(view.seat or 0))
     return None if chosen is None else ChooseClass(chosen)
 
 

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from cardrules._core.card_lists import MAX_AMOUNT, MAX_EFFECTS
 from cardrules._rl.coder import Coder, Feature, amount
-from cardrules._rl.encoding import Encoding
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import Creature, HeroClass, Tier
 from duelcreatures._engine.designs import (
@@ -19,7 +18,6 @@ from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import CHOOSE_PHASE
 from duelcreatures._engine.views import View
 from duelcreatures._engine.wounds import HIGHEST_STAT
-from duelcreatures._game.game import GAME
 from duelcreatures._rl.effect_columns import EFFECT_FEATURES, effect_numbers
 
 _TIERS = len(Tier)
@@ -188,8 +186,3 @@ class DuelCoder(Coder[Rules, View, Action]):
         if index in ranges["attack_lane"]:
             return HeroAttack(index - ranges["attack_lane"].start)
         return HeroAttack(None) if index in ranges["attack_hero"] else EndTurn()
-
-
-def encoding(rules: Rules | None = None) -> Encoding[Rules, View, Action]:
-    """How views become vectors, and actions indices, in every environment for `rules`."""
-    return Encoding(DuelCoder(GAME, rules))
