@@ -72,7 +72,12 @@ def switch(field: str, value: object, error: type[FieldError] = InvalidRules) ->
 
 def instance(field: str, value: object, kind: type[T], error: type[FieldError] = InvalidRules) -> T:
     if not isinstance(value, kind):
-        raise error(field, f"must be a {kind.__name__}, not {shown(value)}")
+        name = kind.__name__
+        if type(value).__name__ == name:  # Both games have an `Effect`, for one.
+            name = f"{kind.__module__.partition('.')[0]}.{name}"
+        raise error(
+            field, f"must be {'an' if name[0] in 'AEIOU' else 'a'} {name}, not {shown(value)}"
+        )
     return value
 
 

@@ -6,7 +6,7 @@ from typing import Any, final
 import attrs
 
 from cardrules._core.card_lists import RulesWithCards
-from cardrules._core.checks import printable
+from cardrules._core.checks import printable, shown
 from cardrules._core.errors import InvalidRules
 from cardrules._core.named import title_from
 from cardrules._core.rule_table import RuleTable, table_of
@@ -112,11 +112,17 @@ class CardList(RulesWithCards):
 
     def army(self, hero_class: HeroClass) -> RuleTable[str, int]:
         """The copies of each kind in a class's army, by name and in the order of their ids."""
+        if hero_class not in self._armies:
+            raise ValueError(f"{shown(hero_class)} is not a HeroClass of these rules")
         return self._armies[hero_class]
 
-    def title(self, of: Creature | HeroClass | str, /) -> str:
+    def title(self, of: Creature | HeroClass | Tier | str, /) -> str:
         """What people call a creature, class or kind, with any control character spelled out."""
         if isinstance(of, HeroClass):
             return printable((of in self._bonuses and self._bonuses[of].title) or str(of))
-        name = of.kind if isinstance(of, Creature) else of
+        name = of.kind if isinstance(of, Creature) else of.name if isinstance(of, Tier) else of
+        if not isinstance(name, str):
+            raise TypeError(f"only a creature, class, tier or name has a title, not {shown(of)}")
+        if name not in self.card_list:
+            name = spellings(self.card_list).get(folded(name), name)
         return printable(self.card_list[name].title if name in self.card_list else title_from(name))

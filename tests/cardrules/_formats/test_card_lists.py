@@ -256,3 +256,19 @@ def test_a_class_need_not_suit_a_card_that_only_another_deck_has():
     assert "wall" not in rules(0).army(du.HeroClass("leper"))
     with pytest.raises(InvalidRules, match=r"lets cards\.wall\.attack be -1"):
         rules(1)
+
+
+def test_a_duels_title_is_found_by_any_spelling_or_by_tier():
+    rules = du.Rules(cards={"bone_wall": du.CardDesign(count=1, title="Ossuary")})
+    assert [rules.title(of) for of in ("Bone Wall", du.Tier.GOLD)] == ["Ossuary", "Gold"]
+    with pytest.raises(TypeError, match="has a title, not None"):
+        rules.title(None)
+    with pytest.raises(ValueError, match="not a HeroClass of these rules"):
+        rules.army(du.HeroClass("monk"))
+
+
+def test_the_other_games_effect_is_refused_by_its_full_name():
+    with pytest.raises(InvalidRules, match=r"must be a duelcreatures\.Effect, not Effect"):
+        du.CardDesign(count=1, on_turn=[dc.Effect(draw=1)])
+    with pytest.raises(InvalidRules, match="must be an Effect, not 3"):
+        dc.CardDesign(count=1, on_play=[3])
