@@ -11,6 +11,7 @@ from debtcycle._players.heuristic import heuristic
 class DebtCycleSearch(Search[Rules, State, View, Action, Event]):
     """`cardrules.Search` with `heuristic` playouts to the end of the game."""
 
+    __name__ = "Search"  # As users know it, in reports and errors.
     _guide = heuristic
 
     game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)

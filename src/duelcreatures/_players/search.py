@@ -24,6 +24,7 @@ class DuelSearch(Search[Rules, State, View, Action, Event]):
     the network judges after six rounds.
     """
 
+    __name__ = "Search"  # As users know it, in reports and errors.
     _guide = heuristic
 
     game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)
