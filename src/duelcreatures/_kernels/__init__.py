@@ -1,6 +1,9 @@
 """The Duel of Creatures on flat records, for Numba: a `cardrules._fast.kernels.Kernels`."""
 
-import cardrules._fast  # noqa: F401  (Says what to install before NumPy is missed.)
+# ruff: noqa: F401
+# mypy: implicit-reexport
+
+import cardrules._fast  # Says what to install before NumPy is missed.
 from duelcreatures._kernels.board import Board, Options
 from duelcreatures._kernels.encoding import action_index, move_at, observe, public_index
 from duelcreatures._kernels.judging import chance_of, judge, judge_move, quick_move, weights
@@ -14,34 +17,3 @@ from duelcreatures._kernels.sampling import redeal
 from duelcreatures._kernels.step import payoff, start, step
 
 NAME = "duelcreatures"
-
-__all__ = [
-    "MOST_MOVES",
-    "NAME",
-    "Board",
-    "Options",
-    "action_index",
-    "chance_of",
-    "heuristic_move",
-    "judge",
-    "judge_move",
-    "list_moves",
-    "make_move_with",
-    "move_at",
-    "note",
-    "observe",
-    "pack_action",
-    "pack_rules",
-    "pack_state",
-    "payoff",
-    "position_key",
-    "public_index",
-    "quick_move",
-    "random_move",
-    "redeal",
-    "stand_in",
-    "start",
-    "step",
-    "unpack_state",
-    "weights",
-]
