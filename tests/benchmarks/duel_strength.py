@@ -28,7 +28,7 @@ def rule_sets(args):
         return {
             f"List {n + 1:02}": card_list(random.Random(args.seed + n)) for n in range(args.lists)
         }
-    return {"": du.load_rules(args.rules) if args.rules else du.Rules()}
+    return {"": cardrules.load_rules(du.GAME, args.rules) if args.rules else du.Rules()}
 
 
 def match(agents, args):
