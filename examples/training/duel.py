@@ -96,7 +96,7 @@ def main():
     parser.add_argument("--start", type=Path, help="weights to go on from, in place of noise")
     parser.add_argument("--games", type=int, default=300_000)
     parser.add_argument("--published", type=float, default=0.5, help="the share of such games")
-    parser.add_argument("--comparing", type=float, default=0.3, help="how often moves are compared")
+    parser.add_argument("--comparing", type=float, default=0.15, help="how often, between moves")
     parser.add_argument("--rate", type=float, default=0.0005, help="of learning, before it falls")
     parser.add_argument("--seed", type=int, default=1)
     train(parser.parse_args())
