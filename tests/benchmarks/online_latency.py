@@ -14,11 +14,12 @@ import resource
 import statistics
 import tempfile
 import time
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from itertools import cycle, islice
 
 import orjson
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosedOK
 
 from examples.web.bridge import FRONTENDS
 from tests.online_support import DEBT, DUEL, HUGE, Server, under_file
@@ -36,7 +37,8 @@ class Person:
         async for text in self.socket:
             message = orjson.loads(text)
             if message["type"] == "Pulse":
-                await self.socket.send(text)
+                with suppress(ConnectionClosedOK):  # The run is ending.
+                    await self.socket.send(text)
             elif message["type"] == "Update":
                 self.room = message["room"]
                 self.snapshot = message["table"]["snapshot"] if message["table"] else self.snapshot
