@@ -174,9 +174,10 @@ def test_it_picks_the_class_that_the_rules_favour(favoured):
 
 def test_it_beats_the_heuristic_at_the_duel():
     expert, simulate = duelcreatures.agents.Expert(iterations=100), duelcreatures.fast.simulate
-    first = simulate(100, seed=0, policies=[expert, "heuristic"]).payoffs[:, 0]
-    second = simulate(100, seed=0, policies=["heuristic", expert]).payoffs[:, 1]
-    assert (first.mean() + second.mean()) / 2 > 0.65
+    # Elves make a long game, which the first seat does not win by right.
+    elves = duelcreatures.Rules(classes=[duelcreatures.HeroClass.ELF] * 2)
+    for seat, policies in enumerate(([expert, "heuristic"], ["heuristic", expert])):
+        assert simulate(100, seed=0, rules=elves, policies=policies).payoffs[:, seat].mean() > 0.65
 
 
 def test_it_chooses_only_among_the_actions_that_it_is_given(game):

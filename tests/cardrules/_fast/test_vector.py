@@ -370,12 +370,17 @@ def test_a_step_that_pauses_for_ctrl_c_goes_on_where_it_was():
     assert (env.final_observations()[:, :, 0] == 10_000 * env.encoding.factors[0]).all()
 
 
+def play_until_stopped(env):
+    batch = env.reset()
+    while True:
+        batch = env.step(batch.masks.argmax(axis=1))
+
+
 def test_ctrl_c_stops_a_step_in_which_an_expert_thinks():
-    expert = duelcreatures.agents.Expert(iterations=10**15)
-    rules = duelcreatures.Rules(lanes=9)  # It uses playouts here, which never stop early.
-    env = duelcreatures.fast.VectorEnv(1, seed=0, rules=rules, policies=[None, expert])
+    expert = debtcycle.agents.Expert(iterations=10**15)  # Its playouts never stop early.
+    env = debtcycle.fast.VectorEnv(1, seed=0, policies=[None, *[expert] * 3], play_forced=False)
     with pytest.raises(KeyboardInterrupt), ctrl_c_after(0.1):
-        env.step([0])
+        play_until_stopped(env)
     assert env.reset().to_move.tolist() == [0]
 
 
