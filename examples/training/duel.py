@@ -9,6 +9,7 @@ the library's private kernels.
 import argparse
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +22,10 @@ from cardrules._fast.network import Weights, Workspace, aligned, read_weights, w
 from duelcreatures import Rules
 from duelcreatures import _kernels as kernels
 
-_BATCH = 32  # games for each step of the weights
+_BATCH = 64  # games for each step of the weights
+_DESKS = 2  # Each has a thread. The number is fixed, so that a seed gives the same games anywhere.
 _RULE_SETS = 400  # at a time. Each step replaces the oldest few.
-_NEW_RULE_SETS = 2
+_NEW_RULE_SETS = 4
 _PRESETS = Rules(), Rules.balanced()
 
 
@@ -32,9 +34,10 @@ class School:
 
     def __init__(self, seed, start):
         self._rng, self._steps, self._made = random.Random(seed), 0, 0
-        self.player, self._student, self._gradient = (aligned(Weights, 1) for _ in range(3))
-        self._works, self._desk = aligned(Workspace, 2), aligned(Desk, 1)[0]
-        self._desk["dice"]["word"] = self._rng.getrandbits(63)
+        self.player, self._student = aligned(Weights, 1), aligned(Weights, 1)
+        self._desks, self._gradients = aligned(Desk, _DESKS), aligned(Weights, _DESKS)
+        self._works = [aligned(Workspace, 2) for _ in range(_DESKS)]
+        self._desks["dice"]["word"] = [self._rng.getrandbits(63) for _ in range(_DESKS)]
         self._optimiser = Optimiser(self._student[0])
         if start is None:
             self._optimiser.randomise(np.random.default_rng(self._rng.getrandbits(63)))
@@ -49,13 +52,20 @@ class School:
             place = len(_PRESETS) + self._made % _RULE_SETS
             self._rule_sets[place] = kernels.pack_rules(unpublished(self._rng))[0]
             self._made += 1
-        games = np.array([self._game(published) for _ in range(_BATCH)])
-        networks = self.player[0], self._student[0], self._works, self._gradient[0]
-        entry(study_games, kernels)(self._desk, self._rule_sets, games, comparing, *networks)
-        self._optimiser.step(self._gradient[0], rate)
+        shares = np.split(np.array([self._game(published) for _ in range(_BATCH)]), _DESKS)
+        study, networks = entry(study_games, kernels), (self.player[0], self._student[0])
+
+        def work_at(desk, games, works, gradient):
+            study(desk, self._rule_sets, games, comparing, *networks, works, gradient)
+
+        with ThreadPoolExecutor(_DESKS) as threads:
+            list(threads.map(work_at, self._desks, shares, self._works, self._gradients))
+        gradients = self._gradients.view(np.float32).reshape(_DESKS, -1)
+        gradients[0], gradients[1:] = gradients.sum(axis=0), 0
+        self._optimiser.step(self._gradients[0], rate)
         self._steps += 1
         average, latest = self.player.view(np.float32), self._student.view(np.float32)
-        average += max(0.005, 1 / (1 + self._steps / 10)) * (latest - average)
+        average += max(0.01, 1 / (1 + self._steps / 10)) * (latest - average)
 
     def _game(self, published):
         """A rule set's place and two classes. Like classes make the closest games."""
@@ -69,8 +79,8 @@ class School:
 
     def report(self):
         """The games so far, and the mean squared error since the last report."""
-        loss = self._desk["loss"] / max(1, self._desk["samples"])
-        self._desk["loss"] = self._desk["samples"] = 0
+        loss = self._desks["loss"].sum() / max(1, self._desks["samples"].sum())
+        self._desks["loss"] = self._desks["samples"] = 0
         return f"{self._steps * _BATCH:,} games, error {loss:.5f}"
 
 
@@ -94,10 +104,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--out", type=Path, required=True, help="where to write the weights")
     parser.add_argument("--start", type=Path, help="weights to go on from, in place of noise")
-    parser.add_argument("--games", type=int, default=300_000)
+    parser.add_argument("--games", type=int, default=750_000)
     parser.add_argument("--published", type=float, default=0.5, help="the share of such games")
     parser.add_argument("--comparing", type=float, default=0.15, help="how often, between moves")
-    parser.add_argument("--rate", type=float, default=0.0005, help="of learning, before it falls")
+    parser.add_argument("--rate", type=float, default=0.0006, help="of learning, before it falls")
     parser.add_argument("--seed", type=int, default=1)
     train(parser.parse_args())
 

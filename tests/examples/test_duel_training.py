@@ -6,9 +6,9 @@ from tests.helpers import ROOT, run_python
 
 def test_a_short_training_from_nothing_learns_that_health_is_good(tmp_path, monkeypatch):
     out = tmp_path / "network.bin"
-    options = "--games", "960", "--rate", "0.02", "--comparing", "0.01", "--published", "1"
+    options = "--games", "1920", "--rate", "0.02", "--comparing", "0.01", "--published", "1"
     script = ROOT / "examples" / "training" / "duel.py"
-    assert "960 games" in run_python(script, *options, "--out", out).stdout
+    assert "1,920 games" in run_python(script, *options, "--out", out).stdout
 
     network = Network(out.read_bytes())
     monkeypatch.setattr(chances, "_network", lambda: network)
