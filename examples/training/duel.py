@@ -104,7 +104,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--out", type=Path, required=True, help="where to write the weights")
     parser.add_argument("--start", type=Path, help="weights to go on from, in place of noise")
-    parser.add_argument("--games", type=int, default=750_000)
+    parser.add_argument("--games", type=int, default=1_000_000)
     parser.add_argument("--published", type=float, default=0.5, help="the share of such games")
     parser.add_argument("--comparing", type=float, default=0.15, help="how often, between moves")
     parser.add_argument("--rate", type=float, default=0.0006, help="of learning, before it falls")
