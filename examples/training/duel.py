@@ -84,32 +84,38 @@ class School:
         return f"{self._steps * _BATCH:,} games, error {loss:.5f}"
 
 
-def train(args):
-    school = School(args.seed, args.start)
-    steps, started, saved = -(-args.games // _BATCH), time.monotonic(), 0
+def course(out, start, seed, games, published, comparing, rate):
+    school = School(seed, start)
+    steps, started, saved = -(-games // _BATCH), time.monotonic(), 0
     for step in range(steps):
         progress = step / steps
         # Playouts say little until the network can play.
-        comparing = args.comparing * (1.0 if args.start else min(1.0, 5 * progress))
-        school.practise(args.published, comparing, args.rate * min(1, 1.3 * (1.02 - progress)))
+        readiness = 1.0 if start else min(1.0, 5 * progress)
+        school.practise(published, comparing * readiness, rate * min(1, 1.3 * (1.02 - progress)))
         if (minutes := int(time.monotonic() - started) // 60) > saved:
             saved = minutes
-            args.out.write_bytes(write_weights(school.player))
+            out.write_bytes(write_weights(school.player))
             print(f"Minute {saved}: {school.report()}", flush=True)
-    args.out.write_bytes(write_weights(school.player))
-    print(f"Done: {school.report()}")
+    out.write_bytes(write_weights(school.player))
+    print(f"Course done: {school.report()}")
+
+
+def train(out, start, seed, games, published, comparing, rate):
+    """A second course, half as long and half as bold, dwells on the published game."""
+    course(out, start, seed, games, published, comparing, rate)
+    course(out, out, seed + 1, games // 2, 1 - 0.4 * (1 - published), comparing, rate / 2)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--out", type=Path, required=True, help="where to write the weights")
     parser.add_argument("--start", type=Path, help="weights to go on from, in place of noise")
-    parser.add_argument("--games", type=int, default=1_000_000)
+    parser.add_argument("--games", type=int, default=1_000_000, help="in the first course")
     parser.add_argument("--published", type=float, default=0.5, help="the share of such games")
     parser.add_argument("--comparing", type=float, default=0.15, help="how often, between moves")
     parser.add_argument("--rate", type=float, default=0.0006, help="of learning, before it falls")
     parser.add_argument("--seed", type=int, default=1)
-    train(parser.parse_args())
+    train(**vars(parser.parse_args()))
 
 
 if __name__ == "__main__":
