@@ -111,7 +111,7 @@ def speed(args):
     report(args, rules, heuristic, 1)
     for agent in (heuristic, du.agents.Expert(iterations=args.iterations)):
         wall, cpu = perf_counter(), process_time()
-        found = report(args, rules, agent, args.games or 1_500)
+        found = report(args, rules, agent, args.games or 2_200)
         wall, cpu = perf_counter() - wall, process_time() - cpu
         worths = found.figures["house"]["card_worth"].values()
         reach = max(worth.interval[1] - worth.mean for worth in worths)

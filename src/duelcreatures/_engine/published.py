@@ -22,7 +22,7 @@ PLAIN_CLASS = HeroClass.WIZARD
 """The class that adds to no stat."""
 
 BALANCED_BONUSES = {
-    HeroClass.WARRIOR: ClassBonus(hero_attack=2, hero_defence=-1, hero_health=5, creature_attack=1),
+    HeroClass.WARRIOR: ClassBonus(hero_attack=2, hero_defence=-1, hero_health=8, creature_attack=1),
     HeroClass.GOLLUM: ClassBonus(
         hero_attack=-1, hero_defence=2, creature_defence=2, creature_health=1
     ),
