@@ -64,7 +64,15 @@ def with_proper_deck(field: str, bonus: ClassBonus, kinds: Mapping[str, CardKind
 class CardList(RulesWithCards):
     """What `Rules` knows about its cards."""
 
-    __slots__ = ("_armies", "_bonuses", "_effects", "army_size", "card_list", "offered_classes")
+    __slots__ = (
+        "_armies",
+        "_bonuses",
+        "_effects",
+        "_has_guards",
+        "army_size",
+        "card_list",
+        "offered_classes",
+    )
     card_list: RuleTable[str, CardKind]
     """Every kind by name: the tiers' plain creatures, then own cards."""
     offered_classes: tuple[HeroClass, ...]
@@ -74,6 +82,7 @@ class CardList(RulesWithCards):
     _armies: Mapping[HeroClass, RuleTable[str, int]]
     _bonuses: Mapping[HeroClass | None, ClassBonus]
     _effects: Mapping[Trigger, Mapping[str, tuple[Effect, ...]]]
+    _has_guards: bool
     """The lists that are not empty, by a creature's `name`."""
 
     def _list_cards(self, tiers: Mapping[Tier, TierStats], own: Mapping[str, CardDesign]) -> None:
@@ -85,7 +94,8 @@ class CardList(RulesWithCards):
             }
             for trigger in TRIGGERS
         }
-        self._keep(card_list=table_of(kinds), _effects=effects)
+        guards = any("guard" in kind.keywords for kind in kinds.values())
+        self._keep(card_list=table_of(kinds), _effects=effects, _has_guards=guards)
 
     def _list_armies(self, bonuses: Mapping[HeroClass, ClassBonus]) -> None:
         """DU15: a class's deck replaces the usual army."""

@@ -64,7 +64,7 @@ def _attack(game: Draft, seat: int, lane: int, card: Creature, log: Log) -> None
     """DU8, DU16: one attack, with what the attacker's keywords and any guard make of it."""
     enemy, keywords = 1 - seat, card.keywords
     foes = game.field[enemy]
-    aim = lane if foes[lane] is not None else _guard_beside(foes, lane)
+    aim = _guard_beside(foes, lane) if foes[lane] is None and game.rules._has_guards else lane
     foe = foes[aim]
     target = game.heroes[enemy] if foe is None else foe
     damage = game.rules.damage(card.attack, target.defence)

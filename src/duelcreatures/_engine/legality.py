@@ -26,7 +26,7 @@ def legal_actions(state: State) -> tuple[Action, ...]:
         return ()
     if state._phase is CHOOSE_PHASE:
         return _choices(state.rules._open_classes(seat))
-    actions: list[Action] = []
+    actions: tuple[Action, ...] = ()
     mana, summons = state._mana, None
     for card in state._hands[seat]:
         if card.cost <= mana:
@@ -34,9 +34,8 @@ def legal_actions(state: State) -> tuple[Action, ...]:
                 break
             actions += summons[card.id]
     if state._hero_mana[seat] >= state.rules.hero_attack_cost:
-        actions += compress(_LANE_ATTACKS, state._lanes[1 - seat])
-        actions.append(_ATTACK_HERO)
-    return (*actions, _END_TURN) if actions else _ONLY_END_TURN
+        return (*actions, *compress(_LANE_ATTACKS, state._lanes[1 - seat]), _ATTACK_HERO, _END_TURN)
+    return actions + _ONLY_END_TURN
 
 
 @lru_cache(maxsize=64)

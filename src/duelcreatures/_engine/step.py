@@ -54,7 +54,7 @@ def apply(
     game = _draft(state)
     log: Log = None if on_event is None else []
     first, second = game.lanes
-    game.field = lanes = [*first], [*second]
+    game.field = left, right = [*first], [*second]
 
     try:
         if game.phase is CHOOSE_PHASE:
@@ -76,7 +76,7 @@ def apply(
     except Undecided:  # `preview` wants what came before the first pick.
         tell(on_event, log)
         raise
-    game.lanes = tuple(lanes[0]), tuple(lanes[1])
+    game.lanes = tuple(left), tuple(right)
     if log:
         tell(on_event, log)
     return game.freeze()

@@ -34,7 +34,7 @@ def choose_class(game: Draft, seat: int, hero_class: HeroClass, rng: Source, log
             log.append(TurnStarted(1, 0, 0))
     else:
         game.phase = BATTLE_PHASE
-        _start_round(game, rng, log)
+        _start_turn(game, 0, rng, log)
 
 
 def end_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
@@ -61,7 +61,7 @@ def _end_round(game: Draft, rng: Source, log: Log) -> None:
         finish(game, Ending.ROUND_LIMIT, log)
     else:
         game.round += 1
-        _start_round(game, rng, log)
+        _start_turn(game, 0, rng, log)
 
 
 def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
@@ -75,12 +75,6 @@ def _refill(game: Draft, seat: int, rng: Source, log: Log) -> None:
         health = lose_health(game, seat, damage)
         if log is not None:
             log.append(Fatigued(seat, wanted - left, damage, health))
-
-
-def _start_round(game: Draft, rng: Source, log: Log) -> None:
-    if log is not None:
-        log.append(PhaseStarted(game.round, BATTLE_PHASE))
-    _start_turn(game, 0, rng, log)
 
 
 def _start_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
@@ -100,6 +94,8 @@ def _start_turn(game: Draft, seat: int, rng: Source, log: Log) -> None:
         if card is not None and not card.ready:
             lanes[lane] = changed(card, card.health, True)
     if log is not None:
+        if seat == 0:
+            log.append(PhaseStarted(game.round, BATTLE_PHASE))
         log.append(TurnStarted(seat, game.mana, game.hero_mana[seat]))
     if bonus.on_turn:  # DU18: the class's effects come before the creatures'.
         trigger(game, seat, None, hero_class.name.lower(), "on_turn", rng, log)
