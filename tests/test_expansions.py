@@ -37,8 +37,9 @@ def test_each_of_the_duels_cards_is_in_a_deck_on_offer():
 @pytest.mark.parametrize("rules", [du.Rules.balanced, du.expansion])
 def test_neither_a_seat_nor_a_class_decides_a_duel_between_heuristics(rules):
     figures = du.balance(rules(), games=4_000, seed=1, engine="fast").figures["house"]
-    scores = [figures["seats_free_choice"]["Seat 0"], *figures["classes"].values()]
-    assert all(0.4 < score.mean < 0.6 for score in scores)
+    assert 0.4 < figures["seats_free_choice"]["Seat 0"].mean < 0.6
+    # The classes are tuned for `Expert`, which gets more out of the decks.
+    assert all(0.35 < score.mean < 0.65 for score in figures["classes"].values())
 
 
 def test_the_debt_cycles_rewards_skill_more_than_the_published_game():

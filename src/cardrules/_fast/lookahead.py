@@ -47,7 +47,7 @@ game = cast(_Game, None)
 _GUESS_IN_SCORE, _GUESS_IN_FIGURE = 2, 4
 _DOUBT = 0.3  # An arm is dropped once it trails by this, over the root of its playouts.
 _FIRST_WORLD = 0.4  # the most of the budget that it may use
-_FEWEST_PLAYOUTS = 3
+_FEWEST_PLAYOUTS, _MOST_TO_PROVE = 3, 16
 _PLAYOUT = 60  # about how many positions one judges
 _LONGEST_PLAYOUT = 1_500  # positions; on a huge table it is broken off, to keep to the clock
 _NEARLY_CERTAIN = 0.15
@@ -203,12 +203,30 @@ def _is_an_ending(search: Progress, arms: Cells[Arm]) -> bool:
 
 
 @kernel
+def _is_extreme(chance: float) -> bool:
+    return min(chance, 1 - chance) < _NEARLY_CERTAIN
+
+
+@kernel
+def _is_certain(arm: Arm) -> bool:
+    """Whether enough playouts have all been won, or all been lost, and its score agrees."""
+    score = _mean(arm, _GUESS_IN_SCORE)
+    alike = arm.wins if score > 0.5 else arm.losses
+    return alike == arm.playouts >= _FEWEST_PLAYOUTS and _is_extreme(score)
+
+
+@kernel
 def _unproven(search: Progress, arms: Cells[Arm]) -> int:
     """The first dropped arm whose result may be certain, but which has too few playouts to say."""
     for place in range(1, search.arm_count):
         arm = arms[place]
-        extreme = min(arm.score, 1 - arm.score) < _NEARLY_CERTAIN
-        if extreme and max(arm.wins, arm.losses) == arm.playouts < _FEWEST_PLAYOUTS:
+        # Where the playouts end at once, enough of them can overrule a wrong guess.
+        if arm.playouts:
+            extreme = _is_extreme(_mean(arm, 0))
+        else:
+            extreme = _is_extreme(arm.guess) or _is_certain(arms[0])
+        alike = max(arm.wins, arm.losses) == arm.playouts < _MOST_TO_PROVE
+        if extreme and alike and not _is_certain(arm):
             return place
     return search.arm_count
 
@@ -220,8 +238,5 @@ def _set_figures(search: Progress, arms: Cells[Arm]) -> None:
     for place in range(search.arm_count):
         arm = arms[place]
         arm.figure = min(1.0, best * arm.score / arm.leader) if arm.leader else best
-        if arm.playouts >= _FEWEST_PLAYOUTS:
-            if arm.wins == arm.playouts and arm.score > 1 - _NEARLY_CERTAIN:
-                arm.figure = 1.0
-            if arm.losses == arm.playouts and arm.score < _NEARLY_CERTAIN:
-                arm.figure = 0.0
+        if _is_certain(arm):
+            arm.figure = arm.wins / arm.playouts

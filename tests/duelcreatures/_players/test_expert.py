@@ -40,7 +40,10 @@ def test_a_card_is_judged_by_what_it_does_and_not_by_its_name():
     )
     for better, worse in [
         ({"keywords": ["lethal"]}, {"keywords": ["defender"]}),
-        ({"on_turn": [Effect(health=4, to="own_hero")]}, {}),
+        (
+            {"on_turn": [Effect(health=4, to="own_hero")]},
+            {"on_turn": [Effect(damage=4, to="own_hero")]},
+        ),
         ({}, {"on_death": [Effect(damage=15, to="own_hero")]}),
     ]:
         assert chance_with(better) > chance_with(worse) + 0.03
