@@ -82,8 +82,9 @@ class CardList(RulesWithCards):
     _armies: Mapping[HeroClass, RuleTable[str, int]]
     _bonuses: Mapping[HeroClass | None, ClassBonus]
     _effects: Mapping[Trigger, Mapping[str, tuple[Effect, ...]]]
-    _has_guards: bool
     """The lists that are not empty, by a creature's `name`."""
+    _has_guards: bool
+    """Without any, an attack is spared the look at the lanes beside it."""
 
     def _list_cards(self, tiers: Mapping[Tier, TierStats], own: Mapping[str, CardDesign]) -> None:
         kinds = {tier.name.lower(): _kind(tier.name, tier, row) for tier, row in tiers.items()}

@@ -26,7 +26,7 @@ def legal_actions(state: State) -> tuple[Action, ...]:
         return ()
     if state._phase is CHOOSE_PHASE:
         return _choices(state.rules._open_classes(seat))
-    actions: tuple[Action, ...] = ()
+    actions: list[Action] = []
     mana, summons = state._mana, None
     for card in state._hands[seat]:
         if card.cost <= mana:
@@ -34,8 +34,12 @@ def legal_actions(state: State) -> tuple[Action, ...]:
                 break
             actions += summons[card.id]
     if state._hero_mana[seat] >= state.rules.hero_attack_cost:
-        return (*actions, *compress(_LANE_ATTACKS, state._lanes[1 - seat]), _ATTACK_HERO, _END_TURN)
-    return actions + _ONLY_END_TURN
+        actions += compress(_LANE_ATTACKS, state._lanes[1 - seat])
+        actions.append(_ATTACK_HERO)
+    if not actions:
+        return _ONLY_END_TURN
+    actions.append(_END_TURN)
+    return tuple(actions)
 
 
 @lru_cache(maxsize=64)

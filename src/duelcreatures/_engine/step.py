@@ -54,7 +54,7 @@ def apply(
     game = _draft(state)
     log: Log = None if on_event is None else []
     first, second = game.lanes
-    game.field = left, right = [*first], [*second]
+    game.field = lanes_0, lanes_1 = [*first], [*second]
 
     try:
         if game.phase is CHOOSE_PHASE:
@@ -76,7 +76,7 @@ def apply(
     except Undecided:  # `preview` wants what came before the first pick.
         tell(on_event, log)
         raise
-    game.lanes = tuple(left), tuple(right)
+    game.lanes = tuple(lanes_0), tuple(lanes_1)
     if log:
         tell(on_event, log)
     return game.freeze()

@@ -25,7 +25,7 @@ def test_a_missed_win_is_shown_with_its_board_and_the_better_move(game, kind):
     assert (ran.status, ran.err) == (0, "")
     assert re.search(r"Move 0: Green lost (99|100)%\.", ran.out)  # What is forced is within 1%.
     assert re.search("Green's hand|lane 0", ran.out)
-    assert re.search(f"Played: {game.describe(played)}, about [01]% to win", ran.out)
+    assert re.search(f"Played: {re.escape(game.describe(played))}, about [01]% to win", ran.out)
     assert f"Better: {game.describe(winning)}, about 100% to win" in ran.out
     assert re.search(r"Green +1 +1 +(100|99)\.\d%", ran.out)
     assert max(map(len, ran.out.splitlines())) <= 80
