@@ -12,7 +12,9 @@ from cardrules import IllegalAction, Scripted
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
-RELEASED = FIXTURES / "release-1.1.0"  # Written by that release, and never again.
+# Each was written by that release, and never again. The first release stored less.
+RELEASES = FIXTURES / "release-1.1.0", FIXTURES / "release-2.0.0"
+RELEASED = RELEASES[-1]
 
 
 def step(game, state, action, *answers):

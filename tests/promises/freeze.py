@@ -23,6 +23,7 @@ from tests import manual, online_support
 from tests.promises import meanings
 from tests.promises.meanings import RULE_SETS, any_move, game_of
 
+OWN_RULES = {name: Path(__file__).parent / f"{name}-own.toml" for name in meanings.GAMES}
 BOTS = '''"""The bots of the stored tournaments."""
 
 
@@ -44,6 +45,8 @@ TOURNAMENTS = {
     "debtcycle-killed": f"{_ENTRANTS} --seed 3 --games 100000",
     "duelcreatures-finished": f"{_ENTRANTS} --seed 4 --games 12 --isolate --move-seconds 60",
     "duelcreatures-stopped": f"{_ENTRANTS} --seed 5 --games 100000",
+    "debtcycle-own": f"{_ENTRANTS} --seed 6 --games 12 --rules debtcycle-own.toml",
+    "duelcreatures-own": f"{_ENTRANTS} --seed 7 --games 12 --rules duelcreatures-own.toml",
 }
 
 
@@ -102,7 +105,7 @@ def freeze_files(out):
     known = {}
     for name, rules in RULE_SETS.items():
         (out / f"{name}-rules.toml").write_text(cardrules.rules_to_toml(game_of(name).GAME, rules))
-        (out / f"{name}-values.jsonl").write_text(values(name))
+        (out / f"{name}-values.jsonl").write_text(values(name), "utf-8")
         if not name.endswith(("digital", "balanced")):
             for ending, document in documents(name):
                 file = f"{name}-{ending}.json"
@@ -124,6 +127,8 @@ def freeze_tournaments(out):
     """Each folder, its command, and the report of the games that it holds."""
     out.mkdir()
     (out / "bots.py").write_text(BOTS)
+    for rules in OWN_RULES.values():
+        shutil.copy(rules, out)
     known = {}
     for name, options in TOURNAMENTS.items():
         command = [sys.executable, "-B", "-m", game_of(name).__name__, "tournament"]
@@ -158,13 +163,20 @@ def freeze_rooms(checkout, out):
     with tempfile.TemporaryDirectory() as folder, online_support.Server(folder) as server:
         waiting = [server.create(online_support.DEBT, name="Zoë", turn_seconds=60)]
         duel, debt, ended = server.begin(), server.begin(three, ("Bob", "Cy")), server.begin()
-        for people in (duel, debt) * 6:
+        files = {name: path.read_text("utf-8") for name, path in OWN_RULES.items()}
+        own_duel = server.begin(online_support.under_file("duelcreatures", files["duelcreatures"]))
+        own_debt = server.begin(
+            online_support.under_file("debtcycle", files["debtcycle"]), ("Bob", "Cy")
+        )
+        for people in (duel, debt, own_duel, own_debt) * 6:
             next(one for one in people if one.catch_up().snapshot["legal_actions"]).move()
         next(one for one in debt if not one.catch_up().snapshot["legal_actions"]).do("Resign")
         ended[0].do("Resign")
         ended[1].do("Rematch")
-        visitors = [server.come_back(one) for one in (*waiting, *duel, *debt, *ended)]
+        everyone = *waiting, *duel, *debt, *ended, *own_duel, *own_debt
+        visitors = [server.come_back(one) for one in everyone]
         seen = [{"room": one.room_id, "token": one.token, "sees": sight(one)} for one in visitors]
+        server.kill()  # It locks its database.
         server.sql("VACUUM INTO ?", str(out / "rooms.sqlite"))
     write_json(out / "rooms.json", seen)
 
@@ -183,7 +195,8 @@ def freeze_manual(checkout, out):
     out.mkdir()
     for page in manual.pages(checkout):
         if program := manual.program(page):
-            (out / f"{page.stem}.txt").write_text(program, "utf-8")
+            name = page.parent.name if page.parent.parent.name == "examples" else page.stem
+            (out / f"{name}.txt").write_text(program, "utf-8")
 
 
 def write_json(path, data):

@@ -6,6 +6,7 @@ A release stores these with `tests.promises.freeze`, so only public names are us
 import hashlib
 import json
 import random
+from pathlib import Path
 
 import cardrules
 import debtcycle
@@ -35,6 +36,10 @@ RULE_SETS = {
         fatigue_damage=3,
         max_rounds=30,
     ),
+    **{
+        f"{name}-own": cardrules.load_rules(game.GAME, Path(__file__).parent / f"{name}-own.toml")
+        for name, game in GAMES.items()
+    },
 }
 
 
@@ -91,7 +96,8 @@ def of_text(name, text):
         return of_record(game, cardrules.Record.from_json(game.GAME, text))
     chance = {"chance": FirstOption()} if "real-cards" in name else {}
     is_fair = json.loads(text).get("fair_undo", False)  # Its default depends on who is seated.
-    return of_table(game, cardrules.Table.from_json(game.GAME, text, fair_undo=is_fair, **chance))
+    table = cardrules.Table.from_json(game.GAME, text, agents={}, fair_undo=is_fair, **chance)
+    return of_table(game, table)
 
 
 class FirstOption:

@@ -8,7 +8,7 @@ from tests import public_api
 from tests.helpers import RELEASED
 
 # What the changelog breaks, each with its upgrade step there.
-BREAKS = ["cardrules.Table", "cardrules.Table.from_record"]  # The default of fair_undo.
+BREAKS = []
 
 
 def by_name(lines):

@@ -9,11 +9,14 @@ import pytest
 import cardrules
 import duelcreatures
 from tests.cli_support import console, run, standings  # noqa: F401
-from tests.helpers import FIXTURES, RELEASED
+from tests.helpers import FIXTURES, RELEASES
 from tests.promises.meanings import game_of
 
-TOURNAMENTS = RELEASED / "tournaments"
-STORED = json.loads((TOURNAMENTS / "tournaments.json").read_text("utf-8"))
+STORED = {
+    release / "tournaments" / name: run
+    for release in RELEASES
+    for name, run in json.loads((release / "tournaments/tournaments.json").read_bytes()).items()
+}
 
 BOTS = b"""
 def first(view, actions, rng):
@@ -50,18 +53,20 @@ def test_a_stored_run_is_read_without_playing_and_goes_on_like_an_unbroken_one()
 
 @pytest.mark.usefixtures("console")
 def test_a_folder_without_moves_still_refuses_a_changed_bot():
-    shutil.copytree(TOURNAMENTS / "duelcreatures-stopped", "out")
-    Path("bots.py").write_text((TOURNAMENTS / "bots.py").read_text().replace("[0]", "[1]"))
-    options = STORED["duelcreatures-stopped"]["options"].split()
+    folder = RELEASES[0] / "tournaments" / "duelcreatures-stopped"
+    shutil.copytree(folder, "out")
+    Path("bots.py").write_text((folder.parent / "bots.py").read_text().replace("[0]", "[1]"))
+    options = STORED[folder]["options"].split()
     assert "'first' has changed" in run(duelcreatures, "tournament", *options, "--out", "out").err
 
 
 @pytest.mark.usefixtures("console")
-@pytest.mark.parametrize("name", STORED)
-def test_the_last_releases_folders_give_their_reports_and_go_on(name):
-    shutil.copy(TOURNAMENTS / "bots.py", ".")
-    shutil.copytree(TOURNAMENTS / name, "out")
-    options, report = STORED[name]["options"].split(), STORED[name]["report"]
+@pytest.mark.parametrize("folder", STORED, ids=lambda path: f"{path.parts[-3]}/{path.name}")
+def test_each_releases_folders_give_their_reports_and_go_on(folder):
+    for file in filter(Path.is_file, folder.parent.iterdir()):  # The bots and the rules.
+        shutil.copy(file, ".")
+    shutil.copytree(folder, "out")
+    name, options, report = folder.name, STORED[folder]["options"].split(), STORED[folder]["report"]
 
     assert results(loaded(game_of(name))) == results(report["standings"])
     more = standings(game_of(name), *options, "--out", "out", "--games", report["games"] + 1)

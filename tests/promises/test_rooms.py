@@ -1,16 +1,19 @@
-"""The online example opens the rooms that the last release's server stored."""
+"""The online example opens the rooms that each release's server stored."""
 
 import json
 import shutil
 
-from tests.helpers import RELEASED
+import pytest
+
+from tests.helpers import RELEASES
 from tests.online_support import Server
 from tests.promises.freeze import sight
 
 
-def test_everyone_comes_back_to_their_seat_and_plays_on(tmp_path):
-    people = json.loads((RELEASED / "rooms.json").read_text("utf-8"))
-    shutil.copy(RELEASED / "rooms.sqlite", tmp_path)
+@pytest.mark.parametrize(("release", "open_games"), [(RELEASES[0], 2), (RELEASES[1], 4)])
+def test_everyone_comes_back_to_their_seat_and_plays_on(tmp_path, release, open_games):
+    people = json.loads((release / "rooms.json").read_text("utf-8"))
+    shutil.copy(release / "rooms.sqlite", tmp_path)
     with Server(tmp_path, "--keep-hours", "1000000") as server:
         visitors = [server.enter(one["room"], one["token"]) for one in people]
         for visitor, one in zip(visitors, people, strict=True):
@@ -22,6 +25,6 @@ def test_everyone_comes_back_to_their_seat_and_plays_on(tmp_path):
                 == one["sees"]
             )
         movers = [one for one in visitors if one.snapshot and one.snapshot["legal_actions"]]
-        assert len(movers) == 2
+        assert len(movers) == open_games
         for mover in movers:
             mover.move()
