@@ -6,7 +6,7 @@ from contextlib import contextmanager
 _MODULES = {
     "testing": ("hypothesis",),
     "cli": ("rich",),
-    "lab": ("joblib", "cloudpickle", "matplotlib", "psutil"),
+    "lab": ("joblib", "matplotlib", "psutil"),
     "fast": ("numba", "numpy"),
     "rl": ("pettingzoo", "gymnasium", "numpy"),
     "openspiel": ("pyspiel", "open_spiel", "numpy"),
