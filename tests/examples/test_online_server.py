@@ -18,7 +18,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import cardrules
 import duelcreatures as duel
-from cardrules._formats.rules_file.syntax import MAX_BYTES
+from cardrules._formats.rules_text import MAX_BYTES
 from tests.online_support import DEBT, DUEL, HUGE, PATIENCE, SERVE, Server, under_file
 
 HARD_DUEL = DUEL | {"options": {"defence": "half", "level": "hard"}}

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from difflib import SequenceMatcher, get_close_matches
 from enum import Enum
 
 from cardrules._core.checks import shown
 
 LONGEST_NAME = 32
 NOTHING = ("none", "any", "null")
-"""What a file may write for `None`."""
+"""What a file may write for an option that is `None`."""
 _PUNCTUATION = r"[\s!-/:-@\[-^`{-~]+"
 
 
@@ -40,13 +41,24 @@ def own_name(text: str) -> str:
     return name
 
 
-def suggestion(name: str, known: Mapping[str, str], quote: str = "'") -> str:
-    """The nearest of the `known` spellings, or all of them if none is near."""
-    import difflib
+def is_slip(typed: str, meant: str) -> bool:
+    """Whether they differ only by the order of their letters, or by one, or two in a long word."""
+    if typed == meant or abs(len(typed) - len(meant)) > 1:
+        return False
+    edits = SequenceMatcher(None, typed, meant).get_opcodes()
+    wrong = sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
+    return wrong <= (2 if len(meant) > 5 else 1) or sorted(typed) == sorted(meant)
 
-    if near := difflib.get_close_matches(folded(name)[:100], known, n=1):
-        return f"did you mean {quote}{known[near[0]]}{quote}?"
-    return f"choose from {', '.join(dict.fromkeys(known.values()))}"
+
+def suggestion(name: str, known: Mapping[str, str], quote: str = "'") -> str:
+    """The nearest of the `known` spellings, and all of them unless `name` is just a slip."""
+    typed, choices = folded(name)[:100], ", ".join(dict.fromkeys(known.values()))
+    slipped = [word for word in known if is_slip(typed, word)]
+    near = get_close_matches(typed, slipped or known, n=1, cutoff=0 if slipped else 0.7)
+    if not near:
+        return f"choose from {choices}"
+    question = f"did you mean {quote}{known[near[0]]}{quote}?"
+    return question if slipped else f"{question} Choose from {choices}"
 
 
 def no_such(noun: str, name: object, known: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from cardrules._core.errors import FormatError
 
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 32
-_MAX_DIGITS = 100
+MAX_DIGITS = 100
 
 # Possessive, and the closing quote optional, so that a cut-off string is scanned only once.
 _NOT_A_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++', re.DOTALL)
@@ -22,7 +22,7 @@ def parse_object(text: str | bytes) -> dict[str, Any]:
         raise TypeError(f"JSON text must be str or bytes, not {shown(text)}")
     if len(text) > MAX_BYTES:
         raise FormatError(f"the text is larger than the limit of {MAX_BYTES // 2**20} MiB")
-    text = (_decode(text) if isinstance(text, bytes) else text).removeprefix("\ufeff")
+    text = (decoded(text) if isinstance(text, bytes) else text).removeprefix("\ufeff")
     if not text.strip():
         raise FormatError("the text is empty")
     brackets = _NOT_A_BRACKET.sub("", text)
@@ -41,16 +41,19 @@ def parse_object(text: str | bytes) -> dict[str, Any]:
     return data
 
 
-def _decode(raw: bytes) -> str:
-    """Text from UTF-8, -16 or -32, with or without a byte order mark."""
+def decoded(raw: bytes) -> str:
+    """Text from UTF-8 or UTF-16. Other bytes could be any code page, so they are refused."""
     try:
         return raw.decode(json.detect_encoding(raw))
     except UnicodeDecodeError as error:
-        raise FormatError(f"byte {error.start} is not {error.encoding} text") from None
+        before = error.object[: error.start].decode(error.encoding, "replace")
+        line = len(re.split(r"\r{0,2}\n|\r", before))
+        problem = f"line {line} is not {error.encoding.upper()} text"
+        raise FormatError(f"{problem}; save the file as UTF-8") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    data: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    data: dict[str, object] = {}
     for key, value in pairs:
         if key in data:
             raise FormatError(f"the field {shown(key)} is given twice")
@@ -63,6 +66,6 @@ def _refuse(constant: str) -> NoReturn:
 
 
 def _short_int(digits: str) -> int:
-    if len(digits) > _MAX_DIGITS:
-        raise FormatError(f"a number has more than the limit of {_MAX_DIGITS} digits")
+    if len(digits) > MAX_DIGITS:
+        raise FormatError(f"a number has more than the limit of {MAX_DIGITS} digits")
     return int(digits)

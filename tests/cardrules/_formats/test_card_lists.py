@@ -137,6 +137,22 @@ MANY = "".join(f"[cards.c{n}]\ncount = 0\n" for n in range(51))
             '"enemys"',
             'cards.vampire.on_death[0].to: no target "enemys"; did you mean "enemies"? (line 13)',
         ),
+        ('"drain"', '"lifesteal"', 'no keyword "lifesteal"; choose from charge, defender, guard'),
+        ("on_death", "on_hit", "unknown key 'on_hit'; choose from title, count, tier"),
+        ("on_death", "on_attack", "on_summon, on_death, on_turn (line 13)"),
+        ('"guard", "defender"', '\n"guard", # ]\n"defnder",\n', '"defender"? (line 9)'),
+        ("on_death = [", "on_death = [\n{ mana = 1 },\n{\ndrew = 1 },\n", "'draw'? (line 16)"),
+        (
+            'on_death = [{ damage = 3, to = "enemies" }]',
+            "[[cards.vampire.on_death]]\nmana = 1\n[[cards.vampire.on_death]]\nmana = -1",
+            "on_death[1].mana: must be from 0 to 1000, not -1 (line 16)",
+        ),
+        ("attack = 0", 'attack = "none"', "cards.wall.attack: must be a number, or a range"),
+        ("cost = 2", "cost = none", "cards.wall.cost: must be an integer, not 'none'"),
+        ("damage = 3,", 'damage = 3, draw = "any",', "on_death[0].draw: must be an integer"),
+        ("{ vampire = 8, wall = 4, bronze = 4, gold = 4 }", "none", "deck: must be a table"),
+        ("odds = 4", 'odds = 4, to = "any"', 'on_play[1].to: no target "any"; choose from self'),
+        ("odds = 4", 'odds = "none"', "on_play[1].odds: must be an integer, not 'none'"),
         ("damage = 3", "damge = 3", "on_death[0]: unknown key 'damge'; did you mean 'damage'?"),
         ("cost = 2", "cots = 2", "cards.wall: unknown key 'cots'; did you mean 'cost'? (line 4)"),
         ("damage = 3,", "damage = 3, draw = 1,", "on_death[0]: an effect needs exactly one verb"),
@@ -182,6 +198,37 @@ def test_a_mistake_is_one_error_with_its_path(read, clean, typed, message):
         read(game, text.replace(clean, typed))
     assert isinstance(caught.value, FormatError)
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("warior", "warrior"), ("Worrier", "warrior"), ("Golum", "gollum"), ("efl", "elf")],
+)
+def test_a_slip_in_a_classs_name_makes_no_new_class(read, typed, meant):
+    text = f"[class_bonuses.{typed}]\nhero_attack = 5\n"
+    with pytest.raises(InvalidRules, match=rf"did you mean '{meant}'\?.*\(line 1\)"):
+        read(du, text)
+    for sign in ("title = 'Mine'", "deck = { gold = 9 }"):
+        assert len(read(du, text + sign).class_bonuses) == 5
+
+
+@pytest.mark.parametrize("name", ["monk", "warlock", "warlord", "wolf", "elf_2"])
+def test_a_class_with_a_name_of_its_own_needs_no_title(read, name):
+    assert du.HeroClass(name) in read(du, f"[class_bonuses.{name}]\nhero_attack = 5").class_bonuses
+
+
+@pytest.mark.parametrize("row", ["cards.vampir", "class_bonuses.necromancr"])
+def test_a_slip_in_a_name_from_the_base_makes_nothing_new(read, row):
+    with pytest.raises(InvalidRules, match=r"did you mean '(vampire|necromancer)'"):
+        read(du, f"[{row}]", base=du.expansion())
+
+
+def test_near_names_that_the_library_wrote_still_open(read):
+    usual = du.expansion()
+    bonuses = {**usual.class_bonuses, du.HeroClass("warior"): du.ClassBonus()}
+    rules = du.Rules(class_bonuses=bonuses, cards={**usual.cards, "bear": du.CardDesign(count=1)})
+    for text in (rules_to_toml(du.GAME, rules), du.to_json(rules)):
+        assert read(du, text) == read(du, text, base=usual) == rules
 
 
 def test_a_free_seat_needs_a_class_to_choose():

@@ -49,18 +49,68 @@ def test_a_printed_file_is_strict_toml_that_names_its_game_and_format(game):
 
 @pytest.mark.parametrize("text", [HOUSE, HOUSE_JSON])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_file_reads_the_same_however_it_was_saved(read, text, newline, encoding):
     assert read(debtcycle, text.replace("\n", newline).encode(encoding)) == HOUSE_RULES
 
 
-@pytest.mark.parametrize("padding", ["", " "])
 @pytest.mark.parametrize(
-    ("comment", "encoding"),
-    [("правила", "utf-8"), ("правила", "cp1251"), ("ルール", "shift_jis")],
+    "line",
+    [
+        'title = "Дракон"'.encode("cp1251"),
+        'title = "ルール"'.encode("shift_jis"),
+        'title = "Bär"'.encode("cp1252"),
+        'title = "Bär"  # '.encode() + b"\xe9",
+    ],
 )
-def test_a_comment_in_any_script_changes_nothing(read, comment, encoding, padding):
-    assert read(debtcycle, f"# {comment}{padding}\nplayers = 3".encode(encoding)).players == 3
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n", b"\r"])
+def test_an_encoding_is_never_guessed(game, read, line, newline):
+    with pytest.raises(FormatError, match="line 3 is not UTF-8 text; save the file as UTF-8"):
+        read(game, newline.join([b"[cards.own]", b"count = 1", line]))
+
+
+@pytest.mark.parametrize("elsewhere", ["count = 1", "Count = \u201c1\u201d # it's\x07"])
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("'''Bob's audit'''", "Bob's audit"),
+        ('"""The "Big" audit"""', 'The "Big" audit'),
+        ('""""Big" = [it]""""', '"Big" = [it]"'),
+        ('"""\nTax \\\n   audit # 1.000"""', "Tax audit # 1.000"),
+        ('"\\x41\\u00e9 \u201c\uff22\u201d \u2013"', "A\u00e9 \u201c\uff22\u201d \u2013"),
+        ("'C:\\new'", "C:\\new"),
+    ],
+)
+@pytest.mark.parametrize("key", ["title", '"\\u0074itle"'])
+def test_valid_toml_means_what_the_standard_says_even_beside_what_is_forgiven(
+    game, read, key, written, title, elsewhere
+):
+    rules = read(game, f"[cards.2-for-1]\n{key} = {written}\n{elsewhere}")
+    assert rules.cards == {"2_for_1": game.CardDesign(title=title, count=1)}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"name,count,cost\nwall,2,2\n",
+        b'name;on_play\nimp;"[{ draw = 1 }]"',
+        b"players: 3",
+        b'<?xml version="1.0"?>',
+        b"PK\x03\x04\x14\x00\x06\x00\x08\x00\xb5\xff",
+        b"PK\x03\x04\x14\x00\x06\x00",
+    ],
+)
+def test_another_kind_of_file_is_told_what_a_rules_file_is(game, read, content):
+    with pytest.raises(FormatError, match="a rules file is TOML or JSON text") as caught:
+        read(game, content)
+    assert "\\x" not in str(caught.value)
+
+
+@pytest.mark.parametrize("piece", ["title=\u201c", '"\u201d \\', "'''a", "[a", "1 - ", "a b"])
+def test_the_longest_file_of_one_unfinished_piece_is_refused(game, read, piece):
+    """A cost that grew as a square would take many minutes here."""
+    with pytest.raises(FormatError, match="line 1"):
+        read(game, piece * (250_000 // len(piece.encode())))
 
 
 @pytest.mark.parametrize(
@@ -86,10 +136,11 @@ def test_a_file_reads_the_same_however_it_was_spelled(read, clean, typed):
     assert read(debtcycle, HOUSE.replace(clean, typed)) == HOUSE_RULES
 
 
-def test_curly_quotes_and_dashes_may_be_saved_in_a_windows_code_page(read):
+def test_curly_quotes_and_dashes_are_read_as_plain_ones(read):
     text = "classes\u00a0= [\u201celf\u201d, \u2018any\u2019]\nhero.attack = 10\u201314 # \u20ac"
-    rules = read(duelcreatures, text.encode("cp1252"))
+    rules = read(duelcreatures, text)
     assert (rules.classes, rules.hero.attack) == ((HeroClass.ELF, None), (10, 14))
+    assert read(duelcreatures, 'classes = ["elf\u201d, "any"]\nhero.attack = "10\u201314"') == rules
 
 
 @pytest.mark.parametrize("form", ["\nmax_rounds = {}", '{{\n"max_rounds": {}}}'])
@@ -103,11 +154,6 @@ def test_curly_quotes_and_dashes_may_be_saved_in_a_windows_code_page(read):
 def test_a_number_that_would_be_misread_is_refused_with_its_line(game, read, form, number):
     with pytest.raises(FormatError, match="line 2"):
         read(game, form.format(number))
-
-
-def test_a_raised_digit_in_a_windows_code_page_is_refused_with_its_line(game, read):
-    with pytest.raises(FormatError, match="line 2"):
-        read(game, "\nmax_rounds = 10\u00b2".encode("cp1252"))
 
 
 @pytest.mark.parametrize(
@@ -156,7 +202,12 @@ def test_what_a_file_leaves_out_comes_from_the_base(read):
         (debtcycle, "[deck]\nplayers = 3", "above the first"),
         (debtcycle, "[deck]\nsteal_1 = 1\nSteal x1 = 2", "are the same key"),
         (debtcycle, "players = 3\nplayers = 4", "line 2, 'players = 4'.*given twice"),
-        (debtcycle, "\nplayers: 3", "line 2, 'players: 3', is not valid TOML"),
+        (debtcycle, "[deck]\ndebt = 3\n[deck]\nreverse = 4", "line 3.*twice, first in line 1"),
+        (debtcycle, "[deck]\ndebt: 3", "line 2, 'debt: 3', is not valid TOML"),
+        (debtcycle, 'players = "3\nmust_play = no', "line 1.*missing quote"),
+        (debtcycle, '[deck]\n\n"Steal x1" = -1', r"deck.steal_1: .*\(line 3\)"),
+        (debtcycle, '{"players": 3,\n"deck": {\n"debt": -1}}', r"deck.debt: .*\(line 3\)"),
+        (debtcycle, "".join(f"a.b.c{n} = 1\n" for n in range(2001)), "at most 4,000 dots"),
         (debtcycle, "players = 9", "players: must be from 2 to 8, not 9"),
         (debtcycle, "players = 2.5", "players: must be an integer"),
         (debtcycle, "players = true", "players: must be an integer"),
