@@ -50,19 +50,20 @@ if TYPE_CHECKING:
         from_json,
         json_schema,
         outcomes,
+        parse_action,
         preview,
         to_data,
         to_json,
         why_not,
     )
-    from debtcycle._game.notation import action_text, parse_action
+    from debtcycle._game.notation import action_text
     from debtcycle._game.picture import to_svg
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
             "debtcycle._engine.following": ("follow",),
-            "debtcycle._game.notation": ("action_text", "parse_action"),
+            "debtcycle._game.notation": ("action_text",),
             "debtcycle._game.picture": ("to_svg",),
             "debtcycle._engine.positions": ("position",),
             "debtcycle._game.game": (
@@ -71,6 +72,7 @@ else:
                 "event_from_json",
                 "from_json",
                 "outcomes",
+                "parse_action",
                 "from_data",
                 "json_schema",
                 "preview",

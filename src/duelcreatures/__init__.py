@@ -67,19 +67,20 @@ if TYPE_CHECKING:
         from_json,
         json_schema,
         outcomes,
+        parse_action,
         preview,
         to_data,
         to_json,
         why_not,
     )
-    from duelcreatures._game.notation import action_text, parse_action
+    from duelcreatures._game.notation import action_text
     from duelcreatures._game.picture import to_svg
 else:
     __getattr__, __dir__ = _lazy_names(
         __name__,
         {
             "duelcreatures._engine.following": ("follow",),
-            "duelcreatures._game.notation": ("action_text", "parse_action"),
+            "duelcreatures._game.notation": ("action_text",),
             "duelcreatures._game.picture": ("to_svg",),
             "duelcreatures._engine.positions": ("position",),
             "duelcreatures._game.game": (
@@ -88,6 +89,7 @@ else:
                 "event_from_json",
                 "from_json",
                 "outcomes",
+                "parse_action",
                 "from_data",
                 "json_schema",
                 "preview",

@@ -1,51 +1,303 @@
-"""One game's values to and from data, and JSON documents that name the game and the format."""
+"""One game's values to and from plain data and JSON documents.
+
+The converter does the work. This adds what only a game knows: which classes can stand where, and
+the `type` that tells them apart.
+"""
 
 import json
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
+from functools import lru_cache, partial
+from types import NoneType, UnionType
+from typing import Any, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
 
+import attrs
+
+from cardrules._core.card_lists import RulesWithCards
 from cardrules._core.checks import shown
-from cardrules._core.game import BaseGame
-from cardrules._formats.catalogue import Catalogue
+from cardrules._core.errors import InvalidState
+from cardrules._core.game import StoredState
+from cardrules._core.leaving import Forfeit, Resignation
+from cardrules._core.moves import Move, Step
+from cardrules._core.named import is_own
+from cardrules._core.result import Result
+from cardrules._core.rewind import Rewind
+from cardrules._core.snapshot import Frame, Snapshot
+from cardrules._core.spelling import no_such
+from cardrules._formats.converter import (
+    Converter,
+    ProblemAt,
+    field_types,
+    structure,
+    unstructure,
+    unstructurer_without,
+)
 from cardrules._formats.header import FIRST_FORMAT, NEWEST_FORMAT, header, without_header
 from cardrules._formats.json_text import parse_object
-from cardrules._formats.reader import Reader
-from cardrules._formats.writer import Writer
+
+T = TypeVar("T")
+
+_SCALARS = (int, str, bool, float, NoneType)
+
+
+class _Action: ...
+
+
+class _Event: ...
+
+
+class _State: ...
+
+
+class _View: ...
+
+
+class _ViewWithoutRules: ...
+
+
+CONTAINERS: dict[type, object] = {
+    Move: Move[_Action],
+    Step: Step[_State, _Action, _Event],  # type: ignore[type-var]
+    Frame: Frame[_View, _Event],
+    Snapshot: Snapshot[_ViewWithoutRules, _Action, _Event],
+}
+"""The shared classes that hold a game's own. The stand-ins are what a codec gives a meaning."""
+
+
+class GameTypes(Protocol):
+    """What a codec needs of a `Game`."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def rules_type(self) -> type: ...
+    @property
+    def state_type(self) -> type: ...
+    @property
+    def view_type(self) -> type: ...
+    @property
+    def action_types(self) -> tuple[type, ...]: ...
+    @property
+    def event_types(self) -> tuple[type, ...]: ...
+    @property
+    def stored_state(self) -> type[StoredState[Any]] | None: ...
+    @property
+    def check(self) -> Callable[[Any], None] | None: ...
+    def __hash__(self) -> int: ...
 
 
 class Codec:
-    def __init__(self, game: BaseGame[Any, Any, Any, Any, Any]) -> None:
-        self._game = game
-        self.catalogue = Catalogue(game)
-        self._writer = Writer(game, self.catalogue)
-        self.to_data = self._writer.to_data
+    """Every error in reading is a `FormatError` that says where it is."""
 
-    def reader(self, rules: object = None) -> Reader:
-        return Reader(self._game, self.catalogue, rules)
+    def __init__(self, game: GameTypes) -> None:
+        self.game = game
+        self.documents = (game.rules_type, game.state_type, game.view_type)
+        self.union_members = (*game.action_types, *game.event_types, Rewind)
+        self.tagged = (*self.documents, *self.union_members)
+        """These carry their class's name, and are all that the first format has."""
+        found: dict[type, None] = {}
+        card_list = get_type_hints(game.rules_type).get("card_list")
+        for root in (*self.tagged, card_list, Forfeit, Resignation):
+            _collect(root, found)
+        self.parts = tuple(cls for cls in found if attrs.has(cls) and cls not in self.tagged)
+        """Such as a creature or a result. They look the same alone as inside another value."""
+        self.result_type = next((cls for cls in self.parts if issubclass(cls, Result)), Result)
+        self._enums = tuple(cls for cls in found if issubclass(cls, Enum))
+        self._view_has_rules = "rules" in field_types(game.view_type)
+
+        self._converter = converter = Converter()
+        for stand_in, classes in {
+            _Action: game.action_types,
+            _Event: game.event_types,
+            _Event | Rewind: (*game.event_types, Rewind),
+            _State: (game.state_type,),
+        }.items():
+            converter.teach(stand_in, partial(self._one_of, classes), self._tagged_data)
+        converter.teach(_View, self._view, self._tagged_data)
+        converter.teach(
+            _ViewWithoutRules, self._view, unstructurer_without(game.view_type, "rules")
+        )
+        converter.teach(Result, partial(structure, cls=self.result_type), unstructure)
+        self._writers: dict[type, Callable[[Any], dict[str, object]]] = {
+            **dict.fromkeys((*self.parts, Result), unstructure),
+            **dict.fromkeys(self.tagged, self._tagged_data),
+            **{cls: partial(converter.write, kind=kind) for cls, kind in CONTAINERS.items()},
+            Snapshot: self._snapshot_data,
+        }
+
+    def format_of(self, cls: type) -> int:
+        return FIRST_FORMAT if cls in self.tagged else NEWEST_FORMAT
 
     def dumps(self, value: object) -> str:
-        if not self._writer.is_object(value):
-            raise TypeError(
-                f"{self._game.name} has no JSON form for {shown(value)}; "
-                "for a list or dict of values, use to_data"
-            )
-        version = FIRST_FORMAT if type(value) in self.catalogue.tagged else NEWEST_FORMAT
-        start = header(self._game.name, version) | {"type": type(value).__name__}
-        return json.dumps(start | self.to_data(value))
+        cls = type(value)
+        if cls not in self._writers:
+            advice = "for a list or dict of values, use to_data"
+            raise TypeError(f"{self.game.name} has no JSON form for {shown(value)}; {advice}")
+        start = header(self.game.name, self.format_of(cls)) | {"type": cls.__name__}
+        return json.dumps(start | self._writers[cls](value))
 
-    def loads(self, text: str | bytes, classes: Sequence[type], rules: object = None) -> Any:
-        if not all(isinstance(cls, type) for cls in classes):
+    def loads(self, text: str | bytes, cls: type[T], rules: object) -> T:
+        if not isinstance(cls, type):
             raise TypeError(
-                f"{self._game.name} cannot read {shown(classes[0])} from JSON; "
+                f"{self.game.name} cannot read {shown(cls)} from JSON; "
                 "for an action or event, use action_from_json or event_from_json"
             )
         data = parse_object(text)
-        if classes[0] in self.catalogue.documents:  # A client may send a bare {"type": "Pass"}.
-            data = {"type": None} | without_header(self._game.name, data)
-        return self.reader(rules).read_one_of(data, classes)
+        if cls in self.documents:  # A client may send a bare {"type": "Pass"}.
+            data = {"type": None} | without_header(self.game.name, data)
+        value: T = self.read(data, cls, rules=rules)
+        return value
+
+    def write(self, value: object) -> object:
+        if write := self._writers.get(type(value)):
+            return write(value)
+        if isinstance(value, Enum):
+            return unstructure(value)
+        if isinstance(value, _SCALARS):
+            return value
+        if isinstance(value, Sequence) and not isinstance(value, bytes | bytearray):
+            return [self.write(item) for item in value]
+        if isinstance(value, Mapping) and all(isinstance(key, str | Enum) for key in value):
+            return {self.write(key): self.write(item) for key, item in value.items()}
+        raise TypeError(f"{self.game.name} has no data form for {shown(value)}")
+
+    def read(self, data: object, hint: object, where: str = "", rules: object = None) -> Any:
+        """`data` as a `hint`: a class, a union or tuple of classes, or a `list[...]` of those.
+
+        `rules` go into the views of a snapshot that came without them.
+        """
+        origin, parts = get_origin(hint), get_args(hint)
+        if origin in (list, tuple, Sequence) and parts and parts[1:] in ((), (...,)):
+            items = enumerate(structure(data, list, where))
+            values = [self.read(item, parts[0], f"{where}[{n}]", rules) for n, item in items]
+            return values if origin is list else tuple(values)
+        if not isinstance(hint, tuple):
+            hint = parts if origin in (Union, UnionType) else (hint,)
+        classes = [get_origin(each) or each for each in hint]
+        for cls in classes:
+            if cls not in (*self._writers, *self._enums, *_SCALARS):
+                raise TypeError(f"{self.game.name} has no data form for {shown(cls)}")
+        if type(data) in classes and type(data) in _SCALARS:
+            return data
+        classes = [cls for cls in classes if cls is not NoneType]
+        if classes[0] not in self._writers:
+            return structure(data, classes[0], where)
+        return self._one_of(classes, data, where, rules)
+
+    def reader(self) -> "Codec":
+        return self
+
+    def _tagged_data(self, value: object) -> dict[str, object]:
+        name = type(value).__name__
+        if type(value) is self.game.state_type and self.game.stored_state is not None:
+            value = self.game.stored_state.of(value)
+        return {"type": name, **unstructure(value)}
+
+    def _snapshot_data(self, snapshot: Snapshot[Any, object, object]) -> dict[str, object]:
+        """The rules are over half of a view, so only a client's first snapshot has them, once."""
+        data: dict[str, object] = {"type": "Snapshot"}
+        if self._view_has_rules and snapshot.cursor == len(snapshot.frames):
+            data["rules"] = unstructure(snapshot.view.rules)
+        data.update(self._converter.write(snapshot, CONTAINERS[Snapshot]))
+        return data
+
+    def _one_of(
+        self, classes: Sequence[type], data: object, where: str = "", rules: object = None
+    ) -> object:
+        cls, fields = self._class_and_fields(classes, data, where)
+        if cls is Snapshot and "rules" in fields:
+            own: object = structure(fields.pop("rules"), self.game.rules_type, f"{where}.rules")
+            if rules not in (None, own):
+                raise ProblemAt(f"{where}.rules", "are not the rules that were passed")
+            rules = own
+        if cls in (Frame, Snapshot) and self._view_has_rules and rules is not None:
+            fields = _with_rules(fields, rules)
+        if cls is Move and "chance" not in fields:  # Its default is for Python alone.
+            raise ProblemAt(f"{where}.chance", "is missing")
+        value: object
+        if cls is self.game.state_type and self.game.stored_state is not None:
+            value = structure(fields, self.game.stored_state, where)
+        else:
+            value = self._converter.read(fields, CONTAINERS.get(cls, cls), where)
+        value = self._checked(value, where)
+        if isinstance(rules, RulesWithCards):
+            _check_names(value, [each.name.lower() for each in rules._members], where)
+        return value
+
+    def _class_and_fields(
+        self, classes: Sequence[type], data: object, where: str
+    ) -> tuple[type, dict[str, object]]:
+        fields = dict(structure(data, dict, where))
+        if "game" in fields or "format" in fields:
+            name = self.game.name
+            fields = without_header(name, header(name) | fields, self.format_of(classes[0]))
+        # A value inside another has no "type", unless it is an action or an event.
+        implied = len(classes) == 1 and classes[0] not in self.union_members
+        tag = fields.pop("type", classes[0].__name__ if implied else None)
+        for cls in classes:
+            if tag == cls.__name__:
+                return cls, fields
+        expected = " or ".join(cls.__name__ for cls in classes)
+        raise ProblemAt(f"{where}.type", f"must be {expected}, not {shown(tag)}")
+
+    def _view(self, data: object) -> object:
+        """It is not checked, since between two events of one move it need not be sound."""
+        cls, fields = self._class_and_fields([self.game.view_type], data, "")
+        if self._view_has_rules and "rules" not in fields:
+            raise ValueError("only a client's first snapshot has the rules: pass them as rules=")
+        return structure(fields, cls)
+
+    def _checked(self, value: Any, where: str) -> object:
+        game = self.game
+        if isinstance(value, Snapshot):
+            self._checked(value.view, f"{where}.view")
+            if value.version < 0 or value.cursor < len(value.frames):
+                raise ProblemAt(where, "the version or the cursor is too low")
+        try:
+            if type(value) is game.stored_state:
+                value = value.restore()
+            if type(value) in (game.state_type, game.view_type) and game.check is not None:
+                game.check(value)
+        except InvalidState as error:
+            raise ProblemAt(f"{where}.{error.field}", error.problem) from None
+        return value
 
 
 @lru_cache(maxsize=16)
-def codec_for(game: BaseGame[Any, Any, Any, Any, Any]) -> Codec:
+def codec_for(game: GameTypes) -> Codec:
     return Codec(game)
+
+
+def _collect(hint: object, found: dict[type, None]) -> None:
+    """Adds every attrs class and enum that `hint` leads to."""
+    for part in get_args(hint):
+        _collect(part, found)
+    if isinstance(hint, type) and hint not in found and (attrs.has(hint) or issubclass(hint, Enum)):
+        found[hint] = None
+        for part in field_types(hint).values() if attrs.has(hint) else ():
+            _collect(part, found)
+
+
+def _with_rules(data: T, rules: object) -> T | dict[str, object]:
+    """A frame or a snapshot, with `rules` in each view that lacks them."""
+    if not isinstance(data, dict):
+        return data
+    filled = dict(data)
+    if isinstance(view := data.get("view"), dict):
+        filled["view"] = {"rules": rules} | view
+    if isinstance(frames := data.get("frames"), list):
+        filled["frames"] = [_with_rules(frame, rules) for frame in frames]
+    return filled
+
+
+def _check_names(value: object, known: list[str], where: str) -> None:
+    """With rules at hand, an own card or class must be one of theirs."""
+    for field in field_types(type(value)) if attrs.has(type(value)) else ():
+        part = getattr(value, field)
+        if is_own(part) and part.value not in known:
+            raise ProblemAt(f"{where}.{field}", no_such(field.split("_")[-1], part.value, known))
+        if type(value) in CONTAINERS and isinstance(part, tuple):
+            for place, item in enumerate(part):
+                _check_names(item, known, f"{where}.{field}[{place}]")
+        elif type(value) in CONTAINERS:
+            _check_names(part, known, f"{where}.{field}")

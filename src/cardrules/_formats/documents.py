@@ -3,12 +3,12 @@
 import hashlib
 import json
 import re
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
-from cardrules._core.game import R, S
+from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed
 from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import structure
@@ -26,7 +26,7 @@ def write_document(
     game: AnyGame,
     kind: str,
     state: object,
-    fields: dict[str, Any],
+    fields: Mapping[str, object],
     entries: tuple[str, Sequence[str]],
 ) -> str:
     """JSON with a line for each field, and last a named list with a line of JSON for each entry.
@@ -34,7 +34,7 @@ def write_document(
     `state` is the position that the entries reach.
     """
     start = header(game.name, FORMAT) | {"type": kind, "check": _check_of(game, state)}
-    lines = [f' "{key}": {json.dumps(value)}' for key, value in (start | fields).items()]
+    lines = [f' "{key}": {json.dumps(value)}' for key, value in {**start, **fields}.items()]
     name, texts = entries
     lines.append(f' "{name}": ' + ("[\n  " + ",\n  ".join(texts) + "\n ]" if texts else "[]"))
     document = "{\n" + ",\n".join(lines) + "\n}\n"
@@ -71,12 +71,12 @@ def _check_of(game: AnyGame, state: object) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def read_beginning(game: Game[R, S, Any, Any, Any], rules: Any, start: Any) -> tuple[R, S | None]:
+def read_beginning(game: Game[R, S, V, A, E], rules: object, start: object) -> tuple[R, S | None]:
     """A document's rules, and its starting position if it has one."""
     chosen = structure(rules, game.rules_type, "rules")
     if start is None:
         return chosen, None
-    state: S = codec_for(game).reader().read(start, game.state_type, "start")
+    state: S = codec_for(game).read(start, game.state_type, "start")
     if getattr(state, "rules", chosen) != chosen:
         raise FormatError("start.rules: are not this game's rules")
     return chosen, state

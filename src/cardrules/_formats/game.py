@@ -2,25 +2,55 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from inspect import signature
 from types import UnionType
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 import attrs
 
-from cardrules._core.checks import shown
-from cardrules._core.game import A, BaseGame, E, R, S, V
+from cardrules._core.chance import Source
+from cardrules._core.checks import integer, shown
+from cardrules._core.errors import IllegalAction
+from cardrules._core.foresight import foresight
+from cardrules._core.game import (
+    A,
+    Apply,
+    Describe,
+    E,
+    NewGame,
+    R,
+    S,
+    StoredState,
+    V,
+    cannot_draw,
+    cannot_follow,
+    cannot_read_moves,
+    cannot_write_moves,
+)
 from cardrules._core.rewind import Rewind
+from cardrules._formats.json_text import parse_object
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from cardrules._core.snapshot import Snapshot
     from cardrules._formats.codec import Codec
 
+    AnySnapshot = Snapshot[Any, Any, Any]
+
 T = TypeVar("T")
+
+OUTCOME_LIMIT = 200_000
+
+
+def _describe_by_repr(value: object, /, *, names: Sequence[str] | None = None) -> str:
+    return repr(value)
 
 
 @attrs.frozen(kw_only=True, repr=False, cache_hash=True)
-class Game(BaseGame[R, S, V, A, E]):
+class Game(Generic[R, S, V, A, E]):
     """One game's functions and types: `Game[Rules, State, View, Action, Event]`.
 
     All five are frozen attrs classes or unions of them. `Rules()` is the default rule set and
@@ -28,13 +58,55 @@ class Game(BaseGame[R, S, V, A, E]):
     state or view that breaks an invariant.
     """
 
+    name: str
+    rules_type: type[R]
+    state_type: type[S]
+    view_type: type[V]
+    action_types: tuple[type[A], ...]
+    event_types: tuple[type[E], ...]
+    new_game: NewGame[R, S]
+    legal_actions: Callable[[S], tuple[A, ...]]
+    apply: Apply[S, A, E]
+    view: Callable[[S, int | None], V]
+    redact: Callable[[E, int | None], E]
+    sample_state: Callable[[V, Source], S]
+    describe: Describe = _describe_by_repr
+    check: Callable[[S | V], None] | None = None
+    stored_state: type[StoredState[S]] | None = None
+    follow: Callable[[V, E], V] = cannot_follow
+    to_svg: Callable[[V], str] = cannot_draw
+    passive_action: Callable[[S], A] | None = None
+    merit: Callable[[S, int], float] | None = None
+    opening_types: tuple[type[A], ...] = ()
+    parse_action: Callable[[V, str], A] = cannot_read_moves
+    action_text: Callable[[V, A], str] = cannot_write_moves
+
+    def why_not(self, view: V, action: A) -> IllegalAction | None:
+        """What playing `action` would raise, from `view` alone. `None` if it is legal."""
+        return foresight(self, self._checked(view)).refusal(action)
+
+    def preview(self, view: V, action: A) -> tuple[E, ...]:
+        """What the seat is certain to be told of `action`, up to the first roll or draw.
+
+        Raises `IllegalAction` if it may not play it.
+        """
+        return foresight(self, self._checked(view)).certain_events(action)
+
+    def outcomes(self, state: S, action: A, *, limit: int = OUTCOME_LIMIT) -> Mapping[S, Fraction]:
+        """Every state that `apply` can return, with its exact probability."""
+        from cardrules._core.outcomes import enumerate_outcomes
+
+        return enumerate_outcomes(
+            lambda chance: self.apply(state, action, chance), integer("limit", limit)
+        )
+
     def to_data(self, value: object) -> Any:
         """Any of this game's values, or a sequence or mapping of them, as plain dicts and lists."""
-        return self._codec().to_data(value)
+        return self._codec().write(value)
 
     @overload
     def from_data(
-        self, data: object, cls: type[Snapshot[Any, Any, Any]], *, rules: R | None = None
+        self, data: object, cls: type[AnySnapshot], *, rules: R | None = None
     ) -> Snapshot[V, A, E]: ...
     @overload
     def from_data(self, data: object, cls: type[T], *, rules: R | None = None) -> T: ...
@@ -45,7 +117,7 @@ class Game(BaseGame[R, S, V, A, E]):
 
         Only a client's first snapshot has the rules, so pass `rules` to read a later one.
         """
-        return self._codec().reader(self._known(rules)).read(data, cls)
+        return self._codec().read(data, cls, rules=self._known(rules))
 
     def to_json(self, value: object) -> str:
         """One of this game's values as a JSON document, which names the game and the format."""
@@ -53,13 +125,13 @@ class Game(BaseGame[R, S, V, A, E]):
 
     @overload
     def from_json(
-        self, text: str | bytes, cls: type[Snapshot[Any, Any, Any]], *, rules: R | None = None
+        self, text: str | bytes, cls: type[AnySnapshot], *, rules: R | None = None
     ) -> Snapshot[V, A, E]: ...
     @overload
     def from_json(self, text: str | bytes, cls: type[T], *, rules: R | None = None) -> T: ...
     def from_json(self, text: str | bytes, cls: type[Any], *, rules: R | None = None) -> Any:
         """The `cls` that `text` holds. Raises `FormatError`. `rules` is as for `from_data`."""
-        return self._codec().loads(text, (cls,), self._known(rules))
+        return self._codec().loads(text, cls, self._known(rules))
 
     def action_from_json(self, text: str | bytes | Mapping[str, object]) -> A:
         """The action in JSON text, or in the dict that `to_data` gives. Raises `FormatError`."""
@@ -75,13 +147,23 @@ class Game(BaseGame[R, S, V, A, E]):
         """A JSON Schema (2020-12) of all that `to_data` and `to_json` write for this game."""
         from cardrules._formats.schema import schema_of
 
-        return schema_of(self, self._codec().catalogue)
+        return schema_of(self._codec())
 
     def _one_of(self, given: object, classes: tuple[type, ...]) -> Any:
         if isinstance(given, str | bytes):
-            return self._codec().loads(given, classes)
-        data = dict(given) if isinstance(given, Mapping) else given
-        return self._codec().reader().read_one_of(data, classes)
+            given = parse_object(given)
+        return self._codec().read(dict(given) if isinstance(given, Mapping) else given, classes)
+
+    def _describer(self, rules: R, names: Sequence[str] | None = None) -> Callable[[object], str]:
+        """`describe` with the titles of `rules`, if it takes them: a user's own need not."""
+        takes_rules = "rules" in signature(self.describe).parameters
+        more = {"rules": rules} if takes_rules else {}
+        return partial(self.describe, names=names, **more)
+
+    def _checked(self, view: V) -> V:
+        if not isinstance(view, self.view_type):
+            raise TypeError(f"view must be {self.name}'s View, not {shown(view)}")
+        return view
 
     def _known(self, rules: R | None) -> R | None:
         return None if rules is None else rules_or_default(self, rules)
@@ -91,11 +173,17 @@ class Game(BaseGame[R, S, V, A, E]):
 
         return codec_for(self)
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
 
 AnyGame = Game[Any, Any, Any, Any, Any]
 
 
-def rules_or_default(game: Game[R, Any, Any, Any, Any], rules: R | None) -> R:
+def rules_or_default(game: Game[R, S, V, A, E], rules: R | None) -> R:
     """The rule set that a shared tool was asked to use."""
     if not isinstance(game, Game):
         raise TypeError(f"game must be a Game, such as debtcycle.GAME, not {shown(game)}")
@@ -106,9 +194,7 @@ def rules_or_default(game: Game[R, Any, Any, Any, Any], rules: R | None) -> R:
     return rules
 
 
-def rules_and_start(
-    game: Game[R, S, Any, Any, Any], rules: R | None, start: S | None
-) -> tuple[R, S]:
+def rules_and_start(game: Game[R, S, V, A, E], rules: R | None, start: S | None) -> tuple[R, S]:
     """The rule set and first state that a shared tool was asked to use. A start has its rules."""
     chosen = rules_or_default(game, rules)
     if start is None:

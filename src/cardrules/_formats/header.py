@@ -1,7 +1,5 @@
 """The first fields of a document, which name its game and its format."""
 
-from typing import Any
-
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
 from cardrules._formats.converter import structure
@@ -10,11 +8,13 @@ FIRST_FORMAT, NEWEST_FORMAT = 1, 2
 """Of single values, each kind has the format in which it first came. Saves have their own."""
 
 
-def header(game: str, version: int = FIRST_FORMAT) -> dict[str, Any]:
+def header(game: str, version: int = FIRST_FORMAT) -> dict[str, object]:
     return {"game": game, "format": version}
 
 
-def without_header(game: str, data: dict[str, Any], newest: int = FIRST_FORMAT) -> dict[str, Any]:
+def without_header(
+    game: str, data: dict[str, object], newest: int = FIRST_FORMAT
+) -> dict[str, object]:
     """The rest of a document, once its game and format are known to be ours.
 
     `newest` is the last format in which this kind of document changed.

@@ -48,7 +48,7 @@ def decoded(raw: bytes) -> str:
     except UnicodeDecodeError as error:
         before = error.object[: error.start].decode(error.encoding, "replace")
         line = len(re.split(r"\r{0,2}\n|\r", before))
-        problem = f"line {line} is not {error.encoding.upper()} text"
+        problem = f"line {line} is not {error.encoding} text"
         raise FormatError(f"{problem}; save the file as UTF-8") from None
 
 

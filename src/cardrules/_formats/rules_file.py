@@ -25,8 +25,7 @@ from cardrules._core.spelling import (
     spellings,
     suggestion,
 )
-from cardrules._formats.catalogue import field_types
-from cardrules._formats.converter import ProblemAt, structure, unstructure
+from cardrules._formats.converter import ProblemAt, field_types, structure, unstructure
 from cardrules._formats.files import FilePath, read_file
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._formats.header import header, without_header

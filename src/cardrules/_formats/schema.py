@@ -9,7 +9,6 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 import attrs
 
 from cardrules._core.card_lists import BaseEffect
-from cardrules._core.game import BaseGame
 from cardrules._core.leaving import Stoppage
 from cardrules._core.named import Extensible
 from cardrules._core.result import Result
@@ -17,19 +16,18 @@ from cardrules._core.rule_table import RuleTable
 from cardrules._core.snapshot import Frame, Snapshot
 from cardrules._core.sparse import SPARSE_FIELDS
 from cardrules._core.spelling import LONGEST_NAME
-from cardrules._formats.catalogue import CONTAINERS, Catalogue, field_types
-from cardrules._formats.converter import unstructure
-from cardrules._formats.header import FIRST_FORMAT, NEWEST_FORMAT
+from cardrules._formats.codec import CONTAINERS, Codec
+from cardrules._formats.converter import field_types, unstructure
 
-Schema = dict[str, Any]
+Schema = dict[str, object]
 
 _SCALARS = {int: "integer", float: "number", bool: "boolean", str: "string", NoneType: "null"}
 _OWN_NAME = {"type": "string", "pattern": f"^[a-z0-9_\\u0080-\\uffff]{{1,{LONGEST_NAME}}}$"}
 
 
-def schema_of(game: BaseGame[Any, Any, Any, Any, Any], catalogue: Catalogue) -> Schema:
-    builder = _Builder(game, catalogue)
-    classes = (*catalogue.tagged, *catalogue.parts, *CONTAINERS)
+def schema_of(codec: Codec) -> Schema:
+    game, builder = codec.game, _Builder(codec)
+    classes = (*codec.tagged, *codec.parts, *CONTAINERS)
     values = [builder.of(cls) for cls in classes]
     definitions = builder.definitions | {
         "Action": {"anyOf": [builder.of(cls) for cls in game.action_types]},
@@ -59,17 +57,18 @@ def _object(properties: dict[str, Schema], optional: Iterable[str] = ()) -> Sche
 
 
 class _Builder:
-    def __init__(self, game: BaseGame[Any, Any, Any, Any, Any], catalogue: Catalogue) -> None:
-        self._game, self._catalogue = game, catalogue
+    def __init__(self, codec: Codec) -> None:
+        self._codec = codec
+        self._game = game = codec.game
         self._names: dict[type, str] = {
             game.rules_type: "Rules",
             game.state_type: "State",
             game.view_type: "View",
-            catalogue.result_type: "Result",
+            codec.result_type: "Result",
         }
         self.definitions: dict[str, Schema] = {}
 
-    def of(self, hint: Any) -> Schema:
+    def of(self, hint: object) -> Schema:
         origin, parts = get_origin(hint), get_args(hint)
         if isinstance(hint, TypeVar):
             variables = {"A": _ref("Action"), "E": _ref("Event"), "V": _ref("View")}
@@ -89,12 +88,13 @@ class _Builder:
             return size | {"prefixItems": [self.of(part) for part in parts]}
         if hint is Any:
             return {}
-        if hint in _SCALARS:
+        if isinstance(hint, type) and hint in _SCALARS:
             return {"type": _SCALARS[hint]}
         return self._named(origin or hint)
 
-    def _table(self, keys: Any, row: Any) -> Schema:
-        listed = _object({} if keys is str else {unstructure(key): self.of(row) for key in keys})
+    def _table(self, keys: type[str | Enum], row: object) -> Schema:
+        members = keys if issubclass(keys, Enum) else ()
+        listed = _object({unstructure(key): self.of(row) for key in members})
         is_open = keys is str or issubclass(keys, Extensible)
         return listed | {"additionalProperties": self.of(row)} if is_open else listed
 
@@ -103,10 +103,10 @@ class _Builder:
         properties.pop("rules", None)
         return {"description": "A view without its rules."} | _object(properties)
 
-    def _named(self, cls: Any) -> Schema:
-        if not (attrs.has(cls) or (isinstance(cls, type) and issubclass(cls, Enum))):
+    def _named(self, cls: object) -> Schema:
+        if not (isinstance(cls, type) and (attrs.has(cls) or issubclass(cls, Enum))):
             raise TypeError(f"{self._game.name} has a field of type {cls}, which has no schema")
-        cls = self._catalogue.result_type if cls is Result else cls
+        cls = self._codec.result_type if cls is Result else cls
         if cls not in self._names:
             name = cls.__name__.lstrip("_")
             while name in (*self._names.values(), "Action", "Event", "SnapshotView", "Value"):
@@ -119,16 +119,16 @@ class _Builder:
             self.definitions[name] = {"description": summary} | self._definition(cls)
         return _ref(name)
 
-    def _definition(self, cls: Any) -> Schema:
-        game, catalogue = self._game, self._catalogue
+    def _definition(self, cls: type) -> Schema:
+        game, codec = self._game, self._codec
         if issubclass(cls, Enum):
-            listed = {"enum": [unstructure(member) for member in cls]}
+            listed: Schema = {"enum": [unstructure(member) for member in cls]}
             return {"anyOf": [listed, _OWN_NAME]} if issubclass(cls, Extensible) else listed
         properties = self._properties((cls is game.state_type and game.stored_state) or cls)
         optional = ["game", "format", "type", *SPARSE_FIELDS.get(cls, ())]
-        if cls is Snapshot or cls in catalogue.union_members:
+        if cls is Snapshot or cls in codec.union_members:
             optional.remove("type")
-        if cls is catalogue.result_type:
+        if cls is codec.result_type:
             properties["reason"] = {"anyOf": [properties["reason"], self.of(Stoppage)]}
         if cls is Snapshot:
             frame = _object(
@@ -140,7 +140,7 @@ class _Builder:
             optional.append("rules")
         start: dict[str, Schema] = {
             "game": {"const": game.name},
-            "format": {"const": FIRST_FORMAT if cls in catalogue.tagged else NEWEST_FORMAT},
+            "format": {"const": codec.format_of(cls)},
             "type": {"const": cls.__name__},
         }
         has_verb = {"minProperties": 1} if issubclass(cls, BaseEffect) else {}

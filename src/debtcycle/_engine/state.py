@@ -14,9 +14,9 @@ from typing import final
 import attrs
 
 from cardrules._core import result as shared
-from cardrules._core.draft import plain_names
 from cardrules._core.lazy import picture_of
 from cardrules._core.named import Named
+from cardrules._core.quick import plain_names
 from debtcycle._engine.piles import Pile
 from debtcycle._engine.rules import Rules
 

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from cardrules._formats.game import Game
+from cardrules._formats.notation import legal_move
 from debtcycle._engine.actions import Action
 from debtcycle._engine.events import Event, redact
 from debtcycle._engine.following import follow
@@ -14,9 +15,19 @@ from debtcycle._engine.state import State
 from debtcycle._engine.step import apply, new_game
 from debtcycle._engine.views import View, view
 from debtcycle._game.english import describe
+from debtcycle._game.notation import action_text, offered_moves, read_move
 from debtcycle._game.picture import to_svg
 from debtcycle._game.resigning import merit, passive_action
 from debtcycle._game.state_json import StoredState
+
+
+def parse_action(view: View, text: str) -> Action:
+    """The legal move that `text` stands for. Its `IllegalAction` says what may be typed.
+
+    A card goes by its name, its title, the start of either, or its number among the hand's kinds.
+    """
+    return legal_move(GAME, view, text, read_move, offered_moves)
+
 
 GAME: Game[Rules, State, View, Action, Event] = Game(
     name="debtcycle",
@@ -36,6 +47,8 @@ GAME: Game[Rules, State, View, Action, Event] = Game(
     stored_state=StoredState,
     follow=follow,
     to_svg=to_svg,
+    parse_action=parse_action,
+    action_text=action_text,
     passive_action=passive_action,
     merit=merit,
 )

@@ -1,18 +1,9 @@
 """Moves as text that a person or a language model can type."""
 
 from cardrules._core.checks import shown
-from cardrules._core.notation import legal_move, member_meant
+from cardrules._formats.notation import WhyNot, member_meant
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.views import View
-from debtcycle._game.game import GAME
-
-
-def parse_action(view: View, text: str) -> Action:
-    """The legal move that `text` stands for. Its `IllegalAction` says what may be typed.
-
-    A card goes by its name, its title, the start of either, or its number among the hand's kinds.
-    """
-    return legal_move(GAME, view, text, _read, _offer)
 
 
 def action_text(view: View, action: Action) -> str:
@@ -27,7 +18,7 @@ def action_text(view: View, action: Action) -> str:
     raise TypeError(f"{shown(action)} is not an action of The Debt Cycle")
 
 
-def _read(view: View, text: str) -> Action | None:
+def read_move(view: View, text: str, why_not: WhyNot[View, Action]) -> Action | None:
     if text in ("d", "draw", "draw a card"):
         return Draw()
     if text in ("p", "pass"):
@@ -37,5 +28,5 @@ def _read(view: View, text: str) -> Action | None:
     return None if card is None else Play(card)
 
 
-def _offer(view: View, legal: tuple[Action, ...]) -> str:
+def offered_moves(view: View, legal: tuple[Action, ...]) -> str:
     return ", ".join(action_text(view, action) for action in legal)

@@ -3,6 +3,7 @@
 from typing import get_args
 
 from cardrules._formats.game import Game
+from cardrules._formats.notation import legal_move
 from duelcreatures._engine.actions import Action, ChooseClass
 from duelcreatures._engine.events import Event, redact
 from duelcreatures._engine.following import follow
@@ -14,8 +15,19 @@ from duelcreatures._engine.state import State
 from duelcreatures._engine.step import apply, new_game
 from duelcreatures._engine.views import View, view
 from duelcreatures._game.english import describe
+from duelcreatures._game.notation import action_text, offered_moves, read_move
 from duelcreatures._game.picture import to_svg
 from duelcreatures._game.state_json import StoredState
+
+
+def parse_action(view: View, text: str) -> Action:
+    """The legal move that `text` stands for. Its `IllegalAction` says what may be typed.
+
+    A class goes by its name, its title, the start of either, or its number among those offered.
+    A creature goes by its id, or by its name or title if that is not ambiguous.
+    """
+    return legal_move(GAME, view, text, read_move, offered_moves)
+
 
 GAME: Game[Rules, State, View, Action, Event] = Game(
     name="duelcreatures",
@@ -35,6 +47,8 @@ GAME: Game[Rules, State, View, Action, Event] = Game(
     stored_state=StoredState,
     follow=follow,
     to_svg=to_svg,
+    parse_action=parse_action,
+    action_text=action_text,
     opening_types=(ChooseClass,),
 )
 

@@ -65,7 +65,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, text, newline, encodin
 )
 @pytest.mark.parametrize("newline", [b"\n", b"\r\n", b"\r"])
 def test_an_encoding_is_never_guessed(game, read, line, newline):
-    with pytest.raises(FormatError, match="line 3 is not UTF-8 text; save the file as UTF-8"):
+    with pytest.raises(FormatError, match="line 3 is not utf-8 text; save the file as UTF-8"):
         read(game, newline.join([b"[cards.own]", b"count = 1", line]))
 
 

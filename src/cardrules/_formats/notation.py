@@ -3,15 +3,18 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
-from typing import Any, TypeVar
+from typing import TypeAlias, TypeVar
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import IllegalAction
-from cardrules._core.game import A, BaseGame, V
+from cardrules._core.game import A, E, R, S, V
 from cardrules._core.plausible import FirstOption
 from cardrules._core.spelling import folded
+from cardrules._formats.game import Game
 
-M = TypeVar("M", bound=Enum)
+M = TypeVar("M", bound=Enum | str)
+
+WhyNot: TypeAlias = Callable[[V, A], IllegalAction | None]
 
 _LONGEST_MOVE = 500
 _WRAPPING = " \"'`*.!\ufeff\u2018\u2019\u201c\u201d"  # What a chat puts around a move.
@@ -22,10 +25,10 @@ def unreadable(sentence: str) -> IllegalAction:
 
 
 def legal_move(
-    game: BaseGame[Any, Any, V, A, Any],
+    game: Game[R, S, V, A, E],
     view: V,
     text: str,
-    read: Callable[[V, str], A | None],
+    read: Callable[[V, str, WhyNot[V, A]], A | None],
     offer: Callable[[V, tuple[A, ...]], str],
 ) -> A:
     """The legal action that `text` stands for. A refusal's second line says what may be typed.
@@ -37,7 +40,7 @@ def legal_move(
     if (early := game.why_not(view, text)) and early.reason != "not_an_action":  # type: ignore[arg-type]
         raise early  # It is not this seat's turn, so nothing may be typed.
     try:
-        action = read(view, _tidy(text)) if len(text) <= _LONGEST_MOVE else None
+        action = read(view, _tidy(text), game.why_not) if len(text) <= _LONGEST_MOVE else None
         if action is None:
             raise unreadable(f"{shown(text)} is not a move")
         if refusal := game.why_not(view, action):
@@ -58,13 +61,13 @@ def member_meant(text: str, verb: str, titles: Mapping[M, str], listed: Sequence
     spoken = re.fullmatch(rf"(?:{verb})(?: |(?=\d))(.+)", text)
     words = spoken[1] if spoken else text
     by_number = {str(number): member for number, member in enumerate(listed, 1)}
-    by_name = {member.name.lower(): member for member in listed}
+    by_name = {_name(member): member for member in listed}
     # A name can be a number too. `action_text` writes the verb, so after that the name wins.
     if exact := (by_number | by_name if spoken else by_name | by_number).get(words):
         return exact
     key = folded(words)
     is_clear = bool(key) and not key.isdigit() and not re.search(r"\d\W+\d", words)
-    spellings = {each: (folded(each.name), folded(title)) for each, title in titles.items()}
+    spellings = {each: (folded(_name(each)), folded(title)) for each, title in titles.items()}
     whole = [
         each
         for each, title in titles.items()
@@ -77,6 +80,10 @@ def member_meant(text: str, verb: str, titles: Mapping[M, str], listed: Sequence
     if len(meant) > 1:
         raise unreadable(f"That could be {' or '.join(titles[each] for each in meant)}")
     return meant[0] if meant else None
+
+
+def _name(member: Enum | str) -> str:
+    return member.name.lower() if isinstance(member, Enum) else member
 
 
 def _tidy(text: str) -> str:

@@ -37,7 +37,7 @@ def test_every_legal_action_is_read_back_from_its_text(game, data):
     for state, *_ in islice(random_game(game, data.draw(st.integers(0, 99)), rules), 0, 40, 5):
         view = game.view(state, state.to_move)
         for action in game.legal_actions(state):
-            assert game.parse_action(view, game.action_text(view, action)) == action
+            assert game.GAME.parse_action(view, game.GAME.action_text(view, action)) == action
 
 
 @pytest.mark.parametrize("game", [dc, du])
@@ -60,6 +60,10 @@ def test_an_actions_english_is_read_too(game):
         (du, "0 3", du.Summon(0, 3)),
         (du, "0,3", du.Summon(0, 3)),
         (du, "`Summon  0 to lane 3`", du.Summon(0, 3)),
+        (du, "summon bronze 2", du.Summon(0, 2)),
+        (du, "Summon the Bronze 0 to lane 4", du.Summon(0, 4)),
+        (du, "bro 1", du.Summon(0, 1)),
+        (du, "attack the gold", du.HeroAttack(3)),
         (du, "a3", du.HeroAttack(3)),
         (du, "attack hero", du.HeroAttack(None)),
         (du, "end", du.EndTurn()),
@@ -78,6 +82,10 @@ def test_a_move_can_be_typed_short_or_in_words(game, text, action):
         (dc, "gamble 30%", "not_in_hand", "no Gamble 30% card"),
         (dc, "draw", "wrong_phase", "cannot draw"),
         (du, "0", "not_an_action", "and then the lane"),
+        (du, "summon bronze", "not_an_action", "and then the lane"),
+        (du, "summon silver 1", "not_an_action", "no such Silver in your hand"),
+        (du, "summon bronze 15 1", "not_an_action", "no such Bronze in your hand"),
+        (du, "summon gold 1", "not_enough_mana", "costs 7 mana"),
         (du, "15", "not_enough_mana", "costs 7 mana"),
         (du, "a", "not_an_action", "Aim the attack"),
         (du, "0 1 2", "not_an_action", "is not a move"),
@@ -117,6 +125,19 @@ def test_own_cards_may_be_named_like_moves_numbers_and_each_other():
     assert tuple(dc.parse_action(view, dc.action_text(view, each)) for each in legal) == legal
     typed = [dc.parse_action(view, text) for text in ("1", "pass", "Catch 2-2", "\U0001f409")]
     assert typed == [Play(Card.DISCARD), dc.Pass(), Play(Card("draw")), Play(Card("\u9f8d"))]
+
+
+def test_a_creatures_name_is_a_move_unless_its_copies_differ():
+    rules = du.Rules(cards={"vampire": du.CardDesign(count=2, title="Count Orlok")})
+
+    def parse(text, second_attack):
+        hand = [("vampire", 1, 1, 6), ("vampire", second_attack, 1, 6)]
+        return du.parse_action(du.view(du.position(rules, hands=[hand, []]), 0), text)
+
+    assert parse("summon vampire 2", 1) == parse("summon count orlok 2", 1) == du.Summon(20, 2)
+    assert parse("summon vampire 21 2", 4) == du.Summon(21, 2)
+    with pytest.raises(IllegalAction, match="could be Count Orlok 20 or Count Orlok 21"):
+        parse("summon vampire 2", 4)
 
 
 def test_classes_are_numbered_among_those_on_offer():
