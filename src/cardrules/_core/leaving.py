@@ -1,10 +1,14 @@
 """Seats that leave a game before the rules end it."""
 
+from collections.abc import Mapping
 from enum import Enum
+from typing import TypeVar
 
 import attrs
 
 from cardrules._core.result import Result
+
+Ending = TypeVar("Ending", bound=Enum)
 
 
 class Stoppage(Enum):
@@ -37,3 +41,20 @@ def forfeit_result(forfeit: Forfeit, players: int) -> Result:
     """The result of a game that stopped at `forfeit`: the other seats share the win."""
     others = [seat for seat in range(players) if seat != forfeit.seat]
     return Result.shared_by(others, players, Stoppage.FORFEIT)
+
+
+def can_become(by_the_rules: Result, told: Result) -> bool:
+    """Whether a table could tell this result in place of the rules', once seats have resigned."""
+    if len(told.payoffs) != len(by_the_rules.payoffs):
+        return False
+    if told.reason is not by_the_rules.reason:
+        return told.reason is Stoppage.FORFEIT
+    # Of two seats, the one that stays wins by forfeit.
+    has_fewer = len(told.payoffs) > 2 and {*told.winners} < {*by_the_rules.winners}
+    return has_fewer or told == by_the_rules
+
+
+def ending_meant(told: Result, happened: Mapping[Ending, object]) -> Ending:
+    """The result's own ending, or for a forfeit one that has happened, if any has."""
+    own = [ending for ending in happened if ending is told.reason]
+    return max(own or happened, key=lambda ending: bool(happened[ending]))

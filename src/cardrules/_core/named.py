@@ -2,10 +2,14 @@
 
 from enum import Enum
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
-from cardrules._core.spelling import folded, member_spellings, own_name
+from cardrules._core.checks import instance
+from cardrules._core.errors import InvalidRules
+from cardrules._core.spelling import folded, member_spellings, no_such, own_name
+
+N = TypeVar("N", bound=Enum)
 
 
 class Named(Enum):
@@ -48,10 +52,10 @@ class Extensible(Named):
         name = own_name(value)
         if published := member_spellings(cls).get(folded(name)):
             return cls[published.upper()]
-        member: Any = object.__new__(cls)
-        member._name_, member._value_ = name.upper(), name
+        own: Any = object.__new__(cls)
+        own._name_, own._value_ = name.upper(), name
         with _MAKING:
-            return _OWN.setdefault((cls, name), member)
+            return _OWN.setdefault((cls, name), own)
 
     def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[int]]:
         return type(self), (self._value_,)
@@ -60,8 +64,23 @@ class Extensible(Named):
         return f"{type(self).__name__}({self._value_!r})" if is_own(self) else super().__repr__()
 
 
-def is_own(member: object) -> bool:
-    return isinstance(member, Extensible) and type(member._value_) is not int
+def member(field: str, value: object, kind: type[N]) -> N:
+    """`value` as a member of `kind`. Its name will do, as it does in a rules file."""
+    if not isinstance(value, str):
+        return instance(field, value, kind)
+    names = member_spellings(kind)
+    if folded(value) in names:
+        return kind[names[folded(value)].upper()]
+    if not issubclass(kind, Extensible):
+        raise InvalidRules(field, no_such(kind.__name__.lower(), value, names.values()))
+    try:
+        return kind(value)
+    except ValueError as error:
+        raise InvalidRules(field, str(error)) from None
+
+
+def is_own(value: object) -> bool:
+    return isinstance(value, Extensible) and type(value._value_) is not int
 
 
 def title_from(name: str) -> str:

@@ -9,6 +9,9 @@ from cardrules._core.leaving import Resignation
 from cardrules._core.result import Result
 from cardrules._core.rewind import Rewind
 
+MOST_VIEWS = 200
+"""How many frames of one move have a view of their own. The rest share one, but for the last."""
+
 
 @final
 @attrs.frozen

@@ -30,7 +30,7 @@ class Names:
     """What to call each seat. Sentences are in the past tense, so that "You" fits them too."""
 
     def __init__(self, names: Sequence[str] | None) -> None:
-        self._names = names or ()
+        self._names = [printable(str(name)) for name in names or ()]
 
     def subject(self, seat: int) -> str:
         return self._names[seat] if 0 <= seat < len(self._names) else f"Seat {seat}"
@@ -87,6 +87,10 @@ def rules_of(value: object, given: T) -> T:
     """The rules of a frame's or a snapshot's view, or else those that were given."""
     rules: T = value.view.rules if isinstance(value, Frame | Snapshot) else given
     return rules
+
+
+def every(rounds: int) -> str:
+    return "every round" if rounds == 1 else f"every {rounds} rounds"
 
 
 def counted(count: int, noun: str) -> str:

@@ -22,7 +22,7 @@ from cardrules._core.moves import Move, Step
 from cardrules._core.named import is_own
 from cardrules._core.result import Result
 from cardrules._core.rewind import Rewind
-from cardrules._core.snapshot import Frame, Snapshot
+from cardrules._core.snapshot import MOST_VIEWS, Frame, Snapshot
 from cardrules._core.spelling import no_such
 from cardrules._formats.converter import (
     Converter,
@@ -113,10 +113,9 @@ class Codec:
             _State: (game.state_type,),
         }.items():
             converter.teach(stand_in, partial(self._one_of, classes), self._tagged_data)
+        self._bare_view = unstructurer_without(game.view_type, "rules")
         converter.teach(_View, self._view, self._tagged_data)
-        converter.teach(
-            _ViewWithoutRules, self._view, unstructurer_without(game.view_type, "rules")
-        )
+        converter.teach(_ViewWithoutRules, self._view, self._bare_view)
         converter.teach(Result, partial(structure, cls=self.result_type), unstructure)
         self._writers: dict[type, Callable[[Any], dict[str, object]]] = {
             **dict.fromkeys((*self.parts, Result), unstructure),
@@ -184,9 +183,6 @@ class Codec:
             return structure(data, classes[0], where)
         return self._one_of(classes, data, where, rules)
 
-    def reader(self) -> "Codec":
-        return self
-
     def _tagged_data(self, value: object) -> dict[str, object]:
         name = type(value).__name__
         if type(value) is self.game.state_type and self.game.stored_state is not None:
@@ -198,31 +194,52 @@ class Codec:
         data: dict[str, object] = {"type": "Snapshot"}
         if self._view_has_rules and snapshot.cursor == len(snapshot.frames):
             data["rules"] = unstructure(snapshot.view.rules)
-        data.update(self._converter.write(snapshot, CONTAINERS[Snapshot]))
-        return data
+        frames = [{"event": self._tagged_data(frame.event)} for frame in snapshot.frames]
+        views = [frame.view for frame in snapshot.frames]
+        for n, view in enumerate(views):
+            # A view that a very long move repeats is left out, which keeps the size linear.
+            if not (n >= MOST_VIEWS and view is views[n - 1] is views[n - MOST_VIEWS]):
+                frames[n]["view"] = self._bare_view(view)
+        data.update(self._converter.write(attrs.evolve(snapshot, frames=()), CONTAINERS[Snapshot]))
+        return data | {"frames": frames}
 
     def _one_of(
         self, classes: Sequence[type], data: object, where: str = "", rules: object = None
     ) -> object:
         cls, fields = self._class_and_fields(classes, data, where)
-        if cls is Snapshot and "rules" in fields:
+        if cls is Snapshot:
+            return self._snapshot(fields, where, rules)
+        if cls is Move and "chance" not in fields:  # Its default is for Python alone.
+            raise ProblemAt(f"{where}.chance", "is missing")
+        stored = self.game.stored_state if cls is self.game.state_type else None
+        fields = self._with_rules(fields, rules) if cls is Frame else fields
+        value = self._converter.read(fields, stored or CONTAINERS.get(cls, cls), where)
+        return self._checked(value, where, rules)
+
+    def _snapshot(self, fields: dict[str, object], where: str, rules: object) -> object:
+        if "rules" in fields:
             own: object = structure(fields.pop("rules"), self.game.rules_type, f"{where}.rules")
             if rules not in (None, own):
                 raise ProblemAt(f"{where}.rules", "are not the rules that were passed")
             rules = own
-        if cls in (Frame, Snapshot) and self._view_has_rules and rules is not None:
-            fields = _with_rules(fields, rules)
-        if cls is Move and "chance" not in fields:  # Its default is for Python alone.
-            raise ProblemAt(f"{where}.chance", "is missing")
-        value: object
-        if cls is self.game.state_type and self.game.stored_state is not None:
-            value = structure(fields, self.game.stored_state, where)
-        else:
-            value = self._converter.read(fields, CONTAINERS.get(cls, cls), where)
-        value = self._checked(value, where)
-        if isinstance(rules, RulesWithCards):
-            _check_names(value, [each.name.lower() for each in rules._members], where)
-        return value
+        fields, given = self._with_rules(fields, rules), fields.get("frames")
+        fields |= {"frames": []} if isinstance(given, list) else {}
+        snapshot = self._converter.read(fields, CONTAINERS[Snapshot], where)
+        self._checked(snapshot.view, f"{where}.view", None)
+        frames: list[Frame[object, object]] = []
+        for n, frame in enumerate(given if isinstance(given, list) else ()):
+            if frames and isinstance(frame, dict) and "view" not in frame:
+                frame = frame | {"view": frames[-1].view}
+            frames.append(self.read(frame, Frame, f"{where}.frames[{n}]", rules))
+        if snapshot.version < 0 or snapshot.cursor < len(frames):
+            raise ProblemAt(where, "the version or the cursor is too low")
+        return attrs.evolve(self._checked(snapshot, where, rules), frames=tuple(frames))
+
+    def _with_rules(self, fields: dict[str, object], rules: object) -> dict[str, object]:
+        view = fields.get("view")
+        if rules is None or not (self._view_has_rules and isinstance(view, dict)):
+            return fields
+        return fields | {"view": {"rules": rules} | view}
 
     def _class_and_fields(
         self, classes: Sequence[type], data: object, where: str
@@ -242,17 +259,15 @@ class Codec:
 
     def _view(self, data: object) -> object:
         """It is not checked, since between two events of one move it need not be sound."""
+        if type(data) is self.game.view_type:
+            return data
         cls, fields = self._class_and_fields([self.game.view_type], data, "")
         if self._view_has_rules and "rules" not in fields:
             raise ValueError("only a client's first snapshot has the rules: pass them as rules=")
         return structure(fields, cls)
 
-    def _checked(self, value: Any, where: str) -> object:
+    def _checked(self, value: Any, where: str, rules: object) -> Any:
         game = self.game
-        if isinstance(value, Snapshot):
-            self._checked(value.view, f"{where}.view")
-            if value.version < 0 or value.cursor < len(value.frames):
-                raise ProblemAt(where, "the version or the cursor is too low")
         try:
             if type(value) is game.stored_state:
                 value = value.restore()
@@ -260,6 +275,8 @@ class Codec:
                 game.check(value)
         except InvalidState as error:
             raise ProblemAt(f"{where}.{error.field}", error.problem) from None
+        if isinstance(rules, RulesWithCards):
+            _check_names(value, [each.name.lower() for each in rules._members], where)
         return value
 
 
@@ -276,18 +293,6 @@ def _collect(hint: object, found: dict[type, None]) -> None:
         found[hint] = None
         for part in field_types(hint).values() if attrs.has(hint) else ():
             _collect(part, found)
-
-
-def _with_rules(data: T, rules: object) -> T | dict[str, object]:
-    """A frame or a snapshot, with `rules` in each view that lacks them."""
-    if not isinstance(data, dict):
-        return data
-    filled = dict(data)
-    if isinstance(view := data.get("view"), dict):
-        filled["view"] = {"rules": rules} | view
-    if isinstance(frames := data.get("frames"), list):
-        filled["frames"] = [_with_rules(frame, rules) for frame in frames]
-    return filled
 
 
 def _check_names(value: object, known: list[str], where: str) -> None:

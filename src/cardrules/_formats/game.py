@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 import attrs
 
 from cardrules._core.chance import Source
-from cardrules._core.checks import integer, shown
+from cardrules._core.checks import integer, printable, shown
 from cardrules._core.errors import IllegalAction
 from cardrules._core.foresight import foresight
 from cardrules._core.game import (
@@ -177,7 +177,7 @@ class Game(Generic[R, S, V, A, E]):
         return self
 
     def __repr__(self) -> str:
-        return f"<Game {self.name}>"
+        return f"<Game {printable(self.name)}>"
 
 
 AnyGame = Game[Any, Any, Any, Any, Any]

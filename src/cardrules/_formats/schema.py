@@ -132,7 +132,8 @@ class _Builder:
             properties["reason"] = {"anyOf": [properties["reason"], self.of(Stoppage)]}
         if cls is Snapshot:
             frame = _object(
-                {"event": self.of(field_types(Frame)["event"]), "view": _ref("SnapshotView")}
+                {"event": self.of(field_types(Frame)["event"]), "view": _ref("SnapshotView")},
+                optional=["view"],
             )
             properties["rules"] = self.of(game.rules_type)
             properties["view"] = _ref("SnapshotView")

@@ -28,6 +28,10 @@ def width(text: str) -> int:
     return cell_len(text)
 
 
+def padded(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
+
+
 def as_text(parts: Iterable[str | Sheet]) -> str:
     """Paragraphs, which must be printable already, and tables."""
     return "\n\n".join(part if isinstance(part, str) else _text_table(part) for part in parts)
@@ -39,9 +43,8 @@ def _text_table(sheet: Sheet) -> str:
     cells.insert(1, ["-" * room for room in widths])
     lines = [printable(sheet.caption)] if sheet.caption else []
     for row in cells:
-        gaps = [" " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
-        padded = [gap + cell for gap, cell in zip(gaps, row, strict=True)]
-        lines.append("  ".join([row[0] + gaps[0], *padded[1:]]))
+        right = [" " * (room - width(cell)) + cell for cell, room in zip(row, widths, strict=True)]
+        lines.append("  ".join([padded(row[0], widths[0]), *right[1:]]))
     return "\n".join(lines)
 
 

@@ -158,7 +158,7 @@ class History(Generic[R, S, V, A, E]):
 
     def restore(self, entries: tuple[Any, ...]) -> None:
         """Live through a stored history again. Raises `FormatError`."""
-        reader = codec_for(self._game).reader()
+        reader = codec_for(self._game)
         for number, entry in enumerate(entries):
             where = f"history[{number}]"
             if entry == _UNDO:

@@ -100,7 +100,7 @@ class Record(Generic[R, S, V, A, E]):
         stored = read_document(game, text, "Record", _StoredRecord)
         rules, start = read_beginning(game, stored.rules, stored.start)
         state = game.new_game(rules) if start is None else start
-        reader, moves = codec_for(game).reader(), []
+        reader, moves = codec_for(game), []
         for number, data in enumerate(stored.moves):
             moves.append(reader.read(data, Move, f"moves[{number}]"))
             state = repeat_move(game, state, moves[-1], f"moves[{number}]")

@@ -5,6 +5,7 @@ from bisect import bisect
 from attrs import evolve
 
 from cardrules._core.following import fits, followed
+from cardrules._core.leaving import can_become, ending_meant
 from debtcycle._engine import events
 from debtcycle._engine.cards import DEBT, Card
 from debtcycle._engine.designs import extension
@@ -143,8 +144,9 @@ def _game_ended(view: View, result: Result) -> View:
         Ending.DECK_EMPTY: not view.deck_size,
         Ending.ROUND_LIMIT: view.round == view.rules.max_rounds and not view.waiting,
     }
-    fits(happened.get(result.reason), "the table does not show that ending")
-    fits(result == least_debt_wins(view.debts, result.reason), "others have the least debt")
+    ending = ending_meant(result, happened)
+    fits(happened[ending], "the table does not show that ending")
+    fits(can_become(least_debt_wins(view.debts, ending), result), "others have the least debt")
     return evolve(view, result=result, to_move=None, waiting=(), plays_left=0, doubled=False)
 
 

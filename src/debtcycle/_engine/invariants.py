@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 from cardrules._core.checks import sized, within
 from cardrules._core.errors import InvalidState
+from cardrules._core.leaving import can_become
 from cardrules._core.plausible import FirstOption, require, require_same_view
 from debtcycle._engine.designs import extension
 from debtcycle._engine.endings import least_debt_wins, sudden_ending
 from debtcycle._engine.piles import DEBTS
 from debtcycle._engine.rules import MAX_ROUNDS, Rules
 from debtcycle._engine.sampling import sample_state
-from debtcycle._engine.state import Draft, Ending, Phase, State
+from debtcycle._engine.state import Draft, Ending, Phase, Result, State
 from debtcycle._engine.views import View, view
 
 
@@ -26,11 +27,12 @@ def check(value: State | View) -> None:
     for size in sized("hand_sizes", value.hand_sizes, players, InvalidState):
         within("hand_sizes", size, 0, sum(value.rules._deck), InvalidState)
     state = sample_state(value, FirstOption())
-    check_state(state)
+    check_state(state, is_seen=True)
     require_same_view(value, view(state, value.seat))
 
 
-def check_state(state: State) -> None:
+def check_state(state: State, *, is_seen: bool = False) -> None:
+    """A state that stands for a view may have the result that a table tells."""
     game = Draft(state)
     rules = game.rules
     _check_cards(game)
@@ -42,7 +44,7 @@ def check_state(state: State) -> None:
     if game.result is None:
         _check_open(game)
     else:
-        _check_over(game)
+        _check_over(game, game.result, is_seen)
 
 
 def waiting_bits(seats: Iterable[int], players: int) -> int:
@@ -111,7 +113,7 @@ def _check_open(game: Draft) -> None:
         within("plays_left", game.plays_left, 1, most, InvalidState)
 
 
-def _check_over(game: Draft) -> None:
+def _check_over(game: Draft, result: Result, is_seen: bool) -> None:
     require(game.to_move is None, "to_move", "must be empty once the game is over")
     turn_goes_on = game.waiting or game.plays_left or game.doubled
     require(not turn_goes_on, "result", "is given, but a turn or a play is still to come")
@@ -121,4 +123,5 @@ def _check_over(game: Draft) -> None:
         require(at_limit, "result", "is given, but nothing has ended the game")
         ending = Ending.ROUND_LIMIT
     expected = least_debt_wins(game.debts, ending)
-    require(game.result == expected, "result", f"must be {expected}")
+    is_right = can_become(expected, result) if is_seen else result == expected
+    require(is_right, "result", f"must be {expected}")

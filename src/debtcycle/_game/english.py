@@ -73,6 +73,8 @@ def _card(card: Card, rules: Rules) -> str:
 
 
 def _result(result: Result, who: Names) -> str:
+    if by_forfeit := table_talk(result, who, str):
+        return by_forfeit
     return f"{who.winners(result)}, {_ENDINGS[result.reason]}."
 
 
@@ -107,7 +109,7 @@ def _event(event: Event, who: Names, rules: Rules) -> str:
         case events.PlaysGranted(seat, plays):
             return f"{who.subject(seat)} gained {counted(plays, 'more play')}."
         case events.GameEnded(result):
-            return table_talk(result, who, str) or _result(result, who)  # It may be by forfeit.
+            return _result(result, who)
 
 
 def _seen(card: Card | None, rules: Rules) -> str:

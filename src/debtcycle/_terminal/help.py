@@ -2,7 +2,8 @@
 
 from cardrules._cli.frontend import Entry
 from cardrules._core.wording import counted
-from debtcycle import Rules, View, describe
+from cardrules._formats.sheets import padded, width
+from debtcycle import Card, Rules, View, describe
 from debtcycle._terminal.controls import numbered
 
 OPTIONS = {
@@ -25,18 +26,20 @@ on_play = [{ draw = 1, to = "others" }, { discard_debt = 2, odds = 4 }]"""
 
 def card_list(rules: Rules) -> list[Entry]:
     """Each kind that the deck has, after its count."""
-    return [
-        Entry(card.name, title, f" {row.count:>3} {title:<13} {describe(card, rules)}")
-        for card, row in rules.card_list.items()
-        if row.count and (title := rules.title(card))
-    ]
+    rows = [(card.name, row.count, card) for card, row in rules.card_list.items() if row.count]
+    return _entries(rows, rules)
 
 
 def cards_in_sight(view: View) -> list[Entry]:
-    rules = view.rules
+    return _entries([(str(n), n, card) for n, card in numbered(view).items()], view.rules)
+
+
+def _entries(rows: list[tuple[str, int, Card]], rules: Rules) -> list[Entry]:
+    """Each row is a key, the number to show, and a card. Their texts line up."""
+    columns = max([13, *(width(rules.title(card)) for _, _, card in rows)])
     return [
-        Entry(str(number), title, f" {number:>3} {title:<13} {describe(card, rules)}")
-        for number, card in numbered(view).items()
+        Entry(key, title, f"{number:>4} {padded(title, columns)} {describe(card, rules)}")
+        for key, number, card in rows
         if (title := rules.title(card))
     ]
 

@@ -17,8 +17,9 @@ from cardrules._core.card_lists import (
     named_rows,
     vocabulary,
 )
-from cardrules._core.checks import instance, settle, sized, switch, within
+from cardrules._core.checks import settle, sized, switch, within
 from cardrules._core.errors import InvalidRules
+from cardrules._core.named import member
 from cardrules._core.reprs import changed_fields_repr
 from cardrules._core.rule_table import RuleTable, table_of
 from cardrules._core.sparse import sparse
@@ -104,6 +105,10 @@ def _settle_effects(row: object, trigger: Trigger, *barred: Target, why: str = "
     object.__setattr__(row, trigger, effects)
 
 
+def _tier(tier: Tier | str) -> Tier:
+    return member("tier", tier, Tier)
+
+
 def _keywords(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
     given = listed("keywords", keywords)
     for place, keyword in enumerate(given):
@@ -149,7 +154,7 @@ class CardDesign:
     title: str | None = attrs.field(default=None, converter=checked_title)
     count: int
     """Copies in the usual army."""
-    tier: Tier = DEFAULT_TIER
+    tier: Tier = attrs.field(default=DEFAULT_TIER, converter=_tier)
     cost: int | None = None
     attack: tuple[int, int] | None = attrs.field(default=None, converter=_ends_if_given)
     defence: tuple[int, int] | None = attrs.field(default=None, converter=_ends_if_given)
@@ -161,7 +166,6 @@ class CardDesign:
 
     def __attrs_post_init__(self) -> None:
         settle(self, count=(0, MAX_COUNT))
-        instance("tier", self.tier, Tier)
         if self.cost is not None:
             settle(self, cost=(0, MAX_MANA))
         _settle_ranges(self, [stat for stat in STATS if getattr(self, stat) is not None])

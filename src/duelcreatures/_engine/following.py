@@ -5,6 +5,7 @@ from typing import Any
 from attrs import evolve
 
 from cardrules._core.following import Mismatch, fits, followed
+from cardrules._core.leaving import can_become, ending_meant
 from duelcreatures._engine import events
 from duelcreatures._engine.cards import (
     Creature,
@@ -164,8 +165,10 @@ def _game_ended(view: View, result: Result) -> View:
     heroes = view.sides[0].hero, view.sides[1].hero
     fallen = not all(hero.health for hero in heroes)
     at_limit = view.round == view.rules.max_rounds and not fallen
-    fits(at_limit if result.reason is Ending.ROUND_LIMIT else fallen, "nothing has ended it")
-    fits(result == survivor_wins(heroes, result.reason), "the table shows another winner")
+    happened = dict.fromkeys(Ending, fallen) | {Ending.ROUND_LIMIT: at_limit}
+    ending = ending_meant(result, happened)
+    fits(happened[ending], "nothing has ended it")
+    fits(can_become(survivor_wins(heroes, ending), result), "the table shows another winner")
     return evolve(view, result=result, to_move=None, mana=0)
 
 

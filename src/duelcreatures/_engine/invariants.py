@@ -4,6 +4,7 @@ from collections import Counter
 
 from cardrules._core.checks import sized, within
 from cardrules._core.errors import InvalidState
+from cardrules._core.leaving import can_become, ending_meant
 from cardrules._core.plausible import FirstOption, require, require_same_view
 from duelcreatures._engine.armies import UnrolledCreature, army_designs, hero_ranges
 from duelcreatures._engine.cards import NO_HERO, Creature, HeroClass
@@ -26,11 +27,12 @@ def check(value: State | View) -> None:
     for seat, side in enumerate(value.sides):
         check_class(value.rules, seat, side.hero_class)
     state = sample_state(value, FirstOption())
-    check_state(state)
+    check_state(state, is_seen=True)
     require_same_view(value, view(state, value.seat))
 
 
-def check_state(state: State) -> None:
+def check_state(state: State, *, is_seen: bool = False) -> None:
+    """A state that stands for a view may have the result that a table tells."""
     game = Draft(state)
     choosing = game.phase is Phase.CHOOSE
     for seat, hero_class in enumerate(game.classes):
@@ -44,7 +46,7 @@ def check_state(state: State) -> None:
         within("mana", game.mana, 0, most + reach["mana"], InvalidState)
     else:
         require(not choosing, "result", "is given before the battle")
-        _check_over(game, game.result)
+        _check_over(game, game.result, is_seen)
     for seat, hero_class in enumerate(game.classes):
         where = f"sides[{seat}]"
         sized(f"{where}.lanes", game.lanes[seat], game.rules.lanes, InvalidState)
@@ -160,7 +162,7 @@ def _check_roll(card: str, stat: str, value: int, faces: range) -> None:
         within(f"{card}.{stat}", value, faces[0], faces[-1], InvalidState)
 
 
-def _check_over(game: Draft, result: Result) -> None:
+def _check_over(game: Draft, result: Result, is_seen: bool) -> None:
     require(game.to_move is None, "to_move", "must be empty once the game is over")
     within("mana", game.mana, 0, 0, InvalidState)
     fallen = [seat for seat, hero in enumerate(game.heroes) if not hero.health]
@@ -169,6 +171,8 @@ def _check_over(game: Draft, result: Result) -> None:
         Ending.OUT_OF_CARDS: fallen and not any(game.decks[seat] for seat in fallen),
         Ending.ROUND_LIMIT: not fallen and game.round == game.rules.max_rounds,
     }
-    require(happened[result.reason], "result", f"the position does not show {result.reason.name}")
-    expected = survivor_wins(game.heroes, result.reason)
-    require(result == expected, "result", f"must be {expected}")
+    ending = ending_meant(result, happened)
+    require(happened[ending], "result", f"the position does not show {ending.name}")
+    expected = survivor_wins(game.heroes, ending)
+    is_right = can_become(expected, result) if is_seen else result == expected
+    require(is_right, "result", f"must be {expected}")

@@ -8,7 +8,7 @@ import attrs
 from cardrules._core.card_lists import check_names, own_cards
 from cardrules._core.checks import instance, settle, sized, within
 from cardrules._core.errors import InvalidRules
-from cardrules._core.named import is_own
+from cardrules._core.named import is_own, member
 from cardrules._core.reprs import changed_fields_repr
 from cardrules._core.rule_table import RuleTable, table_of, whole_table
 from cardrules._core.sparse import sparse
@@ -59,9 +59,11 @@ def _cards(designs: Mapping[str, CardDesign]) -> RuleTable[str, CardDesign]:
     return own_cards(designs, CardDesign, _PUBLISHED_NAMES)
 
 
-def _classes(classes: Sequence[HeroClass | None]) -> tuple[HeroClass | None, HeroClass | None]:
+def _classes(
+    classes: Sequence[HeroClass | str | None],
+) -> tuple[HeroClass | None, HeroClass | None]:
     first, second = (
-        None if given is None else instance("classes", given, HeroClass)
+        None if given is None or given in NOTHING else member("classes", given, HeroClass)
         for given in sized("classes", classes, 2)
     )
     return first, second

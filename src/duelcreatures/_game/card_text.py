@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
-from cardrules._core.wording import counted
+from cardrules._core.wording import counted, every
 from duelcreatures._engine.card_list import CardKind
 from duelcreatures._engine.cards import Keyword
 from duelcreatures._engine.designs import STATS, CardDesign, ClassBonus, Effect, Target, Trigger
@@ -13,11 +13,11 @@ GLOSSARY: Mapping[Keyword, str] = MappingProxyType(
     {
         "charge": "It can attack in the turn in which it is summoned.",
         "defender": "It never attacks.",
-        "guard": "It takes the hits that would reach its hero from the lanes beside it.",
+        "guard": "It takes the hits of unblocked enemy creatures in the lanes beside it.",
         "ward": "It ignores the first damage that it would take.",
-        "lethal": "Any creature that its attack damages dies.",
-        "drain": "Its hero gains the health that its attack takes.",
-        "trample": "Damage beyond what kills a creature hits the enemy hero.",
+        "lethal": "Any creature that its attack damages dies, but the damage is no greater.",
+        "drain": "Its hero gains its hit's damage as health, up to what the target had.",
+        "trample": "Damage of its hit beyond a creature's health goes to the enemy hero.",
     }
 )
 
@@ -53,7 +53,7 @@ def class_text(bonus: ClassBonus, rules: Rules) -> str:
             parts.append(f"{label} {', '.join(changes)}")
     parts.append(f"{bonus.hero_mana} hero mana a round")
     if bonus.extra_mana:
-        parts.append(f"+{bonus.extra_mana} mana every {counted(bonus.extra_mana_rounds, 'round')}")
+        parts.append(f"+{bonus.extra_mana} mana {every(bonus.extra_mana_rounds)}")
     text = "; ".join(parts).capitalize() + "."
     if bonus.on_turn:
         text += " " + _list("on_turn", bonus.on_turn).replace("your other", "your")
@@ -64,7 +64,11 @@ def class_text(bonus: ClassBonus, rules: Rules) -> str:
 
 
 def _list(when: Trigger, effects: Iterable[Effect]) -> str:
-    return f"{_WHEN[when]}, {', then '.join(map(deed, effects))}."
+    deeds = [
+        deed(effect) + (" if it is your turn" if when == "on_death" and effect.mana else "")
+        for effect in effects
+    ]
+    return f"{_WHEN[when]}, {', then '.join(deeds)}."
 
 
 def deed(effect: Effect) -> str:
@@ -73,7 +77,7 @@ def deed(effect: Effect) -> str:
         return f"give {whom} {n:+} {effect.verb}"
     return {
         "damage": f"deal {n} damage to {whom}",
-        "draw": f"draw {counted(n, 'card')}",
+        "draw": f"draw {counted(n, 'card')}, or until your hand is full",
         "mana": f"gain {n} mana",
         "hero_mana": f"gain {n} hero mana",
     }[effect.verb]

@@ -100,6 +100,8 @@ def _text(card: Creature, rules: Rules) -> str:
 
 
 def _result(result: Result, who: Names) -> str:
+    if by_forfeit := table_talk(result, who, str):
+        return by_forfeit
     if result.reason is Ending.ROUND_LIMIT:
         return "The game is a draw: both heroes outlasted the last round."
     if result.winner is None:
@@ -163,7 +165,7 @@ def _event(event: Event, who: Names, rules: Rules) -> str:
         case events.HeroManaGained(seat, gain, hero_mana):
             return f"{who.subject(seat)} gained {gain} hero mana (now {hero_mana})."
         case events.GameEnded(result):
-            return table_talk(result, who, str) or _result(result, who)  # It may be by forfeit.
+            return _result(result, who)
 
 
 def _change(card: Creature | Hero, stat: str, change: int) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import attrs
 
 from cardrules._cli.frontend import Entry
-from cardrules._core.wording import counted
+from cardrules._core.wording import every
+from cardrules._formats.sheets import padded, width
 from duelcreatures import (
     GLOSSARY,
     CardKind,
@@ -59,16 +60,24 @@ def creature_text(card: Creature, rules: Rules) -> str:
 
 def card_list(rules: Rules) -> list[Entry]:
     """Each kind of creature after its count in the usual army, each class, and each keyword."""
-    armies = [rules.army(each) for each in rules.class_bonuses]
-    kinds = {name: row for name, row in rules.card_list.items() if any(name in a for a in armies)}
+    headings, columns = _headings(rules)
+    kinds = {name: rules.card_list[name] for name in headings}
     entries = []
     for name, row in kinds.items():
-        title = rules.title(name)
-        heading = f"{row.count} {title}" if row.count else title
-        text = f" {heading:<11} {_rolls(row)}, for {row.cost} mana. {describe(row, rules)}"
-        entries.append(Entry(name, title, text.rstrip()))
+        text = f"{_rolls(row)}, for {row.cost} mana. {describe(row, rules)}".rstrip()
+        entries.append(Entry(name, rules.title(name), f" {padded(headings[name], columns)} {text}"))
     entries += [_class_entry(each.name, each, rules) for each in rules.class_bonuses]
     return entries + _keywords(kinds.values())
+
+
+def _headings(rules: Rules) -> tuple[dict[str, str], int]:
+    """The count and title of each kind that any army has, and the columns that they need."""
+    headings = {
+        name: f"{row.count or ''} {rules.title(name)}".lstrip()
+        for name, row in rules.card_list.items()
+        if any(name in rules.army(each) for each in rules.class_bonuses)
+    }
+    return headings, max(11, *map(width, headings.values()))
 
 
 def cards_in_sight(view: View) -> list[Entry]:
@@ -114,8 +123,8 @@ def how_to_play(rules: Rules) -> str:
     lines = [
         "Bring the enemy hero to 0 health. Stats are written attack/defence/health.",
         "",
-        f"Each turn you get fresh mana: {first_mana} at first, and 1 more every "
-        f"{counted(rules.mana_growth_rounds, 'round')}, up to {rules.max_mana}. "
+        f"Each turn you get fresh mana: {first_mana} at first, and 1 more "
+        f"{every(rules.mana_growth_rounds)}, up to {rules.max_mana}. "
         + (f"The second player has {bonus} more in round 1. " if bonus else "")
         + "Spend it to summon creatures into your empty lanes. A creature blocks at once, and "
         "from your next turn on it attacks when you end the turn: it hits the creature opposite, "
@@ -129,7 +138,7 @@ def how_to_play(rules: Rules) -> str:
         f"cannot give costs your hero {rules.fatigue_damage} health. "
         f"After round {rules.max_rounds} the game is a draw.",
         "",
-        f" {'Hero':<11} {_rolls(rules.hero)}.",
+        f" {padded('Hero', _headings(rules)[1])} {_rolls(rules.hero)}.",
         *(entry.text for entry in card_list(rules)),
     ]
     return "\n".join(lines)

@@ -2,6 +2,7 @@
 
 import copy
 import gc
+import importlib
 import pickle
 import re
 import weakref
@@ -13,6 +14,7 @@ from jsonschema import Draft202012Validator
 import debtcycle as dc
 import duelcreatures as du
 from cardrules import FormatError, InvalidRules, load_rules, rules_to_toml
+from cardrules._formats.sheets import width
 from tests.helpers import ROOT, random_game
 
 NECROMANCER = """
@@ -319,3 +321,30 @@ def test_the_other_games_effect_is_refused_by_its_full_name():
         du.CardDesign(count=1, on_turn=[dc.Effect(draw=1)])
     with pytest.raises(InvalidRules, match="must be an Effect, not 3"):
         dc.CardDesign(count=1, on_play=[3])
+
+
+def test_python_takes_a_tier_or_a_class_by_name_as_a_file_does():
+    assert du.CardDesign(count=1, tier="Gold") == du.CardDesign(count=1, tier=du.Tier.GOLD)
+    assert du.Rules(classes=("elf", "any")).classes == (du.HeroClass.ELF, None)
+
+
+def test_a_cards_text_says_when_an_effect_does_nothing():
+    card = du.CardDesign(count=1, on_turn=[du.Effect(draw=2)], on_death=[du.Effect(mana=1)])
+    assert du.describe(card) == (
+        "When it dies, gain 1 mana if it is your turn. "
+        "At the start of your turn, draw 2 cards, or until your hand is full."
+    )
+    assert "+1 mana every round" in du.describe(du.ClassBonus(extra_mana=1, extra_mana_rounds=1))
+
+
+@pytest.mark.parametrize("title", ["The longest title that a card has", "\u9f8d" * 9])
+def test_the_explanations_columns_line_up_whatever_the_titles(game, title):
+    terminal = importlib.import_module(f"{game.__name__}._terminal.help")
+    rules = game.Rules(cards={"own": game.CardDesign(count=2, title=title)})
+    rows = [
+        entry
+        for entry in terminal.card_list(rules)
+        if entry.title in map(rules.title, rules.card_list)
+    ]
+    starts = {width(re.match(rf".*?{each.title} +", each.text)[0]) for each in rows}
+    assert (len(starts), len(rows)) == (1, len(rules.card_list))

@@ -12,6 +12,7 @@ import duelcreatures as du
 from cardrules import FormatError, Frame, Move, Rewind, Snapshot, Table
 from examples import third_game
 from tests.cardrules._formats.test_json import MISSING, edited
+from tests.helpers import random_game
 
 
 def eventful(game):
@@ -166,3 +167,28 @@ def test_another_game_may_have_a_frozenset_and_pick_a_boolean():
     assert data["seen_by"] == [0, 1]
     assert coins.event_from_json(data) == frame.event
     assert Draft202012Validator(coins.json_schema()).is_valid(data)
+
+
+def test_a_view_that_a_long_move_repeats_is_written_a_bounded_number_of_times(game):
+    snapshot = eventful(game).snapshot(0)
+    long = attrs.evolve(
+        snapshot, cursor=1001, frames=(*[snapshot.frames[0]] * 1000, snapshot.frames[-1])
+    )
+    data = game.to_data(long)
+    assert sum("view" in frame for frame in data["frames"]) == 201
+    assert Draft202012Validator(game.json_schema()).is_valid(data)
+    assert game.from_data(data, Snapshot) == long
+
+
+def test_a_view_may_have_the_result_that_a_table_tells_but_a_state_may_not(game):
+    *_, (before, _, events, end) = random_game(game, 1)
+    forfeit = {"winners": [1], "payoffs": [0, 1, 0, 0][: end.rules.players], "reason": "forfeit"}
+    told = game.from_data(forfeit, game.Result)
+    view = game.view(before, 0)
+    for event in (*events[:-1], game.GameEnded(told)):
+        view = game.follow(view, event)
+    assert game.from_data(game.to_data(view), game.View) == view
+    assert game.describe(view).endswith("Seat 1 won by forfeit.")
+    assert "Seat 1 won by forfeit." in game.to_svg(view)
+    with pytest.raises(FormatError, match="result: must be"):
+        game.from_data(game.to_data(end) | {"result": forfeit}, game.State)

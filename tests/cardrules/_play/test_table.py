@@ -252,7 +252,7 @@ def test_a_save_knows_which_seats_had_agents(game):
         ("history.1.action", {"type": "eval"}, r"history\[1\].action.type: must be"),
         ("history.1.chance", [], r"history\[1\].chance: chance has no answer"),
         ("history.1.chance.0", 999, r"history\[1\].chance: the .* cannot be 999"),
-        ("history.1.chance.0", [1], r"history\[1\].chance: must list integers and names"),
+        ("history.1.chance.0", [1], r"history\[1\].chance\[0\]: must be an integer"),
     ],
 )
 def test_a_damaged_save_names_the_file_and_the_cause(game, tmp_path, path, value, message):
