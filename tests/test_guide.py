@@ -40,4 +40,4 @@ def test_every_command_prints_what_the_guide_shows():
 
     *_, too_cheap, fixed = printed
     assert re.search(r"Griffin \S+ is clearly too strong", too_cheap)
-    assert "Cards: None is clearly out of line." in fixed.rpartition("griffin:")[2]
+    assert "Cards: None is clearly out of line." in fixed.partition("griffin:")[2]

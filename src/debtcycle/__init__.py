@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from debtcycle import envs as envs
     from debtcycle import fast as fast
     from debtcycle import strategies as strategies
-    from debtcycle._balance.study import balance
+    from debtcycle._balance import balance
     from debtcycle._engine.following import follow
     from debtcycle._engine.positions import position
     from debtcycle._game.english import describe
@@ -82,7 +82,7 @@ else:
             ),
             "debtcycle._game.expansion": ("expansion",),
             "debtcycle._game.english": ("describe",),
-            "debtcycle._balance.study": ("balance",),
+            "debtcycle._balance": ("balance",),
         },
         submodules=("agents", "envs", "fast", "strategies"),
     )

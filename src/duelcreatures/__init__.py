@@ -53,7 +53,7 @@ if TYPE_CHECKING:
     from duelcreatures import envs as envs
     from duelcreatures import fast as fast
     from duelcreatures import strategies as strategies
-    from duelcreatures._balance.study import balance
+    from duelcreatures._balance import balance
     from duelcreatures._engine.following import follow
     from duelcreatures._engine.positions import position
     from duelcreatures._game.card_text import GLOSSARY
@@ -100,7 +100,7 @@ else:
             "duelcreatures._game.card_text": ("GLOSSARY",),
             "duelcreatures._game.expansion": ("expansion",),
             "duelcreatures._game.english": ("describe",),
-            "duelcreatures._balance.study": ("balance",),
+            "duelcreatures._balance": ("balance",),
         },
         submodules=("agents", "envs", "fast", "strategies"),
     )

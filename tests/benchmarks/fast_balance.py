@@ -2,23 +2,24 @@
 
 python -m tests.benchmarks.fast_balance duel default full_defence balanced expansion
 python -m tests.benchmarks.fast_balance choice balanced expansion --iterations 3000
-python -m tests.benchmarks.fast_balance boss  # or plays, skill, speed or memory
+python -m tests.benchmarks.fast_balance boss  # or planted, skill, speed or memory
 """
 
 import argparse
 import os
 import resource
 from collections import Counter
+from itertools import count, product
 from time import perf_counter, process_time
 
 import attrs
 import numpy as np
 
-import cardrules
 import debtcycle as dc
 import duelcreatures as du
 from duelcreatures.fast import simulate
 from tests.benchmarks.fast_strength import scores
+from tests.planted_cards import PLANTED, is_right, verdict_on
 
 RULE_SETS = {
     "default": du.Rules,
@@ -78,22 +79,20 @@ def boss(args):
         print("  by class:", *(f"{each.mean():.2f}" for each in payoffs))
 
 
-def plays(args):
-    """Of the copies that an expert played or was left holding, the share that it played."""
-    for game, rules in ((dc, dc.expansion()), (du, two_decks())):
-        experts = [game.agents.Expert(iterations=args.iterations)] * rules.players
-        played, kept = Counter(), Counter()
-        for seed in range(args.seed, args.seed + (args.games or 100)):
-            record = cardrules.play(game.GAME, experts, seed=seed, rules=rules)
-            for step in record.replay():
-                if isinstance(step.action, dc.Play):
-                    played[rules.title(step.action.card)] += 1
-                summoned = (e.creature for e in step.events if isinstance(e, du.Summoned))
-                played.update(map(rules.title, summoned))
-            for seat in range(rules.players):
-                kept.update(map(rules.title, game.view(record.state, seat).hand))
-        for title, held in sorted((played + kept).items()):
-            print(f"{title}: {played[title] / held:.2f} of {held}")
+def planted(args):
+    """How often a report misses a broken card or accuses a sound one, at 1 to 30 copies."""
+    counts, seeds = (1, 2, 3, 5, 8, 12, 20, 30), count(args.seed)
+    for game, cards in PLANTED.items():
+        tried, wrong = Counter(), Counter()
+        for (name, (fields, expected)), copies in product(cards.items(), counts):
+            how = {"games": args.games or 2_000, "engine": "fast", "n_jobs": args.jobs}
+            verdict = verdict_on(game, fields, copies, seed=next(seeds), **how)
+            kind = "false alarms" if expected is None else "misses"
+            tried[kind] += 1
+            if not is_right(verdict, expected):
+                wrong[kind] += 1
+                print(f"  {name}, {copies} copies: {verdict}")
+        print(game.__name__, *(f"{kind}: {wrong[kind]} of {tried[kind]};" for kind in tried))
 
 
 def skill(args):
@@ -111,12 +110,12 @@ def speed(args):
     report(args, rules, heuristic, 1)
     for agent in (heuristic, du.agents.Expert(iterations=args.iterations)):
         wall, cpu = perf_counter(), process_time()
-        found = report(args, rules, agent, args.games or 2_200)
+        found = report(args, rules, agent, args.games or 2_000)
         wall, cpu = perf_counter() - wall, process_time() - cpu
-        worths = found.figures["house"]["card_worth"].values()
+        worths = found.figures["house"]["deck_worth"].values()
         reach = max(worth.interval[1] - worth.mean for worth in worths)
         print(
-            f"{found.agent}: {found.games['house']:,} games, every worth to within {reach:.3f}, "
+            f"{found.agent}: {found.games['house']:,} games, deck worths within {reach:.3f}, "
             f"in {wall:.1f} s on {args.jobs} threads ({cpu:.1f} s of CPU)"
         )
     print(found)
@@ -131,7 +130,7 @@ def memory(args):
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (duel, choice, boss, plays, skill, speed, memory)}
+    jobs = {job.__name__: job for job in (duel, choice, boss, planted, skill, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("job", choices=jobs)
     parser.add_argument("rules", nargs="*", help=f"for duel and choice: {', '.join(RULE_SETS)}")

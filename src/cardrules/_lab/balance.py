@@ -1,77 +1,100 @@
-"""What a rule set does to a game. Each game says what else to measure in a `Study`."""
+"""What a rule set does to a game. Each game says what else to measure in a `Study`.
 
-import importlib
-from collections import defaultdict
+A card is judged by a trial of its own, among ordinary cards and with a set number of copies. So
+its verdict depends neither on its count nor on what other cards the rules have.
+"""
+
+from bisect import bisect
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from enum import Enum
-from typing import Any, Generic, Literal, NamedTuple
+from itertools import accumulate
+from typing import Generic, Literal, NamedTuple, TypeAlias
 
 import attrs
 
-from cardrules._core.checks import shown
+from cardrules._core.checks import printable, shown
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.seeds import checked_seed
+from cardrules._core.seeds import checked_seed, derive
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._lab.balance_report import BalanceReport
 from cardrules._lab.entrant import Entrant, deal_seed, portable, retire
-from cardrules._lab.findings import finding
-from cardrules._lab.running import Ending, checked_counts, fold, results_of
+from cardrules._lab.findings import CardFigures, Finding, Merits, Scale, judge_cards, judge_scores
+from cardrules._lab.running import checked_counts, fold, results_of
 from cardrules._lab.sections import Section
 from cardrules._lab.statistics import Estimate, Tally
-from cardrules._lab.worth import Deals, Pars, worths
+from cardrules._lab.worth import CardTallies, Facts
 from cardrules._play.agent import Agent, AgentError, agent_name, check_agent
 from cardrules._play.match import Match
 
 Engine = Literal["python", "fast"]
+Reading: TypeAlias = tuple[str, str, float, float]
+"""A section's key, a label, and the sum and number of the values that one game gave it."""
+_Outcome: TypeAlias = tuple[int, int, Facts] | AgentError
+"""A series, the turn of its rule sets, and a game's facts."""
 
-_FAST_BATCH = 2_000
+_FAST_BATCH, _SEARCHING_BATCH = 2_000, 32  # Small, so that progress shows and Ctrl-C is heard.
+_LEAST_TRIAL, _MOST_TRIAL = 100, 20_000
+_PLAYED_AT_ALL = 0.05
 
-_COMMON_SECTIONS = (
-    Section("seats", "Score by seat", is_score=True, noun="Seats"),
-    Section("length", "Length of a game", is_share=False),
-    Section("endings", "How games end"),
-)
+_SEATS = Section("seats", "Score by seat", is_score=True, noun="Seats")
 _FREE_CHOICE = Section(
     "seats_free_choice",
     "Score by seat, choosing freely",
     is_score=True,
     noun="Seats, choosing freely",
 )
-_WORTH = Section("card_worth", "Worth of being dealt it", is_share=False, noun="Cards")
-# As if two more copies had been dealt, each half a payoff from par. It keeps a rare card honest.
-_WORTH_DOUBT = 2 * 0.5**2
+_LENGTH = Section("length", "Length of a game", is_share=False)
+_ENDINGS = Section("endings", "How games end")
+_PLAY_RATE = Section("play_rate", "Share of the copies dealt that were played", column="Played")
+_WORTH = Section("card_worth", "Worth of being dealt it", is_share=False, column="When dealt")
+
+_BOT_ADVICE = (
+    "The bot may be the reason, since {} can misplay a card or a deck. To find out, run this again "
+    'with "--bot expert --engine fast --jobs all", or in Python with agent=Expert(iterations=500).'
+)
 
 
-class Facts(NamedTuple):
-    """What either engine tells of one game. `details` is the game's own."""
+class Trial(NamedTuple, Generic[R]):
+    """Rule sets in which the card at `row` of the card list is tried.
 
-    payoffs: Sequence[float]
-    steps: int
-    rounds: int
-    ending: Enum
-    deals: Deals
-    details: Any = None
+    With one, all draw from one deck, and the card's worth is that of being dealt it. With two, the
+    card is in seat 0's deck and then in seat 1's, and its worth is that seat's score.
+    """
+
+    turns: tuple[R, ...]
+    row: int
 
 
-# A section's key, a label, and the sum and number of the values that one game gave it.
-Reading = tuple[str, str, float, float]
+class Candidate(NamedTuple, Generic[R]):
+    """A card to judge."""
+
+    trial: Trial[R]
+    merits: Merits | None
+    """`None` if it cannot be compared with others."""
+    is_ordinary: bool
+    """Whether it is a yardstick, under any name."""
+    is_too_dear: bool = False
 
 
 @attrs.frozen(kw_only=True)
 class Study(Generic[R, S, V, A, E]):
     game: Game[R, S, V, A, E]
     sections: tuple[Section, ...]
-    card_labels: Callable[[R], Sequence[str]]
-    """One for each row of the card list."""
     label_order: Callable[[R], Iterable[str]]
-    yardsticks: Callable[[R], Iterable[int]]
-    """The rows that are as published. Unequal by design, they set the usual range of worth."""
+    readings: Callable[[R, Facts], Iterable[Reading]]
     variants: Callable[[R], Sequence[R]] | None = None
     """For a game that opens with a choice: a rule set for each way of forcing it."""
+    card_labels: Callable[[R], Sequence[str]]
+    candidates: Callable[[R], Sequence[Candidate[R]]]
+    """One for each row of the card list, or none if there is nothing to judge."""
+    yardsticks: Callable[[R], Sequence[Trial[R]]]
+    """The trials of ordinary cards. Unequal by design, they set the usual range of worth."""
+    yardstick_noun: str
+    leeway: float
+    trial_section: Section
     facts: Callable[[Match[R, S, V, A, E]], Facts]
-    readings: Callable[[R, Facts], Iterable[Reading]]
-    fast_module: str
-    """Has `fast_facts(rules, games, seed, agent, threads) -> Iterable[Facts]`."""
+    fast_facts: Callable[[R, int, int, object, int], Iterable[Facts]]
+    """Takes the rules, the number of games, a seed, the agent, and the number of threads."""
 
     def run(
         self,
@@ -90,38 +113,56 @@ class Study(Generic[R, S, V, A, E]):
         if engine not in ("python", "fast"):
             raise ValueError(f'engine must be "python" or "fast", not {shown(engine)}')
 
-        free_choice = (_FREE_CHOICE,) if self.variants else ()
-        seats, *common = _COMMON_SECTIONS
-        sections = (seats, *free_choice, *common, *self.sections, _WORTH)
-        sheets = {name: _Sheet(self, named[name], sections) for name in named}
-        entrant, ending = Entrant(agent_name(agent), agent), Ending("complete")
-        for sheet in sheets.values():
-            plan = sheet.plan
-            each = -(-games // plan.forced)
-            count = each * len(plan.turns)
-            if engine == "fast":
-                results = self._fast_games(plan, each, seed, agent, n_jobs)
-            else:
-                results = results_of(_GameJob(self, plan, seed, entrant), range(count), n_jobs)
-            try:
-                ending = fold(results, sheet.add, count=count, games_each=1, progress=progress)
-            finally:
-                retire([entrant])
-            if ending.stopped == "interrupted":
-                break
+        studies = {name: _RulesStudy(self, one, games) for name, one in named.items()}
+        tried = dict.fromkeys(trial.turns for each in studies.values() for trial in each.trials)
+        size = _trial_games(games, len(tried), agent, engine)
+        trials = {turns: _TrialTally(turns, size) for turns in tried}
+        tallies: list[_RulesStudy[R, S, V, A, E] | _TrialTally[R]]
+        tallies = [*studies.values(), *trials.values()]
+        schedule = [tally.series for tally in tallies]
+
+        def take(outcome: _Outcome) -> None:
+            if isinstance(outcome, AgentError):
+                raise outcome
+            place, turn, facts = outcome
+            tallies[place].add(turn, facts)
+
+        entrant = Entrant(agent_name(agent), agent)
+        starts = [0, *accumulate(series.cycles * len(series.turns) for series in schedule)]
+        if engine == "fast":
+            results = self._fast_games(schedule, seed, agent, n_jobs)
+        else:
+            job = _GameJob(self, schedule, starts, seed, entrant)
+            results = results_of(job, range(starts[-1]), n_jobs)
+        try:
+            ending = fold(results, take, count=starts[-1], games_each=1, progress=progress)
+        finally:
+            retire([entrant])
+
+        sections = self._sections(has_trials=bool(trials))
+        figures = {name: each.figures(sections, trials) for name, each in studies.items()}
+        findings = {
+            name: each.findings(sections, figures[name], trials) for name, each in studies.items()
+        }
         return BalanceReport(
             game=self.game,
             sections=sections,
+            marks={name: found["Cards"].marks for name, found in findings.items() if found},
             rules=named,
             engine=engine,
             agent=agent_name(agent),
             seed=seed,
-            games={name: sheet.games for name, sheet in sheets.items()},
+            games={name: each.games for name, each in studies.items()},
             stopped=ending.stopped,
             failure=ending.failure,
-            figures={name: sheet.figures() for name, sheet in sheets.items()},
-            findings={name: sheet.findings() for name, sheet in sheets.items()},
+            figures=figures,
+            findings={name: _with_advice(found, agent) for name, found in findings.items()},
         )
+
+    def _sections(self, *, has_trials: bool) -> tuple[Section, ...]:
+        free_choice = (_FREE_CHOICE,) if self.variants else ()
+        cards = (self.trial_section, _PLAY_RATE, _WORTH) if has_trials else (_PLAY_RATE, _WORTH)
+        return (*cards, _SEATS, *free_choice, *self.sections, _LENGTH, _ENDINGS)
 
     def _named(self, rules: R | Mapping[str, R] | None) -> dict[str, R]:
         if not isinstance(rules, Mapping):
@@ -132,109 +173,194 @@ class Study(Generic[R, S, V, A, E]):
         return {name: rules_or_default(self.game, one) for name, one in rules.items()}
 
     def _fast_games(
-        self, plan: "_Plan[R]", each: int, seed: int, agent: Agent[V, A], threads: int
-    ) -> Generator[tuple[int, Facts] | AgentError, None, None]:
-        fast_facts = importlib.import_module(self.fast_module).fast_facts
-        # Searching agents get small batches, so that progress shows and Ctrl-C is heard.
-        size = 16 if hasattr(agent, "estimate") else _FAST_BATCH
-        for start in range(0, each, size):
-            for turn, rules in enumerate(plan.turns):
-                batch_seed = plan.seed(seed, start, turn) >> 1
-                for facts in fast_facts(rules, min(size, each - start), batch_seed, agent, threads):
-                    yield turn, facts
+        self, schedule: Sequence["_Series[R]"], seed: int, agent: Agent[V, A], threads: int
+    ) -> Generator[_Outcome, None, None]:
+        size = _SEARCHING_BATCH if _searches(agent) else _FAST_BATCH
+        for place, series in enumerate(schedule):
+            for start in range(0, series.cycles, size):
+                for turn, rules in enumerate(series.turns):
+                    games, own_seed = (
+                        min(size, series.cycles - start),
+                        series.seed(seed, start, turn),
+                    )
+                    for facts in self.fast_facts(rules, games, own_seed >> 1, agent, threads):
+                        yield place, turn, facts
 
 
-class _Plan(NamedTuple, Generic[R]):
+def unique_labels(titles: Sequence[str], names: Iterable[str]) -> list[str]:
+    """The titles, with the name added where two are the same."""
+    counts = Counter(titles)
+    pairs = zip(titles, names, strict=True)
+    return [title if counts[title] == 1 else f"{title} ({name})" for title, name in pairs]
+
+
+def _searches(agent: object) -> bool:
+    return hasattr(agent, "estimate")
+
+
+def _trial_games(games: int, trials: int, agent: object, engine: Engine) -> int:
+    """Where games are dear, the trials share an allowance, so that many cards take no longer."""
+    allowance = games if _searches(agent) else 2 * games if engine == "python" else games * trials
+    return min(games, _MOST_TRIAL, max(_LEAST_TRIAL, allowance // max(1, trials)))
+
+
+def _with_advice(findings: Mapping[str, Finding], agent: object) -> tuple[str, ...]:
+    texts = {noun: finding.text for noun, finding in findings.items()}
+    doubtful = [noun for noun, finding in findings.items() if finding.rests_on_play]
+    if doubtful and not _searches(agent):
+        texts[doubtful[-1]] += " " + _BOT_ADVICE.format(printable(agent_name(agent)))
+    return tuple(texts.values())
+
+
+class _Series(NamedTuple, Generic[R]):
     """Rule sets that are played in turn. Those after the `forced` ones leave the choice free."""
 
     turns: Sequence[R]
-    forced: int
+    cycles: int
+    forced: int | None
+    """`None` in a trial."""
 
     def seed(self, seed: int, cycle: int, turn: int) -> int:
-        number = (
-            cycle * self.forced + turn if turn < self.forced else -cycle * len(self.turns) - turn
-        )
-        return deal_seed(seed, number)
+        if self.forced is None:  # Both seats get the same luck, and much of it cancels.
+            return deal_seed(derive(seed, "trial"), cycle)
+        if turn < self.forced:
+            return deal_seed(seed, cycle * self.forced + turn)
+        return deal_seed(seed, -cycle * len(self.turns) - turn)
 
 
 @attrs.frozen
 class _GameJob(Generic[R, S, V, A, E]):
     study: Study[R, S, V, A, E]
-    plan: _Plan[R]
+    schedule: Sequence[_Series[R]]
+    starts: Sequence[int]
+    """The number of each series' first game."""
     seed: int
     entrant: Entrant[Agent[V, A]]
 
-    def __call__(self, number: int) -> tuple[int, Facts] | AgentError:
-        cycle, turn = divmod(number, len(self.plan.turns))
-        rules = self.plan.turns[turn]
+    def __call__(self, number: int) -> _Outcome:
+        place = bisect(self.starts, number) - 1
+        series = self.schedule[place]
+        cycle, turn = divmod(number - self.starts[place], len(series.turns))
+        rules = series.turns[turn]
         seated = [self.entrant.for_one_seat() for _ in range(rules.players)]
-        match = Match(self.study.game, rules, self.plan.seed(self.seed, cycle, turn), seated)
+        match = Match(self.study.game, rules, series.seed(self.seed, cycle, turn), seated)
         match.run()
         if match.forfeit is not None:  # A game that was cut short says nothing of the rules.
             return portable(match.error([self.entrant.name] * rules.players))
-        return turn, self.study.facts(match)
+        return place, turn, self.study.facts(match)
 
 
-class _Sheet:
-    """One rule set's running totals."""
+class _TrialTally(Generic[R]):
+    """The running totals of the trials that share these rule sets."""
 
-    def __init__(
-        self, study: Study[Any, Any, Any, Any, Any], rules: Any, sections: Sequence[Section]
-    ) -> None:
-        self._study, self._rules, self._sections = study, rules, sections
-        self._cards, self._pars = study.card_labels(rules), Pars()
-        self._tallies: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
+    def __init__(self, turns: tuple[R, ...], games: int) -> None:
+        self.series = _Series(turns, -(-games // len(turns)), None)
+        self.cards = CardTallies()
+        self._score = Tally()
+        self._as_seat_0: deque[float] = deque()
+
+    def add(self, turn: int, facts: Facts) -> None:
+        self.cards.add_plays(facts)
+        if len(self.series.turns) == 1:
+            self.cards.add_deals(turn, facts)
+        elif turn == 0:
+            self._as_seat_0.append(facts.payoffs[0])
+        else:
+            self._score.add(self._as_seat_0.popleft() + facts.payoffs[1], 2)
+
+    def worth(self, row: int) -> Estimate | None:
+        score = self._score.share()
+        return score if score.count else self.cards.worths().get(row)
+
+
+_Trials: TypeAlias = Mapping[tuple[R, ...], _TrialTally[R]]
+
+
+class _RulesStudy(Generic[R, S, V, A, E]):
+    """One rule set's running totals, and what they come to."""
+
+    def __init__(self, study: Study[R, S, V, A, E], rules: R, games: int) -> None:
+        self._study, self._rules = study, rules
+        self._labels, self._cards = study.card_labels(rules), CardTallies()
+        self._candidates = dict(zip(self._labels, study.candidates(rules), strict=False))
+        self._yardsticks = study.yardsticks(rules) if self._candidates else ()
+        self.trials = [*self._yardsticks, *(card.trial for card in self._candidates.values())]
+        self._tallies: defaultdict[str, defaultdict[str, Tally]]
+        self._tallies = defaultdict(lambda: defaultdict(Tally))
         forced = study.variants(rules) if study.variants else [rules]
         free = [rules] * -(-len(forced) // 4) if study.variants else []
-        self.plan = _Plan([*forced, *free], len(forced))
+        self._forced = len(forced)
+        self.series = _Series([*forced, *free], -(-games // len(forced)), len(forced))
         self.games = 0
 
-    def add(self, played: tuple[int, Facts] | AgentError) -> None:
-        if isinstance(played, AgentError):
-            raise played
-        turn, facts = played
-        self.games += turn < self.plan.forced
-        for section, label, total, count in self._readings(turn, facts):
-            self._tallies[section, label].add(total, count)
+    def add(self, turn: int, facts: Facts) -> None:
+        seats = _SEATS if turn < self._forced else _FREE_CHOICE
+        for seat, payoff in enumerate(facts.payoffs):
+            self._tallies[seats.key][f"Seat {seat}"].add(payoff)
+        if seats is _SEATS:
+            self.games += 1
+            self._cards.add_plays(facts)
+            self._cards.add_deals(turn, facts)
+            for section, label, total, count in self._readings(turn, facts):
+                self._tallies[section][label].add(total, count)
 
     def _readings(self, turn: int, facts: Facts) -> Iterator[Reading]:
-        is_forced = turn < self.plan.forced
-        for seat, payoff in enumerate(facts.payoffs):
-            yield "seats" if is_forced else _FREE_CHOICE.key, f"Seat {seat}", payoff, 1
-        if not is_forced:
-            return
-        yield "length", "Rounds", facts.rounds, 1
-        yield "length", "Moves", facts.steps, 1
+        yield _LENGTH.key, "Rounds", facts.rounds, 1
+        yield _LENGTH.key, "Moves", facts.steps, 1
         for ending in type(facts.ending):
-            yield "endings", str(ending), ending is facts.ending, 1
-        yield "endings", "Win shared", max(facts.payoffs) < 1, 1
-        yield from self._study.readings(self.plan.turns[turn], facts)
-        for kind, total, copies in worths(facts.deals, self._pars.above(turn, facts.payoffs)):
-            yield _WORTH.key, self._cards[kind], total, copies
+            yield _ENDINGS.key, str(ending), ending is facts.ending, 1
+        yield _ENDINGS.key, "Win shared", max(facts.payoffs) < 1, 1
+        yield from self._study.readings(self.series.turns[turn], facts)
 
-    def figures(self) -> dict[str, dict[str, Estimate]]:
-        figures = {}
-        for section in self._sections:
-            tallies = {label: t for (key, label), t in self._tallies.items() if key == section.key}
-            own = self._study.label_order(self._rules) if section in self._study.sections else ()
-            labels = self._cards if section is _WORTH else [*own, *tallies]
-            doubt = _WORTH_DOUBT if section is _WORTH else 0.0
+    def figures(
+        self, sections: Iterable[Section], trials: _Trials[R]
+    ) -> dict[str, dict[str, Estimate]]:
+        study, figures = self._study, {}
+        for section in sections:
+            tallies = self._tallies[section.key]
+            order = study.label_order(self._rules) if section in study.sections else ()
             figures[section.key] = {
-                label: tallies[label].share()
-                if section.is_share
-                else tallies[label].quantity(doubt)
-                for label in labels
+                label: tallies[label].share() if section.is_share else tallies[label].quantity()
+                for label in [*order, *tallies]
                 if label in tallies
             }
+        for section, rows in (
+            (_WORTH, self._cards.worths()),
+            (_PLAY_RATE, self._cards.play_rates()),
+        ):
+            figures[section.key] = {self._labels[row]: found for row, found in rows.items()}
+        for label, card in self._candidates.items():
+            if worth := trials[card.trial.turns].worth(card.trial.row):
+                figures[study.trial_section.key][label] = worth
         return figures
 
-    def findings(self) -> tuple[str, ...]:
-        figures = self.figures()
-        usual = [self._cards[row] for row in self._study.yardsticks(self._rules)]
-        return tuple(
-            finding(section.noun, figures[section.key], 0, usual)
-            if section is _WORTH
-            else finding(section.noun, figures[section.key], 1 / self._rules.players)
-            for section in self._sections
+    def findings(
+        self,
+        sections: Iterable[Section],
+        figures: Mapping[str, Mapping[str, Estimate]],
+        trials: _Trials[R],
+    ) -> dict[str, Finding]:
+        study, even = self._study, 1 / self._rules.players
+        findings = {
+            section.noun: judge_scores(section.noun, figures[section.key], even)
+            for section in sections
             if section.noun and figures[section.key]
-        )
+        }
+        rates = figures[_PLAY_RATE.key]
+        cards = [
+            CardFigures(
+                label=label,
+                worth=figures[study.trial_section.key].get(label),
+                play_rate=trials[card.trial.turns].cards.play_rates().get(card.trial.row),
+                is_played=label in rates and rates[label].interval[0] > _PLAYED_AT_ALL,
+                merits=card.merits,
+                is_ordinary=card.is_ordinary,
+                is_yardstick=card.trial in self._yardsticks,
+                is_too_dear=card.is_too_dear,
+            )
+            for label, card in self._candidates.items()
+        ]
+        usual = [found for turns, row in self._yardsticks if (found := trials[turns].worth(row))]
+        offset = 0 if study.trial_section.is_score else even
+        scale = Scale(usual, offset, study.leeway, study.yardstick_noun)
+        return findings | {"Cards": judge_cards(cards, scale)} if self.games else findings

@@ -13,7 +13,7 @@ from cardrules._formats.header import header
 from cardrules._formats.sheets import Sheet, as_html, as_text
 from cardrules._lab.exports import csv_text, json_text, with_interval
 from cardrules._lab.running import Stopped, interruption
-from cardrules._lab.sections import VERSUS, Section
+from cardrules._lab.sections import VERSUS, Section, by_worth
 from cardrules._lab.statistics import Estimate
 
 if TYPE_CHECKING:
@@ -24,10 +24,12 @@ _LINE = 80
 
 @attrs.frozen(repr=False)
 class BalanceReport:
-    """The result of a game's `balance`. Print it for its tables."""
+    """The result of a game's `balance`. Print it for its verdicts and tables."""
 
     _game: AnyGame
     _sections: tuple[Section, ...]
+    _marks: Mapping[str, Mapping[str, str]]
+    """For each rule set, the verdict on each card that has one."""
     rules: Mapping[str, Any]
     engine: str
     agent: str
@@ -38,7 +40,7 @@ class BalanceReport:
     figures: Mapping[str, Mapping[str, Mapping[str, Estimate]]]
     """`figures[rule set][section][label]`, such as `figures["default"]["seats"]["Seat 0"]`."""
     findings: Mapping[str, tuple[str, ...]]
-    """For each rule set, sentences that say what is out of line and what is noise."""
+    """For each rule set, the verdicts on its seats, on any classes, and last on its cards."""
     failure: str | None = None
     """What cut the run short, if a worker process died."""
 
@@ -84,24 +86,23 @@ class BalanceReport:
         return as_html(self._parts())
 
     def _parts(self) -> list[str | Sheet]:
+        warning = [interruption(self.failure)] if self.stopped == "interrupted" else []
+        verdicts = [self._verdicts(name) for name, found in self.findings.items() if found]
         lines = [self._heading()]
         for name, rules in self.rules.items():
             written = shorten(repr(rules), _LINE, placeholder=" ...)")  # A card list fills pages.
             lines.append(f"{printable(name)}: {self.games[name]:,} games of {written}")
-        if self.stopped == "interrupted":
-            lines.append(interruption(self.failure))
-        tables = [table for section in self._sections for table in self._tables(section)]
-        findings = [
-            "\n".join(
-                [
-                    f"{printable(name)}:",
-                    *(fill(s, _LINE, initial_indent="- ", subsequent_indent="  ") for s in found),
-                ]
-            )
-            for name, found in self.findings.items()
-            if found
-        ]
-        return ["\n".join(lines), *tables, *findings]
+        cards = [self._card_table(name) for name in self.figures if self.games[name]]
+        tables = [table for s in self._sections if not s.column for table in self._tables(s)]
+        return [*warning, *verdicts, "\n".join(lines), *cards, *tables]
+
+    def _verdicts(self, name: str) -> str:
+        *others, cards = self.findings[name]
+        items = (
+            fill(text, _LINE, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
+            for text in (cards, *others)
+        )
+        return "\n".join([f"{printable(name)}:", *items])
 
     def _heading(self) -> str:
         return (
@@ -109,20 +110,45 @@ class BalanceReport:
             f"seed {self.seed}, 95% intervals"
         )
 
-    def _tables(self, section: Section) -> Iterator[Sheet]:
-        def cell(name: str, label: str, digits: int) -> str:
-            found = self.figures[name][section.key].get(label)
-            if found is not None and section.grid_of:  # Short, so that more classes fit.
-                reach = max(abs(end - found.mean) for end in found.interval)
-                return f"{found.mean:.{digits}f} +-{reach:.{digits}f}"
-            return "-" if found is None else with_interval(found, digits)
+    def _card_table(self, name: str) -> Sheet:
+        figures, marks = self.figures[name], self._marks[name]
+        columns = [section for section in self._sections if section.column and figures[section.key]]
+        rows = [
+            [
+                f"{label} ({marks[label]})" if label in marks else label,
+                *(_short(figures[section.key].get(label)) for section in columns),
+            ]
+            for label in by_worth(self._sections, figures)
+        ]
+        return Sheet([f"Cards: {name}", *(section.column or "" for section in columns)], rows)
 
+    def _tables(self, section: Section) -> Iterator[Sheet]:
+        found = {name: figures[section.key] for name, figures in self.figures.items()}
         if section.grid_of:
-            for name in (name for name in self.figures if self.figures[name][section.key]):
+            for name in filter(found.__getitem__, found):
                 sides = [*self.figures[name][section.grid_of]]
-                rows = [[a, *(cell(name, a + VERSUS + b, 2) for b in sides)] for a in sides]
+                rows = [
+                    [a, *(_short(found[name].get(a + VERSUS + b)) for b in sides)] for a in sides
+                ]
                 yield Sheet(["", *sides], rows, f"{section.title}: {name}")
         elif labels := section.labels(self.figures):
-            digits = 3 if section.is_share or section.noun else 2
-            rows = [[row, *(cell(name, row, digits) for name in self.figures)] for row in labels]
-            yield Sheet([section.title, *self.figures], rows)
+            digits = 3 if section.is_share else 2
+            rows = [
+                [
+                    row,
+                    *(
+                        with_interval(each[row], digits) if row in each else "-"
+                        for each in found.values()
+                    ),
+                ]
+                for row in labels
+            ]
+            yield Sheet([section.title, *found], rows)
+
+
+def _short(found: Estimate | None) -> str:
+    """A figure for a table with many columns."""
+    if found is None:
+        return "-"
+    reach = max(abs(end - found.mean) for end in found.interval)
+    return f"{found.mean:z.2f} +-{reach:.2f}"

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from cardrules._core.checks import printable
 from cardrules._core.extras import needs_extra
-from cardrules._lab.sections import VERSUS, Figures, Section
+from cardrules._lab.sections import VERSUS, Figures, Section, by_worth
 
 with needs_extra("lab", "Plotting"):
     from matplotlib.axes import Axes
@@ -29,6 +29,7 @@ def draw(
     evens: Iterable[float],
 ) -> Figure:
     """`evens` are the even shares of the rule sets, which a chart of scores marks."""
+    cards = [label for found in [*figures.values()][::-1] for label in by_worth(sections, found)]
     sections = [section for section in sections if section.labels(figures)]
     charts = [section for section in sections if not section.grid_of]
     grids = [(s, name) for s in sections if s.grid_of for name in figures if figures[name][s.key]]
@@ -40,7 +41,9 @@ def draw(
     figure.suptitle(_literal(heading))
     axes = (figure.add_subplot(rows, columns, place + 1) for place in range(panels))
     for section in charts:
-        _chart(next(axes), figures, section, evens)
+        labels = section.labels(figures)
+        labels = sorted(labels, key=cards.index) if section.column else labels
+        _chart(next(axes), figures, section, labels, evens)
     for section, name in grids:
         _grid(next(axes), figures, section, name)
     keys = [
@@ -52,8 +55,9 @@ def draw(
     return figure
 
 
-def _chart(axes: Axes, figures: Figures, section: Section, evens: Iterable[float]) -> None:
-    labels = section.labels(figures)
+def _chart(
+    axes: Axes, figures: Figures, section: Section, labels: list[str], evens: Iterable[float]
+) -> None:
     for number, sections in enumerate(figures.values()):
         shift = 0.6 * ((number + 0.5) / len(figures) - 0.5)
         for label, found in sections[section.key].items():
@@ -62,7 +66,9 @@ def _chart(axes: Axes, figures: Figures, section: Section, evens: Iterable[float
             if math.isfinite(found.interval[0]):
                 axes.plot(found.interval, [row, row], color=colour)
             axes.plot(found.mean, row, marker, color=colour, markersize=4)
-    for even in evens if section.is_score else [0] if section.noun else ():
+    for even in (
+        evens if section.is_score else [0] if section.column and not section.is_share else ()
+    ):
         axes.axvline(even, color="0.5", linestyle=":")
     axes.set_yticks(range(len(labels)), map(_literal, labels))
     axes.set_ylim(len(labels) - 0.5, -0.5)

@@ -1,14 +1,11 @@
 """The groups of figures in a balance report, as its tables and its plot both lay them out."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import TypeAlias, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 import attrs
 
 from cardrules._lab.statistics import Estimate
-
-K = TypeVar("K")
 
 Figures: TypeAlias = Mapping[str, Mapping[str, Mapping[str, Estimate]]]
 """By rule set, then section, then label."""
@@ -27,17 +24,22 @@ class Section:
     grid_of: str | None = None
     """For a grid, the section whose labels are its rows and its columns."""
     noun: str | None = None
-    """What the report's closing sentences call it, if they judge it."""
+    """What the verdicts call it, if they judge its scores."""
+    column: str | None = None
+    """Its heading in the table of cards, if its labels are cards."""
+    is_trial: bool = False
 
     def labels(self, figures: Figures) -> list[str]:
         """Those that any of the rule sets has a figure for."""
         return list(dict.fromkeys(label for found in figures.values() for label in found[self.key]))
 
 
-def labels_for(titles: Mapping[K, str], names: Iterable[str]) -> dict[K, str]:
-    """The titles, with the name added where two are the same."""
-    counts = Counter(titles.values())
-    pairs = zip(titles.items(), names, strict=True)
-    return {
-        key: title if counts[title] == 1 else f"{title} ({name})" for (key, title), name in pairs
-    }
+def by_worth(
+    sections: Sequence[Section], figures: Mapping[str, Mapping[str, Estimate]]
+) -> list[str]:
+    """One rule set's cards, the best first: by their trials, or else by `card_worth`."""
+    columns = [figures[section.key] for section in sections if section.column]
+    trials = (figures[section.key] for section in sections if section.is_trial)
+    worths = next(trials, None) or figures["card_worth"]
+    ranked = sorted(worths, key=lambda label: -worths[label].mean)
+    return [*dict.fromkeys([*ranked, *(label for found in columns for label in found)])]

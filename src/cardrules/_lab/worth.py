@@ -1,4 +1,4 @@
-"""What being dealt a card does to a seat's payoff.
+"""What either engine tells of a game, and what that says of each card.
 
 Chance deals at known odds, so every deal is a small controlled trial. Sum, over the deals, how far
 the payoff was above par times how much more often the card came than was due. Divided by the
@@ -7,11 +7,19 @@ How the card is played does not enter, and neither does how long the game lasts.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Sequence
+from enum import Enum
 from typing import NamedTuple
 
+from cardrules._lab.statistics import Estimate, Tally
+
+# The kernels' notes have a row for each kind of card, and these columns for each seat in turn.
+# They count DEALT and DUE in parts of WHOLE, and may keep what they like in SCRATCH.
+DEALT, DUE, PLAYS, DRAWN, SWING, SCRATCH, COLUMNS = range(7)
 WHOLE = 2**30
-"""The kernels count a card in this many parts."""
+
+# As if two more copies had been dealt, each half a payoff from par. It keeps a rare card honest.
+_DOUBT = 2 * 0.5**2
 
 
 class Deals(NamedTuple):
@@ -32,31 +40,53 @@ class Deals(NamedTuple):
             self.due[seat][kind] += had * share
 
 
-class Pars:
-    """Each seat's mean payoff so far. It takes noise away, and being past, adds no bias."""
+class Facts(NamedTuple):
+    """One finished game. What concerns cards is by place in the card list."""
+
+    payoffs: Sequence[float]
+    steps: int
+    rounds: int
+    ending: Enum
+    deals: Deals
+    plays: Sequence[Sequence[int]]
+    """For each seat, the copies that it played."""
+    drawn: Sequence[int]
+    """The copies that reached a hand, by any means."""
+    swings: Sequence[int] = ()
+    """What the plays did at once to their players' leads, summed over the rivals."""
+
+
+class CardTallies:
+    """Each card's worth when dealt, and how often it is played, over many games."""
 
     def __init__(self) -> None:
-        self._totals: defaultdict[Hashable, list[float]] = defaultdict(list)
-        self._games: defaultdict[Hashable, int] = defaultdict(lambda: 1)
+        self._worths: defaultdict[int, Tally] = defaultdict(Tally)
+        self._plays: defaultdict[int, Tally] = defaultdict(Tally)
+        self._payoffs: dict[int, tuple[list[float], int]] = {}
 
-    def above(self, setting: Hashable, payoffs: Sequence[float]) -> list[float]:
-        """How far each payoff is above par. It then counts toward par."""
-        totals, games = (
-            self._totals[setting] or [1 / len(payoffs)] * len(payoffs),
-            self._games[setting],
-        )
+    def add_plays(self, facts: Facts) -> None:
+        for kind, (drawn, *plays) in enumerate(zip(facts.drawn, *facts.plays, strict=True)):
+            if drawn:
+                self._plays[kind].add(sum(plays), drawn)
+
+    def add_deals(self, setting: int, facts: Facts) -> None:
+        above_par = self._above_par(setting, facts.payoffs)
+        by_kind = (zip(*by_seat, strict=True) for by_seat in facts.deals)
+        for kind, (dealt, due) in enumerate(zip(*by_kind, strict=True)):
+            if copies := sum(due):
+                seats = zip(dealt, due, above_par, strict=True)
+                gain = sum([(came - owed) * above for came, owed, above in seats])
+                self._worths[kind].add(gain, copies)
+
+    def worths(self) -> dict[int, Estimate]:
+        return {kind: self._worths[kind].quantity(_DOUBT) for kind in sorted(self._worths)}
+
+    def play_rates(self) -> dict[int, Estimate]:
+        return {kind: self._plays[kind].share() for kind in sorted(self._plays)}
+
+    def _above_par(self, setting: int, payoffs: Sequence[float]) -> list[float]:
+        """Par is a seat's mean payoff so far. It takes noise away, and being past, adds no bias."""
+        totals, games = self._payoffs.get(setting) or ([1 / len(payoffs)] * len(payoffs), 1)
         pairs = [*zip(payoffs, totals, strict=True)]
-        self._totals[setting], self._games[setting] = (
-            [paid + total for paid, total in pairs],
-            games + 1,
-        )
+        self._payoffs[setting] = [paid + total for paid, total in pairs], games + 1
         return [paid - total / games for paid, total in pairs]
-
-
-def worths(deals: Deals, above_par: Sequence[float]) -> Iterator[tuple[int, float, float]]:
-    """For each kind that could have come: its place, that sum, and the copies that were due."""
-    columns = zip(zip(*deals.dealt, strict=True), zip(*deals.due, strict=True), strict=True)
-    for kind, (dealt, due) in enumerate(columns):
-        if copies := sum(due):
-            seats = zip(dealt, due, above_par, strict=True)
-            yield kind, sum([(came - owed) * above for came, owed, above in seats]), copies

@@ -10,8 +10,6 @@ import duelcreatures
 from cardrules._fast import bulk
 from cardrules._fast.dice import key_for
 from cardrules._fast.threads import share_out
-from debtcycle import Card
-from debtcycle._balance.compiled import fast_facts
 from tests.cardrules._fast.waiting import ctrl_c_after, endless_duel
 from tests.lockstep import SplitMix
 
@@ -149,19 +147,6 @@ def test_recorded_steps_are_the_games_that_apply_plays(game, policy):
 def test_recording_no_games_gives_empty_arrays(game):
     played = game.fast.simulate(0, seed=0, record=True)
     assert played.observations.shape == (0, game.envs.encoding().size)
-
-
-def test_balance_details_count_each_play_and_its_swing_in_the_lead():
-    # With one kind of card, each of 3 seats draws it and plays it in each of 2 rounds.
-    for card, swing in ((Card.DISCARD, 1), (Card.REVERSE, 0), (Card.STEAL_1, 1.5)):
-        deck = dict.fromkeys(Card, 0) | {card: 50}
-        rules = debtcycle.Rules(
-            players=3, deck=deck, starting_debt=9, max_rounds=2, must_play=True, self_target=False
-        )
-        for facts in fast_facts(rules, 3, 0, debtcycle.agents.random_move, -1):
-            assert facts.details.plays == [[2 * (kind is card) for kind in Card]] * 3
-            assert facts.details.swings == [6 * swing * (kind is card) for kind in Card]
-            assert facts[1:4] == (12, 2, debtcycle.Ending.ROUND_LIMIT)
 
 
 def test_the_fast_engine_of_balance_refuses_an_agent_that_it_cannot_compile(game):

@@ -5,7 +5,7 @@ import attrs
 import duelcreatures
 from duelcreatures import GLOSSARY, HeroClass, Rules
 
-from ..frontend import Data, counted, topics
+from ..frontend import Data, topics
 from .creatures import ANIMALS, CAST
 
 _STATS = ("attack", "defence", "health")
@@ -117,7 +117,10 @@ def _topics(rules: Rules) -> Data:
 
 def _mana(rules: Rules) -> str:
     first = min(rules.starting_mana, rules.max_mana)
-    growth = f"1 more every {counted(rules.mana_growth_rounds, 'round')}, up to {rules.max_mana}"
+    rounds = rules.mana_growth_rounds
+    growth = (
+        f"1 more every {'round' if rounds == 1 else f'{rounds} rounds'}, up to {rules.max_mana}"
+    )
     text = f"The blue number is a card's cost. Mana refills each turn: {first}"
     text += f" at first, and {growth}." if first < rules.max_mana else "."
     if richer := [each for each, bonus in rules.class_bonuses.items() if bonus.extra_mana]:

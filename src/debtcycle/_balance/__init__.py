@@ -1,1 +1,0 @@
-"""What a balance report measures in this game."""
