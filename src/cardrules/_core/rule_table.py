@@ -13,6 +13,8 @@ K = TypeVar("K", bound=Named | str)
 N = TypeVar("N", bound=Named)
 V = TypeVar("V")
 
+_MOST_ENTRIES = 1_000  # A look-up reads every key, so checking more would take too long.
+
 
 @attrs.frozen(eq=False, repr=False)
 class RuleTable(Mapping[K, V]):
@@ -76,6 +78,8 @@ def whole_table(field: str, keys: type[N], entries: Mapping[N, V]) -> RuleTable[
     """`entries` as a table, which must have every listed member of `keys`. Own ones come last."""
     if not isinstance(entries, Mapping):
         raise InvalidRules(field, f"must map each {keys.__name__} to its entry")
+    if len(entries) > _MOST_ENTRIES:
+        raise InvalidRules(field, f"has far too many entries: {len(entries):,}")
     for key in entries:
         if not isinstance(key, keys):
             raise InvalidRules(field, f"{shown(key)} is not a {keys.__name__}")

@@ -10,7 +10,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple, TypeAlias
 
 import tomlkit
@@ -21,8 +21,8 @@ from cardrules._core.errors import FormatError
 from cardrules._formats.json_text import MAX_DEPTH, MAX_DIGITS, decoded, parse_object
 
 MAX_BYTES = 256 * 2**10
-# tomlkit's time grows steeply with the parts of a dotted key.
-MAX_KEY_PARTS, MAX_DOTS = 8, 4_000
+# tomlkit is slow over many values, and its time grows steeply with the parts of a dotted key.
+_MAX_VALUES, _MAX_KEY_PARTS, _MAX_DOTS = 10_000, 8, 4_000
 
 Path: TypeAlias = tuple[str | int, ...]
 """The keys, as they were typed, and the places in lists that lead to a value."""
@@ -103,7 +103,11 @@ def _text_of(raw: bytes) -> str:
 
 def _parse(text: str, typed: str) -> Parsed:
     """`text` has the lines of `typed`, which is what a message quotes."""
-    entries = [*_outline(text)]
+    entries = [*islice(_outline(text), _MAX_VALUES + 1)]
+    if len(entries) > _MAX_VALUES:
+        raise FormatError(
+            f"line {entries[-1].line}: a file may have {_MAX_VALUES:,} values at most"
+        )
     lines: dict[Path, int] = {}
     for path, line, token in entries:
         if problem := _misread_number(token):
@@ -125,6 +129,7 @@ def _is_json(text: str) -> bool:
 
 def _mended(text: str) -> str:
     """`text` as its writer meant it: with plain quotes and signs, and in TOML no bare words."""
+    text = re.sub(r"\A```\w*|```(?=\s*+\Z)", "", text)  # As it is copied from a chat.
     quote_words = not _is_json(text)
 
     def mend(token: re.Match[str]) -> str:
@@ -217,10 +222,10 @@ def _outline(text: str) -> Iterator[_Entry]:
             dots += token.count(".")
         else:
             path += (token[1:-1],)
-        if max(len(path), len(opened)) > MAX_DEPTH or len(path) - key_start > MAX_KEY_PARTS:
+        if max(len(path), len(opened)) > MAX_DEPTH or len(path) - key_start > _MAX_KEY_PARTS:
             raise FormatError(f"line {line}: this is nested deeper than a rules file may be")
-        if dots > MAX_DOTS:
-            raise FormatError(f"line {line}: the keys may have at most {MAX_DOTS:,} dots in all")
+        if dots > _MAX_DOTS:
+            raise FormatError(f"line {line}: the keys may have at most {_MAX_DOTS:,} dots in all")
         line += token.count("\n")
 
 

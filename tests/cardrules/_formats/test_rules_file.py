@@ -42,6 +42,28 @@ def test_any_rule_set_reads_back_equal_from_toml_and_from_json(game, read):
     check()
 
 
+def test_the_largest_card_list_is_within_a_files_limits(read):
+    effects = dict.fromkeys(
+        ("on_summon", "on_death", "on_turn"), [duelcreatures.Effect(damage=1, to="enemies")] * 8
+    )
+    design = duelcreatures.CardDesign(
+        title="A",
+        count=1,
+        tier="gold",
+        cost=1,
+        attack=1,
+        defence=1,
+        health=1,
+        keywords=duelcreatures.GLOSSARY.keys(),
+        **effects,
+    )
+    cards = {f"c{n}": design for n in range(50)}
+    bonus = duelcreatures.ClassBonus(deck=dict.fromkeys(cards, 1), on_turn=design.on_turn)
+    bonuses = dict.fromkeys([*HeroClass, *(HeroClass(f"k{n}") for n in range(12))], bonus)
+    rules = duelcreatures.Rules(cards=cards, class_bonuses=bonuses)
+    assert read(duelcreatures, rules_to_toml(duelcreatures.GAME, rules)) == rules
+
+
 def test_a_printed_file_is_strict_toml_that_names_its_game_and_format(game):
     data = tomllib.loads(rules_to_toml(game.GAME, game.Rules()))
     assert (data["game"], data["format"]) == (game.__name__, 1)
@@ -136,6 +158,11 @@ def test_a_file_reads_the_same_however_it_was_spelled(read, clean, typed):
     assert read(debtcycle, HOUSE.replace(clean, typed)) == HOUSE_RULES
 
 
+@pytest.mark.parametrize("text", [HOUSE, HOUSE_JSON])
+def test_a_file_may_keep_the_fence_that_a_chat_put_around_it(read, text):
+    assert read(debtcycle, f"```toml\n{text}\n```\n") == HOUSE_RULES
+
+
 def test_curly_quotes_and_dashes_are_read_as_plain_ones(read):
     text = "classes\u00a0= [\u201celf\u201d, \u2018any\u2019]\nhero.attack = 10\u201314 # \u20ac"
     rules = read(duelcreatures, text)
@@ -222,6 +249,8 @@ def test_what_a_file_leaves_out_comes_from_the_base(read):
         (debtcycle, "// mine\n{}", "not valid JSON"),
         (debtcycle, " \n", "the file is empty"),
         (debtcycle, "#" * 300_000, "at most 256 KiB"),
+        (debtcycle, "a = [" + "1," * 10_000 + "]", "10,000 values at most"),
+        (duelcreatures, "".join(f"[class_bonuses.c{n}]\n" for n in range(1000)), "far too many"),
         (debtcycle, "a = " + "[" * 5000, "nested deeper"),
         (debtcycle, "a." * 20_000 + "a = 1", "nested deeper"),
         (debtcycle, "players = " + "9" * 5000, "too many digits"),
