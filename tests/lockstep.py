@@ -5,8 +5,7 @@ import random
 import numpy as np
 
 from cardrules._fast.compiling import entry, template
-from cardrules._fast.expert import options_for
-from cardrules._fast.kernels import NOBODY
+from cardrules._fast.kernels import NOBODY, options_for
 
 game = None  # Each copy of the template below gets one game's kernels here.
 
@@ -52,9 +51,9 @@ def probe(board, rules, order, argument, moves, payoffs):
 
 def play_in_lockstep(package, kernels, heuristic, rules, seed):
     """Asserts agreement at every step of one game, and returns the number of steps."""
-    whim, dice = random.Random(seed), SplitMix(seed % _WORD)
-    greed = whim.choice([0, 0.5, 0.95])
-    options, run = options_for(kernels, rules), entry(probe, kernels)
+    chooser, dice = random.Random(seed), SplitMix(seed % _WORD)
+    greed = chooser.choice([0, 0.5, 0.95])
+    options, run = options_for(kernels, rules)[0], entry(probe, kernels)
     moves, payoffs = np.zeros(kernels.MOST_MOVES, np.int64), np.zeros(rules.players)
 
     def packed(state):
@@ -70,22 +69,22 @@ def play_in_lockstep(package, kernels, heuristic, rules, seed):
 
     state = package.new_game(rules)
     # A board that has been used, so that `start` has to clear it.
-    boards = packed(package.apply(state, package.legal_actions(state)[0], whim))
+    boards = packed(package.apply(state, package.legal_actions(state)[0], chooser))
     listed, choice = agree(boards, _START, 0, state, dice)
     steps = 0
     while state.result is None:
         actions, view = package.legal_actions(state), package.view(state, state.to_move)
         assert listed == [kernels.pack_action(rules, action) for action in actions]
-        favourite = heuristic(view, actions, whim)
+        favourite = heuristic(view, actions, chooser)
         assert choice == listed[actions.index(favourite)]
-        if whim.random() < 0.05:
-            viewer, twin = whim.randrange(rules.players), SplitMix(dice.word)
+        if chooser.random() < 0.05:
+            viewer, twin = chooser.randrange(rules.players), SplitMix(dice.word)
             sample = package.sample_state(package.view(state, viewer), twin)
             agree(boards.copy(), _REDEAL, viewer, sample, twin)
-        if whim.random() < 0.02:
+        if chooser.random() < 0.02:
             boards = packed(state)
             agree(boards, _LOOK, 0, state, dice)
-        action = favourite if whim.random() < greed else whim.choice(actions)
+        action = favourite if chooser.random() < greed else chooser.choice(actions)
         state = package.apply(state, action, dice)
         listed, choice = agree(boards, _STEP, kernels.pack_action(rules, action), state, dice)
         steps += 1

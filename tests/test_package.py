@@ -65,7 +65,7 @@ def site(tmp_path_factory):
     (wheel,) = folder.glob("*-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(folder)
-    for name in ("attrs", "cattrs", "typing_extensions", "tomlkit"):
+    for name in ("attrs", "cattrs", "cloudpickle", "typing_extensions", "tomlkit"):
         installed = distribution(name)
         for top in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
             (folder / top).symlink_to(installed.locate_file(top))

@@ -19,7 +19,8 @@ from optimiser import Optimiser
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import Dice, below
 from cardrules._fast.kernels import NOBODY, game
-from cardrules._fast.network import Weights, Workspace, aligned, write_weights
+from cardrules._fast.network import Mind, Weights, Workspace, write_weights
+from cardrules._fast.structs import zeros
 from debtcycle import _kernels as kernels
 
 BATCH = 256  # games for each step of the weights
@@ -40,11 +41,11 @@ def study_games(rule_sets, dice, boards, weights, work, gradient):
         careless = below(dice, 60) if below(dice, 4) == 0 else 0
         index = _play(boards, rules, dice, careless)
         seat, looked = below(dice, rules.players), min(1, below(dice, 8))
-        target = game.judge(boards[index], rules, seat, looked, weights, work)
+        target = game.judge(boards[index], rules, seat, looked, Mind(weights, work))
         index -= 1 + below(dice, _STRIDE // 2)
         work.tracing = 1
         while index >= careless:
-            estimate = game.judge(boards[index], rules, seat, looked, weights, work)
+            estimate = game.judge(boards[index], rules, seat, looked, Mind(weights, work))
             add_gradient(gradient, weights, work, estimate - target)
             loss, samples = loss + (estimate - target) ** 2, samples + 1
             target = estimate + _TRACE_DECAY * (target - estimate)
@@ -74,8 +75,8 @@ def _play(boards, rules, dice, careless):
 def train(games, rate, seed):
     rng, count = random.Random(seed), min(games // _GAMES_A_RULE_SET, _MOST_RULE_SETS)
     rule_sets = np.concatenate([kernels.pack_rules(practice(rng)) for _ in range(count)])
-    weights, gradient, work = aligned(Weights, 1), aligned(Weights, 1)[0], aligned(Workspace, 1)[0]
-    boards, dice = aligned(kernels.Board, LONGEST + 1), aligned(Dice, 1)[0]
+    weights, gradient, work = zeros(Weights, 1), zeros(Weights, 1)[0], zeros(Workspace, 1)[0]
+    boards, dice = zeros(kernels.Board, LONGEST + 1), zeros(Dice, 1)[0]
     dice["word"], optimiser = seed, Optimiser(weights[0])
     optimiser.randomise(np.random.default_rng(seed))
 

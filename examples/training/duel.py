@@ -18,7 +18,8 @@ from duel_rules import unpublished
 from optimiser import Optimiser
 
 from cardrules._fast.compiling import entry
-from cardrules._fast.network import Weights, Workspace, aligned, read_weights, write_weights
+from cardrules._fast.network import Weights, Workspace, read_weights, write_weights
+from cardrules._fast.structs import zeros
 from duelcreatures import Rules
 from duelcreatures import _kernels as kernels
 
@@ -34,17 +35,17 @@ class School:
 
     def __init__(self, seed, start):
         self._rng, self._steps, self._made = random.Random(seed), 0, 0
-        self.player, self._student = aligned(Weights, 1), aligned(Weights, 1)
-        self._desks, self._gradients = aligned(Desk, _DESKS), aligned(Weights, _DESKS)
-        self._works = [aligned(Workspace, 2) for _ in range(_DESKS)]
+        self.player, self._student = zeros(Weights, 1), zeros(Weights, 1)
+        self._desks, self._gradients = zeros(Desk, _DESKS), zeros(Weights, _DESKS)
+        self._works = [zeros(Workspace, 2) for _ in range(_DESKS)]
         self._desks["dice"]["word"] = [self._rng.getrandbits(63) for _ in range(_DESKS)]
         self._optimiser = Optimiser(self._student[0])
         if start is None:
             self._optimiser.randomise(np.random.default_rng(self._rng.getrandbits(63)))
         else:
-            self._student[0] = read_weights(start.read_bytes())
+            self._student[0] = read_weights(start.read_bytes())[0]
         self.player[:] = self._student
-        self._rule_sets = aligned(kernels.Options, len(_PRESETS) + _RULE_SETS)
+        self._rule_sets = zeros(kernels.Options, len(_PRESETS) + _RULE_SETS)
         self._rule_sets[: len(_PRESETS)] = np.concatenate([*map(kernels.pack_rules, _PRESETS)])
 
     def practise(self, published, comparing, rate):

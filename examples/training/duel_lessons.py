@@ -9,20 +9,19 @@ between their results. The luck cancels out, so gaps show that the first lesson 
 
 from typing import Annotated
 
-import numpy as np
 from gradients import add_gradient
 
-from cardrules._fast.arms import EVERY_MOVE, Arm, Progress, rank, set_arms
+from cardrules._fast.arms import EVERY_MOVE, Arm, Inquiry, rank, set_arms
 from cardrules._fast.compiling import kernel, routine, template
 from cardrules._fast.dice import Dice, below
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.lookahead import play_on
-from cardrules._fast.network import EVERY_CARD, forget
-from cardrules._fast.structs import Cells, Struct
+from cardrules._fast.network import EVERY_CARD, Mind
+from cardrules._fast.structs import Cells
 from duelcreatures._kernels import MOST_MOVES, Board, list_moves, stand_in, start
 from duelcreatures._kernels.board import CHOOSE
 from duelcreatures._kernels.judging import judge, judge_move, turn_is_spent
-from duelcreatures._kernels.lines import make_move
+from duelcreatures._kernels.sampling import make_move
 
 _LONGEST = 400  # moves; the network's own estimate stands in for the rest of a longer game
 _TRACE_DECAY = 0.6
@@ -33,18 +32,18 @@ _COMPARISON_WEIGHT = 10.0
 _MILLION = 1_000_000
 
 
-class Desk(Struct):
+class Desk:
     """Room to play and study a game in."""
 
     dice: Dice
-    boards: Annotated[Cells[Board], Board.dtype, _LONGEST + 1]
-    best: Annotated[Cells[float], np.float64, _LONGEST]  # the best move's value at each step
-    after: Annotated[Cells[float], np.float64, _LONGEST]  # and that of the move that was made
-    targets: Annotated[Cells[float], np.float64, 2]
-    moves: Annotated[Cells[int], np.int64, MOST_MOVES]
-    arms: Annotated[Cells[Arm], Arm.dtype, MOST_MOVES]
-    progress: Progress
-    loss: Annotated[float, np.float64]
+    boards: Annotated[Cells[Board], _LONGEST + 1]
+    best: Annotated[Cells[float], _LONGEST]  # the best move's value at each step
+    after: Annotated[Cells[float], _LONGEST]  # and that of the move that was made
+    targets: Annotated[Cells[float], 2]
+    moves: Annotated[Cells[int], MOST_MOVES]
+    arms: Annotated[Cells[Arm], MOST_MOVES]
+    progress: Inquiry
+    loss: float
     samples: int
 
 
@@ -62,8 +61,8 @@ def study_games(desk, rule_sets, games, comparing, player, student, works, gradi
     """
     for game in games:
         rules = rule_sets[game[0]]
-        forget(works[0])
-        forget(works[1])
+        works[0].keys[:] = 0
+        works[1].keys[:] = 0
         first = desk.boards[0]
         first.dice.word = below(desk.dice, 2**53)
         start(first, rules)
@@ -89,7 +88,7 @@ def _play(desk, rules, weights, work):
         chosen, top, best = 0, -1.0, 0.0
         for move in desk.moves[: list_moves(board, rules, desk.moves)]:
             if stand_in(board, rules, move) == move:
-                value = judge_move(board, rules, move, weights, work)
+                value = judge_move(board, rules, move, Mind(weights, work))
                 best = max(best, value)
                 score = value + jitter * (0.01 + 4 * value * (1 - value)) * _uniform(desk.dice)
                 if score > top:
@@ -111,18 +110,18 @@ def _compare(desk, board, rules, player, student, works, gradient):
     if count == 1:
         return
     for arm in arms[: progress.arm_count]:
-        arm.guess = judge_move(board, rules, arm.move, player, works[0])
+        arm.guess = judge_move(board, rules, arm.move, Mind(player, works[0]))
         arm.score = arm.guess + _COMPARED_JITTER * _uniform(desk.dice)
     rank(progress, arms)
     luck, mean = below(desk.dice, 2**53), 0.0
     for arm in arms[:count]:
-        play_on(arm, board, rules, luck, player, works[0], desk.moves)
-        mean += (judge_move(board, rules, arm.move, student, works[1]) - arm.payoff) / count
+        play_on(arm, board, rules, luck, Mind(player, works[0]), desk.moves)
+        mean += (judge_move(board, rules, arm.move, Mind(student, works[1])) - arm.payoff) / count
     work = works[1]
     work.tracing = 1
     for arm in arms[:count]:
         judged = work.judged
-        error = judge_move(board, rules, arm.move, student, work) - arm.payoff - mean
+        error = judge_move(board, rules, arm.move, Mind(student, work)) - arm.payoff - mean
         if work.judged > judged:  # A move that ends the game leaves no trace.
             add_gradient(gradient, student, work, _COMPARISON_WEIGHT * error)
     work.tracing = 0
@@ -132,7 +131,7 @@ def _compare(desk, board, rules, player, student, works, gradient):
 def _look_back(desk, length, rules, weights, work, gradient):
     targets = desk.targets
     for seat in range(2):
-        targets[seat] = judge(desk.boards[length], rules, seat, EVERY_CARD, weights, work)
+        targets[seat] = judge(desk.boards[length], rules, seat, EVERY_CARD, Mind(weights, work))
     for index in range(length - 1, -1, -1):
         board, after = desk.boards[index], desk.boards[index + 1]
         seat, held = board.to_move, board.sides[board.to_move].hand
@@ -150,7 +149,7 @@ def _look_back(desk, length, rules, weights, work, gradient):
 @routine
 def _study(desk, board, rules, seat, seen, weights, work, gradient):
     work.tracing = 1
-    error = judge(board, rules, seat, seen, weights, work) - desk.targets[seat]
+    error = judge(board, rules, seat, seen, Mind(weights, work)) - desk.targets[seat]
     work.tracing = 0
     add_gradient(gradient, weights, work, error)
     desk.loss += error * error

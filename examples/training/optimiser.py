@@ -6,7 +6,6 @@ alike, so what tells them apart lies along weak axes, where plain Adam learns sl
 
 import numpy as np
 
-from cardrules._fast.network import Weights
 from cardrules._search.network import KINDS, KNOTS
 
 _CURVED = ("table", "pieces")
@@ -39,7 +38,7 @@ def _curved(rows, smooth=_SMOOTH):
 
 def _matrices(record):
     """Each kind of piece has a matrix of its own, and whether its rows are knots."""
-    for name in Weights.dtype.names:
+    for name in record.dtype.names:
         for matrix in np.split(record[name], KINDS if name in _BY_KIND else 1):
             yield name, matrix
 

@@ -7,14 +7,14 @@ _MODULES = {
     "testing": ("hypothesis",),
     "cli": ("rich",),
     "lab": ("joblib", "matplotlib", "psutil"),
-    "fast": ("numba", "numpy"),
+    "fast": ("numba", "numpy", "platformdirs"),
     "rl": ("pettingzoo", "gymnasium", "numpy"),
     "openspiel": ("pyspiel", "open_spiel", "numpy"),
 }
 
 
 class MissingExtra(ImportError):
-    """A feature was used without the extra that it needs."""
+    """A feature was used without the extra that it needs, or with one that cannot run."""
 
 
 @contextmanager
@@ -22,7 +22,10 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
     """Wraps the imports of an optional dependency."""
     try:
         yield
-    except (ModuleNotFoundError, MissingExtra) as error:
+    except ImportError as error:
+        if not isinstance(error, ModuleNotFoundError | MissingExtra):  # Such as too new a NumPy.
+            cause = str(error).strip().partition("\n")[0]
+            raise MissingExtra(f'{feature} cannot load the "{extra}" extra: {cause}') from error
         missing = (error.name or "").partition(".")[0]
         if missing not in _MODULES[extra]:
             raise

@@ -1,38 +1,34 @@
 """What the expert's two searches share: the moves under study, and worlds to try them in."""
 
-from typing import Annotated
-
 import numpy as np
 
-from cardrules._fast.compiling import kernel, routine, template
+from cardrules._fast.compiling import kernel, template
 from cardrules._fast.dice import Dice, next_word
 from cardrules._fast.kernels import AnyBoard, AnyOptions, game
-from cardrules._fast.structs import Cells, Struct
+from cardrules._fast.structs import Cells, copy_of
 
 ROOT, WORLD, TRIAL = range(3)  # A search works on an array of boards.
 BOARDS = 3
 EVERY_MOVE = -1
 
-_Real = Annotated[float, np.float64]
 
-
-class Arm(Struct):
+class Arm:
     """A move, and what is known of it."""
 
     move: int
     playouts: int
-    payoff: _Real  # summed over its playouts
-    score: _Real  # what it is ranked by
-    figure: _Real  # its expected payoff
+    payoff: float  # summed over its playouts
+    score: float  # what it is ranked by
+    figure: float  # its expected payoff
     # Only the search with a network uses the rest.
-    guess: _Real
-    turn_end: _Real  # the network's opinion of where this turn ends
-    leader: _Real  # the best score at the time when this arm was dropped
+    guess: float
+    turn_end: float  # the network's opinion of where this turn ends
+    leader: float  # the best score at the time when this arm was dropped
     wins: int
     losses: int
 
 
-class Progress(Struct):
+class Inquiry:
     """How far a search has come."""
 
     dice: Dice
@@ -40,17 +36,15 @@ class Progress(Struct):
     budget: int
     spent: int  # 0 starts the search afresh
     finished: int
-    solved: int  # 1 once it has looked for a forced win
     arm_count: int
     live: int  # The first `live` arms are still searched; the rest are in order of merit.
     place: int  # the next arm to be played in this world
     luck: int  # this world's rolls
-    swap: Annotated[Cells[Arm], Arm.dtype, 1]
 
 
 @template
 def set_arms(
-    search: Progress, moves: Cells[int], arms: Cells[Arm], root: AnyBoard, rules: AnyOptions
+    search: Inquiry, moves: Cells[int], arms: Cells[Arm], root: AnyBoard, rules: AnyOptions
 ) -> None:
     """One arm for each set of like moves. Each of `moves` is replaced by its arm's."""
     if search.move_count == EVERY_MOVE:
@@ -67,11 +61,11 @@ def set_arms(
             arm.payoff = arm.score = arm.figure = 0.0
             count += 1
     search.arm_count = search.live = count
-    search.place = search.finished = search.solved = 0
+    search.place = search.finished = 0
 
 
 @template
-def deal_world(search: Progress, boards: Cells[AnyBoard], rules: AnyOptions) -> None:
+def deal_world(search: Inquiry, boards: Cells[AnyBoard], rules: AnyOptions) -> None:
     boards[WORLD] = boards[ROOT]
     world = boards[WORLD]
     world.dice.word = next_word(search.dice)
@@ -79,17 +73,17 @@ def deal_world(search: Progress, boards: Cells[AnyBoard], rules: AnyOptions) -> 
     search.luck = int(next_word(world.dice) >> np.uint64(1))
 
 
-@routine
-def rank(search: Progress, arms: Cells[Arm]) -> None:
+@kernel
+def rank(search: Inquiry, arms: Cells[Arm]) -> None:
     """Sort the live arms, the best first."""
     for place in range(1, search.live):
         while place and arms[place].score > arms[place - 1].score:
-            swap(search, arms, place, place - 1)
+            swap(arms, place, place - 1)
             place -= 1
 
 
 @kernel
-def swap(search: Progress, arms: Cells[Arm], one: int, other: int) -> None:
-    search.swap[0] = arms[one]
+def swap(arms: Cells[Arm], one: int, other: int) -> None:
+    first = copy_of(arms[one])
     arms[one] = arms[other]
-    arms[other] = search.swap[0]
+    arms[other] = first

@@ -1,41 +1,35 @@
-"""Small sets as the bits of an integer, and other single machine instructions."""
+"""`cardrules._search.bits` for kernels, as single machine instructions."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, cast
+from collections.abc import Callable, Sequence
 
 import numba
-from llvmlite import binding, ir  # type: ignore[import-untyped]
-from numba.extending import intrinsic
+from llvmlite import binding, ir
+from numba.core.base import BaseContext
+from numba.core.typing.templates import Signature
+from numba.extending import lower_builtin, type_callable
 
 from cardrules._fast.compiling import kernel
+from cardrules._search.bits import bit_count, highest_bit, lowest_bit, quotient
 
-_FALSE = ir.IntType(1)(0)
-_int64: Any = numba.int64
+__all__ = ["bit_count", "highest_bit", "lowest_bit", "nth_bit", "quotient"]
 
-
-def _unary(emit: Callable[[Any, Any], Any]) -> Callable[[int], int]:
-    def define(_typing: Any, value: Any) -> Any:
-        return _int64(_int64), lambda _, builder, __, values: emit(builder, *values)
-
-    return cast(Callable[[int], int], intrinsic(define))
+_WORD, _FALSE = ir.IntType(64), ir.IntType(1)(0)
 
 
-def _binary(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int, int], int]:
-    def define(_typing: Any, first: Any, second: Any) -> Any:
-        return _int64(_int64, _int64), lambda _, builder, __, values: emit(builder, *values)
+def _compile_as(function: Callable[..., int], emit: Callable[..., ir.Value]) -> None:
+    def lower(
+        context: BaseContext, builder: ir.IRBuilder, types: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
+        pairs = zip(values, types.args, strict=True)
+        return emit(builder, *[context.cast(builder, *pair, numba.int64) for pair in pairs])
 
-    return cast(Callable[[int, int], int], intrinsic(define))
+    count = function.__code__.co_argcount
+    typer = (lambda bits: numba.int64) if count == 1 else (lambda first, second: numba.int64)
+    type_callable(function)(lambda context: typer)
+    lower_builtin(function, *[numba.types.Integer] * count)(lower)
 
 
-bit_count = _unary(lambda builder, bits: builder.ctpop(bits))
-lowest_bit = _unary(lambda builder, bits: builder.cttz(bits, _FALSE))
-highest_bit = _unary(lambda builder, bits: builder.sub(bits.type(63), builder.ctlz(bits, _FALSE)))
-# `//` for numbers that are not negative, without the branches that round the others down.
-quotient = _binary(lambda builder, number, divisor: builder.udiv(number, divisor))
-
-
-@kernel
-def nth_bit_by_counting(bits: int, place: int) -> int:
+def nth_bit(bits: int, place: int) -> int:
     """The member that has `place` members below it."""
     while place:
         bits &= bits - 1
@@ -43,33 +37,28 @@ def nth_bit_by_counting(bits: int, place: int) -> int:
     return lowest_bit(bits)
 
 
-def _emit_nth_bit(builder: Any, bits: Any, place: Any) -> Any:
-    word = bits.type
+def _emit_nth_bit(builder: ir.IRBuilder, bits: ir.Value, place: ir.Value) -> ir.Value:
     deposit = builder.module.declare_intrinsic(
-        "llvm.x86.bmi.pdep.64", fnty=ir.FunctionType(word, [word, word])
+        "llvm.x86.bmi.pdep.64", fnty=ir.FunctionType(_WORD, [_WORD, _WORD])
     )
-    return builder.cttz(builder.call(deposit, [builder.shl(word(1), place), bits]), _FALSE)
+    return builder.cttz(builder.call(deposit, [builder.shl(_WORD(1), place), bits]), _FALSE)
 
 
 def _compiles_for_bmi2() -> bool:
-    config: Any = numba.config
-    if config.CPU_NAME is not None or config.CPU_FEATURES is not None:
+    settings = vars(numba.config)
+    if settings["CPU_NAME"] is not None or settings["CPU_FEATURES"] is not None:
         return False
     try:
-        return binding.get_process_triple().startswith("x86_64") and bool(
-            binding.get_host_cpu_features().get("bmi2")
-        )
+        return bool(binding.get_host_cpu_features().get("bmi2"))
     except RuntimeError:  # LLVM cannot read this processor's features.
         return False
 
 
-# The processor cannot guess how long the loop runs, so one instruction is much quicker.
-nth_bit = _binary(_emit_nth_bit) if _compiles_for_bmi2() else nth_bit_by_counting
-
-
-def bits_of(members: Iterable[int]) -> int:
-    return sum([1 << member for member in set(members)])
-
-
-def members_of(bits: int) -> list[int]:
-    return [member for member in range(bits.bit_length()) if bits >> member & 1]
+_compile_as(bit_count, lambda builder, bits: builder.ctpop(bits))
+_compile_as(lowest_bit, lambda builder, bits: builder.cttz(bits, _FALSE))
+_compile_as(highest_bit, lambda builder, bits: builder.sub(_WORD(63), builder.ctlz(bits, _FALSE)))
+_compile_as(quotient, lambda builder, number, divisor: builder.udiv(number, divisor))
+if _compiles_for_bmi2():  # The processor cannot guess how long the loop runs.
+    _compile_as(nth_bit, _emit_nth_bit)
+else:
+    kernel(nth_bit)

@@ -11,18 +11,21 @@ from numpy.typing import NDArray
 from cardrules._core.checks import shown
 from cardrules._core.game import A, S, V
 from cardrules._core.seeds import checked_seed, stream
-from cardrules._fast.board_type import OpaqueBoard, Parts, position_dtype
+from cardrules._fast.board_type import OpaqueBoard, position_dtype
 from cardrules._fast.dice import key_for
-from cardrules._fast.structs import copied
-from cardrules._formats.game import AnyGame
+from cardrules._fast.kernels import options_for, rules_of
+from cardrules._fast.structs import Records, copied
+from cardrules._formats.game import Game
 from cardrules._rl.encoding import Encoding
+
+_Shared = tuple[Records, NDArray[np.float32], NDArray[np.uint8], Records]
 
 
 class BaseBoard(OpaqueBoard, Generic[S, V, A]):
     """Each game's `Board` names its `_game`, `_kernels` and `_encoding_for`."""
 
-    _game: ClassVar[AnyGame]
-    _encoding_for: ClassVar[Callable[[Any], Encoding[Any, Any, Any]]]
+    _game: ClassVar[Game[Any, S, V, A, Any]]
+    _encoding_for: ClassVar[Callable[[Any], Encoding[Any, V, A]]]
 
     def __init__(self, start: V | S, *, seed: int) -> None:
         """A view's hidden cards are dealt at random. `seed` fixes that and all later luck."""
@@ -31,53 +34,53 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
             raise TypeError(f"start must be {game.name}'s View or State, not {shown(start)}")
         if game.check is not None:
             game.check(start)  # The kernels trust a board, so it must be sound from the first.
-        is_view = isinstance(start, game.view_type)
-        state = game.sample_state(start, stream(seed, "fast", "deal")) if is_view else start
-        encoding, shared = self._shared(state.rules)
+        state = start
+        if isinstance(start, game.view_type):
+            state = game.sample_state(start, stream(seed, "fast", "deal"))
+        encoding, shared = self._shared(rules_of(state))
         position = np.zeros(1, position_dtype(self._kernels))
         position["board"] = self._kernels.pack_state(state)
         position["board"]["dice"]["word"] = key_for(seed, "board")
-        position["whim"]["word"] = key_for(seed, "board policies")
+        position["policy_dice"]["word"] = key_for(seed, "board policies")
         position["action_count"] = encoding.action_count
         self._parts = (position, *shared)
 
     def get_state(self) -> S:
         """The game as a `State`, hidden cards included."""
-        rules = _unpickled(self._parts[3].tobytes())
-        state: S = self._kernels.unpack_state(self._parts[0][0]["board"], rules)
+        state: S = self._kernels.unpack_state(self._parts[0][0]["board"], self._rules())
         return state
 
     def action_of(self, move: SupportsIndex) -> A:
         """The action that `move` stands for on the board as it is now."""
         encoding, view = self._movers_view()
-        action: A = encoding.action(view, move)
-        return action
+        return encoding.action(view, move)
 
     def move_of(self, action: A) -> int:
         """The move that stands for `action` on the board as it is now."""
         encoding, view = self._movers_view()
         return encoding.index(view, action)
 
-    def _movers_view(self) -> tuple[Encoding[Any, Any, Any], Any]:
-        state: Any = self.get_state()
+    def _movers_view(self) -> tuple[Encoding[Any, V, A], V]:
+        state = self.get_state()
         if state.to_move is None:
             raise ValueError("the game is over, so it has no move")
-        return self._shared(state.rules)[0], self._game.view(state, state.to_move)
+        return self._shared(self._rules())[0], self._game.view(state, state.to_move)
+
+    def _rules(self) -> object:
+        return _unpickled(self._parts[3].tobytes())
 
     @classmethod
     @lru_cache(maxsize=64)
-    def _shared(cls, rules: object) -> tuple[Encoding[Any, Any, Any], Parts]:
+    def _shared(cls, rules: object) -> tuple[Encoding[Any, V, A], _Shared]:
         """The encoding, and the parts that all boards under these rules have in common."""
-        options, encoding = cls._kernels.pack_rules(rules), cls._encoding_for(rules)
-        weights = np.asarray(cls._kernels.weights()).reshape(1)
-        options.flags.writeable = weights.flags.writeable = False
-        pickled = np.frombuffer(pickle.dumps(rules), np.uint8)
-        return encoding, (options, encoding.factors, pickled, weights)
+        options, encoding = options_for(cls._kernels, rules), cls._encoding_for(rules)
+        pickled = np.frombuffer(pickle.dumps(rules), np.uint8).copy()
+        return encoding, (options, encoding.factors.copy(), pickled, cls._kernels.weights())
 
-    def __getstate__(self) -> tuple[object, NDArray[np.void]]:
-        return _unpickled(self._parts[3].tobytes()), copied(self._parts[0])
+    def __getstate__(self) -> tuple[object, Records]:
+        return self._rules(), copied(self._parts[0])
 
-    def __setstate__(self, state: tuple[object, NDArray[np.void]]) -> None:
+    def __setstate__(self, state: tuple[object, Records]) -> None:
         rules, position = state
         if position.dtype != position_dtype(self._kernels):
             raise ValueError("this Board was pickled by a release with another layout")
@@ -85,11 +88,11 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
         self._parts = (np.array(position), *self._shared(rules)[1])
 
     def __repr__(self) -> str:
-        state: Any = self.get_state()
+        state = self.get_state()
         turn = "over" if state.to_move is None else f"seat {state.to_move} to move"
         return f"<{self._game.name} Board, {turn}>"
 
 
 @lru_cache(maxsize=64)
-def _unpickled(rules: bytes) -> Any:
+def _unpickled(rules: bytes) -> object:
     return pickle.loads(rules)

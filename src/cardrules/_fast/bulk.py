@@ -1,24 +1,38 @@
 """Whole games in bulk."""
 
 import threading
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from time import perf_counter
+from typing import TypeAlias
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
+from cardrules._core.game import RulesLike
 from cardrules._core.seeds import checked_seed
 from cardrules._fast.compiling import entry, kernel, template
 from cardrules._fast.dice import Dice, key_for, set_stream
-from cardrules._fast.expert import options_for
-from cardrules._fast.kernels import NO_MOVE, NOBODY, AnyBoard, AnyOptions, Kernels, game
-from cardrules._fast.seats import MOVES_AT_A_TIME, Seats, not_a_policy, policy_move
-from cardrules._fast.structs import Cells, Struct, zeros
-from cardrules._fast.threads import Worker, share_out
+from cardrules._fast.kernels import (
+    NO_MOVE,
+    NOBODY,
+    AnyBoard,
+    AnyOptions,
+    Kernels,
+    game,
+    options_for,
+)
+from cardrules._fast.seats import MOVES_AT_A_TIME, Seats, forced_move, not_a_policy, policy_move
+from cardrules._fast.structs import Cells, zeros
 
 NOT_STARTED = -1
+_SLICE_SECONDS = 0.01
+_MOST_THREADS = 512
+
+Worker: TypeAlias = Callable[[int, int, threading.Event], object]
+"""Plays the games from one number up to another, and gives up soon after the event is set."""
 
 
 @attrs.frozen(eq=False)
@@ -35,7 +49,7 @@ class Simulation:
     """The value of the game's `Ending`."""
 
 
-class Progress(Struct):
+class Bookmark:
     """Where `play_games` left off."""
 
     dice: Dice  # The players have dice of their own, so that how they think changes no deal.
@@ -52,7 +66,7 @@ def set_deal(board: AnyBoard, key: int, number: int) -> None:
 
 @template
 def play_games(
-    progress: Progress,
+    bookmark: Bookmark,
     stop: int,
     key: int,
     rules: AnyOptions,
@@ -64,26 +78,28 @@ def play_games(
     steps: Cells[int],
     rounds: Cells[int],
     endings: Cells[int],
-    notes: Cells[Any],
+    notes: Cells[Cells[int]],
 ) -> int:
     """Play on up to game `stop`, and return the number of moves made, which go in `log` if any.
 
     It pauses after MOVES_AT_A_TIME, and sooner only when it needs an expert's answer.
     """
     logging, noting = len(log) > 0, len(notes) > 0
-    made, count, answer = 0, progress.steps, progress.answer
-    for number in range(progress.number, stop):
+    made, count, answer = 0, bookmark.steps, bookmark.answer
+    for number in range(bookmark.number, stop):
         if count == NOT_STARTED:
             set_deal(board, key, number)
-            set_stream(progress.dice, key, 2 * number + 1)
+            set_stream(bookmark.dice, key, 2 * number + 1)
             game.start(board, rules)
             count = 0
         while board.to_move != NOBODY:
             seat, move, answer = board.to_move, answer, NO_MOVE
             if move == NO_MOVE and made < MOVES_AT_A_TIME:
-                move = policy_move(board, rules, codes[seat], progress.dice, moves)
+                move = policy_move(board, rules, codes[seat], bookmark.dice)
+                if move == NO_MOVE:
+                    move = forced_move(board, rules, moves)
             if move == NO_MOVE:
-                progress.number, progress.steps = number, count
+                bookmark.number, bookmark.steps = number, count
                 return made
             if logging:
                 log[made] = move
@@ -98,7 +114,7 @@ def play_games(
             payoffs[number, seat] = game.payoff(board, rules, seat)
         steps[number], rounds[number], endings[number] = count, board.round, board.ending
         count = NOT_STARTED
-    progress.number = stop
+    bookmark.number = stop
     return made
 
 
@@ -108,7 +124,7 @@ class Run:
     def __init__(
         self,
         kernels: Kernels,
-        rules: Any,
+        rules: RulesLike,
         games: int,
         seed: int,
         policies: object,
@@ -118,7 +134,8 @@ class Run:
         logging: bool = False,
     ) -> None:
         games, self.threads = at_least("games", games, 0), at_least("threads", threads, 1)
-        self.key, self.options = key_for(checked_seed(seed), "games"), options_for(kernels, rules)
+        self.key = key_for(checked_seed(seed), "games")
+        self.options = options_for(kernels, rules)[0]
         self.results = Simulation(
             np.empty((games, rules.players)),
             np.empty(games, np.int32),
@@ -139,25 +156,55 @@ class Run:
     def _new_worker(self) -> Worker:
         kernels, play_on = self._kernels, entry(play_games, self._kernels)
         seats = Seats(kernels, self._rules, self._policies)
-        progress, board = zeros(Progress, 1)[0], zeros(kernels.Board, 1)[0]
+        bookmark, board = zeros(Bookmark, 1)[0], zeros(kernels.Board, 1)[0]
         log = np.empty(MOVES_AT_A_TIME if self._logging else 0, np.int32)
         moves = np.empty(kernels.MOST_MOVES, np.int64)
         outputs = (*attrs.astuple(self.results, recurse=False), self.notes)
         arguments = (self.key, self.options, seats.codes, board, moves, log, *outputs)
 
         def play(first: int, stop: int, stopped: threading.Event) -> None:
-            progress["number"], progress["steps"], answer = first, NOT_STARTED, NO_MOVE
+            bookmark["number"], bookmark["steps"], answer = first, NOT_STARTED, NO_MOVE
             while not stopped.is_set():
-                progress["answer"] = answer
-                made, answer = play_on(progress, stop, *arguments), NO_MOVE
+                bookmark["answer"] = answer
+                made, answer = play_on(bookmark, stop, *arguments), NO_MOVE
                 if self._logging:
                     self._logs.setdefault(first, []).append(log[:made].copy())
-                if progress["number"] == stop:
+                if bookmark["number"] == stop:
                     return
                 if made < MOVES_AT_A_TIME:
-                    answer = seats.expert_move(board, progress["dice"], stopped)
+                    answer = seats.expert_move(board, bookmark["dice"], stopped)
 
         return play
+
+
+def share_out(games: int, threads: int, new_worker: Callable[[], Worker]) -> None:
+    """Hand out the games in short slices, which keeps every thread busy and lets Ctrl-C in."""
+    lock, taken, stopped = threading.Lock(), 0, threading.Event()
+
+    def work(play: Worker) -> None:
+        nonlocal taken
+        size = 1
+        while not stopped.is_set():
+            with lock:
+                first, taken = taken, taken + size
+            if first >= games:
+                return
+            started = perf_counter()
+            play(first, min(games, first + size), stopped)
+            if perf_counter() - started < _SLICE_SECONDS:
+                size *= 2
+
+    own = new_worker()
+    own(0, 0, stopped)  # Compiles in this thread, where Ctrl-C can stop it.
+    helper_count = min(threads, games, _MOST_THREADS) - 1
+    with ThreadPoolExecutor(max(1, helper_count)) as pool:
+        try:
+            helpers = [pool.submit(work, new_worker()) for _ in range(helper_count)]
+            work(own)
+            for helper in helpers:
+                helper.result()
+        finally:
+            stopped.set()
 
 
 def at_least(name: str, value: object, least: int) -> int:

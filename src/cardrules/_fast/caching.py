@@ -1,28 +1,48 @@
-"""Numba's cache on disk, made so that an edit, a damaged file or a full disk costs a compile."""
+"""Numba's cache on disk, used so that an edit, a damaged file or a full disk costs a compile."""
 
 import hashlib
 import logging
-import pickle
 import secrets
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from types import FunctionType
+from typing import Protocol, TypeAlias, TypeVar, cast
 
-from numba.core import caching, config, serialize
+import numba
+import platformdirs
+from numba.core import event
 
 from cardrules._core.started import STARTED
 
-_caching: Any = caching
-_config: Any = config
-_serialize: Any = serialize
+T_co = TypeVar("T_co", covariant=True)
+Signature: TypeAlias = tuple[numba.types.Type, ...]
+
+_settings = vars(numba.config)
 _log = logging.getLogger("cardrules.fast")
 
 
-def source_digest(function: Callable[..., Any], game: Any, *settings: object) -> str:
+class GameKernels(Protocol):
+    """A game's `_kernels` package."""
+
+    __name__: str
+    NAME: str
+
+    def __hash__(self) -> int: ...
+
+
+class Compiled(Protocol[T_co]):
+    """Numba's dispatcher."""
+
+    nopython_signatures: list[object]
+
+    def __call__(self, *arguments: object) -> T_co: ...
+
+
+def source_digest(function: Callable[..., object], game: GameKernels, *settings: object) -> str:
     """Changes with any source of the library, of the game, or in the folder of `function`.
 
     Numba freezes all that a function reaches into its code, but checks only one file for edits.
@@ -30,7 +50,8 @@ def source_digest(function: Callable[..., Any], game: Any, *settings: object) ->
     packages = [sys.modules[name.partition(".")[0]] for name in (__name__, game.__name__)]
     parts = [_digest_of(Path(package.__path__[0]), "**/*.py") for package in packages]
     parts.append(_digest_of(Path(function.__code__.co_filename).parent, "*.py"))
-    return hashlib.sha256(repr((parts, settings, _config.BOUNDSCHECK)).encode()).hexdigest()[:12]
+    versions = sys.version, numba.__version__, _settings["BOUNDSCHECK"]
+    return hashlib.sha256(repr((parts, settings, versions)).encode()).hexdigest()[:12]
 
 
 @cache
@@ -44,44 +65,72 @@ def _digest_of(folder: Path, pattern: str) -> bytes:
     return digest.digest()
 
 
-def keep_on_disk(dispatcher: Any) -> bool:
-    """What `cache=True` does. It is false if there is nowhere to write."""
+def compile_or_load(
+    function: FunctionType,
+    signature: Signature,
+    options: Mapping[str, object],
+    digest: str,
+    label: str,
+) -> Compiled[T_co]:
+    """The cache is named by `digest`. If it misses, `label` begins a notice of the wait."""
+    function.__qualname__ += f"_{digest}"
+    notice = _Notice(function, label)
+    jit = cast(Callable[..., Callable[[FunctionType], Compiled[T_co]]], numba.njit)
+    with event.install_listener("numba:compile", notice):
+        try:
+            _prepare_cache(function)
+            compiled = jit(signature, cache=True, **options)(function)
+        except OSError as error:
+            _log.warning("Compiled code cannot be kept; set NUMBA_CACHE_DIR to keep it: %s", error)
+            notice.advice = "there is no cache"
+            return jit(signature, **options)(function)
+    if notice.given:
+        with suppress(OSError):  # Without a seal, the next run compiles again.
+            for seal in _seals(function):
+                seal.touch()
+    return compiled
+
+
+def _prepare_cache(function: FunctionType) -> None:
+    """Numba would run damaged machine code, so it is left only the files that match their seal."""
     try:
-        dispatcher._cache = _ForgivingCache(dispatcher.py_func)  # Numba has no other way to set it.
-    except (RuntimeError, OSError):
-        return False
-    return True
+        numba.njit(cache=True)(function)
+    except RuntimeError:
+        raise OSError("no folder for it can be written") from None
+    for seal, files in _seals(function).items():
+        if not seal.exists():
+            for file in files:
+                file.unlink(missing_ok=True)
 
 
-class _Sealed(_caching.CompileResultCacheImpl):  # type: ignore[misc]
-    """Keeps a digest with the machine code, which would crash the process if it were damaged."""
+def _seals(function: FunctionType) -> dict[Path, list[Path]]:
+    """For each folder in which `function` is cached, its files by a name for their contents.
 
-    def reduce(self, compiled: object) -> tuple[bytes, bytes]:
-        data = _serialize.dumps(super().reduce(compiled))
-        return hashlib.sha256(data).digest(), data
+    The folders are those that Numba's manual lists under NUMBA_CACHE_DIR.
+    """
+    pattern = f"*.{function.__qualname__}-*.nb[ic]"
+    found = [*Path(function.__code__.co_filename).parent.glob(f"__pycache__/{pattern}")]
+    for root in (_settings["CACHE_DIR"], platformdirs.user_cache_dir("numba", appauthor=False)):
+        found += Path(root).glob(f"*/{pattern}") if root else ()
+    seals = {}
+    for folder in {file.parent for file in found}:
+        files = sorted(folder.glob(pattern))
+        contents = hashlib.sha256(b"".join(map(Path.read_bytes, files)))
+        seals[folder / f"{contents.hexdigest()[:24]}.seal"] = files
+    return seals
 
-    def rebuild(self, context: object, payload: tuple[bytes, bytes]) -> Any:
-        digest, data = payload
-        if hashlib.sha256(data).digest() != digest:
-            raise ValueError("the cached code is damaged")
-        return super().rebuild(context, pickle.loads(data))
 
+class _Notice(event.Listener):
+    """Speaks up when the cache has missed, so that the wait is not taken for a hang."""
 
-class _ForgivingCache(_caching.FunctionCache):  # type: ignore[misc]
-    _impl_class = _Sealed
+    def __init__(self, function: FunctionType, label: str) -> None:
+        self._function, self._label = function, label
+        self.given, self.advice = False, "later runs use a cache"
 
-    def load_overload(self, types: tuple[object, ...], context: object) -> Any:
-        try:
-            compiled = super().load_overload(types, context)
-        except Exception:  # Unpickling a damaged file can raise anything.
-            with suppress(OSError):
-                self.flush()
-            return None
-        # Two processes that write at once can leave the index pointing at the other's code.
-        return compiled if compiled and compiled.signature.args == tuple(types) else None
+    def on_start(self, started: event.Event) -> None:
+        if started.data["dispatcher"].py_func is self._function and not self.given:
+            self.given = True
+            _log.warning("%s, which takes some seconds; %s", self._label, self.advice)
 
-    def save_overload(self, types: tuple[object, ...], compiled: object) -> None:
-        try:
-            super().save_overload(types, compiled)
-        except Exception as error:  # A save also reads the index, which may still be damaged.
-            _log.warning("The compiled code could not be kept in %s: %s", self.cache_path, error)
+    def on_end(self, ended: event.Event) -> None:
+        pass

@@ -1,129 +1,134 @@
-"""How kernels are compiled.
+"""How kernels are compiled. It uses only what Numba's manual documents.
 
-A `@kernel` is a plain function that only compiled code calls. A `@template` is a kernel that
-knows no game: it reaches the rules through a global named `game`, and is copied for each game.
-`entry` turns a template into something that Python can call.
+A `@kernel` is a plain function that compiled code calls. A `@template` is a kernel that knows no
+game: it reaches the rules through a global named `game`, and is copied for each game. `entry`
+turns a template into something that Python can call.
+
+Numba optimises a function together with all that it calls, and then does so again for each of its
+callers. So a first compile takes as long as the chain of calls above the large functions is deep,
+and `@inlined` takes a link out of that chain.
 """
 
-import logging
-from collections.abc import Callable
-from functools import cache
-from types import FunctionType
-from typing import Any, TypeVar
+import inspect
+from collections.abc import Callable, Container
+from functools import cache, wraps
+from types import FunctionType, ModuleType
+from typing import Generic, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
+from numba.extending import overload, overload_method
 
-from cardrules._fast.caching import keep_on_disk, source_digest
-from cardrules._fast.linking import link
-from cardrules._fast.shortcuts import Pipeline, hurried, with_names
+from cardrules._fast.caching import Compiled, GameKernels, Signature, compile_or_load, source_digest
 
-F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., object])
 
-# Kernels allocate nothing, so they can do without reference counts; no divisor is ever 0.
-_OPTIONS: dict[str, Any] = {
-    "_nrt": False,
-    "error_model": "numpy",
+_OPTIONS = {
+    "error_model": "numpy",  # No divisor is ever 0.
     "fastmath": False,  # or it would be inherited from a user's function
     "no_cfunc_wrapper": True,
 }
-
-_config: Any = numba.config
-_log = logging.getLogger("cardrules.fast")
-_templates: set[object] = set()
+_templates: dict[object, Callable[[FunctionType], object]] = {}
 
 
 def kernel(function: F) -> F:
-    link_kernel(function, function)
-    return function
-
-
-def link_kernel(name: Callable[..., Any], body: Callable[..., Any]) -> None:
-    """From now on, a call to `name` in compiled code runs `body`, as a kernel."""
-    link(name, body, _OPTIONS | {"forceinline": True})
+    """Its machine code is copied into each caller."""
+    return _callable_from_kernels(function, forceinline=True)
 
 
 def routine(function: F) -> F:
     """A kernel that is too large to be copied into each of its callers."""
-    link(function, function, _OPTIONS | {"forceinline": False})
+    return _callable_from_kernels(function, forceinline=False)
+
+
+def inlined(function: F) -> F:
+    """A kernel that is compiled only as a part of its caller. It suits one with a single caller."""
+    return cast(F, numba.njit(inline="always")(function))
+
+
+def _callable_from_kernels(function: F, *, forceinline: bool) -> F:
+    options = _OPTIONS | {"forceinline": forceinline}
+    overload(function, jit_options=options, strict=False)(lambda *_: function)  # type: ignore[arg-type]
     return function
+
+
+def kernels_in(module: ModuleType, routines: Container[object] = ()) -> None:
+    """Make a kernel of each function of a module that also runs as plain Python."""
+    for _, function in inspect.getmembers(module, inspect.isfunction):
+        if function.__module__ == module.__name__:
+            _callable_from_kernels(function, forceinline=function not in routines)
+
+
+def kernel_methods(named_tuple: type[T]) -> type[T]:
+    """Make a kernel of each public method of a named tuple."""
+
+    def register(name: str, method: FunctionType) -> None:
+        @wraps(method)
+        def choose(owner: numba.types.NamedTuple, *_: object) -> FunctionType | None:
+            return method if owner.instance_class is named_tuple else None
+
+        overload_method(numba.types.NamedTuple, name)(choose)
+
+    for name, method in inspect.getmembers(named_tuple, inspect.isfunction):
+        if not name.startswith("_"):
+            register(name, method)
+    return named_tuple
 
 
 def template(function: F) -> F:
-    _templates.add(function)
+    _templates[function] = kernel
     return function
 
 
-class Entry:
-    """A template for one game's kernels. It compiles on first use."""
+def inlined_template(function: F) -> F:
+    _templates[function] = inlined
+    return function
 
-    def __init__(self, function: Callable[..., Any], game: Any, options: dict[str, Any]) -> None:
-        if _config.DISABLE_JIT:
-            problem = "must compile its kernels: unset NUMBA_DISABLE_JIT"
-            raise RuntimeError(f"{game.NAME}.fast {problem}")
-        copy = _copy_for(function, game)
-        copy.__qualname__ += f"_{source_digest(function, game, options)}"  # It names the cache.
-        self._dispatcher: Any = numba.njit(**options, pipeline_class=Pipeline)(copy)
-        cached = keep_on_disk(self._dispatcher)
-        advice = "later runs use a cache" if cached else "set NUMBA_CACHE_DIR to keep it"
-        what = f"{game.NAME}.fast: compiling {function.__name__}"
-        self._notice = f"{what}, which takes some seconds; {advice}"
-        self._ready = False
 
-    def __call__(self, *arguments: object) -> Any:
-        self.ready_for(*arguments)
-        return self._dispatcher(*arguments)
+class Entry(Generic[T]):
+    """A template for one game's kernels. It compiles on first use, for those arguments' types."""
 
-    def ready_for(self, *arguments: object) -> None:
-        """Compile it for arguments like these, and say so if that takes more than the cache."""
-        if not self._ready:
-            notice = _Notice(self._notice, self._dispatcher)
-            with global_compiler_lock, event.install_listener("numba:compile", notice):
-                self.compiled_for(tuple(map(numba.typeof, arguments)))
-            self._ready = True
+    def __init__(self, function: Callable[..., T], game: GameKernels, *, brief: bool) -> None:
+        self._function, self._game = function, game
+        self._options = _OPTIONS | {"forceinline": brief, "nogil": not brief}
+        self._compiled: Compiled[T] | None = None
 
-    def compiled_for(self, types: tuple[Any, ...]) -> Any:
-        """Numba's result of compiling it for arguments of these types."""
-        with hurried():
-            self._dispatcher.compile(types)
-        return self._dispatcher.overloads[types]
+    def __call__(self, *arguments: object) -> T:
+        return (self._compiled or self.ready_for(*arguments))(*arguments)
+
+    def ready_for(self, *arguments: object) -> Compiled[T]:
+        return self._compiled or self.compiled_for(tuple(map(numba.typeof, arguments)))
+
+    def compiled_for(self, signature: Signature) -> Compiled[T]:
+        if self._compiled is None:
+            function, game = self._function, self._game
+            digest = source_digest(function, game, self._options, list(map(str, signature)))
+            label = f"{game.NAME}.fast: compiling {function.__name__}"
+            copy = _copy_for(function, game)
+            self._compiled = compile_or_load(copy, signature, self._options, digest, label)
+        return self._compiled
+
+
+def entry(function: Callable[..., T], game: GameKernels, *, brief: bool = False) -> Entry[T]:
+    """It runs without the GIL, unless it is `brief`: then it is copied into compiled callers."""
+    return cast(Entry[T], _entry(function, game, brief))
 
 
 @cache
-def entry(
-    function: Callable[..., Any], game: Any, *, allocates: bool = False, brief: bool = False
-) -> Entry:
-    """It runs without the GIL, unless it is `brief`: then it is copied into compiled callers."""
-    options = {"_nrt": allocates, "forceinline": brief, "nogil": not brief}
-    return Entry(function, game, _OPTIONS | options)
+def _entry(function: Callable[..., T], game: GameKernels, brief: bool) -> Entry[T]:
+    return Entry(function, game, brief=brief)
 
 
-def _copy_for(function: Callable[..., Any], game: Any) -> FunctionType:
-    names = {"game": game}
+def _copy_for(function: Callable[..., object], game: GameKernels) -> FunctionType:
+    names = function.__globals__ | {"game": game}
     for name in function.__code__.co_names:
-        called = function.__globals__.get(name)
-        if isinstance(called, FunctionType) and called in _templates:
+        if isinstance(called := names.get(name), FunctionType) and called in _templates:
             names[name] = _kernel_for(called, game)
-    copy = with_names(function, names)
+    copy = FunctionType(function.__code__, names)
     copy.__qualname__ = f"{game.NAME}_{function.__name__}"
     return copy
 
 
 @cache
-def _kernel_for(function: Callable[..., Any], game: Any) -> FunctionType:
-    return kernel(_copy_for(function, game))
-
-
-class _Notice(event.Listener):
-    """Speaks up when the cache has missed, so that the wait is not taken for a hang."""
-
-    def __init__(self, notice: str, dispatcher: object) -> None:
-        self._notice, self._dispatcher = notice, dispatcher
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] is self._dispatcher:
-            _log.warning(self._notice)
-
-    def on_end(self, ended: Any) -> None:
-        pass
+def _kernel_for(function: FunctionType, game: GameKernels) -> object:
+    return _templates[function](_copy_for(function, game))

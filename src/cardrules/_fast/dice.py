@@ -6,7 +6,6 @@ import numpy as np
 
 from cardrules._core.seeds import derive
 from cardrules._fast.compiling import kernel
-from cardrules._fast.structs import Struct
 
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -15,8 +14,8 @@ _UNIT = 2.0**-53
 _SMALL, _NEARLY_NEXT = 2**9, 2**53 - 2**9
 
 
-class Dice(Struct):
-    word: Annotated[np.uint64, np.uint64]
+class Dice:
+    word: Annotated[np.uint64, "u8"]
 
 
 def key_for(seed: int, purpose: str) -> int:

@@ -3,9 +3,9 @@
 import random
 import threading
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from time import perf_counter
-from typing import Any, ClassVar, Generic, cast
+from typing import Any, ClassVar, cast
 
 import attrs
 import numpy as np
@@ -13,61 +13,55 @@ import numpy as np
 from cardrules._core.checks import shown
 from cardrules._core.game import A, V
 from cardrules._core.plausible import FirstOption
-from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Progress
+from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Inquiry
 from cardrules._fast.compiling import entry
-from cardrules._fast.forced_wins import LONGEST_LINE, Solver
-from cardrules._fast.kernels import Kernels
+from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels, options_for
 from cardrules._fast.lookahead import look_ahead
-from cardrules._fast.network import Workspace, aligned
-from cardrules._fast.search import PlaysOut, search_on
-from cardrules._fast.structs import zeros
-from cardrules._formats.game import AnyGame
-from cardrules._play.agent import Agent
-from cardrules._search.budget import check_budget
-from cardrules._search.endings import solved_figures
-from cardrules._search.figures import in_order
+from cardrules._fast.network import Workspace
+from cardrules._fast.playouts import PlaysOut, search_on
+from cardrules._fast.structs import dtype_of, zeros
+from cardrules._formats.game import AnyGame, Game
+from cardrules._search.searcher import Searcher, in_order
 
 _DEFAULT_PLAYOUTS = 1_000
 _DEFAULT_POSITIONS = 2_000
-_UNLIMITED = 2**62
+_ITERATIONS_A_MOVE = 16  # They take about as long as one move of the solver's in Python.
 # The search comes up for air this often, to read the clock and to let Ctrl-C in.
 _SLICES = 20
 _LONGEST_SLICE = 0.02
-
-
-@lru_cache(maxsize=64)
-def options_for(kernels: Kernels, rules: object) -> np.void:
-    options: np.void = kernels.pack_rules(rules)[0]
-    return options
 
 
 class _Thinker:
     """One thread's search under one rule set: with a network's moves, or else by playouts."""
 
     def __init__(self, kernels: Kernels, rules: object) -> None:
-        self._search = zeros(Progress, 1)[0]
+        self._search = zeros(Inquiry, 1)[0]
         self._moves = np.empty(kernels.MOST_MOVES, np.int64)
-        self._arms = np.empty(kernels.MOST_MOVES, Arm.dtype)
-        self._boards = zeros(kernels.Board, BOARDS + LONGEST_LINE)
-        options = options_for(kernels, rules)
+        self._arms = np.empty(kernels.MOST_MOVES, dtype_of(Arm))
+        self._boards = zeros(kernels.Board, BOARDS)
+        options = options_for(kernels, rules)[0]
         self._scratch = self._search, self._moves, self._arms, self._boards, options
         self._tools: tuple[object, ...]
         if hasattr(kernels, "judge_move"):
-            work, solver = aligned(Workspace, 1)[0], zeros(Solver, 1)[0]
-            self._tools = kernels.weights(), work, solver, np.empty_like(self._moves)
-            self._run, self._usual_budget = entry(look_ahead, kernels), _DEFAULT_POSITIONS
+            self._tools = kernels.weights()[0], zeros(Workspace, 1)[0], np.empty_like(self._moves)
+            self._run, self.usual_budget = entry(look_ahead, kernels), _DEFAULT_POSITIONS
         else:
-            self._tools = (np.empty(cast(PlaysOut, kernels).LUCK_SLOTS, np.int64),)
-            self._run, self._usual_budget = entry(search_on, kernels), _DEFAULT_PLAYOUTS
+            slots = cast(PlaysOut[AnyBoard, AnyOptions], kernels).LUCK_SLOTS
+            self._tools = (np.empty(slots, np.int64),)
+            self._run, self.usual_budget = entry(search_on, kernels), _DEFAULT_PLAYOUTS
+
+    @property
+    def spent(self) -> int:
+        return int(self._search["spent"])
 
     def compile(self) -> None:
         self._run.ready_for(*self._scratch, 0, 0.0, *self._tools)
 
-    def start(self, board: np.void, moves: list[int] | None, seed: int, budget: int | None) -> None:
+    def start(self, board: np.void, moves: list[int] | None, seed: int, budget: int) -> None:
         """Without `moves`, all the legal ones are searched."""
         search, self._boards[ROOT] = self._search, board
         search["dice"]["word"], search["spent"] = seed, 0
-        search["budget"] = self._usual_budget if budget is None else budget
+        search["budget"] = budget
         search["move_count"] = EVERY_MOVE if moves is None else len(moves)
         if moves is not None:
             self._moves[: len(moves)] = moves
@@ -77,7 +71,7 @@ class _Thinker:
         pause_at, time_used, first_slice = 1, 0.0, perf_counter()
         while True:
             self._run(*self._scratch, pause_at, time_used, *self._tools)
-            spent, now = int(self._search["spent"]), perf_counter()
+            spent, now = self.spent, perf_counter()
             time_used = (now - started) / seconds
             if self._search["finished"] or time_used >= 1 or (stop and stop.is_set()):
                 return int(self._arms[0]["move"])
@@ -102,53 +96,43 @@ def _thinker(kernels: Kernels, rules: object, thread: int) -> _Thinker:
 
 
 @attrs.frozen(kw_only=True, getstate_setstate=False)
-class BaseExpert(Generic[V, A]):
+class BaseExpert(Searcher[V, A]):
     """Each game's `Expert` names its `_game`, its `_kernels`, and a `_guide` for endings."""
 
     _game: ClassVar[AnyGame]
     _kernels: ClassVar[Kernels]
-    _guide: ClassVar[Agent[Any, Any]]
 
     iterations: int | None = None
     seconds: float | None = None
 
     def __attrs_post_init__(self) -> None:
-        check_budget(self.iterations, self.seconds)
+        self._check_budget()
         # Compile now, so that no move's clock has to pay for it.
         _thinker(self._kernels, self._game.rules_type(), threading.get_ident()).compile()
 
     def __reduce__(self) -> tuple[object, ...]:
         return _rebuilt, (type(self), self.iterations, self.seconds)
 
-    def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
-        if len(actions) == 1:
-            return actions[0]
-        return next(iter(self._figures(view, actions, rng, self.seconds)))
-
-    def estimate(self, view: V, actions: Sequence[A], rng: random.Random) -> dict[A, float]:
-        """Each action's expected payoff, the highest first. A small ending is solved.
-
-        Elsewhere, the first is the action that it would play. One that was dropped early has had
-        little thought, so its figure is rough.
-        """
-        self._any_state(view, actions)
-        search = partial(self._figures, view, actions, rng)
-        return solved_figures(self._game, type(self)._guide, view, search, self.seconds)
+    @property
+    def _played(self) -> Game[Any, Any, V, A, Any]:
+        return self._game
 
     def _figures(
-        self, view: V, actions: Sequence[A], rng: random.Random, seconds: float | None
-    ) -> dict[A, float]:
+        self, view: V, actions: Sequence[A], rng: random.Random, share: float
+    ) -> tuple[dict[A, float], float]:
         started = perf_counter()
         state = self._any_state(view, actions)
         kernels, rules, distinct = self._kernels, state.rules, list(dict.fromkeys(actions))
         thinker = _thinker(kernels, rules, threading.get_ident())
         moves = [kernels.pack_action(rules, action) for action in distinct]
-        thinker.start(kernels.pack_state(state)[0], moves, int(rng.random() * 2**53), _budget(self))
-        best = thinker.think(started, float(seconds or np.inf))
+        iterations, seconds = self._budget(share, thinker.usual_budget)
+        thinker.start(kernels.pack_state(state)[0], moves, int(rng.random() * 2**53), iterations)
+        best = thinker.think(started, seconds)
 
         found = dict(zip(distinct, thinker.figures(), strict=True))
         played = next(action for action, (move, _) in found.items() if move == best)
-        return in_order({action: figure for action, (_, figure) in found.items()}, played)
+        figures = {action: figure for action, (_, figure) in found.items()}
+        return in_order(figures, played), thinker.spent / _ITERATIONS_A_MOVE
 
     def _any_state(self, view: Any, actions: Sequence[A]) -> Any:
         """A state that gives `view`. The kernels check nothing, so it is all checked here."""
@@ -169,30 +153,24 @@ class BaseExpert(Generic[V, A]):
         return state
 
 
-def _budget(expert: BaseExpert[Any, Any]) -> int | None:
-    if expert.iterations is None:
-        return None if expert.seconds is None else _UNLIMITED
-    return min(int(expert.iterations), _UNLIMITED)
-
-
 def expert_player(
-    policy: object, kernels: Kernels, rules: Any
+    policy: object, kernels: Kernels, rules: object
 ) -> Callable[[np.void, int, threading.Event], int] | None:
     """`play(board, seed, stop)` for one thread, if `policy` is an expert of these kernels."""
     if isinstance(policy, str) and policy == "expert":
-        budget = None
+        iterations = None
     elif isinstance(policy, BaseExpert) and policy._kernels is kernels:
         if policy.seconds is not None:
             problem = "a seed must fix the games, so give the Expert iterations and no seconds"
             raise ValueError(problem)
-        budget = _budget(policy)
+        iterations = policy.iterations and policy._budget(1.0, 0)[0]
     else:
         return None
     thinker = _Thinker(kernels, rules)
     thinker.compile()
 
     def play(board: np.void, seed: int, stop: threading.Event) -> int:
-        thinker.start(board, None, seed, budget)
+        thinker.start(board, None, seed, iterations or thinker.usual_budget)
         return thinker.think(0.0, np.inf, stop)
 
     return play

@@ -1,15 +1,22 @@
 """What the shared drivers need of a game's `_kernels` package."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, cast
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cardrules._fast.caching import GameKernels
+from cardrules._fast.compiling import template
 from cardrules._fast.dice import Dice
-from cardrules._fast.structs import Cells, Struct
+from cardrules._fast.network import Mind
+from cardrules._fast.structs import Cells, Records
 
 NOBODY = NO_LUCK = NO_MOVE = -1
+
+B_in = TypeVar("B_in", contravariant=True)
+O_in = TypeVar("O_in", contravariant=True)
 
 
 class AnyBoard(Protocol):
@@ -23,59 +30,102 @@ class AnyOptions(Protocol):
     players: int
 
 
-class Kernels(Protocol):
-    """The methods are compiled, and take a board and its options. A move is the game's number."""
+class Kernels(GameKernels, Protocol):
+    """The package as Python uses it. `Any` is the game's own rules, state or action."""
 
-    NAME: str
     MOST_MOVES: int
     """The most that `list_moves` can write, under any rules."""
 
     @property
-    def Board(self) -> type[Struct]: ...
+    def Board(self) -> type[AnyBoard]: ...
     @property
-    def Options(self) -> type[Struct]: ...
-
+    def Options(self) -> type: ...
     @property
-    def pack_rules(self) -> Callable[[Any], NDArray[np.void]]: ...
+    def pack_rules(self) -> Callable[[Any], Records]: ...
     @property
-    def pack_state(self) -> Callable[[Any], NDArray[np.void]]: ...
+    def pack_state(self) -> Callable[[Any], Records]: ...
     @property
     def pack_action(self) -> Callable[[Any, Any], int]: ...
     @property
     def unpack_state(self) -> Callable[[np.void, Any], Any]: ...
+    def weights(self) -> Records: ...
 
-    def weights(self) -> np.void: ...
-    def __hash__(self) -> int: ...
 
-    def start(self, board: Any, rules: Any, /) -> None: ...
-    def step(self, board: Any, rules: Any, move: int, /) -> None: ...
-    def payoff(self, board: Any, rules: Any, seat: int, /) -> float: ...
-    def list_moves(self, board: Any, rules: Any, moves: Cells[int], /) -> int: ...
-    def redeal(self, board: Any, rules: Any, viewer: int, /) -> None: ...
-    def random_move(self, board: Any, rules: Any, dice: Dice, /) -> int: ...
-    def heuristic_move(self, board: Any, rules: Any, /) -> int: ...
+class Steps(Protocol[B_in, O_in]):
+    """The package as compiled code uses it. A move is the game's own number."""
 
-    def stand_in(self, board: Any, rules: Any, move: int, /) -> int:
+    def start(self, board: B_in, rules: O_in, /) -> None: ...
+    def step(self, board: B_in, rules: O_in, move: int, /) -> None: ...
+    def payoff(self, board: B_in, rules: O_in, seat: int, /) -> float: ...
+    def list_moves(self, board: B_in, rules: O_in, moves: Cells[int], /) -> int: ...
+    def redeal(self, board: B_in, rules: O_in, viewer: int, /) -> None: ...
+    def random_move(self, board: B_in, rules: O_in, dice: Dice, /) -> int: ...
+    def heuristic_move(self, board: B_in, rules: O_in, /) -> int: ...
+
+    def stand_in(self, board: B_in, rules: O_in, move: int, /) -> int:
         """The first legal move that is worth the same as `move`, so that only it is searched."""
 
-    def chance_of(self, board: Any, rules: Any, seat: int, weights: Any, work: Any, /) -> float:
+    def chance_of(self, board: B_in, rules: O_in, seat: int, mind: Mind, /) -> float:
         """`agents.win_chance` of the seat's view."""
 
-    def note(self, board: Any, rules: Any, seat: int, move: int, sign: int, notes: Any, /) -> None:
+    def note(
+        self,
+        board: B_in,
+        rules: O_in,
+        seat: int,
+        move: int,
+        sign: int,
+        notes: Cells[int],
+        /,
+    ) -> None:
         """Keeps a balance report's details. `sign` is -1 before the move, and 1 after it."""
 
-    def observe(self, board: Any, rules: Any, seat: int, numbers: Cells[float], /) -> None:
+    def observe(self, board: B_in, rules: O_in, seat: int, row: Cells[float], /) -> None:
         """The seat's observation before scaling, written over zeros."""
 
-    def action_index(self, board: Any, rules: Any, move: int, /) -> int:
+    def action_index(self, board: B_in, rules: O_in, move: int, /) -> int:
         """A legal move's index in the encoding."""
 
-    def public_index(self, rules: Any, index: int, /) -> int:
+    def public_index(self, rules: O_in, index: int, /) -> int:
         """As much of an action's index as the other seats may know."""
 
-    def move_at(self, board: Any, rules: Any, index: int, /) -> int:
+    def move_at(self, board: B_in, rules: O_in, index: int, /) -> int:
         """The legal move of an open game at any `index`, or NO_MOVE if there is none."""
 
 
-game = cast(Kernels, None)
+game = cast(Steps[AnyBoard, AnyOptions], None)
 """In each game's copy of a `@template`, this name stands for that game's kernels."""
+
+
+def rules_of(state: object) -> object:
+    """Both games' states hold their rules, which a user's own `Game` need not."""
+    return attrgetter("rules")(state)
+
+
+def options_for(kernels: Kernels, rules: object) -> Records:
+    return _packed_rules(kernels, rules)
+
+
+@lru_cache(maxsize=64)
+def _packed_rules(kernels: Kernels, rules: object) -> Records:
+    return kernels.pack_rules(rules)
+
+
+@template
+def write_observation(
+    board: AnyBoard, rules: AnyOptions, seat: int, factors: Cells[float], numbers: Cells[float]
+) -> None:
+    for place in range(len(factors)):
+        numbers[place] = 0
+    game.observe(board, rules, seat, numbers)
+    for place in range(len(factors)):
+        numbers[place] *= factors[place]
+
+
+@template
+def write_mask(
+    board: AnyBoard, rules: AnyOptions, moves: Cells[int], move_count: int, mask: Cells[int]
+) -> None:
+    """Marks the listed moves, over zeros."""
+    for place in range(move_count):
+        mask[game.action_index(board, rules, moves[place])] = 1

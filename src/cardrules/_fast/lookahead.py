@@ -7,41 +7,40 @@ up. The worst moves are dropped as the budget goes, and the rest are played furt
 """
 
 import math
-from typing import Any, Protocol, cast
+from typing import Protocol, cast
 
 from cardrules._fast.arms import (
     ROOT,
     WORLD,
     Arm,
-    Progress,
+    Inquiry,
     deal_world,
     rank,
     set_arms,
     swap,
 )
-from cardrules._fast.compiling import kernel, template
-from cardrules._fast.copies import copy_of
-from cardrules._fast.forced_wins import Solver, forced_win
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, Kernels
-from cardrules._fast.network import Weights, Workspace
-from cardrules._fast.structs import Cells
+from cardrules._fast.compiling import inlined_template, kernel, template
+from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, B_in, O_in, Steps
+from cardrules._fast.network import Mind, Weights, Workspace
+from cardrules._fast.structs import Cells, copy_of
 
 
-class _Game(Kernels, Protocol):
-    def judge_move(
-        self, board: Any, rules: Any, move: int, weights: Weights, work: Workspace, /
-    ) -> float:
+class LooksAhead(Steps[B_in, O_in], Protocol):
+    """The kernels of a game whose expert searches in this way."""
+
+    def judge_move(self, board: B_in, rules: O_in, move: int, mind: Mind, /) -> float:
         """The mover's expected payoff after `move`, and after any one move that it then forces."""
 
     def quick_move(
-        self, board: Any, rules: Any, moves: Any, count: int, weights: Weights, work: Workspace, /
+        self, board: B_in, rules: O_in, moves: Cells[int], count: int, mind: Mind, /
     ) -> tuple[int, float]:
         """One of the first `count` moves that the network likes, and `judge_move` of it."""
 
-    def make_move_with(self, board: Any, rules: Any, move: int, luck: int, /) -> None: ...
+    def make_move_with(self, board: B_in, rules: O_in, move: int, luck: int, /) -> None:
+        """`step`, with the draws and rolls that `luck` gives, whatever was played before."""
 
 
-game = cast(_Game, None)
+game = cast(LooksAhead[AnyBoard, AnyOptions], None)
 
 # The guess counts as this many playouts. It knows who is ahead better than it ranks moves.
 _GUESS_IN_SCORE, _GUESS_IN_FIGURE = 2, 4
@@ -53,14 +52,11 @@ _LONGEST_PLAYOUT = 1_500  # positions; on a huge table it is broken off, to keep
 _NEARLY_CERTAIN = 0.15
 _DECIDED = 0.005
 _LAST_HOPE = 16  # playouts in which to look for a way out of a lost game
-_SOLVE_AT = 0.6  # of the budget
-_MOVES = 5  # that the solver may make for each position of the budget, in about a fifth of the time
-_MOST_FOR_SOLVER = 50_000  # positions
 
 
 @template
 def look_ahead(
-    search: Progress,
+    search: Inquiry,
     moves: Cells[int],
     arms: Cells[Arm],
     boards: Cells[AnyBoard],
@@ -69,21 +65,18 @@ def look_ahead(
     time_used: float,
     weights: Weights,
     work: Workspace,
-    solver: Solver,
     replies: Cells[int],
 ) -> None:
     """Like `search_on`, but it counts the positions that are judged, and stops once it is sure."""
+    mind = Mind(weights, work)
     if search.spent == 0:
         work.judged = 0
         set_arms(search, moves, arms, boards[ROOT], rules)
         deal_world(search, boards, rules)
         for place in range(search.arm_count):
             arm = arms[place]
-            arm.guess = game.judge_move(boards[WORLD], rules, arm.move, weights, work)
+            arm.guess = game.judge_move(boards[WORLD], rules, arm.move, mind)
         _narrow(search, arms, 0.0)
-    positions, won = min(search.budget, _MOST_FOR_SOLVER), -1
-    if time_used:
-        positions = min(positions, int(search.spent / time_used))
     while work.judged < min(pause_at, search.budget):
         place = search.place
         if place == 0:
@@ -91,15 +84,10 @@ def look_ahead(
                 place = _unproven(search, arms)
             least = min(search.live, 2) * _PLAYOUT
             search.finished = place == search.arm_count or work.judged + least > search.budget
-            is_late = search.finished or max(time_used, work.judged / search.budget) > _SOLVE_AT
-            if is_late and not search.solved and _is_an_ending(search, arms):
-                search.solved = 1
-                won = forced_win(solver, search, arms, boards, rules, replies, _MOVES * positions)
-                search.finished |= won >= 0
             if search.finished:
                 break
             deal_world(search, boards, rules)
-        play_on(arms[place], boards[WORLD], rules, search.luck, weights, work, replies)
+        play_on(arms[place], boards[WORLD], rules, search.luck, mind, replies)
         search.place += 1
         progress = max(time_used, work.judged / search.budget)
         if arms[0].playouts == 1 and search.place > 1 and progress > _FIRST_WORLD:
@@ -110,23 +98,15 @@ def look_ahead(
     search.spent = max(1, work.judged)
     search.finished |= search.spent >= search.budget
     _set_figures(search, arms)
-    if won >= 0:  # The worlds are only a sample, so it is not quite certain.
-        arms[won].figure = max(arms[won].figure, 1 - 2 * _DECIDED)
-        swap(search, arms, 0, won)
 
 
-@template
+@inlined_template
 def play_on(
-    arm: Arm,
-    world: AnyBoard,
-    rules: AnyOptions,
-    luck: int,
-    weights: Weights,
-    work: Workspace,
-    replies: Cells[int],
+    arm: Arm, world: AnyBoard, rules: AnyOptions, luck: int, mind: Mind, replies: Cells[int]
 ) -> None:
     """Each seat makes the moves that the network likes best from its own view."""
-    board, move, chance = copy_of(world), arm.move, arm.guess
+    board, work = copy_of(world), mind.work
+    move, chance = arm.move, arm.guess
     seat, turns, unspent = board.to_move, 0, 1.0
     (depth, share), limit = _horizon(arm.playouts), work.judged + _LONGEST_PLAYOUT
     while True:
@@ -149,7 +129,7 @@ def play_on(
         move = replies[0]
         # The move that left only one has already been judged with it.
         if count > 1 or board.to_move != mover:
-            move, chance = game.quick_move(board, rules, replies, count, weights, work)
+            move, chance = game.quick_move(board, rules, replies, count, mind)
     work.judged += 1  # Even a playout that judges nothing must use up some of the budget.
     arm.playouts += 1
 
@@ -170,7 +150,7 @@ def _mean(arm: Arm, guess_weight: int) -> float:
 
 
 @kernel
-def _narrow(search: Progress, arms: Cells[Arm], progress: float) -> None:
+def _narrow(search: Inquiry, arms: Cells[Arm], progress: float) -> None:
     """Rank the live arms, which have met the same worlds, and drop those not worth another."""
     for place in range(search.live):
         arms[place].score = _mean(arms[place], _GUESS_IN_SCORE)
@@ -191,15 +171,9 @@ def _narrow(search: Progress, arms: Cells[Arm], progress: float) -> None:
         for earlier in range(kept * int(playouts > 0)):
             twin |= arms[earlier].turn_end == arm.turn_end
         if kept < most and leader - arm.score <= reach and not twin:
-            swap(search, arms, kept, place)
+            swap(arms, kept, place)
             kept += 1
     search.live = kept
-
-
-@kernel
-def _is_an_ending(search: Progress, arms: Cells[Arm]) -> bool:
-    """Whether there is a choice, and most of the best move's playouts come to the game's end."""
-    return search.arm_count > 1 and 3 * (arms[0].wins + arms[0].losses) > 2 * arms[0].playouts
 
 
 @kernel
@@ -216,7 +190,7 @@ def _is_certain(arm: Arm) -> bool:
 
 
 @kernel
-def _unproven(search: Progress, arms: Cells[Arm]) -> int:
+def _unproven(search: Inquiry, arms: Cells[Arm]) -> int:
     """The first dropped arm whose result may be certain, but which has too few playouts to say."""
     for place in range(1, search.arm_count):
         arm = arms[place]
@@ -232,7 +206,7 @@ def _unproven(search: Progress, arms: Cells[Arm]) -> int:
 
 
 @kernel
-def _set_figures(search: Progress, arms: Cells[Arm]) -> None:
+def _set_figures(search: Inquiry, arms: Cells[Arm]) -> None:
     """Each arm keeps its ratio to the arm that led when they were last compared."""
     best = _mean(arms[0], _GUESS_IN_FIGURE)
     for place in range(search.arm_count):

@@ -1,16 +1,22 @@
 """The compiled loops over the rows of a `VectorEnv`. They trust the row numbers they are given."""
 
-from typing import Annotated, Any
-
-import numpy as np
+from typing import Annotated
 
 from cardrules._fast.compiling import template
 from cardrules._fast.dice import Dice
-from cardrules._fast.kernels import NO_MOVE, NOBODY, AnyBoard, AnyOptions, game
-from cardrules._fast.network import Weights, Workspace
-from cardrules._fast.observing import write_mask, write_observation
-from cardrules._fast.seats import CALLER, MOVES_AT_A_TIME, policy_move
-from cardrules._fast.structs import Cells, Struct
+from cardrules._fast.kernels import (
+    NO_MOVE,
+    NOBODY,
+    AnyBoard,
+    AnyOptions,
+    game,
+    write_mask,
+    write_observation,
+)
+from cardrules._fast.network import GLANCE, Mind, Weights
+from cardrules._fast.seats import CALLER, MOVES_AT_A_TIME, forced_move, policy_move
+from cardrules._fast.structs import Cells, copy_of
+from cardrules._search.bits import Int8, Int32
 
 # A row's order is a move to make, NO_MOVE to let the built-in seats play, or WAIT.
 WAIT = -2
@@ -19,12 +25,12 @@ FINISHED, ILLEGAL, PAUSED, ASKS_EXPERT, NO_TURN = range(5)
 REMEMBERED = 32  # actions of each row; a power of two
 
 
-class History(Struct):
+class History:
     """The latest actions of one game, in a ring."""
 
     count: int
-    seats: Annotated[Cells[int], np.int8, REMEMBERED]
-    actions: Annotated[Cells[int], np.int32, REMEMBERED]
+    seats: Annotated[Cells[Int8], REMEMBERED]
+    actions: Annotated[Cells[Int32], REMEMBERED]
 
 
 @template
@@ -38,13 +44,13 @@ def step_rows(
     boards: Cells[AnyBoard],
     finished: Cells[AnyBoard],
     histories: Cells[History],
-    whims: Cells[Dice],
+    policy_dice: Cells[Dice],
     rules: AnyOptions,
     codes: Cells[int],
     moves: Cells[int],
     factors: Cells[float],
-    observations: Cells[Any],
-    masks: Cells[Any],
+    observations: Cells[Cells[float]],
+    masks: Cells[Cells[int]],
     to_move: Cells[int],
     rewards: Cells[float],
     done: Cells[bool],
@@ -90,7 +96,9 @@ def step_rows(
                     break
                 move = moves[0]
             else:
-                move = policy_move(board, rules, code, whims[row], moves)
+                move = policy_move(board, rules, code, policy_dice[row])
+                if move == NO_MOVE:
+                    move = forced_move(board, rules, moves)
                 if move == NO_MOVE:
                     return ASKS_EXPERT, row
         to_move[row] = board.to_move
@@ -102,7 +110,7 @@ def step_rows(
 @template
 def choose_actions(
     boards: Cells[AnyBoard],
-    whims: Cells[Dice],
+    policy_dice: Cells[Dice],
     rules: AnyOptions,
     code: int,
     moves: Cells[int],
@@ -112,7 +120,9 @@ def choose_actions(
     for row in range(len(boards)):
         move = actions[row]
         if move == NO_MOVE:
-            move = policy_move(boards[row], rules, code, whims[row], moves)
+            move = policy_move(boards[row], rules, code, policy_dice[row])
+        if move == NO_MOVE:
+            move = forced_move(boards[row], rules, moves)
         actions[row] = NO_MOVE if move == NO_MOVE else game.action_index(boards[row], rules, move)
 
 
@@ -142,14 +152,14 @@ def redeal_rows(boards: Cells[AnyBoard], rules: AnyOptions, rows: Cells[int]) ->
 def observe_rows(
     boards: Cells[AnyBoard],
     rules: AnyOptions,
-    seats: Cells[int],
+    seats: Cells[Cells[int]],
     factors: Cells[float],
-    observations: Cells[Any],
+    observations: Cells[Cells[float]],
 ) -> None:
     """What each of a row's `seats` sees. The place of NOBODY is left as it is."""
     for row in range(len(boards)):
-        for place in range(len(observations[row])):
-            seat = seats[row, place]
+        for place in range(len(seats[row])):
+            seat = seats[row][place]
             if seat != NOBODY:
                 write_observation(boards[row], rules, seat, factors, observations[row, place])
 
@@ -158,15 +168,14 @@ def observe_rows(
 def judge_rows(
     boards: Cells[AnyBoard],
     rules: AnyOptions,
-    seats: Cells[int],
+    seats: Cells[Cells[int]],
     weights: Weights,
-    work: Workspace,
-    chances: Cells[Any],
+    chances: Cells[float],
 ) -> None:
+    mind = Mind(weights, copy_of(GLANCE))
     for row in range(len(boards)):
-        for place in range(len(chances[row])):
-            seat = seats[row, place]
-            chances[row, place] = game.chance_of(boards[row], rules, seat, weights, work)
+        for place in range(len(seats[row])):
+            chances[row, place] = game.chance_of(boards[row], rules, seats[row][place], mind)
 
 
 @template

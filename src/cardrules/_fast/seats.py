@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardrules._core.checks import shown
+from cardrules._core.game import RulesLike
 from cardrules._fast.compiling import template
 from cardrules._fast.dice import Dice, next_word
 from cardrules._fast.expert import expert_player
@@ -29,7 +30,7 @@ Player: TypeAlias = Callable[[np.void, int, threading.Event], int]
 class Seats:
     """A policy for each seat, or None where the caller plays. It serves one thread at a time."""
 
-    def __init__(self, kernels: Kernels, rules: Any, policies: Sequence[object]) -> None:
+    def __init__(self, kernels: Kernels, rules: RulesLike, policies: Sequence[object]) -> None:
         if len(policies) != rules.players:
             got = len(policies)
             raise ValueError(f"these rules seat {rules.players} players, but got {got} policies")
@@ -56,13 +57,17 @@ def not_a_policy(kernels: Kernels, policy: object) -> Exception:
 
 
 @template
-def policy_move(
-    board: AnyBoard, rules: AnyOptions, code: int, dice: Dice, moves: Cells[int]
-) -> int:
-    """The policy's move, or NO_MOVE if there is a choice that Python must make."""
+def policy_move(board: AnyBoard, rules: AnyOptions, code: int, dice: Dice) -> int:
+    """The policy's move, or NO_MOVE if it is an expert, whom Python must ask."""
     if code == RANDOM:
         return game.random_move(board, rules, dice)
     if code == HEURISTIC:
         return game.heuristic_move(board, rules)
     dice.word = next_word(dice)  # An expert's seed.
+    return NO_MOVE
+
+
+@template
+def forced_move(board: AnyBoard, rules: AnyOptions, moves: Cells[int]) -> int:
+    """The only legal move, which spares asking an expert, or NO_MOVE."""
     return moves[0] if game.list_moves(board, rules, moves) == 1 else NO_MOVE

@@ -1,10 +1,10 @@
 """Each game's `simulate`."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast, overload
+from typing import Literal, Protocol, TypeAlias, TypeVar, cast, overload
 
 from cardrules._core.checks import boolean
-from cardrules._core.game import A, R, V
+from cardrules._core.game import A, R, S, V
 from cardrules._fast.bulk import Run, Simulation
 from cardrules._fast.expert import BaseExpert
 from cardrules._fast.seats import PolicyName
@@ -41,7 +41,7 @@ class Simulate(Protocol[_Rules, V, A]):
     ) -> Simulation: ...
 
 
-def simulate_for(env: type[BaseVectorEnv[R, Any, V, A]]) -> Simulate[R, V, A]:
+def simulate_for(env: type[BaseVectorEnv[R, S, V, A]]) -> Simulate[R, V, A]:
     """For the game of `env`, as a function of the same module."""
 
     def simulate(

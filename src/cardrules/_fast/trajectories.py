@@ -1,19 +1,24 @@
 """Every step of simulated games, for imitation learning."""
 
 import threading
-from typing import Any
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from cardrules._fast.bulk import Run, Simulation, set_deal
+from cardrules._core.game import A, R, V
+from cardrules._fast.bulk import Run, Simulation, Worker, set_deal, share_out
 from cardrules._fast.compiling import entry, template
-from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels, game
-from cardrules._fast.observing import write_mask, write_observation
+from cardrules._fast.kernels import (
+    AnyBoard,
+    AnyOptions,
+    Kernels,
+    game,
+    write_mask,
+    write_observation,
+)
 from cardrules._fast.seats import MOVES_AT_A_TIME
 from cardrules._fast.structs import Cells, zeros
-from cardrules._fast.threads import Worker, share_out
 from cardrules._rl.encoding import Encoding
 
 
@@ -49,8 +54,8 @@ def replay_steps(
     factors: Cells[float],
     games: Cells[int],
     to_move: Cells[int],
-    observations: Cells[Any],
-    masks: Cells[Any],
+    observations: Cells[Cells[float]],
+    masks: Cells[Cells[int]],
     actions: Cells[int],
 ) -> None:
     for row in range(first, stop):
@@ -64,11 +69,11 @@ def replay_steps(
         game.step(board, rules, played[row])
 
 
-def trajectories_of(run: Run, kernels: Kernels, encoding: Encoding[Any, Any, Any]) -> Trajectories:
+def trajectories_of(run: Run, kernels: Kernels, encoding: Encoding[R, V, A]) -> Trajectories:
     """Plays a run's logged moves again, now that the size of each array is known."""
     played, steps = run.logged_moves(), run.results.steps
     starts = np.concatenate([[0], np.cumsum(steps, dtype=np.int64)])
-    columns: tuple[Any, ...] = (
+    columns = (
         np.repeat(np.arange(len(steps), dtype=np.int64), steps),
         np.empty(len(played), np.int64),
         np.empty((len(played), encoding.size), np.float32),
@@ -92,4 +97,4 @@ def trajectories_of(run: Run, kernels: Kernels, encoding: Encoding[Any, Any, Any
         return replay
 
     share_out(len(steps), run.threads, new_worker)
-    return Trajectories(*attrs.astuple(run.results, recurse=False), *columns)
+    return Trajectories(*attrs.astuple(run.results, recurse=False) + columns)

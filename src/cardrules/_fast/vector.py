@@ -15,16 +15,15 @@ from cardrules._fast import rows as loops
 from cardrules._fast.bulk import at_least
 from cardrules._fast.compiling import entry
 from cardrules._fast.dice import Dice, key_for
-from cardrules._fast.expert import BaseExpert, options_for
-from cardrules._fast.kernels import NO_MOVE, NOBODY, Kernels
-from cardrules._fast.network import Workspace, aligned
+from cardrules._fast.expert import BaseExpert
+from cardrules._fast.kernels import NO_MOVE, NOBODY, Kernels, options_for, rules_of
 from cardrules._fast.seats import CALLER, EXPERT, PolicyName, Seats, not_a_policy
-from cardrules._fast.structs import copied, zeros
-from cardrules._formats.game import AnyGame, rules_or_default
+from cardrules._fast.structs import Records, copied, dtype_of, zeros
+from cardrules._formats.game import Game, rules_or_default
 from cardrules._rl.encoding import Encoding
 
 # What a copy or a pickle must have its own of, and what it leaves to `_set_up`.
-_MEMORY = ("_boards", "_finished", "_histories", "_done", "_whims")
+_MEMORY = ("_boards", "_finished", "_histories", "_done", "_policy_dice")
 _REBUILT = ("_options", "_seats", "_encoding", "_factors", "_action_count", "_moves", "_lock")
 _EVERY_ROW = np.empty(0, np.bool_)  # In place of a mask.
 _NEVER = threading.Event()  # An expert searches in the caller's thread, which Ctrl-C reaches.
@@ -51,9 +50,9 @@ class BaseVectorEnv(Generic[R, S, V, A]):
     out, and a lock keeps a second thread from changing a game between a check and a move.
     """
 
-    _game: ClassVar[AnyGame]
+    _game: ClassVar[Game[R, S, V, A, Any]]
     _kernels: ClassVar[Kernels]
-    _encoding_for: ClassVar[Callable[[Any], Encoding[Any, Any, Any]]]
+    _encoding_for: ClassVar[Callable[[R], Encoding[R, V, A]]]
 
     def __init__(
         self,
@@ -74,20 +73,20 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         self._finished = zeros(self._kernels.Board, games)  # means something where `_done` is set
         self._histories = zeros(loops.History, games)
         self._done = np.zeros(games, np.bool_)
-        self._whims = zeros(Dice, games)  # The policies have dice of their own, as in `simulate`.
+        self._policy_dice = zeros(Dice, games)
         self._start_all(checked_seed(seed))
         if any(policy is not None for policy in self._policies):
             self.reset()
 
-    def _set_up(self, rules: R | None, play_forced: bool, policies: Any) -> None:
+    def _set_up(self, rules: R | None, play_forced: bool, policies: object) -> None:
         self._play_forced = boolean("play_forced", play_forced)
-        self._rules: R = rules_or_default(self._game, rules)
-        self._options = options_for(self._kernels, self._rules)
+        self._rules = rules_or_default(self._game, rules)
+        self._options = options_for(self._kernels, self._rules)[0]
         self._policies = _listed([None] * self._rules.players if policies is None else policies)
         self._seats = Seats(self._kernels, self._rules, self._policies)
         if CALLER not in self._seats.codes:
             raise ValueError("policies must leave you a seat, marked None; or use simulate")
-        self._encoding: Encoding[R, V, A] = type(self)._encoding_for(self._rules)
+        self._encoding = type(self)._encoding_for(self._rules)
         self._factors, self._action_count = self._encoding.factors, self._encoding.action_count
         self._moves = np.empty(self._kernels.MOST_MOVES, np.int64)
         self._lock = threading.RLock()
@@ -117,7 +116,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         If one is illegal, no game changes.
         """
         given = self._one_for_each_game("actions", actions, "iu", "integers")
-        mask = _EVERY_ROW
+        mask: NDArray[np.generic] = _EVERY_ROW
         if active is not None:
             mask = self._one_for_each_game("active", active, "b", "booleans").copy()
         with self._lock:
@@ -146,9 +145,9 @@ class BaseVectorEnv(Generic[R, S, V, A]):
     def win_chances(self, seat: ArrayLike | None = None) -> NDArray[np.float32]:
         """`agents.win_chance` of what `observations(seat)` shows."""
         seats, judge = self._seats_asked(seat), entry(loops.judge_rows, self._kernels)
-        chances, work = np.empty(seats.shape, np.float32), aligned(Workspace, 1)[0]
+        chances = np.empty(seats.shape, np.float32)
         with self._lock:
-            judge(self._boards, self._options, seats, self._kernels.weights(), work, chances)
+            judge(self._boards, self._options, seats, self._kernels.weights()[0], chances)
         return chances if seat is None else chances[:, 0]
 
     def last_actions(
@@ -172,7 +171,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             raise not_a_policy(self._kernels, name)
         seats = Seats(self._kernels, self._rules, [name] * self._rules.players)
         code, choose = int(seats.codes[0]), entry(loops.choose_actions, self._kernels)
-        arguments = self._boards, self._whims, self._options, code, self._moves
+        arguments = self._boards, self._policy_dice, self._options, code, self._moves
         actions = np.full(len(self), NO_MOVE, np.int64)
         with self._lock:
             if code == EXPERT:
@@ -180,7 +179,9 @@ class BaseVectorEnv(Generic[R, S, V, A]):
                 asked = np.flatnonzero(actions == NO_MOVE)
                 actions[:] = NO_MOVE
                 for row in asked:
-                    actions[row] = seats.expert_move(self._boards[row], self._whims[row], _NEVER)
+                    actions[row] = seats.expert_move(
+                        self._boards[row], self._policy_dice[row], _NEVER
+                    )
             choose(*arguments, actions)
         return actions
 
@@ -222,9 +223,9 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         row = self._row(row)
         if not isinstance(state, self._game.state_type):
             raise TypeError(f"state must be {self._game.name}'s State, not {shown(state)}")
-        if state.rules != self._rules:
-            raise ValueError(f"this batch plays {self._rules!r}, not {state.rules!r}")
-        if state.result is not None:
+        if (rules := rules_of(state)) != self._rules:
+            raise ValueError(f"this batch plays {self._rules!r}, not {rules!r}")
+        if state.to_move is None:
             raise ValueError("the game is over, so it has no move to present")
         if self._game.check is not None:
             self._game.check(state)
@@ -247,7 +248,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
                 raise ValueError(f"there is no seat {end}; seats are 0 to {players - 1}")
         return seats.astype(np.int64).reshape(-1, 1)
 
-    def _observed(self, boards: NDArray[np.void], seats: NDArray[np.int64]) -> NDArray[np.float32]:
+    def _observed(self, boards: Records, seats: NDArray[np.int64]) -> NDArray[np.float32]:
         seen = np.zeros((*seats.shape, len(self._factors)), np.float32)
         entry(loops.observe_rows, self._kernels)(boards, self._options, seats, self._factors, seen)
         return seen
@@ -271,7 +272,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
 
     def _one_for_each_game(
         self, name: str, values: ArrayLike, kinds: str, in_words: str
-    ) -> NDArray[Any]:
+    ) -> NDArray[np.integer]:
         given = np.asarray(values)
         if given.shape != (len(self),):
             raise ValueError(f"{name} must have shape ({len(self)},), not {given.shape}")
@@ -283,7 +284,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         words = self._boards["dice"]["word"].copy()
         if seed is not None:
             words = _seed_words(seed, "batch", len(self))
-            self._whims["word"] = _seed_words(seed, "batch policies", len(self))
+            self._policy_dice["word"] = _seed_words(seed, "batch policies", len(self))
         self._boards[:] = self._kernels.pack_state(self._game.new_game(self._rules))
         self._boards["dice"]["word"] = words
         self._done[:], self._histories["count"] = False, 0
@@ -291,8 +292,8 @@ class BaseVectorEnv(Generic[R, S, V, A]):
     def _play(
         self,
         orders: NDArray[np.int64],
-        given: NDArray[Any] | None = None,
-        active: NDArray[np.bool_] = _EVERY_ROW,
+        given: NDArray[np.integer] | None = None,
+        active: NDArray[np.generic] = _EVERY_ROW,
         *,
         opening: bool = False,
     ) -> Batch:
@@ -306,9 +307,19 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             np.zeros(games, np.bool_),
         )
         arguments = (
-            *(opening, self._play_forced, orders, active),
-            *(self._boards, self._finished, self._histories, self._whims, self._options),
-            *(self._seats.codes, self._moves, self._factors, *batch),
+            opening,
+            self._play_forced,
+            orders,
+            active,
+            self._boards,
+            self._finished,
+            self._histories,
+            self._policy_dice,
+            self._options,
+            self._seats.codes,
+            self._moves,
+            self._factors,
+            *batch,
         )
         why, row = step_rows(0, given is not None, *arguments)
         while why != loops.FINISHED:
@@ -319,7 +330,9 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             if why == loops.NO_TURN:
                 raise ValueError("under these rules a game ends before any seat of yours moves")
             if why == loops.ASKS_EXPERT:
-                orders[row] = self._seats.expert_move(self._boards[row], self._whims[row], _NEVER)
+                orders[row] = self._seats.expert_move(
+                    self._boards[row], self._policy_dice[row], _NEVER
+                )
             why, row = step_rows(row, False, *arguments)
         return batch
 
@@ -330,7 +343,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._set_up(*[state[name] for name in ("_rules", "_play_forced", "_policies")])
-        if state["_boards"].dtype != self._kernels.Board.dtype:
+        if state["_boards"].dtype != dtype_of(self._kernels.Board):
             raise ValueError("this VectorEnv was pickled by a release with another layout")
         # The arrays may lie in a read-only memory map or in the caller's bytes, so they are copied.
         vars(self).update(state, **{name: np.array(state[name]) for name in _MEMORY})
@@ -345,5 +358,5 @@ def _listed(policies: object) -> list[object]:
     return list(policies)
 
 
-def _seed_words(seed: int, purpose: str, count: int) -> NDArray[Any]:
+def _seed_words(seed: int, purpose: str, count: int) -> NDArray[np.uint32 | np.uint64]:
     return np.random.SeedSequence(key_for(seed, purpose)).generate_state(count, np.uint64)

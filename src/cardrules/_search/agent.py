@@ -2,8 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, ClassVar, Generic, Literal
+from typing import Generic, Literal
 
 import attrs
 
@@ -11,9 +10,9 @@ from cardrules._core.checks import integer, shown
 from cardrules._core.game import A, E, R, S, V
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._play.agent import Agent, random_move
-from cardrules._search.budget import Budget, check_budget
-from cardrules._search.endings import solved_figures
+from cardrules._search.budget import Budget
 from cardrules._search.playouts import Playouts
+from cardrules._search.searcher import Searcher
 from cardrules._search.tree import search_tree
 from cardrules._search.worlds import search_worlds
 
@@ -21,7 +20,7 @@ _DEFAULT_ITERATIONS = 200
 
 
 @attrs.frozen(repr=False)
-class Search(Generic[R, S, V, A, E]):
+class Search(Searcher[V, A], Generic[R, S, V, A, E]):
     """An agent that samples states from its view and plays them out.
 
     `iterations` counts playouts, and makes it repeatable; `seconds` is a limit for each move.
@@ -30,9 +29,6 @@ class Search(Generic[R, S, V, A, E]):
     in place of playing on. `method` is `"worlds"` (every action meets the same worlds and rolls)
     or `"tree"` (information-set MCTS).
     """
-
-    _guide: ClassVar[Agent[Any, Any]] = random_move
-    """Whose move is tried first in solving an ending."""
 
     game: Game[R, S, V, A, E]
     iterations: int | None = attrs.field(default=None, kw_only=True)
@@ -44,7 +40,7 @@ class Search(Generic[R, S, V, A, E]):
 
     def __attrs_post_init__(self) -> None:
         rules_or_default(self.game, None)
-        check_budget(self.iterations, self.seconds)
+        self._check_budget()
         if self.depth is not None and integer("depth", self.depth) < 1:
             raise ValueError(f"depth must be at least 1, not {self.depth}")
         if self.depth is not None and self.evaluate is None:
@@ -52,27 +48,17 @@ class Search(Generic[R, S, V, A, E]):
         if self.method not in ("worlds", "tree"):
             raise ValueError(f'method must be "worlds" or "tree", not {shown(self.method)}')
 
-    def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
-        if len(actions) == 1:
-            return actions[0]
-        return next(iter(self._figures(view, actions, rng, self.seconds)))
-
-    def estimate(self, view: V, actions: Sequence[A], rng: random.Random) -> dict[A, float]:
-        """Each action's expected payoff, the highest first. A small ending is solved.
-
-        Elsewhere, the first is the action that it would play.
-        """
-        search = partial(self._figures, view, actions, rng)
-        return solved_figures(self.game, type(self)._guide, view, search, self.seconds)
+    @property
+    def _played(self) -> Game[R, S, V, A, E]:
+        return self.game
 
     def _figures(
-        self, view: V, actions: Sequence[A], rng: random.Random, seconds: float | None
-    ) -> dict[A, float]:
+        self, view: V, actions: Sequence[A], rng: random.Random, share: float
+    ) -> tuple[dict[A, float], float]:
         if not actions:
             raise ValueError("there is no action to choose from")
-        unlimited = self.iterations is None and seconds is None
-        budget = Budget(_DEFAULT_ITERATIONS if unlimited else self.iterations, seconds)
-        return self._search(view, actions, budget, rng)
+        budget = Budget(*self._budget(share, _DEFAULT_ITERATIONS))
+        return self._search(view, actions, budget, rng), budget.moves
 
     def _search(
         self, view: V, actions: Sequence[A], budget: Budget, rng: random.Random

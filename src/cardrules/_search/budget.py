@@ -1,16 +1,6 @@
 """How long a searching agent may think."""
 
-import math
 from time import perf_counter
-
-from cardrules._core.checks import integer, shown
-
-
-def check_budget(iterations: int | None, seconds: float | None) -> None:
-    if iterations is not None and integer("iterations", iterations) < 1:
-        raise ValueError(f"iterations must be at least 1, not {iterations}")
-    if seconds is not None and not 0 < seconds < math.inf:
-        raise ValueError(f"seconds must be above 0 and finite, not {shown(seconds)}")
 
 
 class OutOfBudget(Exception):
@@ -20,22 +10,23 @@ class OutOfBudget(Exception):
 class Budget:
     """What is left for one decision. Whichever limit runs out first ends it."""
 
-    def __init__(self, iterations: int | None, seconds: float | None) -> None:
-        self._iterations = iterations or math.inf
-        self._seconds = seconds or math.inf
+    def __init__(self, iterations: int, seconds: float) -> None:
+        self.iterations, self._seconds = iterations, seconds
         self._started = perf_counter()
         self.playouts = 0
+        self.moves = 0
+        """The work so far, as the moves that could have been made in its time."""
 
     def spent(self) -> float:
         """The share that is gone, from 0 to 1 or more."""
-        return max(self.playouts / self._iterations, self._time_spent())
+        return max(self.playouts / self.iterations, self._time_spent())
 
     def out_of_time(self) -> bool:
         """Whether one more playout of average length would overrun. The first always fits."""
         return self.playouts > 0 and self._time_spent() * (1 + 1 / self.playouts) > 1
 
     def exhausted(self) -> bool:
-        return self.playouts >= self._iterations or self.out_of_time()
+        return self.playouts >= self.iterations or self.out_of_time()
 
     def check_clock(self) -> None:
         """One playout can outlast the whole budget, so each of its moves calls this."""

@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from operator import mul
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 KNOTS = 16
 TOP = KNOTS - 1
@@ -36,6 +36,26 @@ ONE = 4096
 
 Features: TypeAlias = tuple[float, ...]
 Piece: TypeAlias = tuple[int, Features]  # its kind first
+
+
+class Judge(Protocol):
+    """What a game shows a position to, piece by piece. The kernels have one, and so has Python."""
+
+    def begin(self) -> None: ...
+
+    def mixed(self, key: int, number: int) -> int:
+        """A hash of both, for a key that holds all that a piece's features depend on."""
+
+    def recalls(self, key: int) -> bool:
+        """Add the piece that `key` stands for, if it is remembered. Most moves change few."""
+
+    def add_piece(self, kind: int, key: int, piece: Features) -> None: ...
+
+    def add_long_piece(self, kind: int, key: int, piece: Features, more: Sequence[float]) -> None:
+        """A piece whose features go on in a table that was worked out beforehand."""
+
+    def conclude(self, table: Features) -> float:
+        """The expected payoff."""
 
 
 def soft(amount: float, half: float) -> float:
@@ -110,3 +130,28 @@ class Network:
         kind, features = piece
         units = self._pieces.rectified(self._pieces.looked_up(kind * PIECE_FEATURES, features))
         return self._joins.times(units, kind * PIECE_UNITS)
+
+
+class PlainJudge:
+    """Python's `Judge`. It needs no keys, since a `Network` remembers pieces by their features."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+
+    def begin(self) -> None:
+        self._pieces: list[Piece] = []
+
+    def mixed(self, key: int, number: int) -> int:
+        return 0
+
+    def recalls(self, key: int) -> bool:
+        return False
+
+    def add_piece(self, kind: int, key: int, piece: Features) -> None:
+        self._pieces.append((kind, piece))
+
+    def add_long_piece(self, kind: int, key: int, piece: Features, more: Sequence[float]) -> None:
+        self._pieces.append((kind, (*piece, *more)))
+
+    def conclude(self, table: Features) -> float:
+        return self._network.payoff(table, self._pieces)

@@ -52,6 +52,7 @@ class Playouts(Generic[S, V, A]):
         played = 0
         while (mover := state.to_move) is not None:
             self.budget.check_clock()
+            self.budget.moves += 1
             if mover != seat:
                 seat, played = mover, played + 1
                 if self.depth is not None and turns + played >= self.depth:

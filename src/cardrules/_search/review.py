@@ -12,13 +12,15 @@ import attrs
 from cardrules._core.chance import NoPicks, Undecided
 from cardrules._core.checks import seat_or_spectator, shown
 from cardrules._core.errors import IllegalAction
-from cardrules._core.game import A, S, V
+from cardrules._core.game import A, E, R, S, V
 from cardrules._core.plausible import FirstOption
 from cardrules._core.seeds import checked_seed, stream
 from cardrules._formats.game import Game
 from cardrules._play.record import Record
 from cardrules._search.analysis import Analyst, estimate_of, judge
+from cardrules._search.endings import FORCED_WIN
 from cardrules._search.review_report import LEAST_MISTAKE, Decision, Review
+from cardrules._search.searcher import Searcher
 
 
 class _Moment(NamedTuple, Generic[S, A]):
@@ -29,7 +31,7 @@ class _Moment(NamedTuple, Generic[S, A]):
 
 
 def review(
-    record: Record[Any, Any, V, A, Any],
+    record: Record[R, S, V, A, E],
     analyst: Analyst[V, A],
     *,
     seat: int | None = None,
@@ -54,7 +56,7 @@ def review(
     return Review(tuple(decisions), len(record.moves), record.result, record.game)
 
 
-def _moments(record: Record[Any, S, Any, A, Any]) -> Iterator[_Moment[S, A]]:
+def _moments(record: Record[R, S, V, A, E]) -> Iterator[_Moment[S, A]]:
     """Without the moves that a table made for a seat that had left."""
     left_at = {resignation.seat: resignation.move for resignation in record.resignations}
     state = record.first_state
@@ -86,9 +88,14 @@ class _Reviewer(Generic[S, V, A]):
         return decisions
 
     def _decision(self, moment: _Moment[S, A], played: tuple[A, ...]) -> Decision[V, A]:
-        game, rng = self.game, stream(self.seed, "review", moment.move)
+        game, analyst, rng = self.game, self.analyst, stream(self.seed, "review", moment.move)
         view, legal = game.view(moment.before, moment.seat), game.legal_actions(moment.before)
-        best, chance, loss = judge(self.analyst, view, legal, played[0], rng)
+        best, chance, loss = judge(analyst, view, legal, played[0], rng)
+        if loss and isinstance(analyst, Searcher):
+            figure = analyst._second_opinion(view, played[0], chance - loss)
+            loss = chance - figure
+            if figure >= min(chance, FORCED_WIN):
+                best, chance, loss = played[0], max(chance, figure), 0.0
         decision = Decision(moment.move, moment.seat, view, played[0], best, chance, loss)
         if not loss:
             return decision

@@ -8,8 +8,8 @@ from typing import Generic
 
 from cardrules._core.game import A, S, V
 from cardrules._search.budget import Budget, OutOfBudget
-from cardrules._search.figures import in_order
 from cardrules._search.playouts import Playouts, SharedDice, seat_to_move
+from cardrules._search.searcher import in_order
 
 _EXPLORATION = 0.3
 

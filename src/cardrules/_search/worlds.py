@@ -8,8 +8,8 @@ from operator import sub
 
 from cardrules._core.game import A, S, V
 from cardrules._search.budget import Budget, OutOfBudget
-from cardrules._search.figures import in_order
 from cardrules._search.playouts import Playouts, SharedDice, seat_to_move
+from cardrules._search.searcher import in_order
 
 # Standard errors by which an action must beat the rollout policy's own choice to replace it.
 _CAUTION = 1.0

@@ -4,7 +4,7 @@
 # mypy: implicit-reexport
 
 import cardrules._fast  # Says what to install before NumPy is missed.
-from debtcycle._kernels.board import Board, Options
+from debtcycle._kernels.board import Board
 from debtcycle._kernels.chances import chance_of, judge, weights
 from debtcycle._kernels.encoding import action_index, move_at, observe, public_index
 from debtcycle._kernels.legality import MOST_MOVES, list_moves, random_move
@@ -13,6 +13,7 @@ from debtcycle._kernels.packing import pack_action, pack_rules, pack_state, unpa
 from debtcycle._kernels.policies import LUCK_SLOTS, heuristic_move, luck_slot, margin, stand_in
 from debtcycle._kernels.sampling import redeal
 from debtcycle._kernels.step import payoff, start, step
+from debtcycle._players.codes import Options
 
 NAME = "debtcycle"
 TRUST = 0.5  # The heuristic is seldom wrong, and the playouts are mostly luck.

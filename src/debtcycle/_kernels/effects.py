@@ -2,15 +2,14 @@
 
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.dice import below
-from cardrules._fast.structs import Cells
 from debtcycle._engine.piles import DEBTS
-from debtcycle._kernels.board import FEWEST_KINDS, Board, Effect, Options
+from debtcycle._kernels.board import FEWEST_KINDS, Board, Pile
 from debtcycle._kernels.targets import seat_at, targets
-from debtcycle._players.codes import SURE, TO, VERB
+from debtcycle._players.codes import SURE, TO, VERB, EffectRow, Options
 
 
 @kernel
-def _pick(board: Board, pile: Cells[int], size: int) -> int:
+def _pick(board: Board, pile: Pile, size: int) -> int:
     """A kind, by its count."""
     ticket, kind = below(board.dice, size), 0
     for earlier in range(FEWEST_KINDS):  # No early exit: a wrong guess costs more than the loop.
@@ -77,7 +76,7 @@ def _gamble(board: Board, rules: Options, seat: int, odds: int) -> bool:
 
 
 @kernel
-def _do(board: Board, rules: Options, seat: int, target: int, effect: Effect) -> None:
+def _do(board: Board, rules: Options, seat: int, target: int, effect: EffectRow) -> None:
     if effect.verb == VERB.discard_debt:
         _discard_debt(board, target, effect.amount)
     elif effect.verb == VERB.give_debt:

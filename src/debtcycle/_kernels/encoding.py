@@ -3,9 +3,10 @@
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NO_MOVE
 from cardrules._fast.structs import Cells
-from debtcycle._kernels.board import PASS, PLAY_PHASE, Board, Options
+from debtcycle._kernels.board import PASS, PLAY_PHASE, Board
 from debtcycle._kernels.legality import legal_bits
 from debtcycle._kernels.targets import seat_at
+from debtcycle._players.codes import Options
 
 
 @kernel

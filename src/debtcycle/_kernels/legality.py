@@ -4,7 +4,8 @@ from cardrules._fast.bits import bit_count, lowest_bit, nth_bit
 from cardrules._fast.compiling import kernel
 from cardrules._fast.dice import Dice, below
 from cardrules._fast.structs import Cells
-from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, Board, Options
+from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, Board
+from debtcycle._players.codes import Options
 
 MOST_MOVES = PASS + 1
 

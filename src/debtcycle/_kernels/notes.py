@@ -5,7 +5,8 @@ from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import Cells
 from cardrules._lab.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SWING, WHOLE
 from debtcycle._engine.piles import DEBTS
-from debtcycle._kernels.board import DRAW, PASS, Board, Options
+from debtcycle._kernels.board import DRAW, PASS, Board
+from debtcycle._players.codes import Options
 
 
 @kernel

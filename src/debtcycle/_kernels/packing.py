@@ -3,27 +3,20 @@
 from typing import assert_never
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardrules._fast.bits import bits_of
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.structs import filled, unpacked
+from cardrules._fast.structs import Records, filled, packed
+from cardrules._search.bits import bits_of
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.endings import least_debt_wins
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Draft, Ending, Phase, State
-from debtcycle._kernels.board import DRAW, PASS, Board, Options
-from debtcycle._players.heuristic import coded_rules
+from debtcycle._kernels.board import DRAW, PASS, Board
+from debtcycle._players.heuristic import options_of
 
 
-def pack_rules(rules: Rules) -> NDArray[np.void]:
-    fields = coded_rules(rules)._asdict()
-    kinds = fields.pop("kinds")
-    options = filled(Options, **fields)
-    for row, kind in zip(options["kinds"][0], kinds, strict=False):
-        row["copies"], row["effect_count"] = kind.copies, kind.effect_count
-        row["effects"][: kind.effect_count] = list(kind.effects)
-    return options
+def pack_rules(rules: Rules) -> Records:
+    return packed(options_of(rules))
 
 
 def pack_action(rules: Rules, action: Action) -> int:
@@ -36,7 +29,7 @@ def pack_action(rules: Rules, action: Action) -> int:
     assert_never(action)
 
 
-def pack_state(state: State) -> NDArray[np.void]:
+def pack_state(state: State) -> Records:
     game = Draft(state)
     return filled(
         Board,
@@ -60,7 +53,8 @@ def pack_state(state: State) -> NDArray[np.void]:
 
 
 def unpack_state(record: np.void, rules: Rules) -> State:
-    board, kinds = unpacked(record), len(rules._kinds)
+    board = {name: record[name].tolist() for name in record.dtype.names or ()}
+    kinds = len(rules._kinds)
     over = board["to_move"] == NOBODY
     debts = tuple(board["debts"][: rules.players])
     return State(

@@ -1,24 +1,20 @@
 """The heuristic player, and what the expert's search needs to know of this game."""
 
-from cardrules._fast import bits
-from cardrules._fast.compiling import kernel, routine
+from cardrules._fast.bits import lowest_bit
+from cardrules._fast.compiling import kernel, kernels_in, routine
 from cardrules._fast.kernels import NO_LUCK
-from cardrules._fast.network import compile_features
 from debtcycle._engine.rules import MAX_PLAYERS
-from debtcycle._kernels.board import DRAW, DRAW_PHASE, MOST_KINDS, PASS, Board, Options
+from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, Board
 from debtcycle._kernels.legality import legal_bits
 from debtcycle._players import worth
+from debtcycle._players.codes import MOST_KINDS, Options
 from debtcycle._players.worth import NO_CARD, best_card, position_of
 
 LUCK_SLOTS = MAX_PLAYERS * MOST_KINDS
 _MARGIN = 0.01
 
 
-def lowest_bit(members: int) -> int:
-    return bits.lowest_bit(members)
-
-
-compile_features(worth, lowest_bit)
+kernels_in(worth)
 
 
 @kernel
@@ -27,7 +23,7 @@ def heuristic_move(board: Board, rules: Options) -> int:
     if board.phase == DRAW_PHASE:
         return DRAW
     legal = legal_bits(board, rules)
-    return _best_move(board, rules, legal) if legal & legal - 1 else bits.lowest_bit(legal)
+    return _best_move(board, rules, legal) if legal & legal - 1 else lowest_bit(legal)
 
 
 @routine

@@ -2,8 +2,9 @@
 
 from cardrules._fast.compiling import kernel
 from debtcycle._engine.piles import DEBTS
-from debtcycle._kernels.board import Board, Options
+from debtcycle._kernels.board import Board
 from debtcycle._kernels.effects import draw_card
+from debtcycle._players.codes import Options
 
 
 @kernel

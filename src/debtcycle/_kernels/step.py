@@ -4,8 +4,9 @@ from cardrules._fast.bits import highest_bit, lowest_bit
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NOBODY
 from debtcycle._engine.state import Ending
-from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, PLAY_PHASE, Board, Options
+from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, PLAY_PHASE, Board
 from debtcycle._kernels.effects import draw_card, play_card
+from debtcycle._players.codes import Options
 
 _DEBT_FREE, _DECK_EMPTY = Ending.DEBT_FREE.value, Ending.DECK_EMPTY.value
 _ROUND_LIMIT = Ending.ROUND_LIMIT.value

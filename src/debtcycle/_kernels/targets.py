@@ -2,8 +2,8 @@
 
 from cardrules._fast.compiling import kernel
 from cardrules._fast.dice import below
-from debtcycle._kernels.board import Board, Options
-from debtcycle._players.codes import TO
+from debtcycle._kernels.board import Board
+from debtcycle._players.codes import TO, Options
 
 
 @kernel

@@ -3,32 +3,35 @@
 Verbs and targets are numbered from the engine's own lists, so a new word needs no line here.
 """
 
-from collections import namedtuple
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple, Protocol
 
+from cardrules._core.card_lists import MAX_EFFECTS, MAX_OWN_CARDS
+from cardrules._search.bits import Int16, numbered
+from debtcycle._engine.cards import PUBLISHED
 from debtcycle._engine.designs import TARGETS, VERBS, CardDesign
 
-# Compiled code reads a named tuple as constants.
-VERB: Any = namedtuple("VERB", VERBS)(*range(len(VERBS)))
-TO: Any = namedtuple("TO", TARGETS)(*range(len(TARGETS)))
+VERB = numbered(VERBS, range(len(VERBS)))
+TO = numbered(TARGETS, range(len(TARGETS)))
+MOST_KINDS = len(PUBLISHED) + MAX_OWN_CARDS  # With passing, a bit for each must fit in an integer.
 SURE = 10  # the odds of an effect that is no gamble
 
 
-class CodedEffect(NamedTuple):
-    verb: int
-    to: int
-    amount: int
-    odds: int
+class EffectRow(NamedTuple):
+    verb: Int16
+    to: Int16
+    amount: Int16
+    odds: Int16
 
 
-class CodedKind(NamedTuple):
+class Kind(NamedTuple):
     copies: int
     effect_count: int
-    effects: tuple[CodedEffect, ...]
+    effects: Annotated[Sequence[EffectRow], MAX_EFFECTS]
 
 
-class CodedRules(NamedTuple):
-    """The kernels' `Options` has these fields too, so one function can read either."""
+class Options(NamedTuple):
+    """`Rules`. The kernels hold a record that is laid out by the same hints."""
 
     players: int
     starting_debt: int
@@ -38,15 +41,36 @@ class CodedRules(NamedTuple):
     lost_gamble_draws: int
     reverse_restarts: int
     kind_count: int
-    kinds: tuple[CodedKind, ...]
     extending: int  # a bit for each kind that can give extra plays
     debt_share: float  # of the deck
     usual_worth: float  # of an action card
+    kinds: Annotated[Sequence[Kind], MOST_KINDS]
 
 
-def coded(design: CardDesign) -> CodedKind:
+class Table(Protocol):
+    """What a `View` and the kernels' `Board` have in common."""
+
+    @property
+    def to_move(self) -> int | None: ...
+    @property
+    def round(self) -> int: ...
+    @property
+    def direction(self) -> int: ...
+    @property
+    def plays_left(self) -> int: ...
+    @property
+    def doubled(self) -> int: ...
+    @property
+    def deck_size(self) -> int: ...
+    @property
+    def debts(self) -> Sequence[int]: ...
+    @property
+    def hand_sizes(self) -> Sequence[int]: ...
+
+
+def coded(design: CardDesign) -> Kind:
     effects = tuple(
-        CodedEffect(
+        EffectRow(
             getattr(VERB, effect.verb),
             getattr(TO, effect.to or "self"),
             effect.amount,
@@ -54,4 +78,4 @@ def coded(design: CardDesign) -> CodedKind:
         )
         for effect in design.on_play
     )
-    return CodedKind(design.count, len(effects), effects)
+    return Kind(design.count, len(effects), effects)

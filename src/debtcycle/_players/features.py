@@ -4,13 +4,15 @@ A card is known only by its `Outlook`. As in `worth.py`, Numba compiles these sa
 Changing one means training the network again.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from cardrules._search.network import signed, soft
+from cardrules._search.network import Judge, signed, soft
 from debtcycle._engine.piles import DEBTS
+from debtcycle._players.codes import Options, Table
 from debtcycle._players.worth import Position, best_few, gain, outlook, position_of, worth
 
-RIVAL, SETTING, CARD = range(3)
+_RIVAL, _SETTING, _CARD = range(3)
 
 
 class Sight(NamedTuple):
@@ -19,8 +21,8 @@ class Sight(NamedTuple):
     seat: int
     looked: int  # 1 if it has looked at its hand
     waiting: int  # a bit for each seat
-    hand: Any  # piles
-    discard: Any
+    hand: Sequence[int]  # piles
+    discard: Sequence[int]
 
 
 class Stock(NamedTuple):
@@ -47,7 +49,21 @@ class Player(NamedTuple):
     draws: float
 
 
-def player_of(game: Any, rules: Any, sight: Sight, seat: int) -> Player:
+def survey(game: Table, rules: Options, sight: Sight, judge: Judge) -> float:
+    """The viewer's expected payoff in an open game."""
+    own = player_of(game, rules, sight, sight.seat)
+    judge.begin()
+    judge.add_piece(_SETTING, 0, setting_features(game, rules, own))
+    for away in range(1, rules.players):
+        rival = player_of(game, rules, sight, (sight.seat + away * game.direction) % rules.players)
+        judge.add_piece(_RIVAL, 0, rival_features(rules, own, rival, away))
+    for kind in range(rules.kind_count):
+        if sight.looked and sight.hand[kind]:
+            judge.add_piece(_CARD, 0, card_features(rules, own, kind, sight.hand[kind]))
+    return judge.conclude(table_features(game, rules, sight, own))
+
+
+def player_of(game: Table, rules: Options, sight: Sight, seat: int) -> Player:
     at, playing = position_of(game, rules, seat), game.plays_left > 0
     moving = game.to_move == seat
     to_come = moving | sight.waiting >> seat & 1
@@ -63,7 +79,7 @@ def player_of(game: Any, rules: Any, sight: Sight, seat: int) -> Player:
     )
 
 
-def _stock(game: Any, rules: Any, sight: Sight, at: Position) -> Stock:
+def _stock(game: Table, rules: Options, sight: Sight, at: Position) -> Stock:
     useful = shed = burden = cards = win = loss = large = plays = 0.0
     unseen = 0
     for kind in range(DEBTS + 1, rules.kind_count):
@@ -93,7 +109,7 @@ def _stock(game: Any, rules: Any, sight: Sight, at: Position) -> Stock:
     )
 
 
-def rival_features(rules: Any, own: Player, rival: Player, away: int) -> tuple[float, ...]:
+def rival_features(rules: Options, own: Player, rival: Player, away: int) -> tuple[float, ...]:
     """`away` counts seats from the viewer, in the direction of play."""
     at, stock = rival.at, rival.stock
     future = at.debt + _drift(rival, rival.turns, rival.hand_size)
@@ -119,7 +135,7 @@ def rival_features(rules: Any, own: Player, rival: Player, away: int) -> tuple[f
     )
 
 
-def setting_features(game: Any, rules: Any, own: Player) -> tuple[float, ...]:
+def setting_features(game: Table, rules: Options, own: Player) -> tuple[float, ...]:
     stock = own.stock
     return (
         rules.players,
@@ -141,7 +157,7 @@ def setting_features(game: Any, rules: Any, own: Player) -> tuple[float, ...]:
     )
 
 
-def card_features(rules: Any, own: Player, kind: int, count: int) -> tuple[float, ...]:
+def card_features(rules: Options, own: Player, kind: int, count: int) -> tuple[float, ...]:
     """A kind in the hand: what it would do now, and if its player were far ahead or behind."""
     at = own.at
     seen = outlook(rules, at, kind)
@@ -167,7 +183,7 @@ def card_features(rules: Any, own: Player, kind: int, count: int) -> tuple[float
     )
 
 
-def table_features(game: Any, rules: Any, sight: Sight, own: Player) -> tuple[float, ...]:
+def table_features(game: Table, rules: Options, sight: Sight, own: Player) -> tuple[float, ...]:
     at, turns = own.at, own.turns
     best = total = burden = win = extra = 0.0
     useful = second = leaders = 0
@@ -220,10 +236,10 @@ def table_features(game: Any, rules: Any, sight: Sight, own: Player) -> tuple[fl
     )
 
 
-def _rounds_left(game: Any, rules: Any) -> float:
+def _rounds_left(game: Table, rules: Options) -> float:
     """After this one. The deck may run out before the limit."""
-    by_deck: float = game.deck_size / (rules.players + 0.25) - 1 + (game.plays_left > 0) / 2
-    by_limit: float = rules.max_rounds - game.round if rules.max_rounds else by_deck
+    by_deck = game.deck_size / (rules.players + 0.25) - 1 + (game.plays_left > 0) / 2
+    by_limit = rules.max_rounds - game.round if rules.max_rounds else by_deck
     return max(0.0, min(by_deck, by_limit))
 
 

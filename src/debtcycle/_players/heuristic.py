@@ -11,7 +11,7 @@ from debtcycle._engine.designs import extension
 from debtcycle._engine.piles import DEBTS, pile_of
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.views import View
-from debtcycle._players.codes import CodedRules, coded
+from debtcycle._players.codes import Options, coded
 from debtcycle._players.worth import NO_CARD, Position, best_card, gain, outlook, position_of
 
 _MOST_WORTH = 2.0  # that one kind can add to the worth of a usual card
@@ -21,7 +21,7 @@ def heuristic(view: View, actions: Sequence[Action], rng: random.Random) -> Acti
     """Play the card that gains most on the rivals, and take risks only when time is short."""
     if len(actions) == 1:
         return actions[0]
-    rules, places = coded_rules(view.rules), view.rules._places
+    rules, places = options_of(view.rules), view.rules._places
     by_kind = {places[one.card] if isinstance(one, Play) else NO_CARD: one for one in actions}
     playable = sum([1 << kind for kind in by_kind if kind != NO_CARD])
     at, hand = position_of(view, rules, view.seat or 0), pile_of(view.hand, view.rules)
@@ -29,12 +29,12 @@ def heuristic(view: View, actions: Sequence[Action], rng: random.Random) -> Acti
 
 
 @lru_cache(maxsize=64)
-def coded_rules(rules: Rules) -> CodedRules:
-    # Every option is passed on, so one that `CodedRules` lacks is an error and never ignored.
+def options_of(rules: Rules) -> Options:
+    # Every option is passed on, so one that `Options` lacks is an error and never ignored.
     options = attrs.asdict(rules, recurse=False) | {"max_rounds": rules.max_rounds or 0}
     del options["deck"], options["cards"]
     designs, copies = list(rules.card_list.values()), rules._deck
-    numbers = CodedRules(
+    numbers = Options(
         **options,
         kind_count=len(designs),
         kinds=tuple(map(coded, designs)),

@@ -1,14 +1,15 @@
 """What a card is worth to its player, in debts, judged from its effects.
 
-Numba compiles these same functions, so they keep to numbers and named tuples. `rules` is a
-`CodedRules` or the kernels' `Options`, and `game` is a `View` or their `Board`. The network's
+Numba compiles these same functions, so they keep to numbers and named tuples. The network's
 features are made from an `Outlook`, so train it again after a change here.
 """
 
 import math
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from debtcycle._players.codes import SURE, TO, VERB
+from cardrules._search.bits import lowest_bit
+from debtcycle._players.codes import SURE, TO, VERB, Options, Table
 
 NO_CARD = -1
 _PLENTY = 8  # rounds, at about half a debt shed in each
@@ -53,7 +54,7 @@ class Outlook(NamedTuple):
     luck: float  # how much it leaves to the target's die
 
 
-def position_of(game: Any, rules: Any, seat: int) -> Position:
+def position_of(game: Table, rules: Options, seat: int) -> Position:
     players, debt = rules.players, game.debts[seat]
     least, debts, cards = 1 << 30, 0, 0
     for other in range(players):
@@ -74,7 +75,7 @@ def position_of(game: Any, rules: Any, seat: int) -> Position:
     )
 
 
-def _aim(rules: Any, at: Position, to: int, turned: bool) -> Aim:
+def _aim(rules: Options, at: Position, to: int, turned: bool) -> Aim:
     """DC6, DC14. `turned` says that the card has reversed the direction."""
     rivals = rules.players - 1
     first, last = (at.last, at.first) if turned else (at.first, at.last)
@@ -92,13 +93,13 @@ def _aim(rules: Any, at: Position, to: int, turned: bool) -> Aim:
     raise NotImplementedError("the players cannot judge this target")
 
 
-def _drawn(rules: Any, at: Position, count: int) -> tuple[float, float]:
+def _drawn(rules: Options, at: Position, count: int) -> tuple[float, float]:
     """The debts among so many cards, and the action cards that there is time to play."""
     debts = count * rules.debt_share
     return debts, min(count - debts, at.spare)
 
 
-def outlook(rules: Any, at: Position, kind: int) -> Outlook:
+def outlook(rules: Options, at: Position, kind: int) -> Outlook:
     """DC14 on the average: each effect meets the debts that those before it are likely to leave."""
     row, debt, turned = rules.kinds[kind], 1.0 * at.debt, False
     burden = cards = win = loss = plays = luck = 0.0
@@ -143,13 +144,12 @@ def outlook(rules: Any, at: Position, kind: int) -> Outlook:
     return Outlook(at.debt - debt, burden, cards, win, loss, plays, luck)
 
 
-def gain(rules: Any, seen: Outlook) -> float:
+def gain(rules: Options, seen: Outlook) -> float:
     """How far it moves the player ahead."""
-    ahead: float = seen.shed + _BURDEN * seen.burden + rules.usual_worth * seen.cards
-    return ahead
+    return seen.shed + _BURDEN * seen.burden + rules.usual_worth * seen.cards
 
 
-def worth(rules: Any, at: Position, seen: Outlook) -> float:
+def worth(rules: Options, at: Position, seen: Outlook) -> float:
     """Without its extra plays. Passing is worth 0."""
     ending = seen.win - seen.loss * (1 - seen.win / 2)  # Those who are freed together share.
     return gain(rules, seen) + _ENDING * ending + _LUCK * seen.luck * at.in_need - _KEEPING
@@ -161,11 +161,9 @@ def best_few(plays: float, best: float, total: float, count: int) -> float:
     return min(plays, 1.0) * best + others * (total - best) / max(1, count - 1)
 
 
-def lowest_bit(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1
-
-
-def best_card(rules: Any, at: Position, hand: Any, playable: int, may_pass: bool) -> int:
+def best_card(
+    rules: Options, at: Position, hand: Sequence[int], playable: int, may_pass: bool
+) -> int:
     """Of the kinds whose bits are set in `playable`, the one to play; or NO_CARD."""
     choice, top = NO_CARD, 0.0 if may_pass else -math.inf
     best, total, useful = 0.0, 0.0, 0

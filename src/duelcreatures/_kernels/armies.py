@@ -1,14 +1,16 @@
 """Rolling an army, and drawing from it (DU1 to DU3, DU11, DU14)."""
 
+from collections.abc import Sequence
+
 from cardrules._fast.bits import bit_count, lowest_bit, nth_bit
 from cardrules._fast.compiling import kernel
 from cardrules._fast.dice import Dice, below
-from cardrules._fast.structs import Cells
-from duelcreatures._kernels.board import HIGH, LOW, Options, Side, bonus_of, kind_of
+from duelcreatures._kernels.board import bonus_of, kind_of
+from duelcreatures._players.tables import HIGH, LOW, Options, Side
 
 
 @kernel
-def _roll(dice: Dice, ends: Cells[int]) -> int:
+def _roll(dice: Dice, ends: Sequence[int]) -> int:
     return ends[LOW] + below(dice, ends[HIGH] - ends[LOW] + 1)
 
 

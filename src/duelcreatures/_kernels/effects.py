@@ -7,19 +7,9 @@ from cardrules._fast.kernels import NOBODY
 from duelcreatures._engine.state import Ending
 from duelcreatures._engine.wounds import HIGHEST_STAT
 from duelcreatures._kernels.armies import draw_cards
-from duelcreatures._kernels.board import (
-    AT_HERO,
-    Board,
-    Card,
-    EffectRow,
-    Options,
-    Side,
-    bonus_of,
-    card_in,
-    effects_of,
-    side_of,
-)
-from duelcreatures._players.codes import KEYWORD, NO_TARGET, ON_DEATH, TO, VERB, targets
+from duelcreatures._kernels.board import Board, bonus_of, card_in, side_of
+from duelcreatures._players.codes import AT_HERO, KEYWORD, NO_TARGET, ON_DEATH, TO, VERB, targets
+from duelcreatures._players.tables import Card, EffectRow, Options, Side, effects_of
 
 _HERO_DEFEATED = Ending.HERO_DEFEATED.value
 

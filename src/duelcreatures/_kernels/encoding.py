@@ -6,23 +6,19 @@ from cardrules._fast.kernels import NO_MOVE
 from cardrules._fast.structs import Cells
 from duelcreatures._engine.designs import KEYWORDS
 from duelcreatures._kernels.board import (
-    AT_HERO,
     CHOOSE,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
-    NO_CLASS,
     SUMMON,
-    TIERS,
     Board,
-    Card,
-    Options,
-    Side,
     bonus_of,
     kind_of,
     side_of,
 )
 from duelcreatures._kernels.legality import choices, open_classes
+from duelcreatures._players.codes import AT_HERO, TIERS
+from duelcreatures._players.tables import NO_CLASS, Card, Options, Side
 from duelcreatures._rl.effect_columns import EFFECT_FEATURES
 
 _TABLE_WIDTH, _SIDE_WIDTH, _STATS_WIDTH = 5, 6 + TIERS, 5

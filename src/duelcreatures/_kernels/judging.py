@@ -1,82 +1,72 @@
 """The value network's opinion of a board, and of a move."""
 
+from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
-
-import duelcreatures._kernels.reading  # noqa: F401  (Lets kernels call `survey`.)
-from cardrules._fast.bits import bit_count, lowest_bit, quotient
-from cardrules._fast.compiling import kernel, routine
-from cardrules._fast.copies import copy_of
+from cardrules._fast.bits import lowest_bit, quotient
+from cardrules._fast.compiling import inlined, kernel, kernels_in, routine
 from cardrules._fast.dice import set_stream
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.network import EVERY_CARD, Weights, Workspace, begin, read_weights
-from cardrules._fast.structs import Cells
+from cardrules._fast.network import EVERY_CARD, Mind, read_weights
+from cardrules._fast.structs import Cells, Records, copy_of
 from duelcreatures._kernels.armies import roll_hero
 from duelcreatures._kernels.board import (
     CHOOSE,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
-    HIGH,
-    LOW,
     SUMMON,
     Board,
-    Card,
-    Options,
-    Side,
     bonus_of,
     side_of,
 )
 from duelcreatures._kernels.legality import choices, open_classes
-from duelcreatures._kernels.lines import make_move
 from duelcreatures._kernels.policies import stand_in
+from duelcreatures._kernels.sampling import make_move
 from duelcreatures._kernels.step import payoff
+from duelcreatures._players import features, fights, survey
 from duelcreatures._players.chances import HERO_ROLLS, WEIGHTS, balanced_roll
-from duelcreatures._players.survey import survey
+from duelcreatures._players.tables import HIGH, LOW, Card, Options, Side
 
 _AIMS = 4  # how often a move is tried, if it aims at random
 
 kernel(balanced_roll)
+kernels_in(fights)
+kernels_in(features)
+kernels_in(survey, routines=[survey.survey])
 
 
 @cache
-def weights() -> np.void:
+def weights() -> Records:
     return read_weights(WEIGHTS.read_bytes())
 
 
-@routine
-def judge(
-    board: Board, rules: Options, seat: int, seen: int, weights: Weights, work: Workspace
-) -> float:
+@inlined
+def judge(board: Board, rules: Options, seat: int, seen: int, mind: Mind) -> float:
     """`seat`'s expected payoff in the battle, if it has looked at the cards in `seen`."""
     if board.to_move == NOBODY:
         return payoff(board, rules, seat)
-    begin(work)
-    seen &= board.sides[seat].hand
-    return survey(board, rules, rules.traits, seat, seen, bit_count(seen), weights, work)
+    return survey.survey(board, rules, seat, seen & board.sides[seat].hand, mind)
 
 
-@kernel
-def chance_of(board: Board, rules: Options, seat: int, weights: Weights, work: Workspace) -> float:
+@inlined
+def chance_of(board: Board, rules: Options, seat: int, mind: Mind) -> float:
     """`agents.win_chance` of the seat's view."""
     if not board.choosing:
-        return judge(board, rules, seat, EVERY_CARD, weights, work)
+        return judge(board, rules, seat, EVERY_CARD, mind)
     classes, sign, best = open_classes(board, rules), 1 if board.to_move == seat else -1, -1.0
     while classes:
-        best = max(
-            best, sign * _after_choice(board, rules, lowest_bit(classes), seat, weights, work)
-        )
+        best = max(best, sign * _after_choice(board, rules, lowest_bit(classes), seat, mind))
         classes &= classes - 1
     return sign * best
 
 
 @routine
-def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: Workspace) -> float:
+def judge_move(board: Board, rules: Options, move: int, mind: Mind) -> float:
     """The mover's expected payoff after `move`. It does not look at the cards that are drawn."""
     seat, total, first = board.to_move, 0.0, 0.0
     if board.choosing:
-        return _after_choice(board, rules, move - CHOOSE, seat, weights, work)
+        return _after_choice(board, rules, move - CHOOSE, seat, mind)
     for aim in range(_AIMS):
         trial = copy_of(board)
         set_stream(trial.dice, board.round, aim)
@@ -86,7 +76,7 @@ def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: 
             trial, rules, seat
         ):
             make_move(trial, rules, END_TURN)
-        chance = judge(trial, rules, seat, board.sides[seat].hand, weights, work)
+        chance = judge(trial, rules, seat, board.sides[seat].hand, mind)
         # A refill rolls the dice too, but then a second try gives the same.
         if not rules.traits.aims_at_random or trial.dice.word == unrolled:
             return chance
@@ -96,9 +86,9 @@ def judge_move(board: Board, rules: Options, move: int, weights: Weights, work: 
     return total / _AIMS
 
 
-@routine
+@inlined
 def quick_move(
-    board: Board, rules: Options, moves: Cells[int], count: int, weights: Weights, work: Workspace
+    board: Board, rules: Options, moves: Cells[int], count: int, mind: Mind
 ) -> tuple[int, float]:
     """A good one of these moves, and its payoff. More playouts gain more than careful ones.
 
@@ -117,7 +107,7 @@ def quick_move(
             if number != scout and lane != best_lane and rules.traits.armies[own.hero_class].plain:
                 continue
         if stand_in(board, rules, move) == move:
-            found = judge_move(board, rules, move, weights, work)
+            found = judge_move(board, rules, move, mind)
             if lane >= 0 and found > best_summon:
                 best_lane, best_summon = lane, found
             if found > chance:
@@ -151,10 +141,8 @@ def turn_is_spent(board: Board, rules: Options, seat: int) -> bool:
     return targets == 0 and (creatures == 0 or empty == 0)
 
 
-@routine
-def _after_choice(
-    board: Board, rules: Options, hero_class: int, seat: int, weights: Weights, work: Workspace
-) -> float:
+@inlined
+def _after_choice(board: Board, rules: Options, hero_class: int, seat: int, mind: Mind) -> float:
     """The mean over some rolls of the heroes, if a seat that chooses later chooses well."""
     sign, best, replies = 1 if seat == 1 else -1, -1.0, 1
     while replies:
@@ -165,7 +153,7 @@ def _after_choice(
             if trial.choosing:
                 replies = open_classes(trial, rules) & -(replies & -replies)
                 _choose(trial, rules, lowest_bit(replies), roll)
-            total += judge(trial, rules, seat, board.sides[seat].hand, weights, work)
+            total += judge(trial, rules, seat, board.sides[seat].hand, mind)
         best = max(best, sign * total / HERO_ROLLS)
         replies &= replies - 1
     return sign * best
@@ -191,5 +179,5 @@ def _choose(board: Board, rules: Options, hero_class: int, roll: int) -> None:
 
 
 @kernel
-def _between(ends: Cells[int], share: float) -> int:
+def _between(ends: Sequence[int], share: float) -> int:
     return ends[LOW] + int(share * (ends[HIGH] - ends[LOW] + 1))

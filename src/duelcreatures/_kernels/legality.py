@@ -6,19 +6,17 @@ from cardrules._fast.dice import Dice, below, next_word
 from cardrules._fast.structs import Cells
 from duelcreatures._engine.rules import MAX_LANES
 from duelcreatures._kernels.board import (
-    AT_HERO,
     CHOOSE,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
-    MAX_ARMY,
-    NO_CLASS,
     SUMMON,
     Board,
-    Options,
     affordable,
     side_of,
 )
+from duelcreatures._players.codes import AT_HERO
+from duelcreatures._players.tables import MAX_ARMY, NO_CLASS, Options
 
 # Each creature into each lane, a hero attack on each lane and on the hero, and ending the turn.
 MOST_MOVES = MAX_ARMY * MAX_LANES + MAX_LANES + 2

@@ -4,15 +4,8 @@ from cardrules._fast.bits import bit_count
 from cardrules._fast.compiling import kernel
 from cardrules._fast.structs import Cells
 from cardrules._lab.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SCRATCH, WHOLE
-from duelcreatures._kernels.board import (
-    CREATURE,
-    HERO_ATTACK,
-    NO_CLASS,
-    SUMMON,
-    Board,
-    Options,
-    bonus_of,
-)
+from duelcreatures._kernels.board import CREATURE, HERO_ATTACK, SUMMON, Board, bonus_of
+from duelcreatures._players.tables import NO_CLASS, Options
 
 
 @kernel

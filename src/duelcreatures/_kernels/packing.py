@@ -1,33 +1,30 @@
-"""Between states and actions, and the kernels' boards and moves."""
+"""Between the rules' objects and the kernels' records."""
 
-from collections.abc import Iterable
 from typing import Any, assert_never
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cardrules._fast.bits import bits_of, members_of
+from cardrules._core.errors import InvalidRules
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.structs import filled, unpacked
+from cardrules._fast.structs import Records, filled, packed
+from cardrules._search.bits import bits_of, members_of
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.armies import army_designs
 from duelcreatures._engine.cards import Cards, Creature, Hero, new_creature
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Draft, Ending, Phase, State
-from duelcreatures._kernels.board import (
-    AT_HERO,
-    CHOOSE,
-    CREATURE,
-    END_TURN,
-    HERO_ATTACK,
-    NO_CLASS,
-    SUMMON,
-    Board,
-    Side,
-)
-from duelcreatures._kernels.options import pack_class
-from duelcreatures._players.codes import keyword_bits, keywords_in
+from duelcreatures._kernels.board import CHOOSE, CREATURE, END_TURN, HERO_ATTACK, SUMMON, Board
+from duelcreatures._players.codes import AT_HERO, keyword_bits, keywords_in
+from duelcreatures._players.options import class_number, numbers_of, options_of
+from duelcreatures._players.tables import MAX_ARMY, NO_CLASS, Side
+
+
+def pack_rules(rules: Rules) -> Records:
+    if rules.army_size > MAX_ARMY:
+        problem = f"the compiled simulator holds armies of up to {MAX_ARMY}, not {rules.army_size}"
+        raise InvalidRules("army_size", problem)
+    return packed(options_of(rules))
 
 
 def pack_action(rules: Rules, action: Action) -> int:
@@ -36,13 +33,13 @@ def pack_action(rules: Rules, action: Action) -> int:
     if isinstance(action, HeroAttack):
         return HERO_ATTACK + (AT_HERO if action.lane is None else action.lane)
     if isinstance(action, ChooseClass):
-        return CHOOSE + pack_class(rules, action.hero_class)
+        return CHOOSE + class_number(rules, action.hero_class)
     if isinstance(action, EndTurn):
         return END_TURN
     assert_never(action)
 
 
-def pack_state(state: State) -> NDArray[np.void]:
+def pack_state(state: State) -> Records:
     game = Draft(state)
     return filled(
         Board,
@@ -51,28 +48,25 @@ def pack_state(state: State) -> NDArray[np.void]:
         round=game.round,
         choosing=game.phase is Phase.CHOOSE,
         mana=game.mana,
-        sides=[_pack_side(game, 0), _pack_side(game, 1)],
+        sides=np.array([_pack_side(game, 0), _pack_side(game, 1)]),
     )
 
 
-def _pack_side(game: Draft, seat: int) -> Any:
+def _pack_side(game: Draft, seat: int) -> np.void:
     first_id, hero = seat * game.rules.army_size, game.heroes[seat]
     fielded = {lane: card for lane, card in enumerate(game.lanes[seat]) if card is not None}
-
-    def numbers(cards: Iterable[Creature]) -> int:
-        return bits_of(card.id - first_id for card in cards)
 
     def stats(card: Creature) -> tuple[int, ...]:
         number = card.id - first_id
         return card.attack, card.defence, card.health, number, keyword_bits(card.keywords)
 
-    side = filled(
+    side: np.void = filled(
         Side,
-        hero_class=pack_class(game.rules, game.classes[seat]),
+        hero_class=class_number(game.rules, game.classes[seat]),
         hero_mana=game.hero_mana[seat],
-        deck=numbers(game.decks[seat]),
-        hand=numbers(game.hands[seat]),
-        graveyard=numbers(game.graveyards[seat]),
+        deck=numbers_of(game.rules, game.decks[seat]),
+        hand=numbers_of(game.rules, game.hands[seat]),
+        graveyard=numbers_of(game.rules, game.graveyards[seat]),
         occupied=bits_of(fielded),
         ready=bits_of(lane for lane, card in fielded.items() if card.ready),
     )[0]
@@ -102,7 +96,7 @@ def unpack_state(record: np.void, rules: Rules) -> State:
 
 def _unpack_side(record: np.void, rules: Rules, seat: int) -> dict[str, object]:
     """This seat's half of each of a state's pairs."""
-    side = unpacked(record)
+    side = {name: record[name].tolist() for name in record.dtype.names or ()}
     row = side["hero_class"]
     hero_class = None if row == NO_CLASS else [*rules.class_bonuses][row]
     designs = () if hero_class is None else army_designs(rules, seat, hero_class)

@@ -1,47 +1,23 @@
 """The heuristic player, and what the expert's search needs to know of this game."""
 
-from typing import Any
-
-from cardrules._fast import bits
-from cardrules._fast.bits import bit_count, highest_bit
-from cardrules._fast.compiling import kernel, routine
-from cardrules._fast.network import compile_features
+from cardrules._fast.bits import bit_count, highest_bit, lowest_bit, quotient
+from cardrules._fast.compiling import kernels_in, routine
 from duelcreatures._kernels.board import (
     CHOOSE,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
-    NO_CLASS,
     SUMMON,
     Board,
-    EffectList,
-    Options,
-    Side,
     bonus_of,
-    effects_of,
     kind_of,
     side_of,
 )
-from duelcreatures._kernels.combat import damage
 from duelcreatures._kernels.legality import choices
 from duelcreatures._players import scoring
+from duelcreatures._players.tables import NO_CLASS, Options
 
-
-@kernel
-def lowest_bit(members: int) -> int:
-    return bits.lowest_bit(members)
-
-
-def quotient(number: int, divisor: int) -> int:
-    return bits.quotient(number, divisor)
-
-
-def class_effects(rules: Options, side: Side) -> EffectList:
-    return bonus_of(rules, side).on_turn
-
-
-compile_features(scoring, lowest_bit, quotient, damage, effects_of, class_effects)
-_scoring: Any = scoring  # It takes records where Python gives it objects.
+kernels_in(scoring)
 
 
 @routine
@@ -55,11 +31,11 @@ def heuristic_move(board: Board, rules: Options) -> int:
     creatures, empty, targets = choices(board, rules)
     best, best_score = END_TURN, scoring.END_TURN_SCORE
     if targets:
-        left = _scoring.health_left(rules, own, enemy)
+        left = scoring.health_left(rules, own, enemy)
         while targets:
             lane = lowest_bit(targets)
             targets &= targets - 1
-            score = _scoring.hero_attack_score(rules, own, enemy, lane, left)
+            score = scoring.hero_attack_score(rules, own, enemy, lane, left)
             if score > best_score:
                 best, best_score = HERO_ATTACK + lane, score
         return best
@@ -70,12 +46,12 @@ def heuristic_move(board: Board, rules: Options) -> int:
         number = lowest_bit(creatures)
         creatures &= creatures - 1
         card, kind = own.army[number], kind_of(rules, own, number)
-        settled = 0 if kind.plain else _scoring.verdict(rules, own, enemy, card, fatigue)
+        settled = 0 if kind.plain else scoring.verdict(rules, own, enemy, card, fatigue)
         lanes = empty if kind.sideways else distinct
         while lanes:
             lane = lowest_bit(lanes)
             lanes &= lanes - 1
-            score = settled or _scoring.summon_score(rules, own, enemy, card, kind, lane, fatigue)
+            score = settled or scoring.summon_score(rules, own, enemy, card, kind, lane, fatigue)
             if score > best_score:
                 best, best_score = SUMMON + number * CREATURE + lane, score
     return best
@@ -87,7 +63,7 @@ def stand_in(board: Board, rules: Options, move: int) -> int:
     if not SUMMON <= move < HERO_ATTACK:
         return move
     own = side_of(board, board.to_move)
-    number, lane = bits.quotient(move - SUMMON, CREATURE), move % CREATURE
+    number, lane = quotient(move - SUMMON, CREATURE), move % CREATURE
     kinds, card, earlier = (
         bonus_of(rules, own).kind_of,
         own.army[number],

@@ -1,10 +1,12 @@
-"""Rolling and dealing the hidden cards afresh, and drawing them in a set order."""
+"""Dealing the hidden cards afresh, and playing on with the luck of one sampled world."""
 
 from cardrules._fast.bits import bit_count, lowest_bit
-from cardrules._fast.compiling import kernel
+from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.dice import below, set_stream
 from duelcreatures._kernels.armies import draw_cards, roll_deck
-from duelcreatures._kernels.board import END_TURN, MAX_ARMY, NO_CLASS, Board, Options
+from duelcreatures._kernels.board import END_TURN, Board
+from duelcreatures._kernels.step import step
+from duelcreatures._players.tables import MAX_ARMY, NO_CLASS, Options
 
 
 @kernel
@@ -21,7 +23,7 @@ def redeal(board: Board, rules: Options, viewer: int) -> None:
 
 
 @kernel
-def draw_ahead(board: Board, rules: Options, move: int, luck: int) -> None:
+def _draw_ahead(board: Board, rules: Options, move: int, luck: int) -> None:
     """If `move` ends the round, fill the hands first, from decks in the order that `luck` gives.
 
     Two playouts with one `luck` then meet the same cards, however many each has summoned.
@@ -41,3 +43,18 @@ def draw_ahead(board: Board, rules: Options, move: int, luck: int) -> None:
                     top, highest = number, height
             side.deck ^= 1 << top
             side.hand |= 1 << top
+
+
+@routine
+def make_move(board: Board, rules: Options, move: int) -> None:
+    """`step`, compiled once and not into each caller."""
+    step(board, rules, move)
+
+
+@routine
+def make_move_with(board: Board, rules: Options, move: int, luck: int) -> None:
+    """With one `luck`, the decks have one order, and a move in a turn meets the same rolls."""
+    _draw_ahead(board, rules, move, luck)
+    turn = 2 * board.round + board.to_move
+    set_stream(board.dice, luck, turn * (END_TURN + 1) + (0 if board.choosing else move))
+    make_move(board, rules, move)

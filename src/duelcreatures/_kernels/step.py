@@ -6,21 +6,19 @@ from cardrules._fast.kernels import NOBODY
 from duelcreatures._engine.state import Ending
 from duelcreatures._kernels.armies import draw_cards, roll_deck, roll_hero
 from duelcreatures._kernels.board import (
-    AT_HERO,
     CHOOSE,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
-    NO_CLASS,
     SUMMON,
     Board,
-    Options,
     bonus_of,
     side_of,
 )
 from duelcreatures._kernels.combat import creatures_attack, hero_attack, summon
 from duelcreatures._kernels.effects import enqueue, finish, work_off
-from duelcreatures._players.codes import ON_TURN
+from duelcreatures._players.codes import AT_HERO, ON_TURN
+from duelcreatures._players.tables import NO_CLASS, Options, mana_for
 
 _OUT_OF_CARDS, _ROUND_LIMIT = Ending.OUT_OF_CARDS.value, Ending.ROUND_LIMIT.value
 
@@ -84,18 +82,6 @@ def _end_round(board: Board, rules: Options) -> None:
         finish(board, _ROUND_LIMIT)
     else:
         board.round += 1
-
-
-@kernel
-def mana_for(rules: Options, round: int, seat: int, hero_class: int) -> int:
-    """DU6."""
-    bonus = rules.class_bonuses[hero_class]
-    grown = rules.starting_mana + quotient(round - 1, rules.mana_growth_rounds)
-    extra = quotient(round, bonus.extra_mana_rounds) * bonus.extra_mana
-    mana = min(rules.max_mana, grown) + extra
-    if round == 1:
-        mana += seat * rules.second_seat_bonus
-    return mana
 
 
 @kernel

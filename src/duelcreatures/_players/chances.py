@@ -7,7 +7,7 @@ from importlib.resources import files
 from itertools import cycle
 
 from cardrules._core.checks import shown
-from cardrules._search.network import Network
+from cardrules._search.network import Network, PlainJudge
 from duelcreatures._engine.actions import Action
 from duelcreatures._engine.cards import Creature
 from duelcreatures._engine.legality import legal_actions
@@ -16,8 +16,8 @@ from duelcreatures._engine.state import Phase, State
 from duelcreatures._engine.step import apply
 from duelcreatures._engine.views import View
 from duelcreatures._engine.views import view as view_of
+from duelcreatures._players.options import numbers_of, options_of, table_of
 from duelcreatures._players.survey import survey
-from duelcreatures._players.traits import traits_of
 
 WEIGHTS = files(__package__) / "network.bin"
 HERO_ROLLS = 8
@@ -89,7 +89,8 @@ def judge(view: View, seen: tuple[Creature, ...]) -> float:
     rules, seat = view.rules, view.seat or 0
     if view.result is not None:  # A class's effects can end the game as it starts.
         return view.result.payoffs[seat]
-    return survey(view, rules, traits_of(rules), seat, seen, len(seen), _network(), [])
+    table, network = table_of(view, seen), PlainJudge(_network())
+    return survey(table, options_of(rules), seat, numbers_of(rules, seen), network)
 
 
 @cache

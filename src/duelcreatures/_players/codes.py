@@ -3,52 +3,23 @@
 They are made from the engine's own lists, so a new word needs no line here.
 """
 
-from collections import namedtuple
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
-from typing import Any, NamedTuple
 
-import attrs
+from cardrules._core.card_lists import MAX_OWN_CARDS
+from cardrules._search.bits import numbered
+from duelcreatures._engine.cards import HeroClass, Keyword, Tier
+from duelcreatures._engine.designs import KEYWORDS, TARGETS, TRIGGERS, VERBS
+from duelcreatures._engine.rules import MAX_LANES, MAX_OWN_CLASSES
 
-from duelcreatures._engine.cards import Keyword
-from duelcreatures._engine.designs import KEYWORDS, TARGETS, TRIGGERS, VERBS, Effect
-from duelcreatures._engine.rules import MAX_LANES
-
-
-def _numbered(words: Sequence[str], numbers: Iterable[int]) -> Any:
-    """A named tuple, which compiled code reads as constants."""
-    make: Any = namedtuple
-    return make("Codes", words)(*numbers)
-
-
-VERB = _numbered(VERBS, range(len(VERBS)))
-TO = _numbered(TARGETS, range(len(TARGETS)))
-KEYWORD = _numbered(KEYWORDS, [1 << place for place in range(len(KEYWORDS))])
+VERB = numbered(VERBS, range(len(VERBS)))
+TO = numbered(TARGETS, range(len(TARGETS)))
+KEYWORD = numbered(KEYWORDS, [1 << place for place in range(len(KEYWORDS))])
 NO_TARGET = -1
 AT_HERO = MAX_LANES  # the lane that stands for a hero
 ON_SUMMON, ON_DEATH, ON_TURN = range(len(TRIGGERS))
-
-
-class CodedEffect(NamedTuple):
-    verb: int
-    to: int
-    amount: int
-
-
-@attrs.frozen
-class CodedList:
-    """A list of effects, in the shape that the kernels' tables have."""
-
-    count: int
-    items: tuple[CodedEffect, ...]
-
-
-def coded(effects: Sequence[Effect]) -> CodedList:
-    items = [
-        CodedEffect(getattr(VERB, e.verb), getattr(TO, e.to) if e.to else NO_TARGET, e.amount)
-        for e in effects
-    ]
-    return CodedList(len(items), tuple(items))
+# The most of each that a rule set can have.
+TIERS, KINDS, CLASSES = len(Tier), len(Tier) + MAX_OWN_CARDS, len(HeroClass) + MAX_OWN_CLASSES
 
 
 def keyword_bits(keywords: Iterable[str]) -> int:

@@ -6,7 +6,7 @@ Changing one means training the network again.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardrules._search.network import ABSENT, TOP, Features, signed, soft
 from duelcreatures._players.codes import KEYWORD
@@ -18,11 +18,11 @@ from duelcreatures._players.fights import (
     Pressure,
     Timing,
     Upkeep,
-    damage,
     damage_within,
     hit,
     winning_turn,
 )
+from duelcreatures._players.tables import Options, damage
 
 _Turns = tuple[int, int, int]
 
@@ -48,7 +48,13 @@ class Hand(NamedTuple):
 
 
 def lane_features(
-    rules: Any, own: Force, enemy: Force, mine: Outlook, foe: Outlook, ours: Timing, theirs: Timing
+    rules: Options,
+    own: Force,
+    enemy: Force,
+    mine: Outlook,
+    foe: Outlook,
+    ours: Timing,
+    theirs: Timing,
 ) -> Features:
     who = int(mine.card.health > 0) + 2 * int(foe.card.health > 0)
     both = (
@@ -69,7 +75,7 @@ def scarcity(own: Force) -> int:
     return min(max(0, 7 - own.spare_cards), TOP)
 
 
-def _creature_features(rules: Any, outlook: Outlook, enemy: Force) -> Features:
+def _creature_features(rules: Options, outlook: Outlook, enemy: Force) -> Features:
     card = outlook.card
     blow = damage(rules, enemy.hero.attack, card.defence)
     from_typical = damage(rules, enemy.typical.attack, card.defence) + LITTLE
@@ -92,7 +98,7 @@ def _creature_features(rules: Any, outlook: Outlook, enemy: Force) -> Features:
 
 
 def _timing_features(
-    rules: Any, outlook: Outlook, enemy: Force, ours: Timing, theirs: Timing
+    rules: Options, outlook: Outlook, enemy: Force, ours: Timing, theirs: Timing
 ) -> Features:
     """Whether the creature matters before the heroes settle the game, and what a blow would do."""
     card, end = outlook.card, min(ours.win + 1, theirs.win + 1 - enemy.moving)
@@ -107,7 +113,7 @@ def _timing_features(
 
 
 def card_features(
-    rules: Any, own: Force, enemy: Force, card: Fighter, cost: float, mana: float, end: int
+    rules: Options, own: Force, enemy: Force, card: Fighter, cost: float, mana: float, end: int
 ) -> Features:
     """A card in the hand. `mana` is for the coming turn, and a hero's attacks win in turn `end`."""
     from_typical = damage(rules, enemy.typical.attack, card.defence) + LITTLE
@@ -169,7 +175,13 @@ def contents_features(own: Force, enemy: Force, unseen: int) -> Features:
 
 
 def setting_features(
-    rules: Any, own: Force, enemy: Force, ours: Prospects, theirs: Prospects, seat: int, round: int
+    rules: Options,
+    own: Force,
+    enemy: Force,
+    ours: Prospects,
+    theirs: Prospects,
+    seat: int,
+    round: int,
 ) -> Features:
     """What changes seldom or never."""
     both = (
@@ -184,7 +196,7 @@ def setting_features(
     return both + armies + ours.costs + theirs.costs + _bulk_features(own) + _bulk_features(enemy)
 
 
-def _army_features(rules: Any, own: Force, enemy: Force, prospects: Prospects) -> Features:
+def _army_features(rules: Options, own: Force, enemy: Force, prospects: Prospects) -> Features:
     return (
         prospects.mana,
         prospects.mana_after,
@@ -215,7 +227,13 @@ class Advance(NamedTuple):
 
 
 def table_features(
-    rules: Any, own: Force, enemy: Force, ours: Advance, theirs: Advance, mana: float, hand: Hand
+    rules: Options,
+    own: Force,
+    enemy: Force,
+    ours: Advance,
+    theirs: Advance,
+    mana: float,
+    hand: Hand,
 ) -> Features:
     """The race between the heroes. `mana` is what the mover has left."""
     we_need, they_need = _race(rules, own, enemy, ours), _race(rules, enemy, own, theirs)
@@ -242,7 +260,7 @@ def table_features(
     return both + push + pull + cards + first + _finish_features(rules, enemy, own, theirs, ours)
 
 
-def _exposed(rules: Any, own: Force, enemy: Force) -> int:
+def _exposed(rules: Options, own: Force, enemy: Force) -> int:
     """The enemy hero's health, less the hero attacks that `own` has saved up.
 
     Saving an attack then looks much like making it, which halves what there is to learn.
@@ -251,7 +269,7 @@ def _exposed(rules: Any, own: Force, enemy: Force) -> int:
     return enemy.hero.health - blow * int(own.hero_mana // rules.hero_attack_cost)
 
 
-def _race(rules: Any, own: Force, enemy: Force, ours: Advance) -> _Turns:
+def _race(rules: Options, own: Force, enemy: Force, ours: Advance) -> _Turns:
     """The turn in which `own` wins: by its hero alone, and at its creatures' near and far pace."""
     return (
         ours.timing.win,
@@ -261,7 +279,7 @@ def _race(rules: Any, own: Force, enemy: Force, ours: Advance) -> _Turns:
 
 
 def _attack_features(
-    rules: Any, own: Force, enemy: Force, pressure: Pressure, need: _Turns, rival: _Turns
+    rules: Options, own: Force, enemy: Force, pressure: Pressure, need: _Turns, rival: _Turns
 ) -> Features:
     """`need` has the turns in which `own` would win, and `rival` the enemy's."""
     whole, cost = own.whole, rules.hero_attack_cost
@@ -298,7 +316,7 @@ def _attack_features(
 
 
 def _finish_features(
-    rules: Any, own: Force, enemy: Force, ours: Advance, theirs: Advance
+    rules: Options, own: Force, enemy: Force, ours: Advance, theirs: Advance
 ) -> Features:
     """How near `own` is to winning before the enemy hero does, and to needing one blow fewer."""
     in_time = _shortfall(rules, own, enemy, theirs.timing.win + own.moving)
@@ -312,7 +330,7 @@ def _finish_features(
     )
 
 
-def _shortfall(rules: Any, own: Force, enemy: Force, turns: int) -> float:
+def _shortfall(rules: Options, own: Force, enemy: Force, turns: int) -> float:
     """What `own`'s creatures must add to its hero's attacks, to win within `turns`."""
-    blows: int = (own.hero_mana + own.hero_gain * max(0, turns - 1)) // rules.hero_attack_cost
+    blows = (own.hero_mana + own.hero_gain * max(0, turns - 1)) // rules.hero_attack_cost
     return enemy.hero.health - blows * damage(rules, own.hero.attack, enemy.hero.defence) - 0.5

@@ -4,9 +4,10 @@ They are estimates, not rules. Numba compiles them too, so they keep to numbers 
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from duelcreatures._players.codes import KEYWORD
+from duelcreatures._players.tables import Options, damage
 from duelcreatures._players.traits import Powers
 
 NEVER = 99  # turns
@@ -91,53 +92,45 @@ class Upkeep(NamedTuple):
 NO_PRESSURE = Pressure(0, 0, 0, 0, 0, 0, 0, 0, 0)
 
 
-def damage(rules: Any, attack: int, defence: int) -> int:
-    """The kernels put their own in its place."""
-    dealt: int = rules.damage(attack, defence)
-    return dealt
-
-
-def hit(rules: Any, card: Fighter, defence: int) -> int:
+def hit(rules: Options, card: Fighter, defence: int) -> int:
     attacks = card.health > 0 and card.keywords & KEYWORD.defender == 0
     return damage(rules, card.attack, defence) if attacks else 0
 
 
-def _wear(rules: Any, traits: Any, card: Fighter, foe: Fighter) -> tuple[int, int]:
+def _wear(rules: Options, card: Fighter, foe: Fighter) -> tuple[int, int]:
     """What `card` takes from `foe` in a turn, and the turns that it needs for all of it."""
-    powers = traits.kinds[card.kind]
-    dealt = hit(rules, card, foe.defence)
+    powers = rules.traits.kinds[card.kind]
+    dealt, warded = hit(rules, card, foe.defence), int(foe.keywords & KEYWORD.ward != 0)
     if dealt and card.keywords & KEYWORD.lethal:
-        return max(dealt, foe.health), 1 + int(foe.keywords & KEYWORD.ward != 0)
-    dealt = max(0, dealt + powers.growth + powers.sting - traits.kinds[foe.kind].regrowth)
-    return dealt, (foe.health - 1) // dealt + 1 + int(
-        foe.keywords & KEYWORD.ward != 0
-    ) if dealt else NEVER
+        return max(dealt, foe.health), 1 + warded
+    dealt = max(0, dealt + powers.growth + powers.sting - rules.traits.kinds[foe.kind].regrowth)
+    return dealt, (foe.health - 1) // dealt + 1 + warded if dealt else NEVER
 
 
-def unopposed(rules: Any, traits: Any, enemy: Force, card: Fighter, guard: Fighter) -> Outlook:
+def unopposed(rules: Options, enemy: Force, card: Fighter, guard: Fighter) -> Outlook:
     """It must first get past `guard`, which may be NOBODY."""
-    dealt, turns = _wear(rules, traits, card, guard) if guard.health and card.health else (0, 0)
+    dealt, turns = _wear(rules, card, guard) if guard.health and card.health else (0, 0)
     threat, free_from = hit(rules, card, enemy.hero.defence), min(NEVER, card.waiting + turns)
     return Outlook(card, threat, dealt, 0, 2 * NEVER, free_from, card.health)
 
 
 def fight(
-    rules: Any, traits: Any, own: Force, enemy: Force, card: Fighter, foe: Fighter
+    rules: Options, own: Force, enemy: Force, card: Fighter, foe: Fighter
 ) -> tuple[Outlook, Outlook]:
     threat, danger = hit(rules, card, enemy.hero.defence), hit(rules, foe, own.hero.defence)
-    dealt, turns = _wear(rules, traits, card, foe)
-    taken, foe_turns = _wear(rules, traits, foe, card)
+    dealt, turns = _wear(rules, card, foe)
+    taken, foe_turns = _wear(rules, foe, card)
     turns, foe_turns = turns + card.waiting, foe_turns + foe.waiting
     falls, foe_falls = 2 * foe_turns - 1 - enemy.moving, 2 * turns - 1 - own.moving
     if foe_falls < falls:
         wounds = taken * max(0, turns - own.moving - foe.waiting)
-        left = max(1, card.health - wounds - traits.kinds[foe.kind].last_sting)
+        left = max(1, card.health - wounds - rules.traits.kinds[foe.kind].last_sting)
         return (
             Outlook(card, threat, dealt, taken, falls, turns, left),
             Outlook(foe, danger, taken, dealt, foe_falls, NEVER, 0),
         )
     wounds = dealt * max(0, foe_turns - enemy.moving - card.waiting)
-    left = max(1, foe.health - wounds - traits.kinds[card.kind].last_sting)
+    left = max(1, foe.health - wounds - rules.traits.kinds[card.kind].last_sting)
     return (
         Outlook(card, threat, dealt, taken, falls, NEVER, 0),
         Outlook(foe, danger, taken, dealt, foe_falls, foe_turns, left),
@@ -200,7 +193,7 @@ def with_upkeep(pressure: Pressure, now: int, pace: float, in_time: int, early: 
     )
 
 
-def timing(rules: Any, own: Force, enemy: Force, burn: int) -> Timing:
+def timing(rules: Options, own: Force, enemy: Force, burn: int) -> Timing:
     """`burn` is what the two classes' effects take from the enemy hero in a turn."""
     cost, gain = rules.hero_attack_cost, own.hero_gain + LITTLE
     win = winning_turn(rules, own, enemy, float(max(0, burn)))
@@ -211,7 +204,7 @@ def timing(rules: Any, own: Force, enemy: Force, burn: int) -> Timing:
     )
 
 
-def winning_turn(rules: Any, own: Force, enemy: Force, pace: float) -> int:
+def winning_turn(rules: Options, own: Force, enemy: Force, pace: float) -> int:
     """Counted from 0, if the enemy hero takes fatigue, `pace` a turn, and every hero attack."""
     pace += max(0, -enemy.spare_cards) * rules.fatigue_damage + LITTLE
     blow, health = damage(rules, own.hero.attack, enemy.hero.defence), enemy.hero.health

@@ -10,7 +10,7 @@ import attrs
 
 from cardrules._core.chance import ByIndex, pick_index
 from cardrules._search.budget import Budget, OutOfBudget
-from cardrules._search.figures import in_order
+from cardrules._search.searcher import in_order
 from duelcreatures._engine.actions import Action, EndTurn, Summon
 from duelcreatures._engine.legality import legal_actions
 from duelcreatures._engine.sampling import sample_state
@@ -23,6 +23,8 @@ from duelcreatures._players.heuristic import would_hurt
 
 _MOST_TRIALS = 5  # of one move that is left to chance
 _HOPELESS = 0.05
+_USUAL_PLAN = 200  # positions
+_MOVES_A_POSITION = 12  # They take about as long to make as it takes to judge.
 
 
 class _Outcome(NamedTuple):
@@ -48,6 +50,8 @@ def plan_turn(
                 budget.check_clock()
         else:
             planner.rate(world, actions, figures)
+    # A plan that meets the game's end stops early, and that is where the solver can help.
+    budget.moves = _MOVES_A_POSITION * max(budget.playouts, min(budget.iterations, _USUAL_PLAN))
     lowest = min(figures.values(), default=0.5)
     return in_order({action: figures.get(action, lowest) for action in actions})
 
@@ -55,16 +59,18 @@ def plan_turn(
 class _Trial(ByIndex):
     """Chance for one of the trials of a move, which between them cover its first pick evenly."""
 
-    def __init__(self, number: int, action: Action, rng: random.Random) -> None:
-        self._number, self._rng = number, rng
+    def __init__(self, action: Action, rng: random.Random, number: int, trials: int) -> None:
+        """The first is given 1 for `trials`, and finds out how many there should be."""
+        self._rng, self._number, self.trials, self._is_spread = rng, number, trials, False
         self._ignored = "card" if isinstance(action, EndTurn) else None  # The plan never sees it.
-        self.trials = 1
 
     def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
-        if self.trials > 1 or what == self._ignored:
-            return pick_index(self._rng, what, options, weights)
         places = [place for place in range(len(options)) if weights is None or weights[place]]
-        self.trials = min(len(places), _MOST_TRIALS)
+        if self._is_spread or what == self._ignored or len(places) == 1:
+            return pick_index(self._rng, what, options, weights)
+        self._is_spread = True
+        if self._number == 0:
+            self.trials = min(len(places), _MOST_TRIALS)
         return places[(2 * self._number + 1) * len(places) // (2 * self.trials)]
 
 
@@ -113,9 +119,10 @@ class _Planner:
         return self._steps[state]
 
     def _step(self, state: State, action: Action) -> _Step:
-        first = _Trial(0, action, self._rng)
+        first = _Trial(action, self._rng, 0, 1)
         ends = [apply(state, action, first)]
-        ends += [apply(state, action, _Trial(n, action, self._rng)) for n in range(1, first.trials)]
+        for number in range(1, first.trials):
+            ends.append(apply(state, action, _Trial(action, self._rng, number, first.trials)))
         step = [self._outcome(state, end) for end in ends]
         if isinstance(action, Summon) and state.rules.cards:
             is_harmful = would_hurt(view_of(state, self._seat), action)

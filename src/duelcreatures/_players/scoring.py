@@ -1,16 +1,9 @@
 """What the heuristic makes of a summon or a hero attack.
 
-The kernels compile this very code and give it their own records, which have the fields of the
-classes here. They replace the last five functions. A point is a creature's unit of health.
+The kernels compile this very code. A point is a creature's unit of health.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
-import attrs
-
-from duelcreatures._engine.cards import HeroClass
-from duelcreatures._engine.rules import Rules
+from cardrules._search.bits import lowest_bit, quotient
 from duelcreatures._players.codes import (
     AT_HERO,
     KEYWORD,
@@ -20,10 +13,17 @@ from duelcreatures._players.codes import (
     ON_TURN,
     TO,
     VERB,
-    CodedEffect,
-    CodedList,
-    coded,
     targets,
+)
+from duelcreatures._players.tables import (
+    Card,
+    EffectList,
+    EffectRow,
+    Kind,
+    Options,
+    Side,
+    damage,
+    effects_of,
 )
 
 HOLD = -2  # less than ending the turn
@@ -34,37 +34,7 @@ EACH_TURN = 8  # one damage that a hero takes, or is spared, turn after turn
 _TURNS = 3  # about how many a creature lives
 
 
-@attrs.define  # Quicker to make and to read than a frozen class or a named tuple.
-class Card:
-    """A hero or a creature."""
-
-    attack: int
-    defence: int
-    health: int
-    keywords: int = 0
-    effects: tuple[CodedList, ...] = ()
-
-
-@attrs.define
-class Side:
-    hero_class: HeroClass
-    hero: Card
-    hero_mana: int
-    lanes: Sequence[Card]
-    occupied: int  # a bit for each lane that holds a creature
-    ready: int
-
-
-class Appraisal(NamedTuple):
-    """What is known of a kind of card before a game."""
-
-    price: int  # what its stats are worth in mana
-    plain: int  # 1 if it has no keyword and no effect
-    sideways: int  # 1 if it concerns the lanes beside it
-    effects: tuple[CodedList, ...]  # by ON_SUMMON, ON_DEATH and ON_TURN
-
-
-def verdict(rules: Rules, own: Side, enemy: Side, card: Card, fatigue: int) -> int:
+def verdict(rules: Options, own: Side, enemy: Side, card: Card, fatigue: int) -> int:
     """WINS or HOLD if that is so in any lane, and else 0. Only a card that is not plain has one."""
     if _wins_at_once(own, enemy, effects_of(rules, own, card, ON_SUMMON)):
         return WINS
@@ -72,7 +42,7 @@ def verdict(rules: Rules, own: Side, enemy: Side, card: Card, fatigue: int) -> i
 
 
 def summon_score(
-    rules: Rules, own: Side, enemy: Side, card: Card, kind: Appraisal, lane: int, fatigue: int
+    rules: Options, own: Side, enemy: Side, card: Card, kind: Kind, lane: int, fatigue: int
 ) -> int:
     """`fatigue` is what the hero would lose in each round for the card that the deck lacks."""
     if enemy.occupied >> lane & 1:
@@ -90,7 +60,7 @@ def summon_score(
     return max(0, worth + EACH_TURN * (kind.price + 3 * wins))
 
 
-def health_left(rules: Rules, own: Side, enemy: Side) -> int:
+def health_left(rules: Options, own: Side, enemy: Side) -> int:
     """The enemy hero's, after the unblocked creatures and all but one of the hero's attacks."""
     blow, blocked = damage(rules, own.hero.attack, enemy.hero.defence), enemy.occupied
     left = enemy.hero.health - blow * (quotient(own.hero_mana, rules.hero_attack_cost) - 1)
@@ -102,7 +72,7 @@ def health_left(rules: Rules, own: Side, enemy: Side) -> int:
     return left
 
 
-def hero_attack_score(rules: Rules, own: Side, enemy: Side, lane: int, left: int) -> int:
+def hero_attack_score(rules: Options, own: Side, enemy: Side, lane: int, left: int) -> int:
     """`left` is `health_left`."""
     if lane == AT_HERO:
         blow = damage(rules, own.hero.attack, enemy.hero.defence)
@@ -119,7 +89,7 @@ def hero_attack_score(rules: Rules, own: Side, enemy: Side, lane: int, left: int
     return _bulk(foe)
 
 
-def threat(rules: Rules, card: Card, victim: Side) -> int:
+def threat(rules: Options, card: Card, victim: Side) -> int:
     """What the creature would deal to that side's hero in a turn."""
     if card.keywords & KEYWORD.defender:
         return 0
@@ -130,7 +100,7 @@ def _bulk(card: Card) -> int:
     return card.health + 3 * card.attack
 
 
-def _hits_to_kill(rules: Rules, card: Card, foe: Card) -> int:
+def _hits_to_kill(rules: Options, card: Card, foe: Card) -> int:
     if card.keywords & KEYWORD.defender:
         return WINS
     dealt = max(1, damage(rules, card.attack, foe.defence))
@@ -138,7 +108,7 @@ def _hits_to_kill(rules: Rules, card: Card, foe: Card) -> int:
     return hits + int(foe.keywords & KEYWORD.ward != 0)
 
 
-def extra_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) -> int:
+def extra_worth(rules: Options, own: Side, enemy: Side, card: Card, lane: int) -> int:
     """What a creature's keywords and effects add to its stats, if it is put in that lane."""
     worth = _keyword_worth(rules, own, enemy, card, lane) if card.keywords else 0
     for when in range(3):
@@ -149,20 +119,20 @@ def extra_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) -> 
     return worth
 
 
-def _wins_at_once(own: Side, enemy: Side, effects: CodedList) -> bool:
+def _wins_at_once(own: Side, enemy: Side, effects: EffectList) -> bool:
     """Whether the list brings down the enemy hero before its owner's."""
-    ours, theirs = int(own.hero.health), int(enemy.hero.health)
+    ours, theirs = own.hero.health, enemy.hero.health
     for place in range(effects.count):
         effect = effects.items[place]
         change = effect.amount * (int(effect.verb == VERB.health) - int(effect.verb == VERB.damage))
         ours += change * (effect.to == TO.own_hero)
         theirs += change * (effect.to == TO.enemy_hero)
         if ours <= 0 or theirs <= 0:
-            return bool(theirs <= 0)
+            return theirs <= 0
     return False
 
 
-def _keyword_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) -> int:
+def _keyword_worth(rules: Options, own: Side, enemy: Side, card: Card, lane: int) -> int:
     """`defender`, `lethal` and `ward` count in who wins the lane."""
     blocked = enemy.occupied >> lane & 1
     target = enemy.lanes[lane] if blocked else enemy.hero
@@ -185,7 +155,7 @@ def _keyword_worth(rules: Rules, own: Side, enemy: Side, card: Card, lane: int) 
 
 
 def effects_worth(
-    rules: Rules, own: Side, enemy: Side, card: Card, lane: int, effects: CodedList
+    rules: Options, own: Side, enemy: Side, card: Card, lane: int, effects: EffectList
 ) -> int:
     """What a list would do for its owner on the board as it is, with `card` in `lane`."""
     worth = 0
@@ -209,7 +179,7 @@ def effects_worth(
     return worth
 
 
-def _change_worth(effect: CodedEffect, card: Card, health_worth: int) -> int:
+def _change_worth(effect: EffectRow, card: Card, health_worth: int) -> int:
     """What an effect is worth to the owner of its target."""
     if effect.verb == VERB.damage:
         if card.keywords & KEYWORD.ward:
@@ -224,7 +194,7 @@ def _change_worth(effect: CodedEffect, card: Card, health_worth: int) -> int:
     return 0
 
 
-def _gift_worth(rules: Rules, own: Side, effect: CodedEffect) -> int:
+def _gift_worth(rules: Options, own: Side, effect: EffectRow) -> int:
     if effect.verb == VERB.draw:
         return 2  # The hand is filled at the end of the round anyway.
     if effect.verb == VERB.mana:
@@ -234,7 +204,7 @@ def _gift_worth(rules: Rules, own: Side, effect: CodedEffect) -> int:
     return 0
 
 
-def _may_kill_own_hero(rules: Rules, own: Side, enemy: Side, card: Card, fatigue: int) -> bool:
+def _may_kill_own_hero(rules: Options, own: Side, enemy: Side, card: Card, fatigue: int) -> bool:
     """Whether the worst that the card could set off, with what is due anyway, is too much."""
     harm, kills = 0, card.keywords & KEYWORD.charge != 0
     for when in range(3):
@@ -249,17 +219,17 @@ def _may_kill_own_hero(rules: Rules, own: Side, enemy: Side, card: Card, fatigue
         harm += _backlash(rules, own, enemy)
     if not harm:
         return False
-    harm += max(0, fatigue) + _hero_damage(class_effects(rules, own), TO.own_hero)
+    harm += max(0, fatigue) + _hero_damage(rules.class_bonuses[own.hero_class].on_turn, TO.own_hero)
     return harm + _fielded_damage(rules, own, ON_TURN, TO.own_hero) >= own.hero.health
 
 
-def _backlash(rules: Rules, own: Side, enemy: Side) -> int:
+def _backlash(rules: Options, own: Side, enemy: Side) -> int:
     """What the hero would lose if every creature died."""
     ours = _fielded_damage(rules, own, ON_DEATH, TO.own_hero)
     return ours + _fielded_damage(rules, enemy, ON_DEATH, TO.enemy_hero)
 
 
-def _fielded_damage(rules: Rules, side: Side, when: int, to: int) -> int:
+def _fielded_damage(rules: Options, side: Side, when: int, to: int) -> int:
     total, lanes = 0, side.occupied
     while lanes:
         total += _hero_damage(effects_of(rules, side, side.lanes[lowest_bit(lanes)], when), to)
@@ -267,29 +237,9 @@ def _fielded_damage(rules: Rules, side: Side, when: int, to: int) -> int:
     return total
 
 
-def _hero_damage(effects: CodedList, to: int) -> int:
+def _hero_damage(effects: EffectList, to: int) -> int:
     total = 0
     for place in range(effects.count):
         effect = effects.items[place]
         total += effect.amount * (effect.verb == VERB.damage and effect.to == to)
     return total
-
-
-def lowest_bit(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1
-
-
-def quotient(number: int, divisor: int) -> int:
-    return number // divisor
-
-
-def damage(rules: Rules, attack: int, defence: int) -> int:
-    return rules.damage(attack, defence)
-
-
-def effects_of(rules: Rules, side: Side, card: Card, when: int) -> CodedList:
-    return card.effects[when]
-
-
-def class_effects(rules: Rules, side: Side) -> CodedList:
-    return coded(rules.class_bonuses[side.hero_class].on_turn)

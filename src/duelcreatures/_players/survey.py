@@ -1,12 +1,13 @@
 """A position, shown to the value network piece by piece.
 
-This runs as plain Python on a view, and compiled on a board: `_kernels/reading.py` then puts its
-own functions in the place of those from `reading.py`. A piece's key holds all that its features
-depend on, so that compiled code can recall it.
+This runs as plain Python on a view's `Table`, and compiled on a board. A piece's key holds all
+that its features depend on, so that compiled code can recall it.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from cardrules._search.bits import bit_count, lowest_bit
+from cardrules._search.network import Judge
 from duelcreatures._players.codes import KEYWORD
 from duelcreatures._players.features import (
     Advance,
@@ -40,20 +41,8 @@ from duelcreatures._players.fights import (
     unopposed,
     with_upkeep,
 )
-from duelcreatures._players.reading import (
-    add_long_piece,
-    add_piece,
-    card_held,
-    class_of,
-    conclude,
-    counts_of,
-    creature_in,
-    hero_of,
-    mana_in,
-    mixed,
-    recall,
-    unseen_cards,
-)
+from duelcreatures._players.tables import Card, Options, Side, Table, mana_for
+from duelcreatures._players.traits import Army, Powers
 
 # The kinds of piece. The enemy's powers and contents are each the kind after the viewer's own.
 _LANE, _CARD, _SETTING, _POWERS, _HELD_POWERS, _CONTENTS = 0, 1, 2, 3, 5, 6
@@ -62,105 +51,136 @@ _Three = tuple[int, int, int]
 
 
 class _Scene(NamedTuple):
-    table: Any  # a view or a board
-    rules: Any
-    traits: Any
+    table: Table
+    rules: Options
     seat: int
-
-
-class _Network(NamedTuple):
-    weights: Any
-    work: Any
+    judge: Judge
     key: int  # of the heroes and who is moving, on which every piece depends
 
 
-def survey(
-    table: Any, rules: Any, traits: Any, seat: int, seen: Any, known: int, weights: Any, work: Any
-) -> float:
-    """The seat's expected payoff in an open battle, given the `known` cards in `seen`."""
-    scene = _Scene(table, rules, traits, seat)
-    own, enemy = _force(scene, seat), _force(scene, 1 - seat)
-    net = _Network(weights, work, mixed(mixed(1, _force_key(own)), _force_key(enemy)))
-    ours, theirs = _add_lanes(scene, net, own, enemy)
-    hand = _add_hand(scene, net, own, enemy, seen, known, min(ours.timing.win, theirs.timing.win))
+def survey(table: Table, rules: Options, seat: int, seen: int, judge: Judge) -> float:
+    """The seat's expected payoff in an open battle, if it has looked at the cards in `seen`."""
+    own, enemy = _force(table, rules, seat), _force(table, rules, 1 - seat)
+    key = judge.mixed(judge.mixed(1, _force_key(own)), _force_key(enemy))
+    scene, armies = _Scene(table, rules, seat, judge, key), rules.traits.armies
+    judge.begin()
+    ours, theirs = _add_lanes(scene, own, enemy)
+    hand = _add_hand(scene, own, enemy, seen, min(ours.timing.win, theirs.timing.win))
 
-    hidden = unseen_cards(table, rules, seat, seen, known)
-    their_hidden = unseen_cards(table, rules, 1 - seat, seen, 0)
-    key = mixed(mixed(net.key, _SETTING), 2 * table.round + seat)
-    key = mixed(key, _packed(hidden) + (_packed(their_hidden) << 24))
-    if not recall(work, key):
+    hidden = _unseen(rules, table.sides[seat], seen)
+    their_hidden = _unseen(rules, table.sides[1 - seat], 0)
+    key = judge.mixed(judge.mixed(key, _SETTING), 2 * table.round + seat)
+    key = judge.mixed(key, _packed(hidden) + (_packed(their_hidden) << 24))
+    if not judge.recalls(key):
         hope, fear = _prospects(scene, seat, hidden), _prospects(scene, 1 - seat, their_hidden)
         setting = setting_features(rules, own, enemy, hope, fear, seat, table.round)
-        add_piece(work, weights, _SETTING, key, setting)
-    _add_contents(net, _CONTENTS, traits.armies[own.hero_class], own, enemy, hidden)
-    _add_contents(net, _CONTENTS + 1, traits.armies[enemy.hero_class], enemy, own, their_hidden)
+        judge.add_piece(_SETTING, key, setting)
+    _add_contents(scene, _CONTENTS, armies[own.hero_class], own, enemy, hidden)
+    _add_contents(scene, _CONTENTS + 1, armies[enemy.hero_class], enemy, own, their_hidden)
 
-    mana = table.mana / traits.mana_unit
-    return conclude(work, weights, table_features(rules, own, enemy, ours, theirs, mana, hand))
+    mana = table.mana / rules.traits.mana_unit
+    return judge.conclude(table_features(rules, own, enemy, ours, theirs, mana, hand))
 
 
-def _force(scene: _Scene, seat: int) -> Force:
-    table, rules, traits, _ = scene
-    hero_class, rival = class_of(table, seat), traits.armies[class_of(table, 1 - seat)]
-    army, moving = traits.armies[hero_class], int(table.to_move == seat)
-    hero, hero_mana, gain = hero_of(table, rules, seat)
-    gain += army.powers.hero_mana
-    _, held, in_deck = counts_of(table, seat)
+def _force(table: Table, rules: Options, seat: int) -> Force:
+    side, traits, moving = table.sides[seat], rules.traits, int(table.to_move == seat)
+    army, rival = traits.armies[side.hero_class], traits.armies[table.sides[1 - seat].hero_class]
+    gain = rules.class_bonuses[side.hero_class].hero_mana + army.powers.hero_mana
     # Creatures must stay in scale, even beside heroes that are huge or tiny.
     creatures = army.typical[2] + rival.typical[2]
     return Force(
-        hero,
+        Stats(side.hero.attack + 0, side.hero.defence + 0, side.hero.health + 0),  # as int64
         Stats(army.typical[0], army.typical[1], army.typical[2]),
         Stats(army.strong[0], army.strong[1], army.strong[2]),
-        hero_class,
+        side.hero_class,
         moving,
-        hero_mana + gain * (1 - moving),
+        side.hero_mana + gain * (1 - moving),
         gain,
-        held + in_deck - rules.hand_size,
+        bit_count(side.hand | side.deck) - rules.hand_size,
         min(max(traits.hero_health, 0.75 * creatures), 2.5 * creatures),
     )
 
 
-def _add_lanes(scene: _Scene, net: _Network, own: Force, enemy: Force) -> tuple[Advance, Advance]:
+def _fighter(rules: Options, side: Side, card: Card, waiting: int, present: int) -> Fighter:
+    """NOBODY unless it is `present`: a product, since the processor cannot guess a branch."""
+    kind = rules.class_bonuses[side.hero_class].kind_of[card.number * present]
+    return Fighter(
+        card.attack * present,
+        card.defence * present,
+        card.health * present,
+        card.keywords * present,
+        kind * present,
+        waiting * present,
+    )
+
+
+def _creature_in(scene: _Scene, seat: int, lane: int) -> Fighter:
+    side = scene.table.sides[seat]
+    waiting = int(scene.table.to_move == seat) & ~side.ready >> lane
+    return _fighter(scene.rules, side, side.lanes[lane], waiting, side.occupied >> lane & 1)
+
+
+def _mana_in(scene: _Scene, seat: int, turns: int) -> int:
+    """The mana of the seat's next turn, or of the one that is `turns` after it."""
+    table = scene.table
+    round = table.round + int(seat <= table.to_move) + turns
+    return mana_for(scene.rules, round, seat, table.sides[seat].hero_class)
+
+
+def _crowds(scene: _Scene) -> tuple[int, int]:
+    """How many creatures the seat has in its lanes, and how many the enemy."""
+    sides = scene.table.sides
+    return bit_count(sides[scene.seat].occupied), bit_count(sides[1 - scene.seat].occupied)
+
+
+def _unseen(rules: Options, side: Side, seen: int) -> _Three:
+    """How many cards of each grade are in the deck or the hand, and not among those `seen`."""
+    cards, grades = (side.deck | side.hand) ^ seen, rules.traits.armies[side.hero_class].grades
+    return bit_count(cards & grades[0]), bit_count(cards & grades[1]), bit_count(cards & grades[2])
+
+
+def _add_lanes(scene: _Scene, own: Force, enemy: Force) -> tuple[Advance, Advance]:
     """The lanes, and the powers of the classes and of the creatures there."""
-    table, rules, traits, seat = scene
+    rules, traits, seat, judge = scene.rules, scene.rules.traits, scene.seat, scene.judge
     boon, bane = traits.armies[own.hero_class].powers, traits.armies[enemy.hero_class].powers
     ours = timing(rules, own, enemy, boon.burn - bane.mend)
     theirs = timing(rules, enemy, own, bane.burn - boon.mend)
     timed = _packed(ours) + (_packed(theirs) << 24) + (scarcity(own) + 16 * scarcity(enemy) << 48)
-    allies, enemies = counts_of(table, seat)[0], counts_of(table, 1 - seat)[0]
+    allies, enemies = _crowds(scene)
     end = min(ours.win, theirs.win)
     our_lot, their_lot = (allies, enemies, end), (enemies, allies, end)
     for_us, for_them = class_upkeep(boon, own.moving), class_upkeep(bane, enemy.moving)
     nowhere = Outlook(NOBODY, 0, 0, 0, 2 * NEVER, 0, 0)
     if boon.has_effects:
-        _add_powers(net, _POWERS, boon, own, nowhere, 0, our_lot)
+        _add_powers(scene, _POWERS, boon, own, nowhere, 0, our_lot)
     if bane.has_effects:
-        _add_powers(net, _POWERS + 1, bane, enemy, nowhere, 0, their_lot)
+        _add_powers(scene, _POWERS + 1, bane, enemy, nowhere, 0, their_lot)
 
     push = pull = NO_PRESSURE
     for lane in range(rules.lanes):
-        card, foe = creature_in(table, rules, seat, lane), creature_in(table, rules, 1 - seat, lane)
+        card, foe = _creature_in(scene, seat, lane), _creature_in(scene, 1 - seat, lane)
         if card.health and foe.health:
-            mine, other = fight(rules, traits, own, enemy, card, foe)
+            mine, other = fight(rules, own, enemy, card, foe)
         else:
-            mine = unopposed(rules, traits, enemy, card, _guard(scene, 1 - seat, lane))
-            other = unopposed(rules, traits, own, foe, _guard(scene, seat, lane))
+            mine = unopposed(rules, enemy, card, _guard(scene, 1 - seat, lane))
+            other = unopposed(rules, own, foe, _guard(scene, seat, lane))
         push = pressed(push, mine, own.moving, ours, theirs)
         pull = pressed(pull, other, enemy.moving, theirs, ours)
-        key = mixed(mixed(mixed(net.key, ~timed), _card_key(card)), _card_key(foe))
-        key = mixed(key, mine.free_from + (other.free_from << 24))
-        if not recall(net.work, key):
+        key = judge.mixed(
+            judge.mixed(judge.mixed(scene.key, ~timed), _card_key(card)), _card_key(foe)
+        )
+        key = judge.mixed(key, mine.free_from + (other.free_from << 24))
+        if not judge.recalls(key):
             piece = lane_features(rules, own, enemy, mine, other, ours, theirs)
-            add_piece(net.work, net.weights, _LANE, key, piece)
+            judge.add_piece(_LANE, key, piece)
         powers = traits.kinds[card.kind]
         if card.keywords or powers.has_effects:
             for_us = kept_up(for_us, mine, powers, own.moving)
-            _add_powers(net, _POWERS, powers, own, mine, foe.health, our_lot)
+            _add_powers(scene, _POWERS, powers, own, mine, foe.health, our_lot)
         powers = traits.kinds[foe.kind]
         if foe.keywords or powers.has_effects:
             for_them = kept_up(for_them, other, powers, enemy.moving)
-            _add_powers(net, _POWERS + 1, powers, enemy, other, card.health, their_lot)
+            _add_powers(scene, _POWERS + 1, powers, enemy, other, card.health, their_lot)
     return (
         _advance(own, push, ours, theirs, for_us, for_them),
         _advance(enemy, pull, theirs, ours, for_them, for_us),
@@ -169,10 +189,10 @@ def _add_lanes(scene: _Scene, net: _Network, own: Force, enemy: Force) -> tuple[
 
 def _guard(scene: _Scene, seat: int, lane: int) -> Fighter:
     """The seat's guard that covers `lane`, or NOBODY."""
-    if not scene.traits.armies[class_of(scene.table, seat)].plain:
+    if not scene.rules.traits.armies[scene.table.sides[seat].hero_class].plain:
         for beside in range(lane - 1, lane + 2, 2):
             if 0 <= beside < scene.rules.lanes:
-                card = creature_in(scene.table, scene.rules, seat, beside)
+                card = _creature_in(scene, seat, beside)
                 if card.keywords & KEYWORD.guard:
                     return card
     return NOBODY
@@ -187,68 +207,67 @@ def _advance(
 
 
 def _add_powers(
-    net: _Network, kind: int, powers: Any, own: Force, outlook: Outlook, foe: int, lot: _Three
+    scene: _Scene, kind: int, powers: Powers, own: Force, outlook: Outlook, foe: int, lot: _Three
 ) -> None:
     """`lot` has its side's creatures, the other's, and the turn in which a hero's attacks win."""
-    allies, enemies, end = lot
+    judge, (allies, enemies, end) = scene.judge, lot
     turns = min(2 * NEVER if outlook.health_left else outlook.falls, 2 * end + 1)
-    key = mixed(mixed(net.key, kind), _card_key(outlook.card))
-    key = mixed(key, _packed((turns, allies, enemies)) + (foe << 24))
-    if not recall(net.work, key):
+    key = judge.mixed(judge.mixed(scene.key, kind), _card_key(outlook.card))
+    key = judge.mixed(key, _packed((turns, allies, enemies)) + (foe << 24))
+    if not judge.recalls(key):
         piece = power_features(own, outlook.card, outlook.threat, turns, foe, allies, enemies)
-        add_long_piece(net.work, net.weights, kind, key, piece, powers.in_lane)
+        judge.add_long_piece(kind, key, piece, powers.in_lane)
 
 
-def _add_hand(
-    scene: _Scene, net: _Network, own: Force, enemy: Force, seen: Any, known: int, end: int
-) -> Hand:
-    table, rules, traits, seat = scene
-    whole_mana = table.mana if own.moving else mana_in(table, rules, seat, 0)
+def _add_hand(scene: _Scene, own: Force, enemy: Force, seen: int, end: int) -> Hand:
+    table, rules, seat, judge, _ = scene
+    side, traits, known = table.sides[seat], rules.traits, bit_count(seen)
+    whole_mana = table.mana if own.moving else _mana_in(scene, seat, 0)
     mana = whole_mana / traits.mana_unit
-    shared = mixed(mixed(net.key, _CARD), _packed((end, scarcity(own), whole_mana)))
-    (allies, held, _), enemies = counts_of(table, seat), counts_of(table, 1 - seat)[0]
+    shared = judge.mixed(judge.mixed(scene.key, _CARD), _packed((end, scarcity(own), whole_mana)))
+    allies, enemies = _crowds(scene)
     cheapest = next_cheapest = _UNAFFORDABLE
     toughest = 0
-    for place in range(known):
-        card, whole_cost = card_held(table, rules, seat, seen, place)
-        cost, powers = whole_cost / traits.mana_unit, traits.kinds[card.kind]
+    while seen:
+        card = _fighter(rules, side, side.army[lowest_bit(seen)], 0, 1)
+        seen &= seen - 1
+        cost, powers = rules.kinds[card.kind].cost / traits.mana_unit, traits.kinds[card.kind]
         cheapest, next_cheapest = min(cheapest, cost), min(next_cheapest, max(cheapest, cost))
         toughest = max(toughest, card.health * int(cost <= mana))
-        key = mixed(shared, _card_key(card))
-        if not recall(net.work, key):
+        key = judge.mixed(shared, _card_key(card))
+        if not judge.recalls(key):
             piece = card_features(rules, own, enemy, card, cost, mana, end)
-            add_piece(net.work, net.weights, _CARD, key, piece)
+            judge.add_piece(_CARD, key, piece)
         if card.keywords or powers.has_effects:
-            key = mixed(key, _packed((1, allies, enemies)))
-            if not recall(net.work, key):
+            key = judge.mixed(key, _packed((1, allies, enemies)))
+            if not judge.recalls(key):
                 threat = hit(rules, card, enemy.hero.defence)
                 wait = 4 * max(0, int(cost - mana + 0.99))
                 held_powers = power_features(own, card, threat, wait, 0, allies, enemies)
-                add_long_piece(
-                    net.work, net.weights, _HELD_POWERS, key, held_powers, powers.in_hand
-                )
-    return Hand(known, held - known, mana - cheapest, mana - cheapest - next_cheapest, toughest)
+                judge.add_long_piece(_HELD_POWERS, key, held_powers, powers.in_hand)
+    unknown = bit_count(side.hand) - known
+    return Hand(known, unknown, mana - cheapest, mana - cheapest - next_cheapest, toughest)
 
 
 def _add_contents(
-    net: _Network, kind: int, army: Any, own: Force, enemy: Force, hidden: _Three
+    scene: _Scene, kind: int, army: Army, own: Force, enemy: Force, hidden: _Three
 ) -> None:
-    unseen = hidden[0] + hidden[1] + hidden[2]
+    judge, unseen = scene.judge, hidden[0] + hidden[1] + hidden[2]
     if unseen and not army.plain:
         healths = own.hero.health + (enemy.hero.health << 16)
-        key = mixed(mixed(net.key, kind), healths + (unseen << 32))
-        if not recall(net.work, key):
+        key = judge.mixed(judge.mixed(scene.key, kind), healths + (unseen << 32))
+        if not judge.recalls(key):
             piece = contents_features(own, enemy, unseen)
-            add_long_piece(net.work, net.weights, kind, key, piece, army.contents)
+            judge.add_long_piece(kind, key, piece, army.contents)
 
 
 def _prospects(scene: _Scene, seat: int, unseen: _Three) -> Prospects:
-    table, rules, traits, _ = scene
-    costs, unit = traits.armies[class_of(table, seat)].costs, traits.mana_unit
+    traits = scene.rules.traits
+    costs, unit = traits.armies[scene.table.sides[seat].hero_class].costs, traits.mana_unit
     return Prospects(
-        mana_in(table, rules, seat, 0) / unit,
-        mana_in(table, rules, seat, 1) / unit,
-        mana_in(table, rules, seat, 5) / unit,
+        _mana_in(scene, seat, 0) / unit,
+        _mana_in(scene, seat, 1) / unit,
+        _mana_in(scene, seat, 5) / unit,
         unseen,
         (costs[0] / unit, costs[1] / unit, costs[2] / unit),
     )

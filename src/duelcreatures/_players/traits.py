@@ -1,20 +1,21 @@
 """What each card and class of a rule set does, as the numbers that the network is told.
 
-They are worked out once for a rule set, and the kernels read a copy with the same field names.
+They are worked out once for a rule set. The hints also lay out the kernels' copy.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import accumulate
 from statistics import fmean
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from cardrules._search.bits import Single
 from cardrules._search.network import ABSENT, TOP, Features, signed
 from duelcreatures._engine.card_list import CardKind
 from duelcreatures._engine.cards import HeroClass
 from duelcreatures._engine.designs import KEYWORDS, STATS, TARGETS, VERBS, Effect
 from duelcreatures._engine.rules import Rules
+from duelcreatures._players.codes import CLASSES, KINDS
 
 GRADES = 3  # an army's weakest quarter, its middle half, and its strongest quarter
 
@@ -49,8 +50,8 @@ class Powers(NamedTuple):
     last_burn: int  # these three happen once, when it dies
     last_mend: int
     last_sting: int
-    in_lane: Features
-    in_hand: Features
+    in_lane: Annotated[Sequence[Single], IMPACT_FEATURES]
+    in_hand: Annotated[Sequence[Single], IMPACT_FEATURES]
 
 
 class Army(NamedTuple):
@@ -58,22 +59,22 @@ class Army(NamedTuple):
 
     powers: Powers
     plain: int  # 1 if none of its cards has a keyword or an effect
-    grades: tuple[int, ...]  # the cards of each grade, as bits by their places in the army
-    costs: tuple[float, ...]  # the mean of each grade
-    typical: tuple[int, ...]  # the mean attack, defence and health of the middle grade
-    strong: tuple[int, ...]  # and of the top one
-    contents: Features  # the mean of its cards' keywords and effects
+    grades: Annotated[Sequence[int], GRADES]  # the cards of each, as bits
+    costs: Annotated[Sequence[float], GRADES]  # the mean of each grade
+    typical: Annotated[Sequence[int], len(STATS)]  # the mean stats of the middle grade
+    strong: Annotated[Sequence[int], len(STATS)]  # and of the top one
+    # The mean of its cards' keywords and effects.
+    contents: Annotated[Sequence[Single], len(KNOWN_KEYWORDS) + IMPACT_FEATURES]
 
 
 class Traits(NamedTuple):
-    kinds: tuple[Powers, ...]  # in the order of `card_list`
-    armies: tuple[Army, ...]  # in the order of `class_bonuses`
+    kinds: Annotated[Sequence[Powers], KINDS]  # in the order of `card_list`
+    armies: Annotated[Sequence[Army], CLASSES]  # in the order of `class_bonuses`
     hero_health: float  # on average, before any bonus
     mana_unit: float  # brings dear cards into the range of a feature
     aims_at_random: int
 
 
-@lru_cache(maxsize=64)
 def traits_of(rules: Rules) -> Traits:
     designs, bonuses = rules.card_list.values(), rules.class_bonuses.values()
     armies = tuple(_army(rules, hero_class) for hero_class in rules.class_bonuses)

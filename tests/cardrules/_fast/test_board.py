@@ -50,12 +50,12 @@ def test_a_board_plays_the_game_that_apply_plays_and_refuses_every_other_move(ga
     rules = data.draw(st.just(game.Rules()) | game.strategies.rules())
     state, encoding = game.new_game(rules), game.envs.encoding(rules)
     board, dice = game.fast.Board(state, seed=seed), SplitMix(key_for(seed, "board"))
-    whim = random.Random(seed)
+    chooser = random.Random(seed)
     for _ in range(60):
         assert board.get_state() == state
-        seat = whim.randrange(rules.players)
+        seat = chooser.randrange(rules.players)
         assert np.array_equal(fast.observe(board, seat), encoding.observe(game.view(state, seat)))
-        if whim.random() < 0.2 or state.result is not None:
+        if chooser.random() < 0.2 or state.result is not None:
             chance = game.agents.win_chance(game.view(state, seat))
             assert fast.win_chance(board, seat) == pytest.approx(chance, abs=0.002)
         if state.result is not None:
@@ -67,7 +67,7 @@ def test_a_board_plays_the_game_that_apply_plays_and_refuses_every_other_move(ga
         moves = fast.legal_moves(board).tolist()
         assert (fast.is_over(board), fast.to_move(board)) == (False, state.to_move)
         assert moves == [encoding.index(view, action) for action in actions]
-        favourite = game.agents.heuristic(view, actions, whim)
+        favourite = game.agents.heuristic(view, actions, chooser)
         assert fast.heuristic_move(board) == board.move_of(favourite)
         for wrong in sorted({*range(-1, encoding.action_count + 1)} - {*moves}):
             with pytest.raises(IllegalAction):
@@ -216,12 +216,13 @@ def test_a_users_cached_function_lasts_until_an_upgrade_changes_a_rule(tmp_path)
     (tmp_path / "bot.py").write_text(USERS_BOT)
 
     def run():
-        return run_python("bot.py", cwd=tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache")).stdout
+        done = run_python("bot.py", cwd=tmp_path, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+        return done.stdout, "debtcycle.fast: compiling payoff" in done.stderr
 
-    assert [run(), run()] == ["1.0 0\n", "1.0 1\n"]
+    assert [run(), run()] == [("1.0 0\n", True), ("1.0 1\n", False)]
     rules = tmp_path / "debtcycle" / "_kernels" / "step.py"
     rules.write_text(rules.read_text().replace("return 1 / sharing", "return 30 / sharing"))
-    assert run() == "30.0 0\n"
+    assert run() == ("30.0 0\n", True)
 
 
 def test_the_example_bot_is_short_and_beats_the_heuristic(monkeypatch):

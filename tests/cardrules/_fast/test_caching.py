@@ -7,7 +7,7 @@ from types import ModuleType
 import numba
 import pytest
 
-from cardrules._fast.compiling import entry, template
+from cardrules._fast.compiling import Entry, template
 
 game = None  # Each copy of the template below gets `TOY` here.
 TOY = ModuleType("cardrules.toy")
@@ -27,7 +27,7 @@ def compiles(tmp_path, monkeypatch, caplog):
 
     def run():
         caplog.clear()
-        assert entry.__wrapped__(doubled, TOY)() == 42
+        assert Entry(doubled, TOY, brief=False)() == 42
         return "compiling doubled" in caplog.text
 
     return run
@@ -36,6 +36,13 @@ def compiles(tmp_path, monkeypatch, caplog):
 def blotted(data):
     middle = data.index(b"\x7fELF") if b"\x7fELF" in data else len(data) // 2
     return data[:middle] + bytes(40) + data[middle + 40 :]
+
+
+def test_a_cache_that_lost_its_seal_is_compiled_again(compiles, tmp_path):
+    assert compiles()
+    [seal] = tmp_path.rglob("*.seal")
+    seal.unlink()
+    assert [compiles(), compiles()] == [True, False]
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
@@ -53,5 +60,5 @@ def test_a_cache_that_cannot_be_written_costs_a_warning(compiles, monkeypatch, c
 
     monkeypatch.setattr(os, "replace", full)
     assert compiles()
-    assert "could not be kept" in caplog.text
+    assert "cannot be kept" in caplog.text
     assert "No space left on device" in caplog.text

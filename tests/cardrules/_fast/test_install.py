@@ -1,6 +1,7 @@
 """Compiling and caching, in fresh interpreters."""
 
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import cardrules
 import duelcreatures
 from tests.helpers import run_python
+from tests.missed_wins import missed_win
 
 TOY_RULES = """
 from cardrules._fast.compiling import kernel
@@ -76,6 +78,43 @@ def test_it_works_with_nowhere_to_write_and_on_a_plain_processor(tmp_path):
     exec(FIRST_TURN, here)
     assert done.stdout == f"{tmp_path / 'duelcreatures' / '__init__.py'} {here['seen']}\n"
     assert "set NUMBA_CACHE_DIR to keep it" in done.stderr
+
+
+@pytest.mark.parametrize("place", ["__pycache__", "the user's cache"])
+def test_damage_is_found_in_each_place_that_numba_picks(tmp_path, place):
+    (kernels := tmp_path / "toy" / "_kernels").mkdir(parents=True)
+    (kernels / "__init__.py").write_text("NAME = 'toy'\n" + TOY_RULES.format(score=21))
+    (tmp_path / "toy" / "elsewhere.py").write_text("WORTH = 1")
+    (tmp_path / "run.py").write_text(TOY_RUN)
+    if place != "__pycache__":
+        if sys.platform == "win32":
+            pytest.skip("no variable moves the user's cache on Windows")
+        (tmp_path / "__pycache__").touch()
+    places = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "NUMBA_CACHE_DIR": ""}
+
+    def compiles():
+        done = run_python("-B", "run.py", cwd=tmp_path, UPGRADE="", **places)
+        assert done.stdout.split() == ["42"]
+        return "compiling doubled" in done.stderr
+
+    assert [compiles(), compiles()] == [True, False]
+    [code] = tmp_path.rglob("*.nbc")
+    code.write_bytes(code.read_bytes()[:-50])
+    assert [compiles(), compiles()] == [True, False]
+
+
+@pytest.mark.parametrize("fault", ["NUMBA_DISABLE_JIT", "NumPy"])
+def test_a_numba_that_cannot_run_costs_one_line_and_a_review_uses_search(game, fault, tmp_path):
+    missed_win(game)[0].save(tmp_path / "game.json")
+    if fault == "NumPy":  # The working folder comes first on the path.
+        (tmp_path / "numba.py").write_text("raise ImportError('Numba needs NumPy 2.2 or less.')")
+    settings = {"cwd": tmp_path, "check": False, fault: "1"}
+    watched = run_python("-m", game.__name__, "watch", "expert", **settings)
+    assert (watched.returncode > 0, len(watched.stderr.splitlines())) == (True, 1)
+    assert fault in watched.stderr
+    reviewed = run_python("-m", game.__name__, "review", "game.json", **settings)
+    assert (reviewed.returncode, reviewed.stderr) == (0, "")
+    assert "reviewed by search:200" in reviewed.stdout
 
 
 @pytest.mark.parametrize("missing", ["numba", "numpy"])

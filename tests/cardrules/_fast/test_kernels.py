@@ -178,11 +178,11 @@ def test_simulate_plays_the_games_that_the_rules_and_agents_would(game, policy, 
     played = game.fast.simulate(3, seed=5, rules=rules, policies=policy)
     agent = game.agents.random_move if policy == "random" else game.agents.heuristic
     key = key_for(5, "games")
-    chance, whim = SplitMix.stream(key, 4), SplitMix.stream(key, 5)  # those of game 2
+    chance, chooser = SplitMix.stream(key, 4), SplitMix.stream(key, 5)  # those of game 2
     state, steps = game.new_game(rules), 0
     while state.result is None:
         actions, view = game.legal_actions(state), game.view(state, state.to_move)
-        action = actions[0] if actions == (debtcycle.Draw(),) else agent(view, actions, whim)
+        action = actions[0] if actions == (debtcycle.Draw(),) else agent(view, actions, chooser)
         state, steps = game.apply(state, action, chance), steps + 1
     assert tuple(played.payoffs[2]) == state.result.payoffs
     assert (played.steps[2], played.rounds[2]) == (steps, game.view(state, None).round)

@@ -6,20 +6,20 @@ from hypothesis import strategies as st
 
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.kernels import game
-from cardrules._fast.network import EVERY_CARD, Workspace, aligned, read_weights
+from cardrules._fast.network import EVERY_CARD, Mind, Workspace
+from cardrules._fast.structs import zeros
 from tests.helpers import states_of
 
 
 @template
 def judged(board, rules, seat, seen, weights, work):
-    return game.judge(board, rules, seat, seen, weights, work)
+    return game.judge(board, rules, seat, seen, Mind(weights, work))
 
 
 def assert_agreement(package, states):
     """One workspace judges them all, so a piece that it wrongly recalls shows too."""
     kernels = importlib.import_module(f"{package.__name__}._kernels")
-    chances = importlib.import_module(f"{package.__name__}._players.chances")
-    weights, work = read_weights(chances.WEIGHTS.read_bytes()), aligned(Workspace, 1)[0]
+    weights, work = kernels.weights()[0], zeros(Workspace, 1)[0]
     rules = kernels.pack_rules(states[0].rules)[0]
     for state in states:
         if package.view(state, None).phase.name != "CHOOSE":

@@ -2,30 +2,67 @@
 
 import random
 
+import attrs
 import pytest
 
+import cardrules
 import debtcycle as dc
 import duelcreatures as du
-from cardrules._search import endings, proofs
+from cardrules._search import endings
 from duelcreatures import EndTurn, Hero, Tier
 from tests.helpers import FIXTURES
 
 WON = du.from_json((FIXTURES / "won-endgame.json").read_text("utf-8"), du.State)
 
 
-def solved(game, state, actions=None, figure=0.5, seconds=None):
+def solved(game, state, actions=None, figure=0.5, guide=None, **limits):
     """What the solver makes of a search that knows nothing."""
     figures = dict.fromkeys(actions or game.legal_actions(state), figure)
     view = game.view(state, state.to_move)
-    return endings.solved_figures(
-        game.GAME, game.agents.heuristic, view, lambda _: figures, seconds
+    return endings.Solver(game.GAME, guide or game.agents.heuristic, view, **limits).correct(
+        figures
     )
 
 
 @pytest.mark.parametrize("analyst", ["Search", "Expert"])
-def test_a_win_that_is_seven_turns_away_reads_as_one(analyst):
-    agent = getattr(du.agents, analyst)(iterations=20)
-    assert agent.estimate(du.view(WON, 0), (EndTurn(),), random.Random(0))[EndTurn()] > 0.97
+def test_a_review_does_not_blame_a_move_that_wins_seven_turns_later(analyst):
+    table = cardrules.Table(du.GAME, seed=0, start=WON)
+    table.submit(0, EndTurn())
+    agent = getattr(du.agents, analyst)()
+    figures = agent.estimate(du.view(WON, 0), du.legal_actions(WON), random.Random(0))
+    assert figures[EndTurn()] < max(figures.values()) - 0.02  # So only a proof can clear it.
+    [decision] = cardrules.review(table.record(), agent).decisions
+    assert (decision.best, decision.loss) == (EndTurn(), 0)
+    assert decision.chance >= 0.99
+
+
+def test_an_estimate_solves_an_ending_that_its_budget_covers():
+    def knows_nothing(state, seat):
+        return 0.5
+
+    state = fatigue_race(13, 12)
+    question = du.view(state, 0), du.legal_actions(state), random.Random(0)
+    figures = [
+        du.agents.Search(iterations=iterations, depth=1, evaluate=knows_nothing).estimate(*question)
+        for iterations in (10, 10_000)
+    ]
+    assert figures == [{EndTurn(): 0.5}, {EndTurn(): 0.99}]
+
+
+@pytest.mark.parametrize("iterations", [1, 30, 300])
+def test_an_estimate_makes_at_most_three_times_the_moves_of_its_search(iterations):
+    made = []
+
+    def counted(state, action, rng):
+        made.append(action)
+        return du.apply(state, action, rng)
+
+    search = cardrules.Search(attrs.evolve(du.GAME, apply=counted), iterations=iterations)
+    question = du.view(WON, 0), du.legal_actions(WON)
+    search(*question, random.Random(0))
+    for_a_move = len(made)
+    search.estimate(*question, random.Random(0))
+    assert for_a_move <= len(made) - for_a_move <= 3 * for_a_move
 
 
 def fatigue_race(own_health, enemy_health):
@@ -49,9 +86,8 @@ def test_a_win_is_found_where_the_guide_would_miss_it():
         hands=([Tier.BRONZE], []),
         lanes=({}, {0: Tier.GOLD}),
     )
-    always_passes = proofs.Walker(du.GAME, lambda view, actions, rng: actions[-1], float("inf"))
-    wins, summon = proofs.Prover(always_passes, 0, 1), du.Summon(0, 1)
-    assert [wins.holds_after(state, summon, departures) for departures in (0, 1)] == [False, True]
+    summon = du.Summon(0, 1)
+    assert solved(du, state, [summon], guide=lambda view, actions, rng: actions[-1])[summon] == 0.99
 
 
 def last_round(hands, debts, **deck):
@@ -73,7 +109,6 @@ def test_a_win_that_needs_a_roll_is_not_forced():
 
 def test_it_keeps_to_its_clock(monkeypatch):
     ticks = iter(range(10**6))
-    for module in (endings, proofs):
-        monkeypatch.setattr(module, "perf_counter", lambda: next(ticks))
-    assert solved(du, WON, [EndTurn()], seconds=200) == {EndTurn(): 0.5}
+    monkeypatch.setattr(endings, "perf_counter", lambda: next(ticks))
+    assert solved(du, WON, [EndTurn()], deadline=200) == {EndTurn(): 0.5}
     assert next(ticks) < 300

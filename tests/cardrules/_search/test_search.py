@@ -1,6 +1,7 @@
 import pickle
 import random
 
+import attrs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -27,6 +28,36 @@ def test_every_agent_moves_legally_under_any_rules(game, data):
     searches = [game.agents.Search(iterations=4, method=method) for method in METHODS]
     for agent in (game.agents.random_move, game.agents.heuristic, *searches):
         assert agent(*asked(game, state)) in game.legal_actions(state)
+
+
+@settings(max_examples=12)
+@given(data=st.data(), seed=st.integers(0, 2**32))
+def test_every_player_estimate_and_review_meets_generated_card_lists(game, data, seed):
+    rules = attrs.evolve(data.draw(game.strategies.rules()), max_rounds=3)
+    agents = game.agents
+    searchers = [agents.Search(iterations=8), agents.Expert(iterations=8)]
+    for first in (*searchers, agents.heuristic):
+        seats = [first, *[agents.random_move] * (rules.players - 1)]
+        record = cardrules.play(game.GAME, seats, seed=seed, rules=rules)
+        assert record.forfeit is None
+    for analyst in searchers:
+        for decision in cardrules.review(record, analyst, seat=0).decisions:
+            assert 0 <= decision.loss <= decision.chance + 1e-9 <= 1 + 2e-9
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("enemies", [0, 1, 3])
+def test_search_plans_a_card_that_meets_chance_twice(order, enemies):
+    effects = [du.Effect(draw=1), du.Effect(damage=2, to="random_enemy")][::order]
+    tiers = {tier: attrs.evolve(row, count=0) for tier, row in du.Rules().tiers.items()}
+    scribe = du.CardDesign(count=7, cost=1, on_summon=effects)
+    rules = du.Rules(tiers=tiers, cards={"scribe": scribe})
+    for held in (4, 5, 6):  # The deck has three cards, two, and one.
+        lanes = ({}, dict.fromkeys(range(enemies), "scribe"))
+        state = du.position(rules, hands=(["scribe"] * held, []), lanes=lanes)
+        assert set(du.agents.Search().estimate(*asked(du, state))) == set(du.legal_actions(state))
+    seats = [lambda view, actions, rng: actions[0], du.agents.Search(iterations=20)]
+    assert cardrules.play(du.GAME, seats, seed=enemies, rules=rules).forfeit is None
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -4,11 +4,10 @@ import itertools
 
 import numpy as np
 import pytest
+from numba.core import event
 
 import duelcreatures as du
 import duelcreatures.fast
-from cardrules._fast.bulk import play_games
-from cardrules._fast.compiling import entry
 from duelcreatures import CardDesign, ClassBonus, Effect, HeroClass, Rules
 from duelcreatures import _kernels as kernels
 from duelcreatures._engine.designs import KEYWORDS, TARGETS, TRIGGERS, VERBS
@@ -73,7 +72,6 @@ def test_no_stat_overflows_as_it_grows():
 
 def test_the_longest_card_list_fits_and_compiles_nothing():
     du.fast.simulate(1, seed=0)
-    compiled = len(entry(play_games, kernels)._dispatcher.overloads)
     effects = [Effect(damage=1, to="random_enemy")] * 8
     cards = {f"c{n}": card(cost=n, **dict.fromkeys(TRIGGERS, effects)) for n in range(50)}
     deck = dict.fromkeys(cards, 1)
@@ -86,5 +84,6 @@ def test_the_longest_card_list_fits_and_compiles_nothing():
         max_mana=60,
     )
     assert lockstep(rules) > 4
-    assert np.all(du.fast.simulate(10, seed=0, rules=rules).payoffs.sum(axis=1) == 1)
-    assert len(entry(play_games, kernels)._dispatcher.overloads) == compiled
+    with event.install_recorder("numba:compile") as compiles:
+        assert np.all(du.fast.simulate(10, seed=0, rules=rules).payoffs.sum(axis=1) == 1)
+    assert compiles.buffer == []

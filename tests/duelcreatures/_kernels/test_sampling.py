@@ -4,8 +4,7 @@ from collections import Counter
 
 import duelcreatures as du
 from cardrules._fast.compiling import entry, template
-from cardrules._fast.expert import options_for
-from cardrules._fast.kernels import game
+from cardrules._fast.kernels import game, options_for
 from duelcreatures import EndTurn, Tier
 from duelcreatures import _kernels as kernels
 
@@ -18,7 +17,7 @@ def step_in_order(board, rules, move, luck):
 def ended(state, luck):
     board, rules = kernels.pack_state(state)[0], state.rules
     move = kernels.pack_action(rules, EndTurn())
-    entry(step_in_order, kernels)(board, options_for(kernels, rules), move, luck)
+    entry(step_in_order, kernels)(board, options_for(kernels, rules)[0], move, luck)
     return kernels.unpack_state(board, rules)
 
 

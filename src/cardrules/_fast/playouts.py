@@ -1,25 +1,25 @@
 """Search without a network: moves are played out in the same worlds, and the worst drop out."""
 
-from typing import Any, Protocol, cast
+from typing import Protocol, cast
 
 from cardrules._fast.arms import (
     ROOT,
     TRIAL,
     WORLD,
     Arm,
-    Progress,
+    Inquiry,
     deal_world,
     rank,
     set_arms,
     swap,
 )
-from cardrules._fast.compiling import kernel, template
+from cardrules._fast.compiling import inlined_template, template
 from cardrules._fast.dice import set_stream
-from cardrules._fast.kernels import NO_LUCK, NOBODY, AnyBoard, AnyOptions, Kernels
+from cardrules._fast.kernels import NO_LUCK, NOBODY, AnyBoard, AnyOptions, B_in, O_in, Steps
 from cardrules._fast.structs import Cells
 
 
-class PlaysOut(Kernels, Protocol):
+class PlaysOut(Steps[B_in, O_in], Protocol):
     """The kernels of a game whose expert searches in this way."""
 
     TRUST: float
@@ -27,14 +27,14 @@ class PlaysOut(Kernels, Protocol):
     LUCK_SLOTS: int
     """How many numbers `luck_slot` may give."""
 
-    def luck_slot(self, board: Any, move: int, /) -> int:
+    def luck_slot(self, board: B_in, move: int, /) -> int:
         """A number below LUCK_SLOTS that like moves share, or NO_LUCK if `move` needs no dice."""
 
-    def margin(self, board: Any, rules: Any, seat: int, /) -> float:
+    def margin(self, board: B_in, rules: O_in, seat: int, /) -> float:
         """A little that the search adds to a payoff, more for a clearer win."""
 
 
-game = cast(PlaysOut, None)
+game = cast(PlaysOut[AnyBoard, AnyOptions], None)
 
 _SMALL_SAMPLE = 100
 _LONGEST_PLAYOUT = 1_000  # moves; a longer game is scored as it stands, to keep to the clock
@@ -42,7 +42,7 @@ _LONGEST_PLAYOUT = 1_000  # moves; a longer game is scored as it stands, to keep
 
 @template
 def search_on(
-    search: Progress,
+    search: Inquiry,
     moves: Cells[int],
     arms: Cells[Arm],
     boards: Cells[AnyBoard],
@@ -61,7 +61,7 @@ def search_on(
         set_arms(search, moves, arms, root, rules)
         for place in range(search.arm_count):
             if arms[place].move == usual:  # It is played if time runs out in the first world.
-                swap(search, arms, 0, place)
+                swap(arms, 0, place)
     while search.spent < pause_at and not search.finished:
         if search.place == 0:
             deal_world(search, boards, rules)
@@ -89,32 +89,19 @@ def search_on(
                 search.live -= 1
 
 
-@template
+@inlined_template
 def play_out(
     board: AnyBoard, rules: AnyOptions, move: int, luck: int, slot_uses: Cells[int]
 ) -> None:
     """Make `move` and finish the game, with the heuristic in every seat."""
-    clear(slot_uses)
+    for slot in range(len(slot_uses)):
+        slot_uses[slot] = 0
     for _ in range(_LONGEST_PLAYOUT):
-        step_with_luck(board, rules, move, luck, slot_uses)
+        slot = game.luck_slot(board, move)
+        if slot != NO_LUCK:  # With one `luck`, like moves meet like rolls in any order.
+            set_stream(board.dice, luck, slot + len(slot_uses) * slot_uses[slot])
+            slot_uses[slot] += 1
+        game.step(board, rules, move)
         if board.to_move == NOBODY:
             return
         move = game.heuristic_move(board, rules)
-
-
-@template
-def step_with_luck(
-    board: AnyBoard, rules: AnyOptions, move: int, luck: int, slot_uses: Cells[int]
-) -> None:
-    """With one `luck`, like moves meet like rolls in any order. `slot_uses` starts as zeros."""
-    slot = game.luck_slot(board, move)
-    if slot != NO_LUCK:
-        set_stream(board.dice, luck, slot + len(slot_uses) * slot_uses[slot])
-        slot_uses[slot] += 1
-    game.step(board, rules, move)
-
-
-@kernel
-def clear(cells: Cells[int]) -> None:
-    for place in range(len(cells)):
-        cells[place] = 0
