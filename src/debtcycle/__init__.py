@@ -41,11 +41,11 @@ if TYPE_CHECKING:
     from debtcycle._engine.following import follow
     from debtcycle._engine.positions import position
     from debtcycle._game.english import describe
-    from debtcycle._game.expansion import expansion
     from debtcycle._game.game import (
         GAME,
         action_from_json,
         event_from_json,
+        expansion,
         from_data,
         from_json,
         json_schema,
@@ -70,6 +70,7 @@ else:
                 "GAME",
                 "action_from_json",
                 "event_from_json",
+                "expansion",
                 "from_json",
                 "outcomes",
                 "parse_action",
@@ -80,7 +81,6 @@ else:
                 "to_json",
                 "why_not",
             ),
-            "debtcycle._game.expansion": ("expansion",),
             "debtcycle._game.english": ("describe",),
             "debtcycle._balance": ("balance",),
         },

@@ -58,11 +58,11 @@ if TYPE_CHECKING:
     from duelcreatures._engine.positions import position
     from duelcreatures._game.card_text import GLOSSARY
     from duelcreatures._game.english import describe
-    from duelcreatures._game.expansion import expansion
     from duelcreatures._game.game import (
         GAME,
         action_from_json,
         event_from_json,
+        expansion,
         from_data,
         from_json,
         json_schema,
@@ -87,6 +87,7 @@ else:
                 "GAME",
                 "action_from_json",
                 "event_from_json",
+                "expansion",
                 "from_json",
                 "outcomes",
                 "parse_action",
@@ -98,7 +99,6 @@ else:
                 "why_not",
             ),
             "duelcreatures._game.card_text": ("GLOSSARY",),
-            "duelcreatures._game.expansion": ("expansion",),
             "duelcreatures._game.english": ("describe",),
             "duelcreatures._balance": ("balance",),
         },

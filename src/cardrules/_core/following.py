@@ -1,4 +1,4 @@
-"""What each game's `follow` has in common."""
+"""What both games' events have in common: telling them, and following a view through them."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -8,6 +8,7 @@ from cardrules._core.errors import InvalidState
 from cardrules._core.rewind import Rewind
 
 V = TypeVar("V")
+E = TypeVar("E")
 
 
 class Mismatch(Exception):
@@ -21,10 +22,10 @@ def fits(holds: object, problem: str) -> None:
 
 def followed(
     view: V,
-    event: Any,
+    event: E,
     view_type: type[V],
-    redact: Callable[[Any, int | None], Any],
-    change: Callable[[V, Any], V],
+    redact: Callable[[E, int | None], E],
+    change: Callable[[V, E], V],
 ) -> V:
     """What `change` makes of a view and an event, once both are known to be this game's."""
     if not isinstance(view, view_type):
@@ -40,3 +41,9 @@ def followed(
         return change(view, event)
     except Mismatch as problem:
         raise InvalidState("event", f"{shown(event)} cannot follow this view: {problem}") from None
+
+
+def tell(on_event: Callable[[E], object] | None, log: list[E] | None) -> None:
+    if on_event is not None:
+        for event in log or ():
+            on_event(event)

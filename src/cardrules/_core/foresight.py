@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from cardrules._core.chance import NoPicks, Source, Undecided
 from cardrules._core.checks import wrong_seat
 from cardrules._core.errors import IllegalAction
+from cardrules._core.game import StateLike
 from cardrules._core.plausible import FirstOption, LastOption
 
 _RANDOM_WORLDS = 4
@@ -19,13 +20,13 @@ class Playable(Protocol):
     """The functions of a game that foresight needs."""
 
     @property
-    def apply(self) -> Callable[..., Any]: ...
+    def apply(self) -> Callable[..., object]: ...
     @property
-    def view(self) -> Callable[[Any, int | None], Any]: ...
+    def view(self) -> Callable[[Any, int | None], object]: ...
     @property
-    def redact(self) -> Callable[[Any, int | None], Any]: ...
+    def redact(self) -> Callable[[Any, int | None], object]: ...
     @property
-    def sample_state(self) -> Callable[[Any, Source], Any]: ...
+    def sample_state(self) -> Callable[[Any, Source], StateLike]: ...
 
 
 class Foresight:
@@ -55,7 +56,7 @@ class Foresight:
         return tuple(certain)
 
     @cached_property
-    def _other_worlds(self) -> list[Any]:
+    def _other_worlds(self) -> list[StateLike]:
         deals: list[Source] = [LastOption(), *[random.Random(0)] * _RANDOM_WORLDS]
         return [self.game.sample_state(self.view, deal) for deal in deals]
 
@@ -69,8 +70,8 @@ class Foresight:
         if not is_mover:
             raise wrong_seat(action, mover)
 
-    def _events_before_chance(self, world: Any, action: object) -> list[Any]:
-        events: list[Any] = []
+    def _events_before_chance(self, world: StateLike, action: object) -> list[object]:
+        events: list[object] = []
         with suppress(Undecided):
             self.game.apply(world, action, NoPicks(), on_event=events.append)
         return [self.game.redact(event, world.to_move) for event in events]

@@ -2,7 +2,7 @@
 
 from enum import Enum
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 from weakref import WeakValueDictionary
 
 from cardrules._core.checks import instance
@@ -34,7 +34,7 @@ class Named(Enum):
         return title_from(self._name_)
 
 
-_OWN: WeakValueDictionary[tuple[type, str], Any] = WeakValueDictionary()
+_OWN: WeakValueDictionary[tuple[type, str], Named] = WeakValueDictionary()
 _MAKING = Lock()
 
 
@@ -46,14 +46,14 @@ class Extensible(Named):
     """
 
     @classmethod
-    def _missing_(cls, value: object) -> Any:
+    def _missing_(cls, value: object) -> Named | None:
         if not isinstance(value, str):
             return None
         name = own_name(value)
         if published := member_spellings(cls).get(folded(name)):
             return cls[published.upper()]
-        own: Any = object.__new__(cls)
-        own._name_, own._value_ = name.upper(), name
+        own = object.__new__(cls)
+        vars(own).update(_name_=name.upper(), _value_=name)
         with _MAKING:
             return _OWN.setdefault((cls, name), own)
 

@@ -1,7 +1,5 @@
 """What each game's checks of states and views have in common."""
 
-from typing import Any
-
 import attrs
 
 from cardrules._core.errors import InvalidState
@@ -26,7 +24,7 @@ class LastOption:
         return 1 - 2**-53
 
 
-def require_same_view(given: Any, derived: Any) -> None:
+def require_same_view(given: attrs.AttrsInstance, derived: object) -> None:
     for field in attrs.fields(type(given)):
         same = getattr(given, field.name) == getattr(derived, field.name)
         require(same, field.name, "does not agree with the rest of the view")

@@ -4,13 +4,14 @@ import copy
 import math
 import pickle
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import Any
+from functools import reduce
 
 import attrs
 
 from cardrules._core.errors import IllegalAction, TooManyOutcomes
+from cardrules._core.game import StateLike, cannot_follow
 from cardrules._formats.game import AnyGame
 
 _QUICK_OUTCOMES = 300
@@ -26,7 +27,7 @@ def viewers(players: int) -> list[int | None]:
     return [None, *range(players)]
 
 
-def check_turn_and_result(game: AnyGame, state: Any, players: int) -> None:
+def check_turn_and_result(game: AnyGame, state: StateLike, players: int) -> None:
     legal = game.legal_actions(state)
     over = state.result is not None
     expect(isinstance(legal, tuple), "legal_actions returns a tuple")
@@ -34,7 +35,7 @@ def check_turn_and_result(game: AnyGame, state: Any, players: int) -> None:
     expect(legal == game.legal_actions(state), "legal_actions has a stable order")
     expect(bool(legal) != over, "there is a legal action exactly while the game is open")
     expect(state.to_move is None if over else state.to_move in range(players), "to_move is a seat")
-    if over:
+    if state.result is not None:
         winners = state.result.winners
         expect(winners, "someone wins")
         shares = tuple(1 / len(winners) if seat in winners else 0 for seat in range(players))
@@ -44,12 +45,12 @@ def check_turn_and_result(game: AnyGame, state: Any, players: int) -> None:
         game.check(state)
 
 
-def check_frozen(value: Any) -> None:
+def check_frozen(value: object) -> None:
     if isinstance(value, tuple | frozenset):
         for item in value:
             check_frozen(item)
-    elif attrs.has(type(value)):
-        for field in attrs.fields(type(value)):
+    elif attrs.has(cls := type(value)):
+        for field in attrs.fields(cls):
             part = getattr(value, field.name)
             check_frozen(part)
             try:
@@ -62,7 +63,7 @@ def check_frozen(value: Any) -> None:
         expect(plain, f"nothing mutable is reachable (found a {type(value).__name__})")
 
 
-def check_copies(game: AnyGame, state: Any) -> None:
+def check_copies(game: AnyGame, state: StateLike) -> None:
     copies = {
         "pickle": pickle.loads(pickle.dumps(state)),
         "deepcopy": copy.deepcopy(state),
@@ -73,7 +74,7 @@ def check_copies(game: AnyGame, state: Any) -> None:
         expect(game.legal_actions(twin) == game.legal_actions(state), f"{way} keeps the actions")
 
 
-def check_views(game: AnyGame, state: Any, players: int, rng: random.Random) -> None:
+def check_views(game: AnyGame, state: StateLike, players: int, rng: random.Random) -> None:
     for seat in viewers(players):
         view = game.view(state, seat)
         sample = game.sample_state(view, rng)
@@ -88,7 +89,7 @@ def check_views(game: AnyGame, state: Any, players: int, rng: random.Random) -> 
     expect(game.describe(view), "a view can be described")
 
 
-def check_refusals(game: AnyGame, state: Any, actions: Iterable[object]) -> None:
+def check_refusals(game: AnyGame, state: StateLike, actions: Iterable[object]) -> None:
     legal = game.legal_actions(state)
     rng = random.Random(0)
     untouched = rng.getstate()
@@ -102,7 +103,7 @@ def check_refusals(game: AnyGame, state: Any, actions: Iterable[object]) -> None
     expect(rng.getstate() == untouched, "a refusal leaves the rng untouched")
 
 
-def _refusal(game: AnyGame, state: Any, action: object, rng: random.Random) -> IllegalAction:
+def _refusal(game: AnyGame, state: StateLike, action: object, rng: random.Random) -> IllegalAction:
     events: list[object] = []
     try:
         game.apply(state, action, rng, on_event=events.append)
@@ -112,9 +113,11 @@ def _refusal(game: AnyGame, state: Any, action: object, rng: random.Random) -> I
     raise AssertionError(f"broken promise: apply refuses {action!r}, which is not legal")
 
 
-def checked_step(game: AnyGame, state: Any, action: Any, seed: int) -> tuple[Any, list[Any]]:
+def checked_step(
+    game: AnyGame, state: StateLike, action: object, seed: int
+) -> tuple[StateLike, list[object]]:
     before = pickle.dumps(state)
-    events: list[Any] = []
+    events: list[object] = []
     after = game.apply(state, action, random.Random(seed), on_event=events.append)
     unheard = game.apply(state, action, random.Random(seed))
     expect(after == unheard, "a step depends on the rng alone, whoever listens")
@@ -124,7 +127,7 @@ def checked_step(game: AnyGame, state: Any, action: Any, seed: int) -> tuple[Any
     return after, events
 
 
-def check_events(game: AnyGame, events: Iterable[Any], players: int) -> None:
+def check_events(game: AnyGame, events: Iterable[object], players: int) -> None:
     for event in events:
         for seat in viewers(players):
             seen = game.redact(event, seat)
@@ -134,10 +137,54 @@ def check_events(game: AnyGame, events: Iterable[Any], players: int) -> None:
             expect(game.describe(form), "an event can be described")
 
 
-def check_outcomes(game: AnyGame, state: Any, action: Any, after: Any) -> None:
+def check_outcomes(game: AnyGame, state: StateLike, action: object, after: StateLike) -> None:
     try:
         odds = game.outcomes(state, action, limit=_QUICK_OUTCOMES)
     except TooManyOutcomes:
         return
     expect(sum(odds.values()) == 1 and min(odds.values()) > 0, "the odds of outcomes sum to 1")
     expect(after in odds, "outcomes holds what apply returns")
+
+
+def check_following(
+    game: AnyGame, before: StateLike, events: Sequence[object], after: StateLike, players: int
+) -> None:
+    for seat in viewers(players) if game.follow is not cannot_follow else ():
+        told = [game.redact(event, seat) for event in events]
+        followed = reduce(game.follow, told, game.view(before, seat))
+        expect(followed == game.view(after, seat), "following a move's events gives the true view")
+
+
+def check_preview(
+    game: AnyGame, before: StateLike, action: object, events: Sequence[object]
+) -> None:
+    seat = before.to_move
+    certain = game.preview(game.view(before, seat), action)
+    start = tuple(game.redact(event, seat) for event in events[: len(certain)])
+    expect(certain == start, "a preview is the start of what really happens")
+
+
+def check_why_not(
+    game: AnyGame, state: StateLike, actions: Sequence[object], players: int, rng: random.Random
+) -> None:
+    mover = game.view(state, state.to_move)
+    for action in actions:
+        try:
+            game.apply(state, action, rng)
+        except IllegalAction as error:
+            expected = _words(error)
+        else:
+            expected = None
+        expect(_words(game.why_not(mover, action)) == expected, "why_not agrees with apply")
+    for view in (game.view(state, seat) for seat in viewers(players)):
+        if view != mover:
+            refusal = game.why_not(view, rng.choice(actions))
+            wanted = _words(game.why_not(mover, refusal.action)) if refusal else None
+            if state.result is None:
+                expect(refusal and refusal.reason == "wrong_seat", "off turn, why_not says so")
+            else:
+                expect(refusal and _words(refusal) == wanted, "why_not agrees with apply")
+
+
+def _words(error: IllegalAction | None) -> Iterable[object] | None:
+    return None if error is None else (error.action, error.reason, str(error), dict(error.details))

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
+from cardrules._core.game import StateLike
 from cardrules._formats.game import AnyGame
 from cardrules._play.agent import random_move
 from cardrules.testing import _contracts as contracts
-from cardrules.testing import _frontend as frontend
 from cardrules.testing import _secrets as secrets
 from cardrules.testing._strategies import rule_sets, seeds
 
@@ -55,8 +55,8 @@ class GameMachine(RuleBasedStateMachine):
             self.state, events = contracts.checked_step(self.game, before, action, seed)
             contracts.check_outcomes(self.game, before, action, self.state)
             contracts.check_events(self.game, events, players)
-            frontend.check_following(self.game, before, events, self.state, players)
-            frontend.check_preview(self.game, before, action, events)
+            contracts.check_following(self.game, before, events, self.state, players)
+            contracts.check_preview(self.game, before, action, events)
             secrets.check_events_keep_secrets(
                 self.game, before, action, players, random.Random(seed)
             )
@@ -97,18 +97,18 @@ class GameMachine(RuleBasedStateMachine):
     def _all_candidates(self) -> list[object]:
         return [*self._once_legal, *self.candidate_actions()]
 
-    def _check_why_not(self, state: Any, rng: random.Random) -> None:
+    def _check_why_not(self, state: StateLike, rng: random.Random) -> None:
         candidates = self._all_candidates()
         some = rng.sample(candidates, min(len(candidates), _ACTIONS_ASKED))
-        frontend.check_why_not(self.game, state, some, self.game_rules.players, rng)
+        contracts.check_why_not(self.game, state, some, self.game_rules.players, rng)
 
     def _play(self, moves: int, rng: random.Random) -> None:
         for _ in range(moves):
             if legal := self.game.legal_actions(self.state):
-                events: list[Any] = []
+                events: list[object] = []
                 before, action = self.state, random_move(None, legal, rng)
                 self.state = self.game.apply(before, action, rng, on_event=events.append)
-                frontend.check_following(
+                contracts.check_following(
                     self.game, before, events, self.state, self.game_rules.players
                 )
                 self.turn_and_result_agree()

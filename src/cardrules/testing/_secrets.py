@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, groupby
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from cardrules._core.chance import Scripted, pick
 from cardrules._core.errors import ChanceError, IllegalAction
-from cardrules._core.game import cannot_follow
+from cardrules._core.game import RulesLike, StateLike, cannot_follow
 from cardrules._formats.game import AnyGame
 from cardrules._play.table import Table
 from cardrules.testing._contracts import expect, viewers
@@ -32,16 +32,16 @@ class _Noter:
 
 
 def check_events_keep_secrets(
-    game: AnyGame, state: Any, action: Any, players: int, rng: random.Random
+    game: AnyGame, state: StateLike, action: object, players: int, rng: random.Random
 ) -> None:
     """Change one hidden thing, before the step or in it, and compare what each seat is told."""
-    noter, events = _Noter(rng), list[Any]()
+    noter, events = _Noter(rng), list[object]()
     after = game.apply(state, action, noter, on_event=events.append)
     variants = [(state, answers, viewers(players)) for answers in _one_changed(noter, rng)]
     for seat in viewers(players):
         variants.append((game.sample_state(game.view(state, seat), rng), noter.answers, [seat]))
     for before, answers, seats in variants:
-        others: list[Any] = []
+        others: list[object] = []
         with suppress(ChanceError, IllegalAction):  # That step cannot happen in this variant.
             twin = game.apply(before, action, Scripted(*answers), on_event=others.append)
             for seat in seats:
@@ -52,7 +52,9 @@ def check_events_keep_secrets(
                     expect(same, "states with one view give that seat the same events")
 
 
-def _differ_on_the_way(game: AnyGame, view: Any, first: list[Any], second: list[Any]) -> bool:
+def _differ_on_the_way(
+    game: AnyGame, view: object, first: list[object], second: list[object]
+) -> bool:
     """A seat rightly knows what passed through its view, such as a card drawn and then taken."""
     if game.follow is cannot_follow:
         return False
@@ -70,11 +72,13 @@ def _one_changed(noter: _Noter, rng: random.Random) -> Iterator[list[object]]:
         yield answers
 
 
-def _told(game: AnyGame, events: list[Any], seat: int | None) -> list[Any]:
+def _told(game: AnyGame, events: list[object], seat: int | None) -> list[object]:
     return [game.redact(event, seat) for event in events]
 
 
-def check_snapshots_keep_secrets(game: AnyGame, state: Any, rules: Any, rng: random.Random) -> None:
+def check_snapshots_keep_secrets(
+    game: AnyGame, state: StateLike, rules: RulesLike, rng: random.Random
+) -> None:
     table = Table(game, rules=rules, start=state)
     for seat in viewers(rules.players):
         twin = Table(game, rules=rules, start=game.sample_state(table.view(seat), rng))

@@ -1,16 +1,18 @@
 """Hypothesis strategies that work for any game."""
 
 import random
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from inspect import signature
+from typing import TypeVar
 
-import attrs
 from hypothesis import strategies as st
 
 from cardrules._core.card_lists import MAX_TITLE, Verb
-from cardrules._core.game import R, S
+from cardrules._core.game import A, E, R, S, V
 from cardrules._formats.game import Game
 from cardrules._play.agent import random_move
+
+Effect = TypeVar("Effect")
 
 _LONGEST_GAME = 2_000
 
@@ -21,7 +23,7 @@ titles = st.none() | st.text(st.characters(codec="utf-8"), max_size=MAX_TITLE)
 
 
 def rule_sets(
-    game: Game[R, Any, Any, Any, Any], rules: R | st.SearchStrategy[R] | None
+    game: Game[R, S, V, A, E], rules: R | st.SearchStrategy[R] | None
 ) -> st.SearchStrategy[R]:
     if isinstance(rules, st.SearchStrategy):
         return rules
@@ -29,7 +31,7 @@ def rule_sets(
 
 
 def states(
-    game: Game[R, S, Any, Any, Any],
+    game: Game[R, S, V, A, E],
     rules: R | st.SearchStrategy[R] | None = None,
     *,
     finished: bool | None = None,
@@ -63,15 +65,15 @@ def own_names(most: int) -> st.SearchStrategy[list[str]]:
 def effects(
     draw: st.DrawFn,
     /,
-    effect: Any,
+    effect: Callable[..., Effect],
     verbs: Mapping[str, Verb],
     targets: Sequence[str],
     largest: int,
     **more: st.SearchStrategy[object],
-) -> Any:
+) -> Effect:
     """An `effect` with any verb and target, and an amount of at most `largest`."""
     name = draw(st.sampled_from([*verbs]))
-    is_switch = attrs.fields_dict(effect)[name].default is False
+    is_switch = signature(effect).parameters[name].default is False
     amounts = st.integers(1, largest) | st.integers(max(verbs[name].least, -largest), largest)
     return effect(
         **{name: is_switch or draw(amounts)},

@@ -8,8 +8,7 @@ import attrs
 from cardrules._core.card_lists import BaseEffect, Verb, checked_title, effect_list, vocabulary
 from cardrules._core.checks import settle
 from cardrules._core.errors import InvalidRules
-from cardrules._core.reprs import changed_fields_repr
-from cardrules._core.sparse import sparse
+from cardrules._core.sparse import changed_fields_repr, sparse
 
 MAX_COUNT = 1_000
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
+from cardrules._core.following import tell
 from cardrules._core.quick import quick_drafter
-from cardrules._core.telling import tell
 from debtcycle._engine.actions import Action, Draw, Play
 from debtcycle._engine.effects import draw_card, play_card
 from debtcycle._engine.endings import finish, sudden_ending

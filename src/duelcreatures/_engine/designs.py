@@ -20,9 +20,8 @@ from cardrules._core.card_lists import (
 from cardrules._core.checks import settle, sized, switch, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.named import member
-from cardrules._core.reprs import changed_fields_repr
 from cardrules._core.rule_table import RuleTable, table_of
-from cardrules._core.sparse import sparse
+from cardrules._core.sparse import changed_fields_repr, sparse
 from duelcreatures._engine.cards import DEFAULT_TIER, Keyword, Tier
 
 MAX_COUNT = 100

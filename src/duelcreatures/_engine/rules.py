@@ -9,9 +9,8 @@ from cardrules._core.card_lists import check_names, own_cards
 from cardrules._core.checks import instance, settle, sized, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.named import is_own, member
-from cardrules._core.reprs import changed_fields_repr
 from cardrules._core.rule_table import RuleTable, table_of, whole_table
-from cardrules._core.sparse import sparse
+from cardrules._core.sparse import changed_fields_repr, sparse
 from cardrules._core.spelling import NOTHING, member_spellings, no_such
 from duelcreatures._engine import published
 from duelcreatures._engine.card_list import CardKind, CardList, with_proper_deck

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
+from cardrules._core.following import tell
 from cardrules._core.quick import quick_drafter
-from cardrules._core.telling import tell
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import NO_HERO
 from duelcreatures._engine.combat import hero_attack, summon

@@ -1,5 +1,7 @@
 """The game as one object, for the shared tools."""
 
+from functools import cache
+from pathlib import Path
 from typing import get_args
 
 from cardrules._formats.game import Game
@@ -62,3 +64,11 @@ to_json = GAME.to_json
 from_json = GAME.from_json
 action_from_json = GAME.action_from_json
 event_from_json = GAME.event_from_json
+
+
+@cache
+def expansion() -> Rules:
+    """The game with the library's own further cards. They are not the designers'."""
+    from cardrules._formats.rules_file import load_rules  # Its libraries are slow to import.
+
+    return load_rules(GAME, Path(__file__).parent.with_name("expansion.toml"))
