@@ -102,6 +102,16 @@ def test_the_bare_wheel_plays_in_spawned_workers(site, tmp_path, game):
     assert " won" in run_bare(site, tmp_path, "-m", game.__name__, "watch", "--seed", "7").stdout
 
 
+def test_the_bare_wheel_holds_a_lambda_to_a_time_limit(site, tmp_path):
+    code = (
+        "import cardrules, duelcreatures as g\n"
+        "agents = {'stuck': lambda *_: sum(range(10**15)), 'random': g.agents.random_move}\n"
+        "report = cardrules.tournament(g.GAME, agents, games=2, seed=1, move_seconds=0.05)\n"
+        "print(report.standings['stuck'].forfeit_causes)"
+    )
+    assert run_bare(site, tmp_path, "-c", code).stdout == "{'took longer than 0.05 s': 2}\n"
+
+
 def test_a_feature_without_its_extra_says_what_to_install(site, tmp_path, game):
     features = {
         "g.strategies": "testing",

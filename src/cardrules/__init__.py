@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from cardrules._formats.rules_file import load_rules, rules_to_toml
     from cardrules._lab.balance_report import BalanceReport
     from cardrules._lab.processes.agent import ProcessAgent
-    from cardrules._lab.standing import Standing
     from cardrules._lab.statistics import Estimate
-    from cardrules._lab.tournament import tournament
+    from cardrules._lab.tournament.director import tournament
     from cardrules._lab.tournament.report import Report
+    from cardrules._lab.tournament.standings import Standing
     from cardrules._play.agent import Agent, AgentError
     from cardrules._play.match import play
     from cardrules._play.record import Record
@@ -53,9 +53,9 @@ else:
             "cardrules._core.rewind": ("Rewind",),
             "cardrules._search.agent": ("Search",),
             "cardrules._play.table": ("Table",),
-            "cardrules._lab.tournament": ("tournament",),
+            "cardrules._lab.tournament.director": ("tournament",),
             "cardrules._lab.tournament.report": ("Report",),
-            "cardrules._lab.standing": ("Standing",),
+            "cardrules._lab.tournament.standings": ("Standing",),
             "cardrules._lab.processes.agent": ("ProcessAgent",),
             "cardrules._lab.statistics": ("Estimate",),
             "cardrules._lab.balance_report": ("BalanceReport",),

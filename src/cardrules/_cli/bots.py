@@ -4,23 +4,23 @@ import math
 import os
 import re
 import shlex
-import sys
 import zlib
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import attrs
 
-from cardrules import Agent
 from cardrules._cli import options
 from cardrules._cli.frontend import AnyFrontend, CommandError
-from cardrules._cli.user_bots import UserBot, blame, bot_file, fault_line
+from cardrules._cli.user_bots import Source, UserBot, blame
 from cardrules._core.checks import shown
 from cardrules._core.spelling import spellings, suggestion
 from cardrules._lab.processes.agent import ProcessAgent
-from cardrules._lab.processes.python_agents import IsolatedAgent
+from cardrules._lab.processes.python_bot import PythonBot
+from cardrules._lab.processes.serving import Server
+from cardrules._play.agent import AnyAgent
+from cardrules._play.seat import Forfeited
 
 __all__ = [
     "BOT_HELP",
@@ -28,7 +28,6 @@ __all__ = [
     "Limits",
     "add_bot_options",
     "blame",
-    "fault_line",
     "is_level",
     "make_agent",
     "split_label",
@@ -85,7 +84,7 @@ def add_bot_options(parser: ArgumentParser) -> None:
         "--start-seconds",
         type=options.seconds,
         metavar="SECONDS",
-        help="a process's time to get ready (default: 60; with --move-seconds, 10 or that if more)",
+        help="a process's time to load and get ready (default: 120)",
     )
     add("--memory-mb", type=options.count, metavar="MB", help="a process that uses more forfeits")
     add("--logs", metavar="FOLDER", help="keep each process's standard error there")
@@ -110,11 +109,11 @@ def make_agent(
     limits: Limits = _NO_LIMITS,
     name: str | None = None,
     contain: bool = False,
-) -> Agent[Any, Any]:
+) -> AnyAgent:
     """A new agent, which shares no state with another. `name` is for its log.
 
-    A user's Python bot is a process if it has a limit, or with `isolate` or `contain`.
-    Only `isolate`, or a log, keeps what it prints from standard error.
+    A user's Python bot is a process if it has a limit, with `isolate` or `contain`, or if its files
+    would clash with another's. Only `isolate`, or a log, keeps what it prints from standard error.
     """
     if _plain_level(spec) in frontend.agents:
         return frontend.agents[_plain_level(spec)]
@@ -125,15 +124,16 @@ def make_agent(
     if spec.startswith(_COMMAND):
         words = _words(spec.removeprefix(_COMMAND))
         return _process(partial(ProcessAgent, words), name or spec, limits)
-    source, _, attribute = spec.rpartition(":")
-    if source and attribute and not (isolate or contain or limits != _NO_LIMITS):
-        return UserBot(source, attribute, os.getcwd())
-    if source and attribute:
-        source = str(bot_file(source, os.getcwd())) if source.endswith(".py") else source
-        # With -P, a file such as random.py in the current folder cannot break our own imports.
-        host = [sys.executable, "-P", "-m", "cardrules._cli.isolated", frontend.game.name]
-        words = [source, attribute, *(["--tracebacks"] if limits.logs else [])]
-        make = partial(IsolatedAgent, host, words, echo=not (isolate or limits.logs))
+    text, _, attribute = spec.rpartition(":")
+    if text and attribute:
+        source = Source.of(text)
+        is_asked_for = isolate or contain or limits != _NO_LIMITS
+        if not (is_asked_for or source.would_clash()):
+            return UserBot(source, attribute)
+        load = partial(UserBot, source, attribute)
+        server = Server(frontend.game, load, bool(limits.logs), names_line=True)
+        echoes = not (isolate or limits.logs)
+        make = partial(PythonBot, name or spec, server, raises=not is_asked_for, echoes=echoes)
         return _process(make, name or spec, limits)
     if spec.endswith(".py"):
         raise CommandError(f"say which bot in {spec} to use, as in {spec}:my_bot")
@@ -166,7 +166,7 @@ def _process(make: Callable[..., ProcessAgent], name: str, limits: Limits) -> Pr
             log=log,
             start_seconds=limits.start_seconds,
         )
-    except ValueError as error:
+    except (ValueError, Forfeited) as error:
         raise CommandError(str(error)) from None
     agent.__name__ = name
     return agent

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from cardrules import AgentError, ChanceError, FormatError, InvalidRules
-from cardrules._cli.bots import fault_line
 from cardrules._cli.commands import balance, play, replay, review, rules, schema, tournament, watch
 from cardrules._cli.display.streams import explain, prepare_streams, printable, warn
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.signals import terminating_as_ctrl_c
 from cardrules._core.extras import MissingExtra
+from cardrules._play.agent import fault_line
 
 _SUBCOMMANDS = {
     "play": play,

@@ -1,4 +1,4 @@
-"""Where a game is saved, so that no other file is ever written over."""
+"""Keeping a game on disk as it is played: no ending loses it, and no other file is replaced."""
 
 import contextlib
 import itertools
@@ -7,12 +7,18 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from cardrules._cli.frontend import CommandError
+from cardrules import FormatError, Table
+from cardrules._cli.display.streams import ask, explain, warn
+from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError
 from cardrules._cli.outputs import check_writable, taken
+from cardrules._cli.signals import Interrupts
 from cardrules._formats.files import SaveFiles
 
 _KIND = "this game's save"
 _SPARE_FOLDERS: tuple[Callable[[], str], ...] = (lambda: os.curdir, tempfile.gettempdir)
+# While nobody waits, each move pays for writing this much. A longer save is then written less
+# often, which keeps the cost of a game in proportion to its length.
+_BYTES_PER_MOVE = 64 * 2**10
 
 
 class SaveSlot:
@@ -69,3 +75,84 @@ class SaveSlot:
     def _check_free(self, path: Path) -> None:
         if os.path.lexists(path) and not self._files.is_ours(path):
             raise taken(path, _KIND)
+
+
+class Autosave:
+    def __init__(self, frontend: AnyFrontend, table: AnyTable, slot: SaveSlot) -> None:
+        self._game, self._table, self._slot = frontend.game, table, slot
+        self._whole = table.to_json()
+        self._version = table.version
+        self._is_torn = False
+        self._trouble = ""
+        self.is_wanted = slot.path is not None
+        """Whether someone has asked for the file. If not, it goes once they name another."""
+
+    def keep(self, *, waiting: bool) -> str:
+        """Save any change. Returns what went wrong, unless that has been said before."""
+        changes = self._table.version - self._version
+        if not changes or not (waiting or changes * _BYTES_PER_MOVE >= len(self._whole)):
+            return ""
+        try:
+            path = self._write("")
+        except CommandError as error:
+            trouble = f"{error}."
+        else:
+            trouble = self._detour(path)
+        is_news, self._trouble = trouble != self._trouble, trouble
+        return trouble if is_news else ""
+
+    def save(self, name: str = "") -> Path:
+        """Save now, to `name` or to the usual file. Raises `CommandError`."""
+        safeguard = None if self.is_wanted else self._slot.path
+        path = self._write(name)
+        self.is_wanted = True
+        if safeguard is not None and safeguard.resolve() != path.resolve():
+            self._slot.discard(safeguard)
+        return path
+
+    def save_on_leaving(self, interrupts: Interrupts, *, may_ask: bool) -> Path | None:
+        """The last save, or `None` if it failed. A person who is there can try another file."""
+        self._check_table()
+        name = ""
+        while name.lower() not in ("q", "q!", "quit"):
+            try:
+                path = self.save(name)
+            except CommandError as error:
+                warn(f"{error}.")
+            else:
+                if detour := self._detour(path):
+                    warn(detour)
+                return path
+            if not may_ask:
+                break
+            try:
+                with interrupts.allowed():
+                    name = ask("Type another file, Enter to try again, or q to leave: ")
+            except (EOFError, KeyboardInterrupt, OSError):
+                break
+        return None
+
+    def _check_table(self) -> None:
+        """An interrupt can land in the middle of a move. The last whole text is saved then."""
+        try:
+            Table.from_json(self._game, self._table.to_json())
+        except FormatError:
+            self._is_torn = True
+
+    def _write(self, name: str) -> Path:
+        self._version = self._table.version
+        try:
+            if not self._is_torn:
+                self._whole = self._table.to_json()
+            if name:
+                path = self._slot.save_as(self._whole, Path(name.strip("\"'")).expanduser())
+                self._slot.obstacle = None
+                return path
+            return self._slot.save(self._whole)
+        # A name may have a null byte or an unknown ~user.
+        except (CommandError, OSError, ValueError, RuntimeError) as error:
+            raise CommandError(f"Not saved: {explain(error)}") from None
+
+    def _detour(self, path: Path) -> str:
+        obstacle = self._slot.obstacle
+        return "" if obstacle is None else f"Saving to {path} instead: {explain(obstacle)}."

@@ -6,13 +6,14 @@ from typing import Any
 
 from cardrules import IllegalAction
 from cardrules._cli import advice
-from cardrules._cli.autosave import Autosave
 from cardrules._cli.display.screen import Screen
 from cardrules._cli.display.streams import forget_typing
 from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError, Scene, Seat
 from cardrules._cli.live import LiveGame
-from cardrules._cli.lookup import asked_about, card_texts
+from cardrules._cli.saves import Autosave
 from cardrules._cli.signals import Interrupts
+from cardrules._core.checks import shown
+from cardrules._core.spelling import folded
 
 _COMMANDS = """\
   h, hint         the best moves that a search finds, and its odds
@@ -224,3 +225,23 @@ class Session:
 
     def _leave(self) -> None:
         raise Quit
+
+
+def asked_about(line: str) -> str | None:
+    """What follows the command `c`, or `None` if `line` is not that command."""
+    word, _, rest = line.partition(" ")
+    return rest.strip() if word.lower() in ("c", "cards") else None
+
+
+def card_texts(frontend: AnyFrontend, view: Any, wanted: str) -> str:
+    """Every card in sight; or the one with that number; or each kind with `wanted` in its name."""
+    in_sight, kinds = frontend.cards_in_sight(view), frontend.card_list(view.rules)
+    found = in_sight or kinds
+    if wanted:
+        key = folded(wanted) or wanted
+        found = [entry for entry in in_sight if entry.key == wanted] or [
+            entry for entry in kinds if key in folded(entry.key) or key in folded(entry.title)
+        ]
+    if not found:
+        raise CommandError(f"No card is called {shown(wanted)}. Type c alone for those in sight")
+    return "\n".join(entry.text for entry in found)

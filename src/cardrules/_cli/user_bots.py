@@ -7,57 +7,97 @@ import importlib.util
 import os
 import random
 import sys
-import traceback
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
-from cardrules import Agent
+import attrs
+
 from cardrules._cli.frontend import CommandError
 from cardrules._core.checks import shown
 from cardrules._core.spelling import spellings, suggestion
-from cardrules._play.agent import Sitter, seated
+from cardrules._play.agent import AnyAgent, fault_line
 from cardrules._play.copies import UnusableAgent, fresh_copy
+from cardrules._play.seat import SeatTaker
+
+T = TypeVar("T")
 
 
-class UserBot(Sitter):
-    """A user's agent. It is copied and pickled as its address, so any worker can load it."""
+@attrs.frozen
+class Source:
+    """A file or a module that holds bots. Any process can load it from this."""
 
-    def __init__(self, source: str, name: str, folder: str) -> None:
-        self._address = (source, name, folder)
-        self.__name__ = f"{source}:{name}"
+    text: str = attrs.field(eq=False)
+    """As it was typed."""
+    place: Path | str
+    """The file, or the module's name."""
+    typed_in: Path
+    path: tuple[str, ...] = attrs.field(eq=False)
+    """`sys.path` as it was before any bot was loaded."""
+
+    @staticmethod
+    def of(text: str) -> "Source":
+        place = Path(os.path.expanduser(text)).resolve() if text.endswith(".py") else text
+        if isinstance(place, Path) and not place.is_file():
+            raise CommandError(f"there is no file {text}")
+        return Source(
+            text, place, Path.cwd(), next(iter(_LOADED)).path if _LOADED else (*sys.path,)
+        )
+
+    @property
+    def folder(self) -> Path:
+        """It may import what is there."""
+        return self.place.parent if isinstance(self.place, Path) else self.typed_in
+
+    def would_clash(self) -> bool:
+        """A process has one module of each name, so two bots' `helpers.py` need two processes."""
+        return self not in _LOADED and any(
+            other._looks_elsewhere()
+            or self._looks_elsewhere()
+            or (other.folder != self.folder and other._modules() & self._modules())
+            for other in _LOADED
+        )
+
+    def _looks_elsewhere(self) -> bool:
+        return isinstance(self.place, Path) and b"sys.path" in self.place.read_bytes()
+
+    def _modules(self) -> set[str]:
+        """A file that is alone imports no other, and is itself loaded under a name of its own."""
+        files = {*self.folder.glob("*.py"), *self.folder.glob("[!.]*/*.py")}
+        tops = {file.relative_to(self.folder).parts[0].removesuffix(".py") for file in files}
+        return set() if files == {self.place} else tops
+
+
+_LOADED: dict[Source, tuple["_CurrentFolder", ModuleType]] = {}
+
+
+class UserBot(SeatTaker):
+    """A user's agent. It is copied and pickled as where it is to be found."""
+
+    def __init__(self, source: Source, name: str) -> None:
+        self._found_at, self.__name__ = (source, name), f"{source.text}:{name}"
         try:
-            self._imports, module = _module(source, folder)
-            with self._imports:
-                self._agent = _find(module, source, name)
+            self._own_folder, module = _LOADED.get(source) or _load(source)
+            self._agent = self._own_folder.call(_find, module, source.text, name)
         except (CommandError, KeyboardInterrupt):
             raise
         except BaseException as error:
             raise CommandError(f"cannot load {self.__name__}: {blame(error)}") from None
-        self.file: str | None = getattr(module, "__file__", None)
         for method in ("observe", "estimate"):
             if hasattr(self._agent, method):
-                setattr(self, method, self._imports.around(getattr(self._agent, method)))
+                setattr(self, method, partial(self._own_folder.call, getattr(self._agent, method)))
 
-    def __call__(self, view: object, actions: tuple[Any, ...], rng: random.Random) -> Any:
-        with self._imports:
-            return self._agent(view, actions, rng)
+    def __call__(self, view: object, actions: tuple[T, ...], rng: random.Random) -> T:
+        action: T = self._own_folder.call(self._agent, view, actions, rng)
+        return action
 
-    def _sit(self, *details: Any) -> Agent[Any, Any]:
-        own: Agent[Any, Any] = seated(self._agent, *details)
-        return self if own is self._agent else own
+    def _take_seat(self, *details: Any) -> AnyAgent:
+        return self._agent._take_seat(*details) if isinstance(self._agent, SeatTaker) else self
 
-    def __reduce__(self) -> tuple[type["UserBot"], tuple[str, str, str]]:
-        return UserBot, self._address
-
-
-def bot_file(source: str, folder: str) -> Path:
-    path = Path(folder, os.path.expanduser(source)).resolve()
-    if not path.is_file():
-        raise CommandError(f"there is no file {source}")
-    return path
+    def __reduce__(self) -> tuple[object, ...]:
+        return UserBot, self._found_at
 
 
 @contextlib.contextmanager
@@ -76,97 +116,53 @@ def blame(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}" + (f" ({place})" if place else "")
 
 
-def fault_line(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = (str(Path(__file__).parents[1]), "<", str(Path(importlib.__file__).parent))
-    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
-    return f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
+class _CurrentFolder:
+    """A bot's `os.chdir` holds only while its code runs, so a typed path keeps its meaning."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = str(path)
+
+    def call(self, function: Callable[..., T], *arguments: object) -> T:
+        if (ours := os.getcwd()) != self._path:
+            os.chdir(self._path)
+        try:
+            return function(*arguments)
+        finally:
+            self._path = os.getcwd()
+            if self._path != ours:
+                os.chdir(ours)
 
 
-class _Imports:
-    """One bot's own `sys.path`, and the modules that it found there.
-
-    They are in place only while its code runs, so that two bots may each have a `helpers.py`.
-    """
-
-    def __init__(self, folder: Path) -> None:
-        # `python -m` puts the current folder first, where it would hide the bot's own.
-        here = [entry for entry in sys.path if os.path.realpath(entry) == os.getcwd()]
-        installed = [entry for entry in sys.path if entry not in here]
-        self._installed = set(map(os.path.realpath, installed))
-        self._path = [*installed, str(folder), *here]
-        self._own: dict[str, ModuleType] = {}
-
-    def __enter__(self) -> None:
-        self._outer_path, sys.path = sys.path, self._path
-        self._hidden = {name: sys.modules[name] for name in self._own if name in sys.modules}
-        sys.modules.update(self._own)
-        self._count = len(sys.modules)
-        self._newest = next(reversed(sys.modules))
-
-    def __exit__(self, *_: object) -> None:
-        if len(sys.modules) != self._count:
-            self._claim_new_modules()
-        self._path, sys.path = sys.path, self._outer_path
-        for name in self._own:
-            sys.modules.pop(name, None)
-        sys.modules.update(self._hidden)
-
-    def around(self, method: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*args: Any, **kwargs: Any) -> Any:
-            with self:
-                return method(*args, **kwargs)
-
-        return call
-
-    def _claim_new_modules(self) -> None:
-        names = list(sys.modules)  # In the order of their coming.
-        new = names[names.index(self._newest) + 1 :] if self._newest in sys.modules else []
-        tops = {*self._own, *(name for name in new if "." not in name and self._is_own(name))}
-        self._own |= {name: sys.modules[name] for name in new if name.partition(".")[0] in tops}
-
-    def _is_own(self, name: str) -> bool:
-        spec = getattr(sys.modules[name], "__spec__", None)
-        if spec is None or name.startswith(_FILE_PREFIX):
-            return False
-        places = spec.submodule_search_locations or ([spec.origin] if spec.has_location else [])
-        # An installed library is shared, since many cannot be loaded twice.
-        own = {os.path.realpath(entry) for entry in sys.path if "-packages" not in str(entry)}
-        own -= self._installed
-        return any(os.path.realpath(os.path.dirname(place)) in own for place in places)
+def _load(source: Source) -> tuple[_CurrentFolder, ModuleType]:
+    path = sys.path if _LOADED else source.path
+    # `python -m` puts the current folder first, where it would hide the bot's own.
+    here = [entry for entry in path if Path(entry).resolve() == source.typed_in]
+    sys.path[:] = [*(entry for entry in path if entry not in here), str(source.folder), *here]
+    own_folder = _CurrentFolder(source.typed_in)
+    _LOADED[source] = own_folder, own_folder.call(_import, source.place)
+    return _LOADED[source]
 
 
-_FILE_PREFIX = "_bot_"
-
-
-@cache
-def _module(source: str, folder: str) -> tuple[_Imports, ModuleType]:
-    if source.endswith(".py"):
-        return _file_module(bot_file(source, folder))
-    with (imports := _Imports(Path(folder))):
-        return imports, importlib.import_module(source)
-
-
-@cache
-def _file_module(path: Path) -> tuple[_Imports, ModuleType]:
+def _import(place: Path | str) -> ModuleType:
+    if isinstance(place, str):
+        return importlib.import_module(place)
     # Named after the whole path: two bots may both be bot.py, and one may be random.py.
-    name = _FILE_PREFIX + hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
-    spec = importlib.util.spec_from_file_location(name, path)
+    name = "_bot_" + hashlib.sha256(os.fsencode(place)).hexdigest()[:16]
+    spec = importlib.util.spec_from_file_location(name, place)
     if spec is None or spec.loader is None:
-        raise CommandError(f"{path} is not a Python file")
+        raise CommandError(f"{place} is not a Python file")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    with (imports := _Imports(path.parent)):
-        spec.loader.exec_module(module)
-    return imports, module
+    spec.loader.exec_module(module)
+    return module
 
 
-def _find(module: ModuleType, source: str, name: str) -> Any:
+def _find(module: ModuleType, source: str, name: str) -> AnyAgent:
     if not hasattr(module, name):
         known = spellings(k for k, v in vars(module).items() if callable(v) and k[:1] != "_")
         advice = f"; {suggestion(name, known)}" if known else ""
         raise CommandError(f"{source} has no {shown(name)}{advice}")
     found = getattr(module, name)
-    agent = found() if isinstance(found, type) else fresh_copy(found, name)
+    agent: AnyAgent = found() if isinstance(found, type) else fresh_copy(found, name)
     if not callable(agent):
         raise CommandError(f"{source}:{name} must be a callable (view, actions, rng) -> action")
     return agent

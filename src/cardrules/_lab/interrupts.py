@@ -1,4 +1,4 @@
-"""What cuts a run short, and making Ctrl-C wait for a step that must not be left half done."""
+"""Making Ctrl-C wait for a step that must not be left half done."""
 
 import contextlib
 import functools
@@ -15,10 +15,6 @@ Handler: TypeAlias = Callable[[int, FrameType | None], object]
 TERMINATING = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 # A closing terminal and `timeout` each send their signal twice, and people press Ctrl-C twice.
 ECHO_SECONDS = 1.0
-
-
-class WorkerDied(Exception):
-    """A worker process ended in the middle of its games."""
 
 
 class Interrupts:
@@ -73,25 +69,3 @@ def handling(handlers: Mapping[int, Handler]) -> Iterator[None]:
     finally:
         for number, earlier in before.items():
             signal.signal(number, earlier)
-
-
-@contextlib.contextmanager
-def uninterrupted() -> Iterator[None]:
-    interrupts = Interrupts()
-    with interrupts.held():
-        yield
-    with interrupts.allowed():
-        pass
-
-
-@contextlib.contextmanager
-def blocked(*numbers: int) -> Iterator[None]:
-    """A process that is started in the block is deaf to these signals before it runs any code."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, numbers)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

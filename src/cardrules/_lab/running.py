@@ -4,11 +4,13 @@ import contextlib
 import sys
 import warnings
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor
+from importlib.util import find_spec
 from typing import Literal, NamedTuple, TypeVar
 
 from cardrules._core.checks import integer
 from cardrules._core.extras import needs_extra
-from cardrules._lab.interrupts import Interrupts, WorkerDied
+from cardrules._lab.interrupts import Interrupts
 
 T = TypeVar("T")
 
@@ -73,16 +75,15 @@ def fold(
                 advance(games_each)
     except KeyboardInterrupt:
         return Ending("interrupted")
-    except WorkerDied as death:
-        warnings.warn(f"{death}; the report has the results so far", RuntimeWarning, stacklevel=4)
-        return Ending("interrupted", str(death))
+    except BrokenExecutor:
+        failure = "a worker process died"
+        warnings.warn(f"{failure}; the report has the results so far", RuntimeWarning, stacklevel=4)
+        return Ending("interrupted", failure)
 
 
 @contextlib.contextmanager
 def _progress_bar(games: int, wanted: bool | None) -> Iterator[Callable[[int], None]]:
     """By default there is a bar when standard error is a terminal and rich is installed."""
-    from importlib.util import find_spec
-
     if wanted is None:
         wanted = bool(sys.stderr and sys.stderr.isatty() and find_spec("rich"))
     if not wanted:

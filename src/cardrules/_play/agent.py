@@ -1,23 +1,24 @@
 """What an agent is, and how its failure is reported."""
 
+import importlib
 import math
 import numbers
 import random
 import re
-from abc import ABC, abstractmethod
+import traceback
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from cardrules._core.checks import shown
-from cardrules._core.game import A, E, R, S, V
-from cardrules._core.result import Result
-from cardrules._formats.game import AnyGame, Game
-from cardrules._play.record import Record
+from cardrules._core.game import A, V
+from cardrules._play.record import AnyRecord
 
 T = TypeVar("T")
 
 Agent: TypeAlias = Callable[[V, tuple[A, ...], random.Random], A]
 """`Agent[View, Action]`: given a view, the legal actions and its own rng, it returns an action."""
+AnyAgent: TypeAlias = Agent[Any, Any]
 
 
 def random_move(view: object, actions: Sequence[T], rng: random.Random) -> T:
@@ -31,9 +32,7 @@ class AgentError(RuntimeError):
 
     _names_seed = True
 
-    def __init__(
-        self, agent: str, seat: int, cause: str, record: Record[Any, Any, Any, Any, Any]
-    ) -> None:
+    def __init__(self, agent: str, seat: int, cause: str, record: AnyRecord) -> None:
         super().__init__(agent, seat, cause, record)
         self.agent = agent
         self.seat = seat
@@ -57,62 +56,6 @@ def with_seed_unsaid(error: AgentError) -> AgentError:
     """For a game whose seed is a secret, since the text may be shown to a player."""
     error._names_seed = False
     return error
-
-
-class Forfeited(Exception):
-    """A bot's process hung, died or answered junk. It loses, whatever `on_error` says."""
-
-    is_error = False
-    """Unless it stands for a Python agent's exception or illegal move."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(cause)
-        self.cause = cause
-
-
-class Sitting(ABC):
-    """An agent's hold on one seat of one game. Dropping it also lets the seat go."""
-
-    keeps_time = False
-    """Whether it holds itself to the `move_seconds` that it was seated with."""
-
-    def get_ready(self) -> None:  # noqa: B027  Most have nothing to do.
-        """Do now what would otherwise delay the first move. May raise `Forfeited`."""
-
-    @abstractmethod
-    def __call__(self, view: Any, actions: tuple[Any, ...], rng: random.Random) -> Any: ...
-
-    @abstractmethod
-    def leave(self, result: Result | None) -> None:
-        """The game is over, or with `None` the seat is gone. It may come twice. Never raises."""
-
-
-class Sitter(ABC):
-    """An agent that needs something of its own, such as a process, for each seat it holds."""
-
-    @abstractmethod
-    def _sit(
-        self, game: AnyGame, rules: object, seat: int, seed: int, move_seconds: float | None
-    ) -> Agent[Any, Any]:
-        """For `seated` alone: the underscore keeps it out of the subclass's public names."""
-
-
-def seated(
-    agent: Agent[V, A],
-    game: Game[R, S, V, A, E],
-    rules: R,
-    seat: int,
-    seed: int,
-    move_seconds: float | None = None,
-) -> Agent[V, A]:
-    """What to call, and to tell of events, for one seat of one game. `seed` is the bot's own."""
-    return agent._sit(game, rules, seat, seed, move_seconds) if isinstance(agent, Sitter) else agent
-
-
-def unseat(agent: object, result: Result | None) -> None:
-    """Let go of what `seated` gave. `result` is `None` if the game did not end."""
-    if isinstance(agent, Sitting):
-        agent.leave(result)
 
 
 def agent_name(agent: object) -> str:
@@ -142,12 +85,16 @@ def raised(error: BaseException) -> str:
     return f"raised {_shown_safely(error)}"
 
 
+def fault_line(error: BaseException) -> str:
+    """The last line outside this library that the error passed through, if there is one."""
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = (str(Path(__file__).parents[1]), "<", str(Path(importlib.__file__).parent))
+    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
+    return f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
+
+
 def chose_illegally(action: object) -> str:
     return f"returned the illegal action {_shown_safely(action)}"
-
-
-def took_too_long(seconds: float) -> str:
-    return f"took longer than {seconds:g} s"
 
 
 def _shown_safely(value: object) -> str:
@@ -156,11 +103,3 @@ def _shown_safely(value: object) -> str:
         return re.sub(r" at 0x[0-9a-fA-F]*", "", shown(value))
     except Exception:
         return type(value).__name__
-
-
-def is_among(action: object, actions: Sequence[object]) -> bool:
-    """Whether an agent's answer is legal, even if it is an array or claims to equal anything."""
-    for legal in actions:
-        if action is legal:
-            return True
-    return any(type(action) is type(legal) and action == legal for legal in actions)

@@ -1,13 +1,10 @@
-"""A time limit for an agent that must stay in this process, so that its owner can look at it."""
+"""The time limit of `play`, whose agents stay in this process for their owner to look at."""
 
 import signal
 import threading
 from collections.abc import Callable
-from functools import partial
 from time import perf_counter
 from typing import TypeVar
-
-from cardrules._play.agent import Forfeited, Sitting, took_too_long
 
 T = TypeVar("T")
 
@@ -16,19 +13,13 @@ _RINGS_TO_TIDY_UP = 25  # An agent that catches everything and goes on is then b
 _LONGEST_TIMER = 1e8
 
 
-class _Overtime(BaseException):
+class Overtime(BaseException):
     """Not an `Exception`, which the agent might catch."""
 
 
-def timed(agent: object, call: Callable[..., T], seconds: float | None) -> Callable[..., T]:
-    """`call` is the agent or a method of it. One that keeps its own time is left as it is."""
-    keeps_time = isinstance(agent, Sitting) and agent.keeps_time
-    return call if seconds is None or keeps_time else partial(within, seconds, call)
-
-
 def within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
-    """Raises `Forfeited` if the call takes longer. Where signals allow, it is broken off."""
-    started, rings, is_armed = perf_counter(), 0, can_ring()
+    """Raises `Overtime` if the call takes longer. Where signals allow, it is broken off."""
+    started, rings, is_armed = perf_counter(), 0, _can_ring()
 
     def on_continue(*_: object) -> None:
         nonlocal started
@@ -39,7 +30,7 @@ def within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
         rings = rings + 1 if perf_counter() - started > seconds else 0
         if is_armed and rings > 1:  # After a pause, the first ring is heard before `on_continue`.
             rings = -_RINGS_TO_TIDY_UP
-            raise _Overtime
+            raise Overtime
 
     handlers = {signal.SIGALRM: on_alarm, signal.SIGCONT: on_continue} if is_armed else {}
     before = {number: signal.signal(number, handler) for number, handler in handlers.items()}
@@ -49,21 +40,19 @@ def within(seconds: float, function: Callable[..., T], *arguments: object) -> T:
                 first = min(seconds, _LONGEST_TIMER)
                 signal.setitimer(signal.ITIMER_REAL, first, _SECONDS_BETWEEN_RINGS)
             answer = function(*arguments)
-            if perf_counter() <= started + seconds:
-                return answer
         finally:
             is_armed = False
-    except _Overtime:
-        pass
     finally:
         if before:
             signal.setitimer(signal.ITIMER_REAL, 0)
         for number, handler in before.items():
             signal.signal(number, handler)
-    raise Forfeited(took_too_long(seconds))
+    if perf_counter() > started + seconds:
+        raise Overtime
+    return answer
 
 
-def can_ring() -> bool:
+def _can_ring() -> bool:
     """Not on Windows, nor in another thread, nor if the program has an alarm of its own."""
     if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
         return False

@@ -1,31 +1,31 @@
 """The agents that sit at a table."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, Generic
+from typing import Generic
 
 import attrs
 
-from cardrules._core.game import A, R, V
+from cardrules._core.game import A, E, S, V
 from cardrules._core.result import Result
 from cardrules._core.seeds import derive
-from cardrules._formats.game import Game
-from cardrules._play.agent import Agent, Sitting, check_agent, seated, unseat
+from cardrules._formats.game import AnyGame
+from cardrules._play.agent import Agent, check_agent
 from cardrules._play.copies import unshared
 from cardrules._play.feed import Feed
+from cardrules._play.seat import Forfeited, Seat
 
 
 @attrs.define(eq=False)
 class Bot(Generic[V, A]):
     given: Agent[V, A]
-    """As the user passed it."""
-    agent: Agent[V, A]
-    """What is called: the same object, a copy of it, or its process."""
+    """As the user passed it. Its seat has the same object, a copy of it, or its process."""
+    seat: Seat[V, A]
     told: int = 0
     """How much of the feed it has observed."""
 
 
-class Bots(Mapping[int, Bot[V, A]], Generic[R, V, A]):
-    def __init__(self, game: Game[R, Any, V, A, Any], rules: R, seed: int) -> None:
+class Bots(Mapping[int, Bot[V, A]]):
+    def __init__(self, game: AnyGame, rules: object, seed: int) -> None:
         self._game, self._rules, self._seed = game, rules, seed
         self._bots: dict[int, Bot[V, A]] = {}
 
@@ -42,41 +42,38 @@ class Bots(Mapping[int, Bot[V, A]], Generic[R, V, A]):
 
     def remove(self, seat: int, result: Result | None) -> None:
         if bot := self._bots.pop(seat, None):
-            unseat(bot.agent, result)
+            bot.seat.leave(result)
 
-    def tell(self, feed: Feed[Any, V, Any]) -> list[tuple[int, BaseException]]:
-        """Give each observer what is new in its seat's feed. Returns what they raised."""
-        failures: list[tuple[int, BaseException]] = []
+    def tell(self, feed: Feed[S, V, E]) -> list[tuple[int, Forfeited]]:
+        """Give each observer what is new in its seat's feed. Returns how they failed."""
+        failures = []
         for seat, bot in self.items():
-            if hasattr(bot.agent, "observe"):
-                try:
-                    for entry in feed.entries(seat, bot.told):
-                        bot.told += 1
-                        bot.agent.observe(entry)
-                except KeyboardInterrupt:
-                    raise
-                except BaseException as error:
-                    failures.append((seat, error))
+            try:
+                for entry in feed.entries(seat, bot.told) if bot.seat.observes else ():
+                    bot.told += 1
+                    bot.seat.tell(entry)
+            except Forfeited as fault:
+                failures.append((seat, fault))
         return failures
 
     def finish(self, result: Result) -> None:
         for bot in self.values():
-            unseat(bot.agent, result)
+            bot.seat.leave(result)
 
     def reopen(self) -> None:
-        """After the end was undone, a bot that was let go sits down again and hears the past."""
+        """After the end was undone, a process that was let go sits again and hears the past."""
         for seat, bot in self.items():
-            if isinstance(bot.agent, Sitting):
+            if bot.seat.remote:
                 self._bots[seat] = Bot(bot.given, self._seated(bot.given, seat))
 
-    def _seated(self, agent: Agent[V, A], seat: int) -> Agent[V, A]:
-        return seated(agent, self._game, self._rules, seat, derive(self._seed, "bot", seat))
+    def _seated(self, agent: Agent[V, A], seat: int) -> Seat[V, A]:
+        return Seat(agent, self._game, self._rules, seat, derive(self._seed, "bot", seat))
 
     def __getitem__(self, seat: int) -> Bot[V, A]:
         return self._bots[seat]
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self._bots)
+        return iter(tuple(self._bots))  # Another thread may be seating one.
 
     def __len__(self) -> int:
         return len(self._bots)

@@ -26,14 +26,14 @@ _CHANGED_BY_METHODS = (list, dict, set, deque, random.Random)
 
 
 class UnusableAgent(TypeError):
-    """An agent cannot be copied, or cannot be sent to a worker."""
+    """An agent cannot be copied, or cannot be sent to another process."""
 
 
 class Original(Generic[T]):
     """An agent as it is now, from which any number of copies can be made."""
 
     def __init__(self, agent: T, name: str | None = None) -> None:
-        self._name = agent_name(agent) if name is None else name
+        self._agent, self._name = agent, agent_name(agent) if name is None else name
         try:
             try:
                 self._packed = _Packer(agent, lenient=False)
@@ -48,6 +48,9 @@ class Original(Generic[T]):
         except (Exception, SystemExit) as error:
             raise self._refusal(error) from error
         return twin
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Original, (self._agent, self._name)
 
     def _refusal(self, error: BaseException) -> UnusableAgent:
         return UnusableAgent(

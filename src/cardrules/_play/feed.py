@@ -6,9 +6,11 @@ from typing import Any, Generic
 import attrs
 
 from cardrules._core.game import E, S, V, cannot_follow
+from cardrules._core.leaving import Resignation
 from cardrules._core.rewind import Rewind
-from cardrules._core.snapshot import Frame
+from cardrules._core.snapshot import MOST_VIEWS, Frame
 from cardrules._formats.game import Game
+from cardrules._play.resigning import true_view
 
 
 @attrs.frozen
@@ -19,6 +21,7 @@ class _Change(Generic[S, E]):
     before: S
     entries: Sequence[E | Rewind]
     after: S
+    resignations: Sequence[Resignation]
 
 
 class Feed(Generic[S, V, E]):
@@ -31,8 +34,10 @@ class Feed(Generic[S, V, E]):
     def __len__(self) -> int:
         return len(self._changes)
 
-    def add(self, before: S, events: Sequence[E | Rewind], after: S) -> None:
-        self._changes += [_Change(len(self), before, events, after)] * len(events)
+    def add(
+        self, before: S, events: Sequence[E | Rewind], after: S, left: Sequence[Resignation] = ()
+    ) -> None:
+        self._changes += [_Change(len(self), before, events, after, left)] * len(events)
 
     def rewind(self, cursor: int, state: S) -> None:
         self.add(state, [Rewind(cursor)], state)
@@ -50,12 +55,14 @@ class Feed(Generic[S, V, E]):
     def _frames_of(self, change: _Change[S, E], seat: int | None) -> list[Frame[V, E]]:
         game = self._game
         *earlier, last = [self._redacted(entry, seat) for entry in change.entries]
-        settled = game.view(change.after, seat)
+        settled = true_view(game, change.after, seat, change.resignations)
         # A game that cannot follow events shows the whole move with each of them.
         view = settled if game.follow is cannot_follow else game.view(change.before, seat)
         frames = []
-        for event in earlier:
-            if game.follow is not cannot_follow and not isinstance(event, Rewind):
+        for number, event in enumerate(earlier):
+            # A view grows with the events of a huge move, so a view for each would cost a square.
+            is_followed = number < MOST_VIEWS and game.follow is not cannot_follow
+            if is_followed and not isinstance(event, Rewind):
                 view = game.follow(view, event)
             frames.append(Frame(event, view))
         return [*frames, Frame(last, settled)]

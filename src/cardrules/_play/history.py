@@ -19,7 +19,7 @@ from cardrules._formats.converter import structure, unstructure
 from cardrules._formats.game import Game
 from cardrules._play.feed import Feed
 from cardrules._play.moves import make_move, repeat_move
-from cardrules._play.resigning import check_resignation, result_after, with_true_result
+from cardrules._play.resigning import check_resignation, result_after, true_view, with_true_result
 
 _UNDO = "undo"
 
@@ -49,7 +49,7 @@ class _Checkpoint(Generic[S]):
     rng_position: int
 
 
-class _Played(NamedTuple):
+class _LoggedMove(NamedTuple):
     move: Move[Any]
     submitted: bool
 
@@ -60,7 +60,7 @@ class History(Generic[R, S, V, A, E]):
     def __init__(self, game: Game[R, S, V, A, E], players: int, state: S, seed: int) -> None:
         self._game, self._players = game, players
         self._checkpoints: list[_Checkpoint[S]] = []
-        self._log: list[_Played | Forfeit | str] = []
+        self._log: list[_LoggedMove | Forfeit | str] = []
         self._texts: list[str] = []
         self.tape = _Tape(seed)
         self.state = state
@@ -69,7 +69,7 @@ class History(Generic[R, S, V, A, E]):
         self.resignations: tuple[Resignation, ...] = ()
         self.submitters: set[int] = set()
         """The seats that have ever submitted a move."""
-        self.feed = Feed(game)
+        self.feed: Feed[S, V, E] = Feed(game)
 
     @property
     def version(self) -> int:
@@ -83,6 +83,9 @@ class History(Generic[R, S, V, A, E]):
     def is_abandoned(self) -> bool:
         """Whether resignations have left a single seat."""
         return bool(self.resignations) and len(self.resignations) == self._players - 1
+
+    def view(self, seat: int | None) -> V:
+        return true_view(self._game, self.state, seat, self.resignations)
 
     def has_resigned(self, seat: int | None) -> bool:
         return any(resignation.seat == seat for resignation in self.resignations)
@@ -140,19 +143,19 @@ class History(Generic[R, S, V, A, E]):
                 _Checkpoint(self.state, len(self.moves), len(self.feed), self.tape.position)
             )
         told = with_true_result(self._game, events, state, self.resignations)
-        self.feed.add(self.state, told, state)
+        self.feed.add(self.state, told, state, self.resignations)
         self.state = state
         self.tape.position += len(move.chance)  # Each pick costs exactly one number.
         self.moves.append(move)
-        self._log.append(_Played(move, submitted))
+        self._log.append(_LoggedMove(move, submitted))
 
     def to_lines(self) -> Sequence[str]:
         """Each entry as JSON. The lines are kept, so that saving after every move stays cheap."""
         self._texts += [json.dumps(self._data(entry)) for entry in self._log[len(self._texts) :]]
         return self._texts
 
-    def _data(self, entry: _Played | Forfeit | str) -> object:
-        if isinstance(entry, _Played):
+    def _data(self, entry: _LoggedMove | Forfeit | str) -> object:
+        if isinstance(entry, _LoggedMove):
             return self._game.to_data(entry.move) | {"submitted": entry.submitted}
         return entry if isinstance(entry, str) else {"resigned": unstructure(entry)}
 
@@ -179,3 +182,6 @@ class History(Generic[R, S, V, A, E]):
         leaver = structure(data, Forfeit, where)
         check_resignation(leaver.seat, self.resignations, self._players, where)
         self.resign(leaver.seat, leaver.cause)
+
+
+AnyHistory = History[Any, Any, Any, Any, Any]

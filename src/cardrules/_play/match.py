@@ -2,8 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from time import perf_counter
-from typing import Generic, Literal
+from typing import Any, Generic, Literal
 
 from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, S, V
@@ -11,25 +10,12 @@ from cardrules._core.leaving import Forfeit, Resignation, Stoppage
 from cardrules._core.result import Result
 from cardrules._core.seeds import checked_seed, derive, stream
 from cardrules._formats.game import Game, rules_and_start
-from cardrules._play.agent import (
-    Agent,
-    AgentError,
-    Forfeited,
-    Sitting,
-    agent_name,
-    check_agent,
-    chose_illegally,
-    is_among,
-    raised,
-    seated,
-    time_limit,
-    unseat,
-)
-from cardrules._play.alarm import timed
+from cardrules._play.agent import Agent, AgentError, agent_name, check_agent, time_limit
 from cardrules._play.copies import unshared
 from cardrules._play.moves import make_move
 from cardrules._play.record import Record
 from cardrules._play.resigning import passive_action, result_after, with_true_result
+from cardrules._play.seat import Forfeited, Seat
 
 OnError = Literal["raise", "forfeit"]
 
@@ -73,6 +59,11 @@ def check_on_error(on_error: str) -> None:
         raise ValueError(f'on_error must be "raise" or "forfeit", not {shown(on_error)}')
 
 
+def agent_seed(seed: int, seat: int) -> int:
+    """The seed of a seat's own rng in the game with `seed`."""
+    return derive(seed, "agent", seat)
+
+
 class Match(Generic[R, S, V, A, E]):
     """Plays a game, keeping only its actions: a record is rebuilt from the seed when wanted."""
 
@@ -88,18 +79,12 @@ class Match(Generic[R, S, V, A, E]):
         on_error: OnError = "forfeit",
     ) -> None:
         self._game, self._rules, self._seed, self._start = game, rules, seed, start
-        seeds = [derive(seed, "agent", seat) for seat in range(len(agents))]
-        self._rngs = [random.Random(own) for own in seeds]
-        self._agents = [
-            seated(agent, game, rules, seat, seeds[seat], move_seconds)
+        self.seats = [
+            Seat(agent, game, rules, seat, agent_seed(seed, seat), move_seconds)
             for seat, agent in enumerate(agents)
         ]
-        self._choosers = [timed(agent, agent, move_seconds) for agent in self._agents]
-        self._observers = [
-            (seat, timed(agent, agent.observe, move_seconds))
-            for seat, agent in enumerate(self._agents)
-            if hasattr(agent, "observe")
-        ]
+        self._rngs = [random.Random(seat.seed) for seat in self.seats]
+        self._observers = [seat for seat in self.seats if seat.observes]
         self._on_error = on_error
         self._left: set[int] = set()
         self._stopped = False
@@ -109,8 +94,6 @@ class Match(Generic[R, S, V, A, E]):
         self.actions: list[A] = []
         self.resignations: tuple[Resignation, ...] = ()
         """Every seat that forfeited, in order."""
-        self.decisions = [0] * len(agents)
-        self.seconds = [0.0] * len(agents)
 
     @property
     def forfeit(self) -> Forfeit | None:
@@ -128,22 +111,22 @@ class Match(Generic[R, S, V, A, E]):
         try:
             self._get_ready()
             self._play()
-            players = len(self._agents)
+            players = len(self.seats)
             result = result_after(self._game, self.state, players, self.resignations)
             if result is None:
                 result = Result.shared_by({*range(players)} - self._left, players, Stoppage.FORFEIT)
         finally:
-            for agent in self._agents:
-                unseat(agent, result)
+            for seat in self.seats:
+                seat.leave(result)
         return result
 
     def _get_ready(self) -> None:
-        for seat, agent in enumerate(self._agents):
-            if isinstance(agent, Sitting) and not self._stopped:
-                try:
-                    agent.get_ready()
-                except Forfeited as fault:
-                    self._fail(seat, fault)
+        for seat in self.seats:
+            try:
+                if not self._stopped:
+                    seat.get_ready()
+            except Forfeited as fault:
+                self._fail(seat.number, fault)
 
     def _play(self) -> None:
         game, state, left = self._game, self.state, self._left
@@ -156,8 +139,12 @@ class Match(Generic[R, S, V, A, E]):
             if seat in left:
                 action = passive_action(game, state)
             elif len(legal) > 1:
-                action = self._ask(seat, game.view(state, seat), legal)
-                if seat in left:
+                try:
+                    action = self.seats[seat].choose(
+                        game.view(state, seat), legal, self._rngs[seat]
+                    )
+                except Forfeited as fault:
+                    self._fail(seat, fault)
                     continue
             state = game.apply(state, action, chance, on_event=on_event)
             self.actions.append(action)
@@ -166,49 +153,24 @@ class Match(Generic[R, S, V, A, E]):
                 events.clear()
         self.state = state
 
-    def _ask(self, seat: int, view: V, legal: tuple[A, ...]) -> A:
-        started = perf_counter()
-        try:
-            action: A = self._choosers[seat](view, legal, self._rngs[seat])
-        except BaseException as error:
-            self._fail(seat, error)
-            return legal[0]
-        self.seconds[seat] += perf_counter() - started
-        self.decisions[seat] += 1
-        if not is_among(action, legal):
-            self._leave(seat, chose_illegally(action), is_error=True)
-        return action
-
     def _tell(self, events: list[E]) -> None:
-        for seat, observe in self._observers:
-            for event in events:
-                if self._stopped or seat in self._left:
-                    break
-                seen = self._game.redact(event, seat)
-                try:
-                    observe(seen)
-                except BaseException as error:
-                    self._fail(seat, error, " in observe")
+        for seat in self._observers:
+            try:
+                if not self._stopped and seat.number not in self._left:
+                    for event in events:
+                        seat.tell(self._game.redact(event, seat.number))
+            except Forfeited as fault:
+                self._fail(seat.number, fault)
 
-    def _fail(self, seat: int, error: BaseException, where: str = "") -> None:
-        if isinstance(error, KeyboardInterrupt):
-            raise error
-        if isinstance(error, Forfeited):
-            self._leave(seat, error.cause, is_error=error.is_error)
-        else:
-            if self._error is None:
-                self._raised = error
-            self._leave(seat, raised(error) + where, is_error=True)
-
-    def _leave(self, seat: int, cause: str, *, is_error: bool) -> None:
-        self.resignations += (Resignation(seat, cause, len(self.actions)),)
+    def _fail(self, seat: int, fault: Forfeited) -> None:
+        self.resignations += (Resignation(seat, fault.cause, len(self.actions)),)
         self._left.add(seat)
-        if is_error and self._error is None:
-            self._error = self.resignations[-1]
-        is_fatal = is_error and self._on_error == "raise"
-        self._stopped = is_fatal or len(self._left) >= len(self._agents) - 1
+        if fault.is_error and self._error is None:
+            self._error, self._raised = self.resignations[-1], fault.__cause__
+        is_fatal = fault.is_error and self._on_error == "raise"
+        self._stopped = is_fatal or len(self._left) >= len(self.seats) - 1
         if not self._stopped:
-            unseat(self._agents[seat], None)
+            self.seats[seat].leave(None)
 
     def error(self, names: Sequence[str]) -> AgentError:
         """The first error, or else the first forfeit, with the game up to there."""
@@ -242,3 +204,6 @@ class Match(Generic[R, S, V, A, E]):
         return Record(
             game, self._rules, self._seed, tuple(moves), state, forfeit, self._start, left
         )
+
+
+AnyMatch = Match[Any, Any, Any, Any, Any]

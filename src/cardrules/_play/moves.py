@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any
 
 from cardrules._core.chance import ByIndex, Source, pick_index
 from cardrules._core.checks import shown
 from cardrules._core.errors import ChanceError, FormatError, IllegalAction
-from cardrules._core.game import A, E, S
+from cardrules._core.game import A, E, R, S, V
 from cardrules._core.moves import Move
 from cardrules._formats.game import Game
 
@@ -48,7 +47,7 @@ class _Playback(ByIndex):
 
 
 def make_move(
-    game: Game[Any, S, Any, A, E],
+    game: Game[R, S, V, A, E],
     state: S,
     action: A,
     rng: Source,
@@ -61,7 +60,7 @@ def make_move(
 
 
 def repeat_move(
-    game: Game[Any, S, Any, A, E],
+    game: Game[R, S, V, A, E],
     state: S,
     move: Move[A],
     where: str,

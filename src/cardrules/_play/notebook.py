@@ -13,8 +13,9 @@ from typing import Any, Protocol
 from cardrules._core.leaving import Forfeit, Resignation
 from cardrules._core.moves import Step
 from cardrules._core.result import Result
-from cardrules._core.wording import counted, undecided
+from cardrules._core.wording import counted
 from cardrules._formats.game import AnyGame
+from cardrules._play.resigning import true_view
 
 MOST_FRAMES = 200
 MOST_CHARACTERS = 1_500_000
@@ -37,7 +38,7 @@ text-align:center;border:1px solid #888;border-radius:6px}
 </style>"""
 
 
-class _Played(Protocol):
+class _Recorded(Protocol):
     """The part of `Record` that is shown. `Record` imports this module."""
 
     @property
@@ -55,7 +56,7 @@ class _Played(Protocol):
     def replay(self) -> Iterator[Step[Any, Any, Any]]: ...
 
 
-def record_html(record: _Played) -> str:
+def record_html(record: _Recorded) -> str:
     """The game as a spectator saw it. A long one has several moves to a frame."""
     game = record.game
     views = [game.view(state := record.first_state, None)]
@@ -67,10 +68,10 @@ def record_html(record: _Played) -> str:
         told[resignation.move].append(resignation)
     if record.forfeit is not None and not record.resignations:
         told[-1].append(record.forfeit)
-    if record.result != state.result:
-        views[-1] = undecided(views[-1])
-        if all(getattr(event, "result", None) != record.result for event in told[-1]):
-            told[-1].append(record.result)
+    views[-1] = true_view(game, state, None, record.resignations)
+    is_told = any(getattr(event, "result", None) == record.result for event in told[-1])
+    if record.result != state.result and not is_told:
+        told[-1].append(record.result)
 
     moves = len(views) - 1
     stride = moves // MOST_FRAMES + 1
@@ -89,7 +90,7 @@ def record_html(record: _Played) -> str:
     return f'<form>{_STYLE}<div class="{classes}" {scrolls}>{frames}</div></form>'
 
 
-def _frame(record: _Played, view: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
+def _frame(record: _Recorded, view: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
     """The table after `end` moves. `told` has what happened in each move since the last frame."""
     if end == 0:
         title = f"The start of a game of {counted(moves, 'move')}"

@@ -126,6 +126,9 @@ class Record(Generic[R, S, V, A, E]):
         return record_html(self)
 
 
+AnyRecord = Record[Any, Any, Any, Any, Any]
+
+
 def _check_leavers(stored: _StoredRecord, players: int) -> None:
     if stored.forfeit is not None and not 0 <= stored.forfeit.seat < players:
         raise FormatError(f"forfeit.seat: there is no seat {stored.forfeit.seat}")

@@ -1,19 +1,21 @@
 """The one rule for a seat that leaves a game: it moves passively, and cannot win."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
 from cardrules._core.errors import FormatError, IllegalAction
-from cardrules._core.game import A, E, S
+from cardrules._core.game import A, E, R, S, StateLike, V
 from cardrules._core.leaving import Forfeit, Resignation, Stoppage
 from cardrules._core.result import Result
-from cardrules._formats.game import Game
+from cardrules._formats.game import AnyGame, Game
+
+T = TypeVar("T")
 
 
 def result_after(
-    game: Game[Any, S, Any, Any, Any], state: S, players: int, resignations: Sequence[Resignation]
+    game: AnyGame, state: StateLike, players: int, resignations: Sequence[Resignation]
 ) -> Result | None:
     """The state's result, but the last seat left wins, and a seat that has resigned cannot."""
     result = state.result
@@ -33,18 +35,24 @@ def result_after(
 
 
 def with_true_result(
-    game: Game[Any, S, Any, Any, E], events: list[E], state: S, left: Sequence[Resignation]
-) -> list[E]:
-    """A move's events, where the one that tells the result knows that a leaver cannot win."""
+    game: AnyGame, told: list[T], state: StateLike, left: Sequence[Resignation]
+) -> list[T]:
+    """Events or views of `state`, where each that has the result knows that a leaver cannot win."""
     if not left or (by_the_rules := state.result) is None:
-        return events
+        return told
     result = result_after(game, state, len(by_the_rules.payoffs), left)
 
-    def corrected(event: Any) -> Any:
-        is_ending = getattr(event, "result", None) == by_the_rules
-        return attrs.evolve(event, result=result) if is_ending else event
+    def corrected(value: Any) -> Any:
+        is_ending = getattr(value, "result", None) == by_the_rules
+        return attrs.evolve(value, result=result) if is_ending else value
 
-    return [*map(corrected, events)]
+    return [*map(corrected, told)]
+
+
+def true_view(
+    game: Game[R, S, V, A, E], state: S, seat: int | None, left: Sequence[Resignation]
+) -> V:
+    return with_true_result(game, [game.view(state, seat)], state, left)[0]
 
 
 def as_forfeit(resignations: Sequence[Resignation], players: int) -> Forfeit | None:
@@ -58,7 +66,7 @@ def has_resigned(action: object, seat: int) -> IllegalAction:
     return IllegalAction(action, "resigned", f"Seat {seat} has resigned", seat=seat)
 
 
-def passive_action(game: Game[Any, S, Any, A, Any], state: S) -> A:
+def passive_action(game: Game[R, S, V, A, E], state: S) -> A:
     """The move of a seat that has resigned. Games list passing last."""
     if game.passive_action is None:
         return game.legal_actions(state)[-1]

@@ -16,9 +16,7 @@ from cardrules._formats.documents import (
     write_document,
 )
 from cardrules._formats.game import AnyGame, Game
-from cardrules._play.history import History
-
-AnyHistory = History[Any, Any, Any, Any, Any]
+from cardrules._play.history import AnyHistory, History
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -72,7 +70,7 @@ def _is_text_mapping(notes: object) -> bool:
     return isinstance(notes, dict) and all(type(s) is str for pair in notes.items() for s in pair)
 
 
-def write_save(game: AnyGame, save: Save[Any, Any]) -> str:
+def write_save(game: AnyGame, save: Save[R, S]) -> str:
     settings, history = save.settings, save.history
     if not _is_text_mapping(save.notes):
         raise TypeError("notes must map text to text")

@@ -1,5 +1,6 @@
 """A game in progress, for a frontend."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from typing import Generic, NoReturn
 
@@ -16,27 +17,31 @@ from cardrules._core.seeds import checked_seed, secret_seed, stream
 from cardrules._core.snapshot import Snapshot
 from cardrules._formats.files import FilePath, SaveFiles, read_file
 from cardrules._formats.game import Game, rules_and_start, rules_or_default
-from cardrules._play.agent import (
-    Agent,
-    AgentError,
-    Forfeited,
-    agent_name,
-    chose_illegally,
-    is_among,
-    raised,
-    with_seed_unsaid,
-)
+from cardrules._play.agent import Agent, AgentError, agent_name, with_seed_unsaid
 from cardrules._play.bots import Bots
 from cardrules._play.history import History
 from cardrules._play.record import Record
 from cardrules._play.resigning import as_forfeit, has_resigned, passive_action
 from cardrules._play.saves import Save, Settings, read_save, write_save
-from cardrules._play.undoing import undo_refusal
+from cardrules._play.seat import Forfeited
 
 
 class _MissingChance(ByIndex):
     def index(self, what: str, options: Sequence[object], weights: object) -> NoReturn:
         raise ChanceError("this game is played with real cards and dice: load it with chance=")
+
+
+class _Locks:
+    """What makes a table safe between threads. A copy of the table gets locks of its own."""
+
+    def __init__(self) -> None:
+        self.changing = threading.RLock()
+        """Held for the whole of a change, agents' thinking included."""
+        self.history = threading.RLock()
+        """Held only to read or write the history, so that no reader waits for an agent."""
+
+    def __reduce__(self) -> tuple[type["_Locks"], tuple[()]]:
+        return _Locks, ()
 
 
 class Table(Generic[R, S, V, A, E]):
@@ -45,7 +50,7 @@ class Table(Generic[R, S, V, A, E]):
     With no `seed`, the deal cannot be guessed. `agents` maps seats to agents, which move when
     `advance` is called. `start` is a position to begin at, under its own rules. `chance` answers
     in place of the rng. Unless `fair_undo` says otherwise, undo is fair once two people play.
-    A table is not safe to share between threads.
+    Threads may share a table: changes take turns, and it can be read while an agent thinks.
     """
 
     def __init__(
@@ -63,7 +68,7 @@ class Table(Generic[R, S, V, A, E]):
         rules, state = rules_and_start(game, rules, start)
         if chance is not None and not hasattr(chance, "pick"):
             raise TypeError(f"chance needs a pick() method; got {shown(chance)}")
-        self._game = game
+        self._game, self._locks = game, _Locks()
         self._settings = Settings(
             rules=rules,
             start=start,
@@ -75,7 +80,7 @@ class Table(Generic[R, S, V, A, E]):
         self._seed_is_secret = seed is None
         self._chance: Source | None = chance
         self._history = History(game, rules.players, state, self._settings.seed)
-        self._bots = Bots(game, rules, self._settings.seed)
+        self._bots: Bots[V, A] = Bots(game, rules, self._settings.seed)
         self._awaited: set[int] = set()  # Seats that had agents when the game was saved.
         self._files = SaveFiles()
         self.notes: dict[str, str] = {}
@@ -85,7 +90,8 @@ class Table(Generic[R, S, V, A, E]):
     @property
     def state(self) -> S:
         """The whole game, secrets included. Never send it to a client."""
-        return self._history.state
+        with self._locks.history:
+            return self._history.state
 
     @property
     def rules(self) -> R:
@@ -94,54 +100,63 @@ class Table(Generic[R, S, V, A, E]):
     @property
     def result(self) -> Result | None:
         """How the game came out, resignations included. `None` while it goes on."""
-        return self._history.result
+        with self._locks.history:
+            return self._history.result
 
     @property
     def resignations(self) -> tuple[Resignation, ...]:
-        return self._history.resignations
+        with self._locks.history:
+            return self._history.resignations
 
     @property
     def version(self) -> int:
         """How many changes there have been: moves, undos and resignations."""
-        return self._history.version
+        with self._locks.history:
+            return self._history.version
 
     @property
     def can_undo(self) -> bool:
-        return undo_refusal(self._settings, self._history, self.agent_seats, None) is None
+        with self._locks.history:
+            return self._undo_refusal(None) is None
 
     @property
     def agent_seats(self) -> tuple[int, ...]:
         """The seats that agents play. After a load with no `agents`, those that need one again."""
-        return tuple(sorted({*self._bots, *self._awaited}))
+        with self._locks.history:
+            return tuple(sorted({*self._bots, *self._awaited}))
 
     def view(self, seat: int | None) -> V:
         """What `seat` may know. `None` is a spectator."""
-        return self._game.view(self.state, seat_or_spectator(seat, self.rules.players))
+        with self._locks.history:
+            return self._history.view(seat_or_spectator(seat, self.rules.players))
 
     def legal_actions(self, seat: int | None) -> tuple[A, ...]:
         """What `seat` may submit: nothing unless it is to move."""
-        seat = seat_or_spectator(seat, self.rules.players)
-        if seat != self._to_move() or seat is None or self._history.has_resigned(seat):
-            return ()
-        return self._game.legal_actions(self.state)
+        with self._locks.history:
+            seat = seat_or_spectator(seat, self.rules.players)
+            if seat != self._to_move() or seat is None or self._history.has_resigned(seat):
+                return ()
+            return self._game.legal_actions(self.state)
 
     def events(self, seat: int | None, since: int = 0) -> tuple[E | Rewind, ...]:
         """`seat`'s redacted feed from index `since`. The next cursor is `since + len(...)`."""
-        seat = seat_or_spectator(seat, self.rules.players)
-        return tuple(self._history.feed.entries(seat, self._cursor(since)))
+        with self._locks.history:
+            seat = seat_or_spectator(seat, self.rules.players)
+            return tuple(self._history.feed.entries(seat, self._cursor(since)))
 
     def snapshot(self, seat: int | None, since: int = 0) -> Snapshot[V, A, E]:
         """All that `seat`'s client may be sent. `since` is the `cursor` of its last snapshot."""
-        seat = seat_or_spectator(seat, self.rules.players)
-        return Snapshot(
-            version=self.version,
-            cursor=len(self._history.feed),
-            view=self.view(seat),
-            legal_actions=self.legal_actions(seat),
-            result=self.result,
-            resignations=self.resignations,
-            frames=tuple(self._history.feed.frames(seat, self._cursor(since))),
-        )
+        with self._locks.history:
+            seat = seat_or_spectator(seat, self.rules.players)
+            return Snapshot(
+                version=self.version,
+                cursor=len(self._history.feed),
+                view=self.view(seat),
+                legal_actions=self.legal_actions(seat),
+                result=self.result,
+                resignations=self.resignations,
+                frames=tuple(self._history.feed.frames(seat, self._cursor(since))),
+            )
 
     def submit(self, seat: int, action: A, *, expect: int | None = None) -> None:
         """Play `seat`'s move. Raises `IllegalAction` and changes nothing if it is refused.
@@ -149,41 +164,44 @@ class Table(Generic[R, S, V, A, E]):
         With `expect`, it is refused unless that is the table's `version`. An `AgentError` means
         that an observer failed after the move was made: the move stands.
         """
-        if expect is not None and (expected := integer("expect", expect)) != self.version:
-            sentence = f"The table is at version {self.version}, not {shown(expected)}"
-            raise IllegalAction(action, "stale", sentence, version=self.version, expect=expected)
-        if (to_move := self._to_move()) is None:
-            raise game_over(action)
-        if seat is not None and self._history.has_resigned(seat := integer("seat", seat)):
-            raise has_resigned(action, seat)
-        # Before the action is looked at: why it is illegal could give the mover's hand away.
-        if seat != to_move:
-            raise wrong_seat(action, to_move)
-        self._history.play(action, self._chance, submitted=True)
-        self._awaited.discard(seat)
-        self._announce("the move")
+        with self._locks.changing:
+            if expect is not None and (expected := integer("expect", expect)) != self.version:
+                sentence = f"The table is at version {self.version}, not {shown(expected)}"
+                raise IllegalAction(
+                    action, "stale", sentence, version=self.version, expect=expected
+                )
+            if (to_move := self._to_move()) is None:
+                raise game_over(action)
+            if seat is not None and self._history.has_resigned(seat := integer("seat", seat)):
+                raise has_resigned(action, seat)
+            # Before the action is looked at: why it is illegal could give the mover's hand away.
+            if seat != to_move:
+                raise wrong_seat(action, to_move)
+            self._play(action, submitted=True)
 
     def resign(self, seat: int, cause: str = "resigned") -> None:
         """Let `seat` leave, at any time. It cannot win, and the last seat left wins.
 
         While others play on, `advance` makes its most passive moves. The state does not change.
         """
-        seat = self._seat(seat)
-        if not isinstance(cause, str):
-            raise TypeError(f"cause must be text, not {shown(cause)}")
-        if self.result is not None:
-            raise game_over(None)
-        if self._history.has_resigned(seat):
-            raise has_resigned(None, seat)
-        self._leave(seat, cause)
+        with self._locks.changing:
+            seat = self._seat(seat)
+            if not isinstance(cause, str):
+                raise TypeError(f"cause must be text, not {shown(cause)}")
+            if self.result is not None:
+                raise game_over(None)
+            if self._history.has_resigned(seat):
+                raise has_resigned(None, seat)
+            self._leave(seat, cause)
 
     def assign(self, seat: int, agent: Agent[V, A] | None) -> None:
         """Hand `seat` to an agent, or with `None` take it back. An observer is told the past."""
-        if agent is None:
-            self._bots.remove(self._seat(seat), None)
-            self._awaited.discard(self._seat(seat))
-        else:
-            self._assign_all({seat: agent})
+        with self._locks.changing:
+            if agent is None:
+                self._bots.remove(self._seat(seat), None)
+                self._awaited.discard(self._seat(seat))
+            else:
+                self._assign_all({seat: agent})
 
     def advance(self, limit: int | None = None, *, forced: bool = False) -> int:
         """Let agents move until another seat is to move, or `limit` moves. Returns how many.
@@ -192,28 +210,9 @@ class Table(Generic[R, S, V, A, E]):
         action; undo passes over those.
         """
         played = 0
-        while (seat := self._to_move()) is not None and (limit is None or played < limit):
-            legal = self._game.legal_actions(self.state)
-            if self._history.has_resigned(seat):
-                action = passive_action(self._game, self.state)
-            elif len(legal) == 1 and (forced or seat in self._bots):
-                action = legal[0]
-            elif seat in self._bots:
-                try:
-                    action = self._ask(seat, legal)
-                except Forfeited as fault:
-                    self._leave(seat, fault.cause)
-                    continue
-            elif seat in self._awaited:
-                raise RuntimeError(
-                    f"an agent played seat {seat} when this game was saved: load it with agents=, "
-                    "or assign each of the table's agent_seats"
-                )
-            else:
-                break
-            self._history.play(action, self._chance, submitted=False)
-            played += 1
-            self._announce("the move")
+        with self._locks.changing:
+            while (limit is None or played < limit) and self._move_unasked(forced):
+                played += 1
         return played
 
     def undo(self, seat: int | None = None) -> None:
@@ -221,27 +220,29 @@ class Table(Generic[R, S, V, A, E]):
 
         With `seat`, that move must be its own. Raises `IllegalAction` if it is refused.
         """
-        seat = seat_or_spectator(seat, self.rules.players)
-        refusal = undo_refusal(self._settings, self._history, self.agent_seats, seat)
-        if refusal is not None:
-            raise refusal
-        if self.result is not None:
-            self._bots.reopen()
-        self._history.undo()
-        self._announce("the undo")
+        with self._locks.changing:
+            seat = seat_or_spectator(seat, self.rules.players)
+            if (refusal := self._undo_refusal(seat)) is not None:
+                raise refusal
+            if self.result is not None:
+                self._bots.reopen()
+            with self._locks.history:
+                self._history.undo()
+            self._announce("the undo")
 
     def record(self) -> Record[R, S, V, A, E]:
         """The game so far, without the moves that were taken back."""
-        return Record(
-            self._game,
-            self.rules,
-            self._settings.seed,
-            tuple(self._history.moves),
-            self.state,
-            as_forfeit(self.resignations, self.rules.players),
-            start=self._settings.start,
-            resignations=self.resignations,
-        )
+        with self._locks.history:
+            return Record(
+                self._game,
+                self.rules,
+                self._settings.seed,
+                tuple(self._history.moves),
+                self.state,
+                as_forfeit(self.resignations, self.rules.players),
+                start=self._settings.start,
+                resignations=self.resignations,
+            )
 
     @staticmethod
     def from_record(
@@ -279,8 +280,9 @@ class Table(Generic[R, S, V, A, E]):
 
     def to_json(self) -> str:
         """The save as text. It holds every secret, the coming rolls included."""
-        save = Save(self._settings, self.notes, self.agent_seats, self._history)
-        return write_save(self._game, save)
+        with self._locks.history:
+            save = Save(self._settings, self.notes, self.agent_seats, self._history)
+            return write_save(self._game, save)
 
     @staticmethod
     def from_json(
@@ -315,7 +317,8 @@ class Table(Generic[R, S, V, A, E]):
 
         Raises `FileExistsError` if the file has changed since this table read or wrote it.
         """
-        self._files.write(path, self.to_json())
+        with self._locks.changing:
+            self._files.write(path, self.to_json())
 
     @staticmethod
     def load(
@@ -355,36 +358,90 @@ class Table(Generic[R, S, V, A, E]):
         self._announce("its seat")
 
     def _leave(self, seat: int, cause: str) -> None:
-        self._history.resign(seat, cause)
-        self._awaited.discard(seat)
-        self._bots.remove(seat, self.result)
+        with self._locks.history:
+            self._history.resign(seat, cause)
+            self._awaited.discard(seat)
+            self._bots.remove(seat, self.result)
         if (result := self.result) is not None:
             self._bots.finish(result)
 
-    def _ask(self, seat: int, legal: tuple[A, ...]) -> A:
-        rng = stream(self._settings.seed, "agent", seat, len(self._history.moves))
-        try:
-            action = self._bots[seat].agent(self.view(seat), legal, rng)
-        except (KeyboardInterrupt, Forfeited):
-            raise
-        except BaseException as error:
-            raise self._failure(seat, raised(error)) from error
-        if not is_among(action, legal):
-            raise self._failure(seat, chose_illegally(action))
-        return action
+    def _move_unasked(self, forced: bool) -> bool:
+        """Make one move that needs no person. Returns whether there was one."""
+        while (seat := self._to_move()) is not None:
+            legal = self._game.legal_actions(self.state)
+            if self._history.has_resigned(seat):
+                action = passive_action(self._game, self.state)
+            elif len(legal) == 1 and (forced or seat in self._bots):
+                action = legal[0]
+            elif seat in self._bots:
+                rng = stream(self._settings.seed, "agent", seat, len(self._history.moves))
+                try:
+                    action = self._bots[seat].seat.choose(self.view(seat), legal, rng)
+                except Forfeited as fault:
+                    if fault.is_error:
+                        raise self._failure(seat, fault.cause) from fault.__cause__
+                    self._leave(seat, fault.cause)
+                    continue
+            elif seat in self._awaited:
+                raise RuntimeError(
+                    f"an agent played seat {seat} when this game was saved: load it with agents=, "
+                    "or assign each of the table's agent_seats"
+                )
+            else:
+                break
+            self._play(action, submitted=False)
+            return True
+        return False
+
+    def _play(self, action: A, *, submitted: bool) -> None:
+        with self._locks.history:
+            self._history.play(action, self._chance, submitted=submitted)
+            if submitted:
+                self._awaited.discard(self._history.moves[-1].seat)
+        self._announce("the move")
 
     def _announce(self, change: str) -> None:
         """Tell every observer what is new, and only then report the first that failed."""
         failures = self._bots.tell(self._history.feed)
         if self._bots and (result := self.result) is not None:
             self._bots.finish(result)
-        for seat, error in failures:
-            raise self._failure(seat, f"{raised(error)} in observe ({change} stands)") from error
+        for seat, fault in failures:
+            raise self._failure(seat, f"{fault.cause} ({change} stands)") from fault.__cause__
 
     def _failure(self, seat: int, cause: str) -> AgentError:
         name = agent_name(self._bots[seat].given)
         error = AgentError(name, seat, cause, self.record())
         return with_seed_unsaid(error) if self._seed_is_secret else error
+
+    def _undo_refusal(self, seat: int | None) -> IllegalAction | None:
+        """Why `seat`, or with `None` anyone, may not undo now."""
+        settings, history = self._settings, self._history
+        moves, has_rivals = history.undoable(), len(self._people()) > 1
+        is_fair = has_rivals if settings.fair_undo is None else settings.fair_undo
+        if not settings.allow_undo:
+            return IllegalAction(None, "undo_forbidden", "This table does not allow undo")
+        if history.is_abandoned or (is_fair and has_rivals and history.result is not None):
+            return game_over(None)
+        if not moves:
+            return IllegalAction(None, "nothing_to_undo", "There is no move to take back")
+        mover = moves[0].seat
+        if seat not in (None, mover):
+            return IllegalAction(
+                None, "wrong_seat", f"The last move was seat {mover}'s", seat=mover
+            )
+        if seat is not None and history.has_resigned(seat):
+            return has_resigned(None, seat)
+        if is_fair and any(move.chance or move.seat != mover for move in moves):
+            sentence = (
+                "A move stands once there has been a roll or a draw, or another seat has moved"
+            )
+            return IllegalAction(None, "undo_unfair", sentence)
+        return None
+
+    def _people(self) -> set[int]:
+        """A person who has moved still counts while an agent keeps their seat: they may return."""
+        taken = {*self.agent_seats, *(each.seat for each in self.resignations)}
+        return {*range(self.rules.players)} - taken | self._history.submitters
 
     def __repr__(self) -> str:
         return f"<Table of {self._game.name} after {len(self._history.moves)} moves>"

@@ -13,8 +13,7 @@ from cardrules._core.extras import needs_extra
 from cardrules._core.game import A, E, R, V
 from cardrules._formats.game import rules_or_default
 from cardrules._play.agent import Agent, random_move
-from cardrules._rl.facts import GameFacts
-from cardrules._rl.rendering import GYMNASIUM_METADATA
+from cardrules._rl.facts import GYMNASIUM_METADATA, GameFacts
 
 if TYPE_CHECKING:
     import numpy as np

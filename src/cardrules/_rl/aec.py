@@ -13,7 +13,7 @@ from cardrules._core.seeds import checked_seed, secret_seed, stream
 from cardrules._rl.coder import Coder
 from cardrules._rl.encoding import Encoding
 from cardrules._rl.episode import NOT_STARTED, Episode
-from cardrules._rl.rendering import RENDER_MODES, checked_render_mode
+from cardrules._rl.facts import RENDER_MODES, checked_render_mode
 
 Observation = dict[str, NDArray[Any]]
 

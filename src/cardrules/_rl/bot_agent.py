@@ -8,15 +8,14 @@ import attrs
 import numpy as np
 
 from cardrules._core.game import A, V
-from cardrules._core.result import Result
 from cardrules._core.rewind import Rewind
-from cardrules._play.agent import Sitter, Sitting
+from cardrules._play.seat import SeatTaker
 from cardrules._rl.facts import GameFacts
 from cardrules._rl.spiel import load_game, state_as_told
 
 
 @attrs.frozen
-class BotAgent(Sitter, Sitting, Generic[V, A]):
+class BotAgent(SeatTaker, Generic[V, A]):
     """Asks a bot about a state that is sampled from the view, and remembers its seat's events.
 
     A trained policy is looked up by information state, and the events are that state.
@@ -54,11 +53,8 @@ class BotAgent(Sitter, Sitting, Generic[V, A]):
         if self._feed and hasattr(self._feed[-1], "result"):
             self._feed.clear()
 
-    def _sit(self, *details: object) -> Sitting:
+    def _take_seat(self, *details: object) -> "BotAgent[Any, Any]":
         return BotAgent(self._facts, self._bot)
-
-    def leave(self, result: Result | None) -> None:
-        """Nothing is held."""
 
     def __deepcopy__(self, memo: object) -> "BotAgent[V, A]":
         return BotAgent(self._facts, self._bot, [*self._feed])  # A bot cannot be copied.

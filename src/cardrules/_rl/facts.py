@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 import attrs
 
 from cardrules._core.chance import Rng
+from cardrules._core.checks import shown
 from cardrules._core.game import A, E, R, V
 from cardrules._formats.game import Game
 
@@ -40,3 +41,13 @@ class GameFacts(Generic[R, V, A, E]):
 
 
 AnyFacts = GameFacts[Any, Any, Any, Any]
+
+
+RENDER_MODES = ("ansi", "human")
+GYMNASIUM_METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 1}
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise ValueError(f'render_mode must be "ansi", "human" or None, not {shown(mode)}')
+    return mode

@@ -1,6 +1,9 @@
 """A game as a Gymnasium environment: one learner, with agents in the other seats."""
 
 import dataclasses
+import sys
+from collections.abc import Mapping
+from types import FunctionType
 from typing import Any, Generic, Literal, SupportsIndex
 
 import gymnasium
@@ -13,12 +16,13 @@ from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, R, V
 from cardrules._core.result import Result
 from cardrules._core.seeds import stream
+from cardrules._formats.game import AnyGame
+from cardrules._play.agent import random_move
 from cardrules._rl.coder import Coder
 from cardrules._rl.encoding import Encoding
 from cardrules._rl.episode import NOT_STARTED, Episode
+from cardrules._rl.facts import GYMNASIUM_METADATA, checked_render_mode
 from cardrules._rl.opponents import Opponents, one_for_each_seat
-from cardrules._rl.rendering import GYMNASIUM_METADATA, checked_render_mode
-from cardrules._rl.spec import plain_options
 
 OnIllegal = Literal["penalty", "raise"]
 Observation = NDArray[np.float32]
@@ -78,8 +82,8 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex], Generic[R, V, A]):
         self._seat = int(self.np_random.integers(players)) if seat is None else seat
         others = [other for other in range(players) if other != self._seat]
         self._opponents = Opponents(coder, dict(zip(others, self._agents, strict=True)), game_seed)
-        chance, observed = stream(game_seed, "chance"), bool(self._opponents.observers)
-        self._episode = Episode(coder, chance, {self._seat}, keep_events=observed)
+        chance = stream(game_seed, "chance")
+        self._episode = Episode(coder, chance, {self._seat}, keep_events=self._opponents.observe)
         self._play_opponents(self._episode)
         self._open = True
         return self._report(self._episode, illegal=False)
@@ -148,3 +152,26 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex], Generic[R, V, A]):
         if self._opponents.forfeits:
             info["forfeit"] = self._opponents.forfeits[0]._as_forfeit()
         return episode.observation(self._seat), info
+
+
+def plain_options(game: AnyGame, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Options that give the same environment. An opponent with no name to import stays as it is."""
+    plain = dict(options)
+    if isinstance(plain.get("rules"), game.rules_type):
+        plain["rules"] = game.to_json(plain["rules"])
+    if plain.get("seat") is not None:
+        plain["seat"] = integer("seat", plain["seat"])
+    opponent = plain.pop("opponent", random_move)
+    if opponent is not random_move:
+        several = isinstance(opponent, list | tuple)
+        plain["opponent"] = [*map(_named, opponent)] if several else _named(opponent)
+    return plain
+
+
+def _named(agent: object) -> object:
+    # Another process has another `__main__`.
+    if isinstance(agent, FunctionType) and agent.__module__ != "__main__":
+        module, name = agent.__module__, agent.__qualname__
+        if getattr(sys.modules.get(module), name, None) is agent:
+            return f"{module}:{name}"
+    return agent

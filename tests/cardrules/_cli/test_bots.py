@@ -248,3 +248,57 @@ def test_the_time_to_get_ready_can_be_set_and_belongs_to_the_folder():
     (cause,) = standings(duelcreatures, *options, 0.05)["slow"]["forfeit_causes"]
     assert "not ready within 0.05 s" in cause
     assert "other settings for 'slow'" in run(duelcreatures, "tournament", *options, 0.1).err
+
+
+WANDERER = """
+import os
+os.chdir(os.path.dirname(__file__))
+
+def bot(view, actions, rng):
+    with open("results.json") as file:
+        return actions[int(file.read())]
+
+def restless(view, actions, rng):
+    os.chdir(os.path.dirname(__file__))
+    return actions[0]
+"""
+
+
+@pytest.mark.parametrize("name", ["bot", "restless"])
+@pytest.mark.parametrize(
+    "argv",
+    [
+        "tournament {bot} bots.py:waves --games 2 --json results.json --out out --keep-records",
+        "balance --bot {bot} --games 1 --csv results.json",
+        "watch {bot} bots.py:waves --save results.json",
+    ],
+)
+def test_a_bot_that_changes_the_current_folder_leads_no_typed_path_astray(argv, name):
+    Path("ann").mkdir()
+    Path("ann/bot.py").write_text(WANDERER)
+    Path("ann/results.json").write_text("0")
+    Path("short.toml").write_text("max_rounds = 2")
+    words = argv.format(bot=f"ann/bot.py:{name}").split()
+    assert run(debtcycle, *words, "--rules", "short.toml").status == 0
+    assert Path("results.json").stat().st_size > 100
+    assert {*os.listdir("ann")} - {"__pycache__"} == {"bot.py", "results.json"}
+    assert Path("ann/results.json").read_text() == "0"
+
+
+def test_only_bots_whose_files_would_clash_get_processes_and_they_fail_as_others_do():
+    code = (
+        "import os, {0}\ndef bot(v, actions, r):\n    open(f'{{{0}.NAME}}-{{os.getpid()}}', 'w')\n"
+    )
+    code += "    return actions[0] if {0}.NAME != 'dee' else 1 / 0"
+    for name, helper in {"ann": "kit", "bob": "kit", "cy": "tools", "dee": "kit"}.items():
+        Path(name).mkdir()
+        Path(name, f"{helper}.py").write_text(f"NAME = {name!r}")
+        Path(name, f"{name}_bot.py").write_text(code.format(helper))
+    command = ["-m", "duelcreatures", "tournament", "--games", 1, "ann/ann_bot.py:bot"]
+    run_python(*command, "bob/bob_bot.py:bot", "cy/cy_bot.py:bot", cwd=".")
+    ann, bob, cy = (
+        {p.name.split("-")[1] for p in Path().glob(f"{n}-*")} for n in ("ann", "bob", "cy")
+    )
+    assert (len(ann), ann == cy, len(bob - ann)) == (1, True, 4)
+    failed = run_python(*command, "dee/dee_bot.py:bot", cwd=".", check=False)
+    assert (failed.returncode, "(dee_bot.py, line 4)" in failed.stderr) == (1, True)

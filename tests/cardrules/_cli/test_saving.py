@@ -79,7 +79,7 @@ def test_the_safeguard_goes_once_the_game_has_a_file_of_its_own(game):
 
 def test_what_is_written_for_a_long_game_stays_in_proportion_to_its_length(monkeypatch):
     written, replace = [], os.replace
-    monkeypatch.setattr("cardrules._cli.autosave._BYTES_PER_MOVE", 1000)
+    monkeypatch.setattr("cardrules._cli.saves._BYTES_PER_MOVE", 1000)
     monkeypatch.setattr(
         os, "replace", lambda a, b: written.append(a.stat().st_size) or replace(a, b)
     )

@@ -11,9 +11,9 @@ from collections import Counter
 import debtcycle as dc
 from cardrules import FormatError, Report, tournament
 from cardrules._lab.processes import protocol
-from cardrules._lab.processes.conversation import LONGEST_LINE
-from cardrules._lab.tournament.store import OtherTournament
-from cardrules._play.agent import Forfeited
+from cardrules._lab.processes.process import LONGEST_LINE
+from cardrules._lab.tournament.folder import OtherTournament
+from cardrules._play.seat import Forfeited
 
 ANSWERS = [b'{"action": 2}', b'{"ready": true}', b'{"action": 1.0, "why": [1, {"a": null}]}']
 ANSWERS += [b'{"error": "no model"}']

@@ -10,7 +10,6 @@ import signal
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +19,11 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules import AgentError, ProcessAgent, Rewind, Table, play, tournament
 from cardrules._core.seeds import derive
-from cardrules._lab.processes import conversation, keeper, launch, protocol, serving
-from cardrules._lab.processes.clock import Stopwatch
-from cardrules._lab.tournament import director
+from cardrules._lab.processes import limits as measures
+from cardrules._lab.processes import process, protocol, serving, supervisor
 from debtcycle.agents import random_move
 from tests.cardrules._lab.support import (
+    SCRIPT,
     bot,
     command,
     eventually,
@@ -108,10 +107,10 @@ def test_bots_have_time_for_their_last_work_and_do_it_side_by_side(options, tmp_
 def test_a_bot_that_is_waited_for_is_named_and_one_that_never_ends_is_stopped(
     monkeypatch, capsys, tmp_path
 ):
-    monkeypatch.setattr(conversation, "SECONDS_OF_SILENCE", 0.1)
-    monkeypatch.setattr(conversation, "SECONDS_TO_END", 0.3)
+    monkeypatch.setattr(process, "SECONDS_OF_SILENCE", 0.1)
+    monkeypatch.setattr(process, "SECONDS_TO_END", 0.3)
     run(bot("slow_start"), games=1)
-    assert "slow_start to answer. It has 60 s." in capsys.readouterr().err
+    assert "slow_start to answer. It has 120 s." in capsys.readouterr().err
     run(bot("lingers", tmp_path), games=1)
     assert ("to end. It has 0.3 s." in capsys.readouterr().err, survivors(tmp_path)) == (True, [])
 
@@ -138,7 +137,7 @@ def test_nobody_forfeits_because_the_run_was_paused(tmp_path):
     argv = [sys.executable, "-c", PAUSED, *command("slow_once", tmp_path)]
     with subprocess.Popen(argv, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as host:
         eventually((tmp_path / "thinking").exists)
-        family = [host.pid, *keeper.descendants(host.pid)]
+        family = [host.pid, *supervisor.descendants(host.pid)]
         for pid in family:
             os.kill(pid, signal.SIGSTOP)
         (tmp_path / "go-on").touch()
@@ -154,69 +153,13 @@ def test_nobody_forfeits_because_the_run_was_paused(tmp_path):
 
 @pytest.mark.parametrize(("ran", "queued", "late"), [(0.1, 1.9, False), (0, 0, True), (2, 2, True)])
 def test_time_in_the_queue_for_a_processor_is_not_the_bots(ran, queued, late, monkeypatch):
-    watch, usage = Stopwatch(), iter([{"thread": (5, 5)}, {"thread": (5 + ran, 5 + queued)}])
-    monkeypatch.setattr(watch, "_usage", lambda: next(usage))
+    watch, usage = (
+        measures.Stopwatch(),
+        iter([{"thread": (5, 5)}, {"thread": (5 + ran, 5 + queued)}]),
+    )
+    monkeypatch.setattr(measures, "_usage", lambda pid: next(usage))
     watch.waited = 2
-    assert watch.has_passed(1) == late
-
-
-def loops(view, actions, rng):
-    while True:
-        pass
-
-
-@pytest.fixture
-def forking(monkeypatch):
-    """Whatever threads and libraries earlier tests have left behind."""
-    monkeypatch.setattr(director, "must_stay_here", lambda: False)
-
-
-@pytest.mark.usefixtures("forking")
-@pytest.mark.parametrize(
-    "agent",
-    [
-        lambda *_: sum(range(10**15)),
-        lambda *_: time.sleep(300),
-        du.agents.Search(iterations=1, rollout=loops),
-    ],
-)
-def test_a_time_limit_stops_a_python_agent_too(agent):
-    causes = run(agent, move_seconds=0.05).standings["it"].forfeit_causes
-    assert causes == {"took longer than 0.05 s": 2}
-
-
-def test_an_agent_that_needs_our_threads_keeps_them_under_a_time_limit():
-    class Threaded:
-        def __deepcopy__(self, memo):
-            return self
-
-        def __call__(self, view, actions, rng):
-            return actions[pool.submit(int).result()]
-
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(int).result()
-        assert run(Threaded(), move_seconds=60).standings["it"].forfeits == 0
-        assert run(loops, move_seconds=0.05).standings["it"].forfeits == 2
-
-
-def test_a_built_in_agent_is_held_to_the_limit_without_a_process(monkeypatch):
-    monkeypatch.delattr(os, "fork")
-    slow = du.agents.Search(iterations=20, rollout=random_move)
-    causes = run(slow, move_seconds=0.002).standings["it"].forfeit_causes
-    assert causes == {"took longer than 0.002 s": 2}
-
-
-@pytest.mark.usefixtures("forking")
-def test_under_a_time_limit_a_python_agent_plays_prints_and_fails_as_it_does_without(capsys):
-    def careless(view, actions, rng):
-        print("thinking")
-        return None if rng.random() < 0.03 else rng.choice(actions)
-
-    timed = run(careless, games=4, on_error="forfeit", move_seconds=60)
-    assert ("thinking" in capsys.readouterr().err, timed.standings["it"].forfeits > 0) == (1, 1)
-    assert timed == run(careless, games=4, on_error="forfeit")
-    with pytest.raises(AgentError, match="'it' in seat 0 raised ZeroDivisionError"):
-        run(lambda *_: 1 / 0, move_seconds=60)
+    assert watch.has_passed(1, pid=0) == late
 
 
 @pytest.mark.parametrize(
@@ -262,24 +205,24 @@ def test_a_program_that_is_not_there_loses():
 
 
 def test_a_bot_that_never_gets_ready_is_waited_for_only_three_times(monkeypatch):
-    started, start = [], launch.launch
-    monkeypatch.setattr(launch, "launch", lambda *a: started.append(a) or start(*a))
+    started, start = [], ProcessAgent._launch
+    monkeypatch.setattr(ProcessAgent, "_launch", lambda self: started.append(1) or start(self))
     causes = run(bot("never_ready", start_seconds=0.05), games=10).standings["it"].forfeit_causes
     cause = "did not start: it was not ready within 0.05 s (see --start-seconds)"
     assert (causes, len(started)) == ({cause: 10}, 3)
 
 
 def test_a_bot_that_hangs_after_each_game_plays_all_and_is_waited_for_three_times(monkeypatch):
-    greeted, ask = [], conversation.Conversation.ask
+    greeted, ask = [], process.BotProcess.ask
 
-    def silent_after_a_game(self, message, seconds):
+    def silent_after_a_game(self, message, *limits):
         if message.startswith(b'{"type":"start"'):
             greeted.append(self)
             if greeted.count(self) > 1:
                 raise TimeoutError
-        return ask(self, message, seconds)
+        return ask(self, message, *limits)
 
-    monkeypatch.setattr(conversation.Conversation, "ask", silent_after_a_game)
+    monkeypatch.setattr(process.BotProcess, "ask", silent_after_a_game)
     report = run(bot("sound"), games=8, rules=du.Rules(max_rounds=1))
     assert (report.standings["it"].forfeits, len(greeted)) == (0, 8 + 3)
 
@@ -293,7 +236,7 @@ def test_a_slow_start_an_end_between_games_and_shared_memory_are_no_faults(habit
 
 
 def test_standard_error_goes_to_a_log_of_limited_size(tmp_path, monkeypatch, capfd):
-    monkeypatch.setattr(conversation, "LARGEST_LOG", 300_000)
+    monkeypatch.setattr(process, "LARGEST_LOG", 300_000)
     assert run(bot("loud", log=tmp_path / "log")).standings["it"].forfeits == 0
     text = (tmp_path / "log").read_text()
     assert text.startswith("thinking\n")
@@ -302,11 +245,11 @@ def test_standard_error_goes_to_a_log_of_limited_size(tmp_path, monkeypatch, cap
 
 
 def test_a_message_larger_than_the_pipe_cannot_hang_us():
-    deaf = bot("never_ready")._converse()
+    deaf = bot("never_ready")._launch()
     with pytest.raises(TimeoutError):
         deaf.ask(b" " * 2**20, 0.05)
     deaf.kill()
-    sound = bot("sound")._converse()
+    sound = bot("sound")._launch()
     assert b"ready" in sound.ask(b" " * 2**20 + b'{"type": "start", "seed": 1}\n', 60)
 
 
@@ -373,33 +316,37 @@ def test_no_process_outlives_us(how, n_jobs, tmp_path):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(argv, text=True, start_new_session=True, **pipes) as host:
         eventually(lambda: len(survivors(tmp_path)) == 2 * n_jobs)
-        family = keeper.descendants(host.pid)
+        family = supervisor.descendants(host.pid)
         os.killpg(host.pid, how) if how == signal.SIGINT else host.kill()
         output = host.communicate(timeout=60)
     eventually(lambda: not survivors(tmp_path) and not any(map(is_running, family)))
     assert how == signal.SIGKILL or output == ("interrupted\n", "")
 
 
-@pytest.mark.usefixtures("forking")
-def test_the_way_that_windows_needs_plays_the_same(monkeypatch, tmp_path):
-    habits = ("sound", "flood")
-    expected = [run(bot(habit)) for habit in habits]
-    plain = run(lambda view, actions, rng: actions[0])
-    monkeypatch.setattr(launch, "CAN_FORK", False)
-    assert run(lambda view, actions, rng: actions[0], move_seconds=60) == plain
-    [cause] = run(bot("greedy_child", tmp_path, memory_mb=60)).standings["it"].forfeit_causes
-    assert cause == "used more than 60 MB of memory"
+def test_a_child_of_a_bot_that_crashes_is_stopped_too(tmp_path):
     assert play(du.GAME, [bot("orphans", tmp_path), random_move], seed=1).forfeit.seat == 0
-    assert run(bot("sound", tmp_path)) == expected[0]
-    assert run(bot("flood", tmp_path)) == expected[1]
-    [cause] = run(bot("raise", tmp_path)).standings["it"].forfeit_causes
-    assert cause.startswith("exited with status 1")
-    assert run(bot("hang", tmp_path, move_seconds=0.05)).standings["it"].forfeits == 2
-    eventually(lambda: not survivors(tmp_path))
+    assert (len(heard(tmp_path)), survivors(tmp_path)) == (2, [])
+
+
+def test_without_proc_memory_is_weighed_by_psutil(monkeypatch):
+    monkeypatch.setattr(os.path, "exists", lambda path: False)
+    is_too_heavy, code = measures.memory_check(), "kept = b'x' * 2**26; print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["sh", "-c", '"$0" -c "$1"; :', sys.executable, code], **pipes) as shell:
+        shell.stdout.readline()
+        assert (is_too_heavy(shell.pid, 60), is_too_heavy(shell.pid, 120)) == (True, False)
+        shell.communicate(b"\n")
+
+
+def test_a_command_keeps_its_meaning_when_the_current_folder_changes(tmp_path, monkeypatch):
+    monkeypatch.chdir(SCRIPT.parent)
+    agent = ProcessAgent([sys.executable, SCRIPT.name, "sound"])
+    monkeypatch.chdir(tmp_path)
+    assert run(agent).standings["it"].forfeits == 0
 
 
 def test_a_memory_limit_that_cannot_be_enforced_is_refused(monkeypatch):
-    monkeypatch.setattr(keeper, "can_list_processes", lambda: False)
+    monkeypatch.setattr(os.path, "exists", lambda path: False)  # There is no /proc.
     monkeypatch.setitem(sys.modules, "psutil", None)
     with pytest.raises(ImportError, match='A memory limit on this system needs the "lab" extra'):
         bot("sound", memory_mb=100)
@@ -446,14 +393,14 @@ def test_a_python_bot_in_a_process_gets_the_very_values_that_were_sent(game):
             got.extend([view, actions])
             return actions[-1]
 
-    rules, player, sent = own_rules(game), serving.Server(game.GAME), []
+    rules, player, sent = own_rules(game), serving.Server(game.GAME, Spy, tracebacks=True), []
     messages = protocol.Messages(game.GAME, rules)
-    player.answer(json.loads(messages.start(0, 1)), Spy)
+    player.answer(json.loads(messages.start(0, 1)))
     for seed in range(3):
         for state, _, events, _ in random_game(game, seed, rules):
             view, actions = game.view(state, state.to_move), game.legal_actions(state)
             told = [*(game.redact(event, 0) for event in events), Rewind(1)]
-            answer = player.answer(json.loads(messages.move(view, actions, told, None, False)), Spy)
+            answer = player.answer(json.loads(messages.move(view, actions, told, None, False)))
             assert answer == {"action": len(actions) - 1}
             sent += [*told, view, actions]
     assert (got, repr(got)) == (sent, repr(sent))

@@ -1,9 +1,12 @@
 """Snapshots, versions, resignations, starts, real dice and fair undo."""
 
 import asyncio
+import contextlib
 import json
 import re
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import ANY
 
 import numpy as np
@@ -315,3 +318,78 @@ def test_an_observer_in_several_seats_learns_one_hand():
     table.assign(3, spy)
     table.advance(forced=True)
     assert tuple(spy.heard) == table.events(1)
+
+
+def test_all_that_a_table_hands_out_names_one_winner_when_the_leader_has_resigned():
+    rules = dc.Rules(players=3, max_rounds=1)
+    for debts in ([1, 2, 3], [1, 1, 3]):
+        table = Table(dc.GAME, start=dc.position(rules, debts=debts))
+        table.resign(0)
+        table.advance(forced=True)
+        snapshot = table.snapshot(1)
+        assert (table.result.winners, table.state.result.winners[0]) == ((1,), 0)
+        last = snapshot.frames[-1]
+        told = [snapshot, snapshot.view, table.view(None), last.event, last.view]
+        assert [each.result for each in told] == [table.result] * 5
+        assert "Seat 1 won" in dc.describe(snapshot.view)
+        assert "Seat 1 won" in dc.to_svg(snapshot.view)
+        assert [dc.agents.win_chance(table.view(seat)) for seat in range(3)] == [0, 1, 0]
+        assert dc.from_json(dc.to_json(snapshot), Snapshot) == snapshot
+        assert dc.follow(snapshot.frames[-2].view, last.event) == snapshot.view
+
+
+@pytest.mark.parametrize("verb", ["discard_debt", "draw"])
+def test_the_snapshot_of_a_huge_move_grows_in_proportion_to_it(verb):
+    def size(amount):
+        effect = dc.Effect(**{verb: amount}, to="everyone")
+        cards = {"huge": dc.CardDesign(count=1, on_play=[effect])}
+        cards |= {f"filler_{n}": dc.CardDesign(count=amount) for n in range(8)}
+        rules = dc.Rules(players=8, starting_debt=amount + 1, cards=cards)
+        huge = dc.Card("huge")
+        start = dc.position(rules, hands=[[huge], *[[]] * 7])
+        table = Table(dc.GAME, seed=1, start=start)
+        table.submit(0, dc.Play(huge))
+        snapshot = table.snapshot(0)
+        assert tuple(frame.event for frame in snapshot.frames) == table.events(0)
+        assert (len(snapshot.frames) > 8 * amount, snapshot.frames[-1].view) == (
+            True,
+            table.view(0),
+        )
+        text = dc.to_json(snapshot)
+        assert dc.from_json(text, Snapshot).frames[::50] == snapshot.frames[::50]
+        return len(text)
+
+    assert size(400) < 4 * size(100)
+
+
+def test_of_two_threads_that_submit_with_one_version_only_one_moves(game):
+    def submit(table, seat, action, version):
+        ready.wait()
+        with contextlib.suppress(IllegalAction):
+            table.submit(seat, action, expect=version)
+        return table.snapshot(seat)
+
+    ready, before = threading.Barrier(2), sys.getswitchinterval()
+    table = Table(game.GAME, seed=1, rules=game.Rules(max_rounds=10))
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(2) as pool:
+            while table.result is None:
+                seat, version = table.state.to_move, table.version
+                move = (table, seat, table.legal_actions(seat)[-1], version)
+                twins = [pool.submit(submit, *move) for _ in range(2)]
+                assert [twin.result() for twin in twins] == [table.snapshot(seat)] * 2
+                assert table.version == version + 1
+    finally:
+        sys.setswitchinterval(before)
+    assert Table.from_json(game.GAME, table.to_json()).state == table.state
+
+
+def test_a_table_can_be_read_while_an_agent_thinks(game):
+    def curious(view, actions, rng):
+        assert pool.submit(table.snapshot, view.seat).result(timeout=60).view == view
+        return actions[-1]
+
+    with ThreadPoolExecutor(1) as pool:
+        table = Table(game.GAME, seed=1, agents=dict.fromkeys(range(game.Rules().players), curious))
+        assert table.advance(20) == 20

@@ -14,7 +14,7 @@ import cardrules
 import debtcycle
 import duelcreatures
 from cardrules._lab.processes.agent import ProcessAgent
-from cardrules._play.agent import Forfeited, Sitter, Sitting
+from cardrules._play.seat import Forfeited, RemotePlayer, SeatTaker
 
 both_games = pytest.mark.parametrize("game", [debtcycle, duelcreatures], ids=lambda g: g.__name__)
 IDS = {debtcycle: "DebtCycle-v0", duelcreatures: "DuelCreatures-v0"}
@@ -266,7 +266,7 @@ def test_an_opponent_cannot_end_the_training_quietly(game, method, thrown, caugh
         env.step(0)
 
 
-class Guest(Sitter):
+class Guest(SeatTaker):
     """Stands for a bot's process: it notes each seat that it takes and how it leaves it."""
 
     def __init__(self, hangs=False):
@@ -275,14 +275,17 @@ class Guest(Sitter):
     def __call__(self, view, actions, rng):
         raise AssertionError("only what is seated may be asked")
 
-    def _sit(self, *details):
+    def _take_seat(self, *details):
         self.visits.append(Visit(self.hangs))
         return self.visits[-1]
 
 
-class Visit(Sitting):
+class Visit(RemotePlayer):
     def __init__(self, hangs):
         self.hangs, self.left = hangs, []
+
+    def get_ready(self):
+        pass
 
     def __call__(self, view, actions, rng):
         if self.hangs:

@@ -114,7 +114,8 @@ export class Playback {
     for (const [index, { event, view }] of snapshot.frames.entries()) {
       animating &&= !isInstant();
       if (event.type === "TurnStarted") dropTypedKeys();
-      if (!animating || event.type === "Rewind") {
+      // Most frames of a huge move come without a view.
+      if (!animating || !view || event.type === "Rewind") {
         this.#story.add(event, lines[index]);
         this.#isDrawn = false;
         continue;

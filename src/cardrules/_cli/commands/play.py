@@ -7,13 +7,12 @@ from pathlib import Path
 
 from cardrules import Table
 from cardrules._cli import options
-from cardrules._cli.autosave import Autosave
 from cardrules._cli.bots import BOT_HELP, add_bot_options, is_level, split_label
 from cardrules._cli.display.screen import Screen
 from cardrules._cli.display.streams import command_line, file_argument, say, warn
 from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError, Seat
 from cardrules._cli.live import computers_seated
-from cardrules._cli.saves import SaveSlot
+from cardrules._cli.saves import Autosave, SaveSlot
 from cardrules._cli.seats import checked_names, labelled, to_notes
 from cardrules._cli.session import Quit, Session
 from cardrules._cli.signals import Interrupts, Terminated

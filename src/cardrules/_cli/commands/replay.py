@@ -9,7 +9,7 @@ from cardrules._cli.display.screen import Screen
 from cardrules._cli.display.story import Story
 from cardrules._cli.display.streams import say
 from cardrules._cli.frontend import AnyFrontend, CommandError, Scene
-from cardrules._cli.lookup import asked_about, card_texts
+from cardrules._cli.session import asked_about, card_texts
 from cardrules._cli.stored import StoredGame, open_game
 
 SUMMARY = "show a saved or recorded game again"

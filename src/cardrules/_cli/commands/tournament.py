@@ -11,8 +11,9 @@ from cardrules._cli.display.streams import warn
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.outputs import check_outputs
 from cardrules._core.checks import shown
-from cardrules._lab.tournament import store
-from cardrules._lab.tournament.director import direct, make_plan
+from cardrules._lab.tournament import folder
+from cardrules._lab.tournament.director import direct
+from cardrules._lab.tournament.schedule import Schedule
 
 SUMMARY = "find out how strong bots are"
 
@@ -80,34 +81,34 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
             )
             for name, spec in specs.items()
         }
-        plan = make_plan(
-            frontend.game,
-            agents,
-            seed=seed,
+        schedule = Schedule(
+            game=frontend.game,
             rules=rules,
             start=None,
+            seed=seed,
+            names=tuple(agents),
             lineup=lineup,
             gauntlet=args.gauntlet,
-            on_error=args.on_error,
             move_seconds=args.move_seconds,
             keep_records=args.keep_records,
         )
         try:
             report = direct(
-                plan,
+                schedule,
+                agents,
                 args.games,
                 args.jobs,
+                args.on_error,
                 args.stop_early,
                 args.out,
                 args.trust,
-                None,
-                records_in_report=False,
+                with_records=False,
             )
-        except store.OtherTournament as error:
+        except folder.OtherTournament as error:
             raise CommandError(str(error)) from None
     status = reports.deliver(report, args)
     if args.keep_records is not False:
-        warn(f"The games to replay or review are in {os.path.join(args.out, store.RECORDS)}.")
+        warn(f"The games to replay or review are in {os.path.join(args.out, folder.RECORDS)}.")
     if args.out is not None and report.stopped == "interrupted":
         warn("The same command goes on from here.")
     return status
@@ -133,7 +134,7 @@ def _prepare_outputs(args: Namespace) -> int:
         if not args.out or (os.path.lexists(args.out) and not os.path.isdir(args.out)):
             raise CommandError(f"--out needs a folder, and {shown(args.out)} is not one")
         os.makedirs(args.out, exist_ok=True)  # A report may be written there too.
-        inputs.append(os.path.join(args.out, store.DATABASE))
-        seed = store.stored_seed(args.out) if seed is None else seed
+        inputs.append(os.path.join(args.out, folder.DATABASE))
+        seed = folder.stored_seed(args.out) if seed is None else seed
     check_outputs(reports.report_outputs(args), inputs)
     return options.seed_or_new(seed)

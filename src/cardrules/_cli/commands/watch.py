@@ -5,13 +5,12 @@ from argparse import ArgumentParser, Namespace
 
 from cardrules import Table
 from cardrules._cli import options
-from cardrules._cli.autosave import Autosave
 from cardrules._cli.bots import BOT_HELP, add_bot_options, split_label
 from cardrules._cli.display.screen import Screen
 from cardrules._cli.display.streams import say
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.live import LiveGame, computers_seated
-from cardrules._cli.saves import SaveSlot
+from cardrules._cli.saves import Autosave, SaveSlot
 from cardrules._cli.seats import labelled, to_notes
 from cardrules._cli.signals import Interrupts, Terminated
 

@@ -1,1 +1,6 @@
-"""Bots that are programs of their own."""
+"""Bots that run in processes of their own.
+
+A `ProcessAgent` (`agent`) takes a process from its `pool` for each seat, and sends it the messages
+of the `protocol`. Each `process` is held to its `limits`, and runs under a `supervisor`. A Python
+agent goes the same way: `python_bot` sends it to a new interpreter, where `serving` answers for it.
+"""

@@ -1,47 +1,44 @@
 """An agent that is another program."""
 
+import copy
 import os
 import random
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self, TypeVar
 
 import attrs
 
 from cardrules._core.checks import integer, shown
+from cardrules._core.game import A, V
 from cardrules._core.result import Result
 from cardrules._formats.files import FilePath
 from cardrules._formats.game import AnyGame, Game
-from cardrules._lab.processes import launch, protocol
-from cardrules._lab.processes.conversation import Conversation
-from cardrules._lab.processes.pool import DEAL, Deal, Idle, Pool, close_pools, killed_on_failure
-from cardrules._play.agent import Forfeited, Sitter, Sitting, time_limit, took_too_long
+from cardrules._lab.processes import protocol
+from cardrules._lab.processes.limits import memory_check
+from cardrules._lab.processes.pool import DEAL, Pool, close_pools
+from cardrules._lab.processes.process import BotProcess, Options
+from cardrules._play.agent import time_limit
+from cardrules._play.seat import Forfeited, RemotePlayer, SeatTaker, took_too_long
 
 T = TypeVar("T")
 
-
-@attrs.frozen
-class _Settings:
-    command: tuple[str, ...]
-    move_seconds: float | None
-    start_seconds: float | None
-    memory_mb: int | None
-    log: str | None
+_START_SECONDS = 120.0  # Enough to compile on an empty cache, on a busy machine.
 
 
-class ProcessAgent(Sitter):
+class ProcessAgent(SeatTaker):
     """An agent that is another program, which speaks the bot protocol on its standard streams.
 
     A bot that hangs, crashes, answers junk or passes `memory_mb` is stopped and loses that game.
-    Its standard error is appended to the file `log`. Processes start when they are needed, and
-    are kept for later games until `close` is called or the agent is dropped. This contains
-    accidents, and is no sandbox against malice.
+    Its standard error is appended to the file `log`. Processes start when they are needed, in
+    the folder that is current now, and are kept for later games until `close` is called or the
+    agent is dropped. This contains accidents, and is no sandbox against malice.
     """
 
-    _echoes = False
-    """Whether its standard error is passed on to ours."""
+    _is_served = False
+    """Whether our own code answers for it, which outlasts an error and says when it is loading."""
     _raises = False
-    """Whether giving up is an error, which `on_error` decides."""
+    """Whether its giving up is an error, which `on_error` decides."""
 
     def __init__(
         self,
@@ -52,42 +49,42 @@ class ProcessAgent(Sitter):
         log: FilePath | None = None,
         start_seconds: float | None = None,
     ) -> None:
-        self._settings = _Settings(
-            _checked_command(command),
+        self._pool = Pool()
+        self._command = _checked_command(command)
+        self._options = Options(
             time_limit("move_seconds", move_seconds),
             time_limit("start_seconds", start_seconds),
             _checked_memory(memory_mb),
             None if log is None else os.path.abspath(log),
+            os.getcwd(),
         )
-        self._pool = Pool(self._settings.start_seconds)
-        self.__name__ = " ".join(map(os.path.basename, self.command))
+        self.__name__ = " ".join(map(os.path.basename, self._command))
 
     @property
     def command(self) -> tuple[str, ...]:
-        return self._settings.command
+        return self._command
 
     @property
     def move_seconds(self) -> float | None:
-        return self._settings.move_seconds
+        return self._options.move_seconds
 
     @property
     def start_seconds(self) -> float | None:
-        return self._settings.start_seconds
+        return self._options.start_seconds
 
     @property
     def memory_mb(self) -> int | None:
-        return self._settings.memory_mb
+        return self._options.memory_mb
 
-    def __call__(self, view: object, actions: Sequence[T], rng: random.Random) -> T:
+    def __call__(self, view: Any, actions: Sequence[T], rng: random.Random) -> T:
         """One move, outside any game that we run. The bot is told of a new game, and no events."""
-        known: Any = view
-        game, seed = _game_of(view), rng.getrandbits(128)
-        sitting = _Seat(self, game, known.rules, known.seat, seed, self.move_seconds, None)
+        player: _Player[object, T] = self._take_seat(
+            _game_of(view), view.rules, view.seat, rng.getrandbits(128), None
+        )
         try:
-            action: T = sitting(view, tuple(actions), rng)
+            return player(view, tuple(actions), rng)
         finally:
-            sitting.leave(None)
-        return action
+            player.leave(None)
 
     def close(self) -> None:
         """Stop the processes that are between games. The agent can still be used afterwards."""
@@ -99,31 +96,42 @@ class ProcessAgent(Sitter):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _sit(
+    def __del__(self) -> None:
+        if hasattr(self, "_pool"):  # A call with the wrong arguments leaves none.
+            self.close()
+
+    def _take_seat(
         self, game: AnyGame, rules: object, seat: int, seed: int, move_seconds: float | None
-    ) -> Sitting:
-        limits = [limit for limit in (self._settings.move_seconds, move_seconds) if limit]
-        return _Seat(self, game, rules, seat, seed, min(limits, default=None), DEAL.get())
+    ) -> "_Player[Any, Any]":
+        return _Player(self, game, rules, seat, seed, self._lower_limit(move_seconds))
 
-    def _launch(self) -> launch.Program:
-        return launch.launch(self.command, self.memory_mb)
+    def _within(self, move_seconds: float) -> Self:
+        """The same agent, with the same processes, held to this limit too."""
+        twin = copy.copy(self)
+        twin._options = attrs.evolve(self._options, move_seconds=self._lower_limit(move_seconds))
+        return twin
 
-    def _converse(self) -> Conversation:
-        log = self._settings.log
-        return Conversation(self.__name__, self._launch, self.memory_mb, log, self._echoes)
+    def _lower_limit(self, move_seconds: float | None) -> float | None:
+        return min(filter(None, (self.move_seconds, move_seconds)), default=None)
+
+    def _launch(self) -> BotProcess:
+        return BotProcess(self.__name__, self._command, self._options)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # Each seat gets a process of its own, so there is nothing to keep apart.
 
     def __repr__(self) -> str:
-        options = attrs.asdict(self._settings, filter=lambda _, value: value is not None)
-        words = [repr(list(options.pop("command"))), *(f"{k}={v!r}" for k, v in options.items())]
-        return f"ProcessAgent({', '.join(words)})"
+        given = {name: getattr(self._options, name) for name in (*LIMITS, "log")}
+        words = [f", {name}={value!r}" for name, value in given.items() if value is not None]
+        return f"ProcessAgent({list(self._command)!r}{''.join(words)})"
+
+
+LIMITS = ("move_seconds", "start_seconds", "memory_mb")
 
 
 def close_agents(agents: Iterable[object]) -> None:
     """Close those that are processes, side by side."""
-    close_pools(agent._pool for agent in agents if isinstance(agent, ProcessAgent))
+    close_pools([agent._pool for agent in agents if isinstance(agent, ProcessAgent)])
 
 
 def _checked_command(command: Sequence[FilePath]) -> tuple[str, ...]:
@@ -131,8 +139,8 @@ def _checked_command(command: Sequence[FilePath]) -> tuple[str, ...]:
         raise TypeError(f'command must be a list, such as ["node", "bot.js"], not {shown(command)}')
     if not all(isinstance(word, str | os.PathLike) for word in command):
         raise TypeError(f"command must hold text or paths, not {shown(command)}")
-    words = tuple(os.fsdecode(word) for word in command)
-    if not words or not words[0] or any("\0" in word for word in words):
+    words = tuple(map(os.fsdecode, command))
+    if not words or not words[0] or "\0" in "".join(words):
         raise ValueError(f"command must name a program, and hold no NUL: {shown(command)}")
     return words
 
@@ -142,7 +150,7 @@ def _checked_memory(memory_mb: int | None) -> int | None:
         return None
     if (megabytes := integer("memory_mb", memory_mb)) < 1:
         raise ValueError(f"memory_mb must be at least 1, not {shown(megabytes)}")
-    launch.check_can_weigh()
+    memory_check()
     return megabytes
 
 
@@ -156,69 +164,83 @@ def _game_of(view: object) -> AnyGame:
     raise TypeError(f"view must be a game's View, not {shown(view)}")
 
 
-class _Seat(Sitting):
+@attrs.define(eq=False, slots=False)
+class _Player(RemotePlayer[V, A]):
     """One seat of one game, played by one process."""
 
-    keeps_time = True
+    _agent: ProcessAgent
+    _game: AnyGame
+    _rules: object
+    _seat: int
+    _seed: int
+    _seconds: float | None
+    _events: list[object] = attrs.Factory(list)
 
-    def __init__(
-        self,
-        agent: ProcessAgent,
-        game: AnyGame,
-        rules: object,
-        seat: int,
-        seed: int,
-        seconds: float | None,
-        deal: Deal | None,
-    ) -> None:
-        self._made_from = (agent, game, rules, seat, seed, seconds, deal)
-        self._agent, self._seat, self._seconds, self._deal = agent, seat, seconds, deal
-        self._messages = protocol.messages_for(game, rules)
-        self._greeting = self._messages.start(seat, seed)
-        self._bot: Conversation | None = None
-        self._events: list[object] = []
-        self._told = 0
+    def __attrs_post_init__(self) -> None:
+        self._messages = protocol.messages_for(self._game, self._rules)
+        self._start_seconds = self._agent.start_seconds or max(_START_SECONDS, self._seconds or 0)
+        self._deal = DEAL.get()
+        self._bot: BotProcess | None = None
 
-    def get_ready(self) -> None:
-        self._running()
+    def get_ready(self) -> BotProcess:
+        try:
+            while not (self._bot and self._bot.is_open):
+                self._agent._pool.take(self._agent._launch, self._greet, self._deal, self._seat)
+        except TimeoutError:
+            cause = f"it was not ready within {self._start_seconds:g} s (see --start-seconds)"
+            raise Forfeited(f"did not start: {cause}") from None
+        except Forfeited as fault:
+            self.leave(None)
+            raise Forfeited(f"did not start: {fault.cause}") from None
+        return self._bot
 
     def observe(self, event: object) -> None:
         self._events.append(event)
 
-    def __call__(self, view: Any, actions: tuple[Any, ...], rng: random.Random) -> Any:
-        bot = self._running()
+    def __call__(self, view: V, actions: tuple[A, ...], rng: random.Random) -> A:
+        bot = self.get_ready()
         question = self._messages.move(view, actions, self._news(), self._seconds, bot.wants_rules)
-        with killed_on_failure(bot):
+
+        def exchange() -> int:
             if (line := bot.unasked()) is not None:
                 protocol.refuse_unasked(line)
-            try:
-                return actions[protocol.read_action(bot.ask(question, self._seconds), len(actions))]
-            except TimeoutError:
-                raise Forfeited(took_too_long(self._seconds or 0)) from None
-            except protocol.GaveUp as fault:
-                fault.is_error = self._agent._raises
-                raise
+            line = bot.ask(question, self._seconds, self._start_seconds * self._agent._is_served)
+            return protocol.read_action(line, len(actions))
+
+        try:
+            return actions[self._or_kill(bot, exchange)]
+        except TimeoutError:
+            raise took_too_long(self._seconds) from None
 
     def leave(self, result: Result | None) -> None:
         bot, self._bot = self._bot, None
-        if bot is not None and bot.is_open:
+        if bot and bot.is_open:
             if result is not None:
                 bot.tell(self._messages.end(result, self._news()))
-            only_seat = self._seat if result is None else None
-            self._agent._pool.give_back(Idle(bot, self._deal, only_seat))
+            self._agent._pool.give_back(bot, self._deal, self._seat if result is None else None)
 
-    def _running(self) -> Conversation:
-        if self._bot is None or not self._bot.is_open:
-            self._bot = self._agent._pool.take(
-                self._agent._converse, self._deal, self._seat, self._greeting, self._seconds
-            )
-            self._told = 0
-        return self._bot
+    def _greet(self, bot: BotProcess) -> None:
+        self._bot, self._told = bot, 0
+        bot.forget_errors()
+        greeting = self._messages.start(self._seat, self._seed)
+        bot.wants_rules = self._or_kill(
+            bot, lambda: protocol.read_ready(bot.ask(greeting, self._start_seconds))
+        )
+
+    def _or_kill(self, bot: BotProcess, exchange: Callable[[], T]) -> T:
+        try:
+            return exchange()
+        except BaseException as error:
+            if isinstance(error, protocol.GaveUp) and self._agent._is_served:
+                error.is_error = self._agent._raises
+            else:  # Ctrl-C too: an answer that is still on its way would be taken for the next.
+                bot.kill()
+            raise
 
     def _news(self) -> list[object]:
         news, self._told = self._events[self._told :], len(self._events)
         return news
 
-    def __reduce__(self) -> tuple[type["_Seat"], tuple[Any, ...], dict[str, Any]]:
+    def __reduce__(self) -> tuple[object, ...]:
         """A copy starts a process of its own, and tells it the game so far."""
-        return _Seat, self._made_from, {"_events": self._events}
+        return _Player, attrs.astuple(self, recurse=False)

@@ -2,24 +2,18 @@
 
 import contextlib
 import math
-import os
 import random
 import sys
-import threading
-import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from cardrules._lab.processes import protocol
-from cardrules._lab.processes.conversation import Conversation, close_all
-from cardrules._play.agent import Forfeited
+from cardrules._lab.processes.process import BotProcess, close_all
+from cardrules._play.seat import Forfeited
 
-_START_SECONDS = 60.0
-_HURRIED_START_SECONDS = 10.0
 _MOST_HANGS = 3
 _MOST_IDLE = 256
-_FILES_FOR_EACH, _FILES_FOR_OTHERS = 5, 96
+_FILES_FOR_EACH, _FILES_FOR_OTHERS = 3, 96
 _FULLEST_MEMORY_PERCENT = 85
 
 
@@ -34,16 +28,17 @@ DEAL: ContextVar[Deal | None] = ContextVar("deal", default=None)
 
 
 @contextlib.contextmanager
-def dealing(deal: Deal) -> Iterator[None]:
-    token = DEAL.set(deal)
+def dealing(tournament: int, number: int) -> Iterator[None]:
+    """For the block in which a game's agents are seated."""
+    token = DEAL.set(Deal(tournament, number))
     try:
         yield
     finally:
         DEAL.reset(token)
 
 
-class Idle(NamedTuple):
-    bot: Conversation
+class _Idle(NamedTuple):
+    pool: "Pool"
     deal: Deal | None
     """The last that it played."""
     only_seat: int | None
@@ -56,103 +51,81 @@ class Idle(NamedTuple):
         return self.only_seat in (None, seat)
 
 
-class Pool:
-    """One agent's processes. They are stopped when this is dropped."""
+_IDLE: dict[BotProcess, _Idle] = {}
+_CHOOSER = random.Random(0)
 
-    def __init__(self, start_seconds: float | None) -> None:
-        self._start_seconds = start_seconds
-        self._idle: list[Idle] = []
+
+class Pool:
+    """One agent's processes, and how they have behaved."""
+
+    def __init__(self) -> None:
         self._hung_starts: float = 0
         self._hung_endings = 0
         self._lingers = False
-        weakref.finalize(self, _close_idle, self._idle).atexit = False
-        with _lock:
-            _POOLS.add(self)
 
     def take(
         self,
-        launch: Callable[[], Conversation],
+        launch: Callable[[], BotProcess],
+        greet: Callable[[BotProcess], None],
         deal: Deal | None,
         seat: int,
-        greeting: bytes,
-        move_seconds: float | None,
-    ) -> Conversation:
-        """A process that has answered `greeting`."""
-        usual = max(_HURRIED_START_SECONDS, move_seconds) if move_seconds else _START_SECONDS
-        seconds = self._start_seconds or usual
-        if (kept := self._pop(deal, seat)) is not None and self._wakes(kept, greeting, seconds):
-            return kept
-        hung = Forfeited(
-            f"did not start: it was not ready within {seconds:g} s (see --start-seconds)"
-        )
+    ) -> None:
+        """Calls `greet` with a kept process or a new one, and raises what it does."""
+        kept = self._pop(deal, seat)
+        if kept and self._hung_endings >= _MOST_HANGS:
+            kept.kill()
+        elif kept:
+            try:
+                greet(kept)
+                self._hung_endings = 0
+                return
+            except (Forfeited, TimeoutError) as fault:
+                if kept.is_open:
+                    raise
+                # What it did after its last game is no fault in this one.
+                self._hung_endings += isinstance(fault, TimeoutError)
         if self._hung_starts >= _MOST_HANGS:
-            raise hung
+            raise TimeoutError
         _make_room()
         try:
-            bot = _greeted(launch(), greeting, seconds)
+            greet(launch())
         except TimeoutError:
             self._hung_starts += 1
-            raise hung from None
-        except Forfeited as fault:
-            raise Forfeited(f"did not start: {fault.cause}") from None
+            raise
         self._hung_starts = -math.inf  # It can start, so it will always be waited for.
-        return bot
 
-    def _wakes(self, kept: Conversation, greeting: bytes, seconds: float) -> bool:
-        """What it did after its last game is no fault in this one, but must not stall the run."""
-        if self._hung_endings >= _MOST_HANGS:
-            kept.kill()
-            return False
-        try:
-            _greeted(kept, greeting, seconds)
-        except (Forfeited, TimeoutError) as fault:
-            self._hung_endings += isinstance(fault, TimeoutError)
-            return False
-        self._hung_endings = 0
-        return True
+    def give_back(self, bot: BotProcess, deal: Deal | None, only_seat: int | None) -> None:
+        _IDLE[bot] = _Idle(self, deal, only_seat)
 
-    def give_back(self, idle: Idle) -> None:
-        with _lock:
-            self._idle.append(idle)
-
-    def _pop(self, deal: Deal | None, seat: int) -> Conversation | None:
-        with _lock:
-            for place, idle in enumerate(self._idle):
-                if idle.may_play(deal, seat) and idle.bot.is_open:
-                    return self._idle.pop(place).bot
+    def _pop(self, deal: Deal | None, seat: int) -> BotProcess | None:
+        for bot, idle in _IDLE.copy().items():
+            is_free = idle.pool is self and bot.is_open and idle.may_play(deal, seat)
+            if is_free and _claim(bot):
+                return bot
         return None
 
-    def __reduce__(self) -> tuple[type["Pool"], tuple[float | None]]:
-        return Pool, (self._start_seconds,)
+
+def _claim(bot: BotProcess) -> _Idle | None:
+    """Of several threads that want one process, only one gets it."""
+    return _IDLE.pop(bot, None)
 
 
-def close_pools(pools: Iterable[Pool]) -> None:
-    closing: list[Idle] = []
-    with _lock:
-        for pool in pools:
-            closing += pool._idle
-            pool._idle.clear()
-            pool._hung_starts = pool._hung_endings = 0
-    _close_idle(closing)
-
-
-def _close_idle(idle: list[Idle]) -> None:
-    close_all(each.bot for each in idle)
+def close_pools(pools: Collection[Pool]) -> None:
+    for pool in pools:
+        pool._hung_starts = pool._hung_endings = 0
+    close_all(bot for bot, idle in _IDLE.copy().items() if idle.pool in pools and _claim(bot))
 
 
 def _make_room() -> None:
     """Before a process starts, stop another if files or memory are running short."""
-    with _lock:
-        owners = [pool for pool in _POOLS for _ in pool._idle]
-    if owners and (len(owners) >= _most_idle() or _is_memory_short()):
+    bots = list(_IDLE)
+    if bots and (len(bots) >= _most_idle() or _is_memory_short()):
         # Bots come round in a fixed order, so the longest idle is the very one that is due.
-        pool = _CHOOSER.choice(owners)
-        with _lock:
-            bots = [pool._idle.pop().bot] if pool._idle else []
-        if bots and pool._lingers:
-            bots[0].kill()
-        elif not close_all(bots):
-            pool._lingers = True  # It ignores the end of its input, and is not waited for again.
+        bot = _CHOOSER.choice(bots)
+        if idle := _claim(bot):
+            # One that ignores the end of its input is not waited for again.
+            idle.pool._lingers = idle.pool._lingers or not close_all([bot])
+            bot.kill()
 
 
 def _most_idle() -> int:
@@ -171,30 +144,3 @@ def _is_memory_short() -> bool:
 
         return bool(psutil.virtual_memory().percent > _FULLEST_MEMORY_PERCENT)
     return False
-
-
-def _greeted(bot: Conversation, greeting: bytes, seconds: float) -> Conversation:
-    with killed_on_failure(bot):
-        bot.forget_errors()
-        bot.wants_rules = protocol.read_ready(bot.ask(greeting, seconds))
-    return bot
-
-
-@contextlib.contextmanager
-def killed_on_failure(bot: Conversation) -> Iterator[None]:
-    """Ctrl-C too: an answer that is still on its way would be taken for the next."""
-    try:
-        yield
-    except BaseException:
-        bot.kill()
-        raise
-
-
-_POOLS: weakref.WeakSet[Pool] = weakref.WeakSet()
-_CHOOSER = random.Random(0)
-_lock = threading.RLock()
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
-    )

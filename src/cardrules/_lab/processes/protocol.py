@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 import attrs
 
@@ -11,8 +10,8 @@ from cardrules._core.checks import printable, shown
 from cardrules._core.result import Result
 from cardrules._formats.converter import unstructure, unstructurer_without
 from cardrules._formats.game import AnyGame
-from cardrules._lab.processes.conversation import LONGEST_EXCUSE
-from cardrules._play.agent import Forfeited
+from cardrules._lab.processes.process import LONGEST_EXCUSE
+from cardrules._play.seat import Forfeited
 
 VERSION = 1
 
@@ -26,8 +25,7 @@ class Messages:
     """
 
     def __init__(self, game: AnyGame, rules: object) -> None:
-        self._game = game
-        self._rules = game.to_data(rules)
+        self._name, self._rules = _encode(game.name), _encode(game.to_data(rules))
         self._text = lru_cache(maxsize=4096)(lambda value: _encode(game.to_data(value)))
         self._bare_view = unstructurer_without(game.view_type, "rules")
         head = {"type": game.view_type.__name__}
@@ -37,15 +35,11 @@ class Messages:
         self._full_opening = _encode(head).removesuffix("}")
 
     def start(self, seat: int, seed: int) -> bytes:
-        return _line(
-            type="start",
-            protocol=VERSION,
-            game=self._game.name,
-            seat=seat,
-            rules=self._rules,
-            seed=seed % 2**31,  # Every language can hold it.
-            long_seed=str(seed),
-        )
+        short_seed = seed % 2**31  # Every language can hold it.
+        return (
+            f'{{"type":"start","protocol":{VERSION},"game":{self._name},"seat":{seat},'
+            f'"rules":{self._rules},"seed":{short_seed},"long_seed":"{seed}"}}\n'
+        ).encode()
 
     def move(
         self,
@@ -53,7 +47,7 @@ class Messages:
         actions: Iterable[object],
         events: Iterable[object],
         seconds: float | None,
-        with_rules: bool = True,
+        with_rules: bool,
     ) -> bytes:
         opening = self._full_opening if with_rules else self._bare_opening
         fields = _encode(self._bare_view(view)).removeprefix("{")
@@ -99,11 +93,7 @@ def refuse_unasked(line: bytes) -> None:
     raise Forfeited("answered when it was not asked")
 
 
-def _line(**fields: object) -> bytes:
-    return f"{_encode(fields)}\n".encode()
-
-
-def _answer(line: bytes) -> dict[str, Any]:
+def _answer(line: bytes) -> dict[str, object]:
     try:
         answer = json.loads(line)
     except (ValueError, RecursionError):

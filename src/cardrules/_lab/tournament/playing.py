@@ -1,4 +1,4 @@
-"""Playing one bout of a tournament, from nothing but its number."""
+"""Playing one rotation of a tournament, from nothing but its number."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -7,25 +7,23 @@ from typing import Any, NamedTuple
 import attrs
 
 from cardrules._core.leaving import Resignation
+from cardrules._core.seeds import derive
 from cardrules._formats.game import AnyGame
 from cardrules._lab.entrant import Entrant, portable
-from cardrules._lab.processes.pool import Deal, dealing
-from cardrules._lab.tournament.seating import Seating
-from cardrules._lab.tournament.terms import AnyTerms
-from cardrules._play.agent import Agent, AgentError
-from cardrules._play.match import Match, OnError
-from cardrules._play.record import Record
+from cardrules._lab.processes.pool import dealing
+from cardrules._lab.tournament.schedule import Schedule, Seating
+from cardrules._play.agent import AgentError, AnyAgent
+from cardrules._play.match import AnyMatch, Match, OnError
+from cardrules._play.record import AnyRecord
 from cardrules._play.resigning import result_after
 
-# A folder keeps the moves of a run's first games, so that its bots can be asked about them again.
-_OPENING_DEALS = 16
-_MOST_OPENING_GAMES = 1000
-_MOST_MOVES = 1000
-
-AnyMatch = Match[Any, Any, Any, Any, Any]
+DEALS_WITH_MOVES = 24
+"""A folder keeps the moves of its first deals, so that its bots can be shown them again."""
+_ROTATIONS_IN_FULL = 500
+_MOST_MOVES = 10_000
 
 
-class Played(NamedTuple):
+class Outcome(NamedTuple):
     """All that is kept of a game. The sequences of numbers are by seat."""
 
     seating: Seating
@@ -47,65 +45,57 @@ class Played(NamedTuple):
         return bool(paid) and (not any(paid) or self.forfeit_of(keep_records) is not None)
 
 
-class Bout(NamedTuple):
-    games: list[Played]
-    records: dict[int, Record[Any, Any, Any, Any, Any]]
-    """Those that were wanted, by their game's place in the bout."""
-
-
-def is_opening(terms: AnyTerms, bout: int) -> bool:
-    is_early = bout < _OPENING_DEALS * terms.schedule.bouts_per_deal
-    return is_early and terms.game_number(bout, 0) <= _MOST_OPENING_GAMES
+class Rotation(NamedTuple):
+    games: list[Outcome]
+    records: dict[int, AnyRecord]
+    """Those that were wanted, by their game's place in the rotation."""
 
 
 @attrs.frozen
-class Plan:
-    """A tournament's terms and its bots. Call it to play a bout."""
+class Referee:
+    """A schedule and its bots. Call it to play a rotation."""
 
-    terms: AnyTerms
-    entrants: Mapping[str, Entrant[Agent[Any, Any]]]
+    schedule: Schedule
+    entrants: Mapping[str, Entrant[AnyAgent]]
     on_error: OnError
     keeps_moves: bool = False
 
-    def __call__(self, number: int) -> Bout | AgentError:
-        terms, bout = self.terms, Bout([], {})
-        for place, seating in enumerate(terms.seatings(number)):
-            match, played = self.play(number, seating, self.on_error)
+    def __call__(self, number: int) -> Rotation | AgentError:
+        schedule, rotation = self.schedule, Rotation([], {})
+        for place, seating in enumerate(schedule.seatings(number)):
+            match, outcome = self.play(number, seating)
             if self.on_error == "raise" and match.is_error:
                 return portable(match.error(seating))
-            if self.keeps_moves and (played.forfeits or is_opening(terms, number)):
-                moves = [_as_data(terms.game, action) for action in match.actions[:_MOST_MOVES]]
-                played = played._replace(moves=moves)
-            bout.games.append(played)
-            if played.is_wanted(terms.keep_records):
-                bout.records[place] = match.record()
-        return bout
+            if self.keeps_moves and _is_sampled(schedule, number):
+                moves = [_as_data(schedule.game, move) for move in match.actions[:_MOST_MOVES]]
+                outcome = outcome._replace(moves=moves)
+            rotation.games.append(outcome)
+            if outcome.is_wanted(schedule.keep_records):
+                rotation.records[place] = match.record()
+        return rotation
 
-    def play(self, number: int, seating: Seating, on_error: OnError) -> tuple[AnyMatch, Played]:
-        terms, agents = self.terms, [self.entrants[name].for_one_seat() for name in seating]
-        with dealing(Deal(terms.seed, terms.deal_of(number))):
-            match = Match(
-                terms.game,
-                terms.rules,
-                terms.seed_of(number),
-                agents,
-                terms.move_seconds,
-                terms.start,
-                on_error=on_error,
-            )
+    def play(self, number: int, seating: Seating) -> tuple[AnyMatch, Outcome]:
+        schedule, agents = self.schedule, [self.entrants[name].for_one_seat() for name in seating]
+        game, rules, seed = schedule.game, schedule.rules, schedule.seed_of(number)
+        with dealing(schedule.seed, schedule.deal_of(number)):
+            match = Match(game, rules, seed, agents, start=schedule.start, on_error=self.on_error)
         payoffs: Sequence[float] = match.run().payoffs
-        if match.resignations:
-            payoffs = _scores(terms.game, match, seating)
-        return match, Played(seating, payoffs, match.resignations, match.decisions, match.seconds)
+        if failed := {seating[each.seat] for each in match.resignations}:
+            # A bot that forfeits wins through none of its seats, as if all of them had left.
+            left = [Resignation(seat, "", 0) for seat, name in enumerate(seating) if name in failed]
+            result = failed < {*seating} and result_after(game, match.state, len(seating), left)
+            payoffs = result.payoffs if result else [0.0] * len(seating)
+        decisions = [seat.decisions for seat in match.seats]
+        seconds = [seat.seconds for seat in match.seats]
+        return match, Outcome(seating, payoffs, match.resignations, decisions, seconds)
 
 
-def _scores(game: AnyGame, match: AnyMatch, seating: Seating) -> Sequence[float]:
-    """A bot that forfeits wins through none of its seats, as if all of them had left."""
-    failed = {seating[each.seat] for each in match.resignations}
-    left = [Resignation(seat, "", 0) for seat, name in enumerate(seating) if name in failed]
-    everyone = len(left) == len(seating)
-    result = None if everyone else result_after(game, match.state, len(seating), left)
-    return [0.0] * len(seating) if result is None else result.payoffs
+def _is_sampled(schedule: Schedule, rotation: int) -> bool:
+    """In a large field, about two pairings of each bot in each deal are enough."""
+    if rotation >= DEALS_WITH_MOVES * schedule.rotations_per_deal:
+        return False
+    one_in = schedule.rotations_per_deal // len(schedule.names) or 1
+    return rotation < _ROTATIONS_IN_FULL or derive(schedule.seed, "sample", rotation) % one_in == 0
 
 
 @lru_cache(maxsize=4096)

@@ -13,11 +13,10 @@ from cardrules._formats.game import Game, rules_or_default
 from cardrules._formats.header import header
 from cardrules._formats.sheets import as_html, as_text
 from cardrules._lab.exports import csv_text, json_text
-from cardrules._lab.leaderboard import Leaderboard
 from cardrules._lab.running import Ending, Stopped, interruption
-from cardrules._lab.standing import Standing
 from cardrules._lab.statistics import Estimate
-from cardrules._lab.tournament.results import Results
+from cardrules._lab.tournament.leaderboard import Leaderboard
+from cardrules._lab.tournament.standings import Standing, Standings
 from cardrules._play.record import Record
 
 
@@ -47,19 +46,20 @@ class Report(Generic[R, S, V, A, E]):
     @staticmethod
     def load(game: Game[R2, S2, V2, A2, E2], folder: FilePath) -> "Report[R2, S2, V2, A2, E2]":
         """The report of a tournament's folder, finished or not. Raises `FormatError`."""
-        from cardrules._lab.tournament.store import reading  # Pyodide has no SQLite.
+        from cardrules._lab.tournament.folder import reading  # Pyodide may have no SQLite.
 
         rules_or_default(game, None)
         with reading(game, folder) as stored:
-            results = Results(stored.terms, stored.stop_early, with_records=True)
-            is_decided = any(map(results.add, stored.bouts(with_records=True)))
-        is_whole = not stored.count % stored.terms.schedule.bouts_per_deal
+            totals = Standings(stored.schedule, stored.stop_early, with_records=True)
+            is_decided = any(map(totals.add, stored.rotations(with_records=True)))
+        is_whole = not stored.count % stored.schedule.rotations_per_deal
         stopped: Stopped = "interrupted"
         if is_decided or (is_whole and stored.count >= max(1, stored.wanted)):
             stopped = "decided" if is_decided else "complete"
-        return report_of(results, Ending(stopped), stored.unchecked)
+        return report_of(totals, Ending(stopped), stored.unchecked)
 
     def to_json(self) -> str:
+        """Every figure, as a JSON document. One that is unknown is `null`."""
         standings = {name: attrs.asdict(s, recurse=False) for name, s in self.standings.items()}
         return json_text(
             {
@@ -102,7 +102,7 @@ class Report(Generic[R, S, V, A, E]):
 
     def _leaderboard(self) -> Leaderboard:
         heading = [
-            f"{self.game.name}, {self.rules!r}: {self.games:,} games, seed {self.seed}.",
+            printable(f"{self.game.name}, {self.rules!r}: {self.games:,} games, seed {self.seed}."),
             f"Ratings are Elo points. A score is a mean payoff, and {1 / self.rules.players:.3f} "
             "is an even share. Intervals are 95%.",
         ]
@@ -116,22 +116,20 @@ class Report(Generic[R, S, V, A, E]):
         return Leaderboard(heading, self.standings if self.games else {}, self.ratings)
 
 
-def report_of(
-    results: Results, ending: Ending, unchecked: Collection[str]
-) -> Report[Any, Any, Any, Any, Any]:
-    results.close_deal()
-    terms = results.terms
-    # A gauntlet's rivals meet only the one agent, so their scores cannot be set beside its own.
-    standings, ratings = results.standings.ranked(by_rating=terms.gauntlet is not None)
+AnyReport = Report[Any, Any, Any, Any, Any]
+
+
+def report_of(totals: Standings, ending: Ending, unchecked: Collection[str]) -> AnyReport:
+    standings, ratings = totals.ranked()
     return Report(
-        game=terms.game,
-        rules=terms.rules,
-        seed=terms.seed,
-        games=results.standings.games,
+        game=totals.schedule.game,
+        rules=totals.schedule.rules,
+        seed=totals.schedule.seed,
+        games=totals.games,
         stopped=ending.stopped,
         standings=standings,
-        records=tuple(results.records),
-        lineups=tuple(results.lineups),
+        records=tuple(totals.records),
+        lineups=tuple(totals.lineups),
         ratings=ratings,
         failure=ending.failure,
         unchecked=tuple(unchecked),

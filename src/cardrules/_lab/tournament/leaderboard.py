@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from cardrules._core.checks import printable
 from cardrules._formats.sheets import Sheet, as_text, width
 from cardrules._lab.exports import with_interval
-from cardrules._lab.standing import Standing
 from cardrules._lab.statistics import Estimate
+from cardrules._lab.tournament.standings import Standing
 
 _COLUMNS = 80
 _RIVALS_ACROSS = 12

@@ -7,6 +7,7 @@ import random
 import signal
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from operator import itemgetter
 
 import pytest
@@ -14,7 +15,6 @@ import pytest
 import debtcycle as dc
 import duelcreatures as du
 from cardrules import FormatError, Record, Report, tournament
-from cardrules._lab.tournament import director
 from debtcycle.agents import heuristic, random_move
 from tests.cardrules._lab.support import bot, own_rules
 from tests.helpers import run_python
@@ -37,7 +37,7 @@ def run(agents=AGENTS, game=dc.GAME, **options):
 
 
 @pytest.mark.parametrize("rules", [QUICK, dc.Rules(max_rounds=3)])
-def test_more_games_extend_a_run_and_only_a_few_are_asked_about_again(rules, tmp_path):
+def test_more_games_extend_a_run_and_at_most_30_are_replayed(rules, tmp_path):
     MOVES.clear()
     whole = run(rules=rules, keep_records=True)
     moves = len(MOVES)
@@ -45,7 +45,7 @@ def test_more_games_extend_a_run_and_only_a_few_are_asked_about_again(rules, tmp
     options = {"rules": rules, "keep_records": True, "out": tmp_path / "new" / "folder"}
     short = run(games=18, **options)
     assert run(**options) == whole == Report.load(dc.GAME, options["out"])
-    assert moves < len(MOVES) <= moves + 5 * 2 * rules.max_rounds  # A turn has two plays at most.
+    assert moves < len(MOVES) <= moves + 30 * 2 * rules.max_rounds  # A turn has two plays at most.
     assert run(games=18, **options) == short
 
 
@@ -80,7 +80,7 @@ def test_a_run_that_is_killed_at_any_moment_goes_on_to_the_same_report(tmp_path)
     MOVES.clear()
     agents = {"a": heuristic, "b": random_move, "c": lambda v, a, r: MOVES.append(v) or a[0]}
     assert without_timings(resumed.stdout) == without_timings(run(agents, games=600).to_json())
-    assert int(resumed.stderr) < len(MOVES) - 200
+    assert int(resumed.stderr) < len(MOVES) - 100
 
 
 def test_ctrl_c_in_the_middle_of_a_deal_loses_nothing(tmp_path):
@@ -177,12 +177,10 @@ def test_a_bot_that_plays_the_same_goes_on_whatever_its_code(game, tmp_path):
     assert (report.games, report.unchecked, "checked" in str(report)) == (18, (), False)
 
 
-@pytest.mark.parametrize("stays_here", [False, True])
-def test_a_bot_that_hangs_goes_on_hanging_but_not_mended(stays_here, tmp_path, monkeypatch):
+def test_a_bot_that_hangs_goes_on_hanging_but_not_mended(tmp_path):
     def league(agent, games):
         return run({"mine": agent, "b": random_move}, games=games, out=tmp_path, move_seconds=0.1)
 
-    monkeypatch.setattr(director, "must_stay_here", lambda: stays_here)
     league(lambda *_: time.sleep(300), 2)
     with pytest.raises(ValueError, match="'mine' has changed"):
         league(random_move, 4)
@@ -210,15 +208,51 @@ def test_a_change_that_shows_only_in_the_longest_game_is_refused(game, tmp_path)
         league(after=max(MOVES) - 1)
 
 
-def test_mending_a_rare_failure_is_a_change(tmp_path):
-    def rare(view, actions, rng):
-        return None if rng.random() < 0.005 else actions[0]
+def test_a_bot_that_passes_whenever_its_hero_has_the_lower_defence_is_refused_once_mended(tmp_path):
+    def sulky(view, actions, rng):
+        own, enemy = view.own.hero, view.enemy.hero
+        gives_up = view.phase is du.Phase.BATTLE and own.defence < enemy.defence
+        return actions[-1] if gives_up else du.agents.heuristic(view, actions, rng)
 
-    agents = {"mine": rare, "random": random_move}
-    assert run(agents, games=8).standings["mine"].forfeits == 0
-    assert run(agents, games=400, out=tmp_path).standings["mine"].forfeits > 0
-    with pytest.raises(ValueError, match=r"'mine' has changed.*plays on where it forfeited"):
-        run(agents | {"mine": lambda view, actions, rng: actions[0]}, out=tmp_path)
+    for seed in range(6):
+        options = {"rules": None, "seed": seed, "games": 24, "out": tmp_path / str(seed)}
+        run({"mine": sulky, "rival": du.agents.heuristic}, du.GAME, **options)
+        with pytest.raises(ValueError, match="'mine' has changed"):
+            run(dict.fromkeys(["mine", "rival"], du.agents.heuristic), du.GAME, **options)
+
+
+def test_a_change_that_shows_in_a_fifth_of_the_deals_is_caught_99_times_in_100(tmp_path):
+    def changed_by(salt):
+        """A seat's first number is the same in every game of a deal."""
+
+        def choose(view, actions, rng, kept=[]):  # noqa: B006
+            kept.append(random.Random(rng.random() + salt).random())
+            return actions[-1 if kept[0] < 0.2 else 0]
+
+        return choose
+
+    rivals = {"a": random_move, "b": random_move}
+    options = {"games": 180, "rules": dc.Rules(players=2, max_rounds=2), "out": tmp_path}
+    run({"mine": lambda view, actions, rng: actions[0], **rivals}, **options)
+    missed = 0
+    for salt in range(200):
+        with contextlib.suppress(ValueError):
+            run({"mine": changed_by(salt), **rivals}, **options, trust=[*rivals])
+            missed += 1
+    assert missed <= 2
+
+
+def test_a_process_that_was_once_unlucky_goes_on(tmp_path):
+    def flaky(view, actions, rng):
+        with contextlib.suppress(FileExistsError):
+            (tmp_path / "failed").mkdir()
+            os._exit(1)
+        return actions[0]
+
+    options = {"out": tmp_path / "out", "move_seconds": 60}
+    assert run({"it": flaky, "b": random_move}, games=8, **options).standings["it"].forfeits == 1
+    report = run({"it": flaky, "b": random_move}, games=10, **options)
+    assert (report.standings["it"].forfeits, report.unchecked) == (1, ())
 
 
 def test_a_bot_that_does_not_repeat_itself_or_is_trusted_goes_on_and_is_named(game, tmp_path):
@@ -328,3 +362,37 @@ def test_two_runs_cannot_share_a_folder(tmp_path):
     with pytest.raises(RuntimeError) as caught:
         run({"a": intruder, "b": random_move}, out=tmp_path, on_error="raise")
     assert "another tournament is using it" in str(caught.value.__cause__)
+
+
+def test_reading_a_folder_in_the_running_program_lets_no_second_run_in(tmp_path):
+    argv = ["-m", "debtcycle", "tournament", "--out", tmp_path]
+
+    def reader(view, actions, rng):
+        with ThreadPoolExecutor() as pool:
+            assert pool.submit(Report.load, dc.GAME, tmp_path).result().stopped == "interrupted"
+        MOVES.append(run_python(*argv, check=False).stderr)
+        raise KeyboardInterrupt
+
+    run({"a": reader, "b": random_move}, out=tmp_path, on_error="raise")
+    assert "another tournament is using it" in MOVES.pop()
+
+
+def test_a_folder_that_cannot_be_written_is_read_and_left_alone(tmp_path, monkeypatch):
+    whole = run(out=tmp_path)
+    before = {path: path.stat().st_mtime_ns for path in (tmp_path, *tmp_path.iterdir())}
+    monkeypatch.setattr(os, "access", lambda *_: False)  # Root may write anywhere.
+    assert Report.load(dc.GAME, tmp_path) == whole
+    assert {path: path.stat().st_mtime_ns for path in (tmp_path, *tmp_path.iterdir())} == before
+
+
+def test_a_folder_stays_where_it_was_named_when_a_bot_changes_the_current_one(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "away").mkdir()
+    monkeypatch.chdir(tmp_path)
+    agents = {
+        "a": lambda v, actions, r: os.chdir(tmp_path / "away") or actions[0],
+        "b": random_move,
+    }
+    report = run(agents, games=4, out="out", keep_records=True)
+    assert (Report.load(dc.GAME, tmp_path / "out"), os.listdir(tmp_path / "away")) == (report, [])

@@ -1,0 +1,62 @@
+"""An ordinary Python agent that is pickled, and sent to fresh interpreters to play there."""
+
+import io
+import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import attrs
+import cloudpickle
+
+from cardrules._lab.processes.agent import ProcessAgent
+from cardrules._lab.processes.process import BotProcess
+from cardrules._lab.processes.serving import Server
+
+# The interpreter finds its modules where we do, and never runs our main script.
+_SERVE = (
+    "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; "
+    "from cardrules._lab.processes.serving import serve; serve()"
+)
+
+
+class PythonBot(ProcessAgent):
+    """Each of its processes is sent `server`. With `echoes`, we pass on what it prints.
+
+    With `raises`, it fails as it would here: `on_error` decides what an exception does, and one
+    that cannot be loaded raises `Forfeited` now, before any game.
+    """
+
+    _is_served = True
+
+    def __init__(
+        self, name: str, server: Server, *, raises: bool, echoes: bool, **limits: Any
+    ) -> None:
+        super().__init__([sys.executable], **limits)
+        self.__name__, self._raises = name, raises
+        self._options = attrs.evolve(self._options, echoes=echoes)
+        self._first_message = pickle.dumps(pickled(server))
+        if raises:
+            player = self._take_seat(server.game, server.game.rules_type(), 0, 0, None)
+            player.get_ready()
+            player.leave(None)
+
+    def _launch(self) -> BotProcess:
+        command = [sys.executable, "-c", _SERVE, *map(str, sys.path)]
+        bot = BotProcess(self.__name__, command, self._options)
+        bot.tell(self._first_message)
+        return bot
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle ships no types.
+    def reducer_override(self, value: object) -> object:
+        if type(value) is ThreadPoolExecutor:  # Threads cannot travel, but a new pool will do.
+            return ThreadPoolExecutor, ()
+        return super().reducer_override(value)
+
+
+def pickled(value: object) -> bytes:
+    """Lambdas, closures, and what a script or a notebook defines go with their code."""
+    file = io.BytesIO()
+    _Pickler(file).dump(value)
+    return file.getvalue()

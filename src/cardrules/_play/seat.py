@@ -1,0 +1,136 @@
+"""The one place where an agent is called, timed, and blamed for what goes wrong.
+
+`play`, tables, tournaments, the environments and a bot's own process all go through a `Seat`.
+"""
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import partial
+from time import perf_counter
+from typing import Generic, NoReturn
+
+from cardrules._core.game import A, V
+from cardrules._core.result import Result
+from cardrules._formats.game import AnyGame
+from cardrules._play.agent import Agent, AnyAgent, chose_illegally, raised
+from cardrules._play.alarm import Overtime, within
+
+
+class Forfeited(Exception):
+    """An agent has failed. If it raised, the exception is the `__cause__`."""
+
+    def __init__(self, cause: str, *, is_error: bool = False) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.is_error = is_error
+        """True of a Python agent's exception or illegal move, which `on_error` decides. Any other
+        failure, such as a passed limit or a dead process, loses the game."""
+
+
+def took_too_long(seconds: float | None) -> Forfeited:
+    return Forfeited(f"took longer than {seconds:g} s")
+
+
+class RemotePlayer(ABC, Generic[V, A]):
+    """Plays one seat of one game from another process, and holds that to its time limit."""
+
+    @abstractmethod
+    def get_ready(self) -> object:
+        """Do now what would otherwise delay the first move. May raise `Forfeited`."""
+
+    @abstractmethod
+    def __call__(self, view: V, actions: tuple[A, ...], rng: random.Random) -> A: ...
+
+    @abstractmethod
+    def leave(self, result: Result | None) -> None:
+        """The game is over, or with `None` the seat is gone. It may come twice. Never raises."""
+
+
+class SeatTaker(ABC):
+    """An agent that needs something of its own, such as a process, for each seat that it takes."""
+
+    @abstractmethod
+    def _take_seat(
+        self, game: AnyGame, rules: object, seat: int, seed: int, move_seconds: float | None
+    ) -> AnyAgent:
+        """What to call for that seat. The underscore keeps it out of a subclass's public names."""
+
+
+class Seat(Generic[V, A]):
+    """An agent in one seat of one game. Whatever the agent does wrong raises `Forfeited`.
+
+    `seed` is the agent's own, for one that cannot be handed an rng.
+    """
+
+    def __init__(
+        self,
+        agent: Agent[V, A],
+        game: AnyGame,
+        rules: object,
+        number: int,
+        seed: int,
+        move_seconds: float | None = None,
+    ) -> None:
+        if isinstance(agent, SeatTaker):
+            agent = agent._take_seat(game, rules, number, seed, move_seconds)
+        self.number, self.seed = number, seed
+        self.remote = agent if isinstance(agent, RemotePlayer) else None
+        self._limit = None if self.remote else move_seconds
+        self._choose = self._limited(agent)
+        self._observe = self._limited(agent.observe) if hasattr(agent, "observe") else None
+        self.decisions = 0
+        self.seconds = 0.0
+        """The time that its decisions took."""
+
+    @property
+    def observes(self) -> bool:
+        return self._observe is not None
+
+    def get_ready(self) -> None:
+        if self.remote:
+            self.remote.get_ready()
+
+    def choose(self, view: V, legal: tuple[A, ...], rng: random.Random) -> A:
+        started = perf_counter()
+        try:
+            action = self._choose(view, legal, rng)
+        except BaseException as error:
+            self._blame(error)
+        self.seconds += perf_counter() - started
+        self.decisions += 1
+        if not _is_among(action, legal):
+            raise Forfeited(chose_illegally(action), is_error=True)
+        return action
+
+    def tell(self, event: object) -> None:
+        """`event` must have been redacted for this seat."""
+        try:
+            if self._observe is not None:
+                self._observe(event)
+        except BaseException as error:
+            self._blame(error, " in observe")
+
+    def leave(self, result: Result | None) -> None:
+        """`result` is `None` if the game did not end."""
+        if self.remote:
+            self.remote.leave(result)
+
+    def _limited(self, call: Callable[..., A]) -> Callable[..., A]:
+        return call if self._limit is None else partial(within, self._limit, call)
+
+    def _blame(self, error: BaseException, where: str = "") -> NoReturn:
+        """Even `SystemExit` is a failure, or it would end the program as if all were well."""
+        if isinstance(error, KeyboardInterrupt | Forfeited):
+            raise error
+        if isinstance(error, Overtime):
+            raise took_too_long(self._limit) from None
+        raise Forfeited(raised(error) + where, is_error=True) from error
+
+
+def _is_among(action: object, actions: Sequence[object]) -> bool:
+    """Whether an agent's answer is legal, even if it is an array or claims to equal anything."""
+    for legal in actions:
+        if action is legal:
+            return True
+    return any(type(action) is type(legal) and action == legal for legal in actions)
