@@ -62,7 +62,7 @@ def fold(
     try:
         with (
             contextlib.closing(results),
-            _progress_bar(count * games_each, progress) as advance,
+            progress_bar(count * games_each, progress) as advance,
             interrupts.held(),
         ):
             while True:
@@ -82,8 +82,11 @@ def fold(
 
 
 @contextlib.contextmanager
-def _progress_bar(games: int, wanted: bool | None) -> Iterator[Callable[[int], None]]:
-    """By default there is a bar when standard error is a terminal and rich is installed."""
+def progress_bar(games: int | None, wanted: bool | None) -> Iterator[Callable[[int], None]]:
+    """Gives a function that counts games played, of `games` or of no known number.
+
+    By default there is a bar when standard error is a terminal and rich is installed.
+    """
     if wanted is None:
         wanted = bool(sys.stderr and sys.stderr.isatty() and find_spec("rich"))
     if not wanted:

@@ -14,7 +14,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any, Generic, TypeVar
 
 from cardrules._core.extras import needs_extra
@@ -45,22 +45,26 @@ def in_parallel(job: Job[T], numbers: range, n_jobs: int) -> Generator[T, None, 
             yield wave[:count]
             wave = wave[count:]
 
-    with _handed_over(job, workers) as (sent, options):
+    def run(wave: range) -> Iterator[tuple[list[T], float]]:
+        yield from parallel(joblib.delayed(_run)(sent, batch) for batch in batches(wave))
+
+    # joblib answers Ctrl-C by killing its workers, whose bots could then do no last work. So it
+    # runs in another thread, and the batches that have begun get a moment to end.
+    thread = ThreadPoolExecutor(1, initializer=_be_deaf)
+    with _handed_over(job, workers) as (sent, options), thread:
+        parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, **options)
         while wave := numbers[: size * workers * _BATCHES_PER_WORKER]:
-            numbers, busy = numbers[len(wave) :], 1e-9
-            parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, **options)
-            with _deaf_children():
-                finished = parallel(joblib.delayed(_run)(sent, batch) for batch in batches(wave))
+            numbers, finished, busy = numbers[len(wave) :], run(wave), 1e-9
             try:
-                for results, seconds in finished:
+                while batch := thread.submit(next, finished, None).result():
+                    results, seconds = batch
                     busy += seconds
                     yield from results
-            finally:
-                # joblib would kill workers that are busy, and their bots could do no last work.
+            except BaseException:
                 is_wanted, parallel.timeout = False, _SECONDS_TO_STOP
-                with contextlib.suppress(Exception):
-                    list(finished)
-            size, is_wanted = int(len(wave) * _SECONDS_PER_BATCH / busy) + 1, True
+                thread.submit(list, finished).exception()
+                raise
+            size = int(len(wave) * _SECONDS_PER_BATCH / busy) + 1
 
 
 def _run(job: Job[T] | None, numbers: range) -> tuple[list[T], float]:
@@ -124,15 +128,11 @@ def _dask_with(job: _SentJob[T], theirs: Any) -> Any:
     return Backend(client=theirs.client, scatter=[job], **theirs.submit_kwargs)
 
 
-@contextlib.contextmanager
-def _deaf_children() -> Iterator[None]:
-    """Ctrl-C is ours to handle, so a worker that starts in the block is deaf from the first."""
-    with contextlib.ExitStack() as undo:
-        if hasattr(signal, "pthread_sigmask"):
-            multiprocessing.resource_tracker.ensure_running()  # Its start would unblock Ctrl-C.
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        yield
+def _be_deaf() -> None:
+    """Ctrl-C is ours to handle, so a worker that this thread starts is deaf from the first."""
+    if hasattr(signal, "pthread_sigmask"):
+        multiprocessing.resource_tracker.ensure_running()  # Its start would unblock Ctrl-C.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def _start(job: _SentJob[T], parent: int) -> None:

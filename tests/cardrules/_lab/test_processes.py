@@ -404,3 +404,13 @@ def test_a_python_bot_in_a_process_gets_the_very_values_that_were_sent(game):
             assert answer == {"action": len(actions) - 1}
             sent += [*told, view, actions]
     assert (got, repr(got)) == (sent, repr(sent))
+
+
+def test_after_ctrl_c_the_workers_bots_still_do_their_last_work(tmp_path):
+    argv = [sys.executable, "-c", HOST.replace("games=8", "games=10**6"), "2"]
+    pipes = {"stdout": subprocess.PIPE, "start_new_session": True}
+    with subprocess.Popen([*argv, *command("saves", tmp_path)], **pipes) as host:
+        eventually(lambda: sum(p.stat().st_size > 10**5 for p in tmp_path.glob("[0-9]*")) >= 4)
+        os.killpg(host.pid, signal.SIGINT)
+        assert host.stdout.read() == b"interrupted\n"
+    assert len(list(tmp_path.glob("done-*"))) == len(list(tmp_path.glob("[0-9]*")))

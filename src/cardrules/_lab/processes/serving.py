@@ -1,5 +1,6 @@
 """The bot's end of the protocol, for an ordinary Python agent."""
 
+import contextlib
 import json
 import os
 import pickle
@@ -11,7 +12,8 @@ import traceback
 from collections.abc import Callable
 from enum import Enum
 from functools import cache, lru_cache
-from typing import Any
+from types import FrameType
+from typing import IO, Any
 
 import attrs
 import cattrs
@@ -38,9 +40,8 @@ def serve() -> None:
         for line in requests:
             message = json.loads(line)
             if not watcher and (seconds := message.get("seconds")):
-                watcher = threading.Thread(
-                    target=_tell_of_loading, args=[answers.fileno(), seconds], daemon=True
-                )
+                arguments = answers, threading.get_ident(), seconds
+                watcher = threading.Thread(target=_tell_of_loading, args=arguments, daemon=True)
                 watcher.start()
             try:
                 answer = load(pickled).answer(message)
@@ -51,21 +52,21 @@ def serve() -> None:
                 answers.write(f"{json.dumps(answer)}\n".encode())
 
 
-def _tell_of_loading(answers: int, move_seconds: float) -> None:
+def _tell_of_loading(answers: IO[bytes], thinker: int, move_seconds: float) -> None:
     """A fresh process may import or compile in its first moves, and that is not thinking.
 
     It writes spaces meanwhile, which start its time afresh and leave its answer valid JSON.
     """
-    while True:
-        time.sleep(max(0.01, move_seconds / 4))
-        for frame, _ in traceback.walk_stack(sys._current_frames()[_MAIN_THREAD]):
-            package = frame.f_globals.get("__name__", "").partition(".")[0]
-            if package == "importlib" or (package, frame.f_code.co_name) == ("numba", "compile"):
-                os.write(answers, b" ")
-                break
+    with contextlib.suppress(KeyError, ValueError, OSError):  # The process is ending.
+        while True:
+            time.sleep(max(0.01, move_seconds / 4))
+            if any(_is_loading(f) for f, _ in traceback.walk_stack(sys._current_frames()[thinker])):
+                answers.write(b" ")
 
 
-_MAIN_THREAD = threading.get_ident()
+def _is_loading(frame: FrameType) -> bool:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return package == "importlib" or (package, frame.f_code.co_name) == ("numba", "compile")
 
 
 @attrs.define(slots=False)

@@ -104,6 +104,7 @@ class _Family:
 
         def __init__(self, parent: int, command: list[str]) -> None:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            signal.signal(signal.SIGHUP, lambda *_: None)  # It must not leave the bot behind.
             _prctl(_PR_SET_CHILD_SUBREAPER, 1)  # What the bot starts and abandons becomes ours.
             self.is_wanted: Callable[[], bool] = lambda: os.getppid() == parent
             self._bot = subprocess.Popen(
