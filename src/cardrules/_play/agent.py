@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from cardrules._core.checks import shown
+from cardrules._core.checks import printable, shown
 from cardrules._core.game import A, V
 from cardrules._play.record import AnyRecord
 
@@ -47,7 +47,7 @@ class AgentError(RuntimeError):
     def __str__(self) -> str:
         where = f" of the game with seed {self.seed}" if self._names_seed else ""
         return (
-            f"agent {self.agent!r} in seat {self.seat} {self.cause} "
+            f"agent {self.agent!r} in seat {self.seat} {printable(self.cause)} "
             f"at move {len(self.record.moves) + 1}{where}"
         )
 

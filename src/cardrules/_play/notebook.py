@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any, Protocol
 
+from cardrules._core.checks import printable
 from cardrules._core.leaving import Forfeit, Resignation
 from cardrules._core.moves import Step
 from cardrules._core.result import Result
@@ -100,7 +101,7 @@ def _frame(record: _Recorded, view: Any, told: Sequence[list[Any]], end: int, mo
         title = f"Moves {end - len(told) + 1} to {end} of {moves}"
     happened = [value for move in told for value in move]
     describe = record.game._describer(record.rules)
-    lines = [escape(describe(value)) for value in happened[-_MOST_LINES:]]
+    lines = [_text(describe(value)) for value in happened[-_MOST_LINES:]]
     if len(happened) > _MOST_LINES:
         lines.insert(0, f"({counted(len(happened) - _MOST_LINES, 'earlier event')} left out.)")
     button = f'<input type="radio" name="move" aria-label="{title}"{"" if end else " checked"}>'
@@ -110,8 +111,13 @@ def _frame(record: _Recorded, view: Any, told: Sequence[list[Any]], end: int, mo
     )
 
 
+def _text(words: str) -> str:
+    """A user's own game describes its values as it likes."""
+    return "\n".join(escape(printable(line)) for line in words.split("\n"))
+
+
 def _table(game: AnyGame, view: Any) -> str:
-    words = escape(game.describe(view))
+    words = _text(game.describe(view))
     if game.to_svg is None:
         return f'<pre style="white-space:pre-wrap">{words}</pre>'
     data = base64.b64encode(game.to_svg(view).encode()).decode()

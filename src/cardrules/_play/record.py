@@ -6,6 +6,7 @@ from typing import Any, Generic
 
 import attrs
 
+from cardrules._core.checks import printable
 from cardrules._core.errors import FormatError
 from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
 from cardrules._core.leaving import Forfeit, Resignation, forfeit_result
@@ -120,7 +121,7 @@ class Record(Generic[R, S, V, A, E]):
         return read_file(path, lambda raw: Record.from_json(game, raw))
 
     def __repr__(self) -> str:
-        return f"<Record of {self.game.name}: {len(self.moves)} moves, {self.result}>"
+        return f"<Record of {printable(self.game.name)}: {len(self.moves)} moves, {self.result}>"
 
     def _repr_html_(self) -> str:
         return record_html(self)

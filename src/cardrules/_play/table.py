@@ -7,7 +7,14 @@ from typing import Generic, NoReturn
 import attrs
 
 from cardrules._core.chance import ByIndex, Chance, Source
-from cardrules._core.checks import game_over, integer, seat_or_spectator, shown, wrong_seat
+from cardrules._core.checks import (
+    game_over,
+    integer,
+    printable,
+    seat_or_spectator,
+    shown,
+    wrong_seat,
+)
 from cardrules._core.errors import ChanceError, IllegalAction
 from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
 from cardrules._core.leaving import Resignation
@@ -444,4 +451,4 @@ class Table(Generic[R, S, V, A, E]):
         return {*range(self.rules.players)} - taken | self._history.submitters
 
     def __repr__(self) -> str:
-        return f"<Table of {self._game.name} after {len(self._history.moves)} moves>"
+        return f"<Table of {printable(self._game.name)} after {len(self._history.moves)} moves>"

@@ -1,6 +1,7 @@
 """One game as the RL environments play it: in indices, and without its forced moves."""
 
 import random
+from collections.abc import Sequence
 from typing import Any, Generic
 
 import numpy as np
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from cardrules._core.checks import shown
 from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, R, V
+from cardrules._core.leaving import Resignation
+from cardrules._play.resigning import true_view
 from cardrules._rl.coder import Coder
 
 NOT_STARTED = "no game is under way; call reset() first"
@@ -69,10 +72,10 @@ class Episode(Generic[R, V, A]):
         except ValueError:
             raise masked_out(number, self._indices) from None
 
-    def render(self, seat: int, mode: str | None) -> str | None:
+    def render(self, seat: int, mode: str | None, left: Sequence[Resignation] = ()) -> str | None:
         if mode is None:
             return None
-        text = self._game.describe(self.view(seat))
+        text = self._game.describe(true_view(self._game, self.state, seat, left))
         if mode == "ansi":
             return text
         print(text, end="\n\n")

@@ -117,7 +117,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, SupportsIndex], Generic[R, V, A]):
         """The table as the learner sees it."""
         if self._episode is None:
             raise gymnasium.error.ResetNeeded(NOT_STARTED)
-        return self._episode.render(self._seat, self.render_mode)
+        return self._episode.render(self._seat, self.render_mode, self._opponents.forfeits)
 
     def close(self) -> None:
         """Drop the episode, and let go of any opponent's process. `reset` starts another."""

@@ -302,3 +302,11 @@ def test_only_bots_whose_files_would_clash_get_processes_and_they_fail_as_others
     assert (len(ann), ann == cy, len(bob - ann)) == (1, True, 4)
     failed = run_python(*command, "dee/dee_bot.py:bot", cwd=".", check=False)
     assert (failed.returncode, "(dee_bot.py, line 4)" in failed.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("argv", ["watch evil.py:bot", "replay a\nb\x1b[2J", "watch --save a\nb"])
+def test_no_name_or_error_of_a_users_can_forge_a_line_or_steer_the_terminal(argv):
+    Path("evil.py").write_text("raise ValueError('a\\nb\\x1b[2J')")
+    ran = run(debtcycle, *argv.split(" "))
+    text = ran.out + ran.err
+    assert ("a\\nb" in text, "a\nb" in text, "\x1b" in text) == (True, False, False)

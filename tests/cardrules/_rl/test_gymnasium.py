@@ -339,7 +339,9 @@ def test_a_process_that_forfeits_loses_the_episode_and_the_learner_is_told(seat)
 
 def test_among_several_seats_one_that_forfeits_cannot_win_and_the_others_play_on():
     heuristic, rules = debtcycle.agents.heuristic, debtcycle.Rules(players=3)
-    env = debtcycle.envs.gymnasium_env(rules, [Guest(hangs=True), heuristic], seat=0)
+    env = debtcycle.envs.gymnasium_env(
+        rules, [Guest(hangs=True), heuristic], seat=0, render_mode="ansi"
+    )
     rewards = []
     with pytest.warns(RuntimeWarning, match="took too long"):  # noqa: PT031
         for seed in range(20):
@@ -349,6 +351,7 @@ def test_among_several_seats_one_that_forfeits_cannot_win_and_the_others_play_on
                 last = np.flatnonzero(info["action_mask"])[-1]
                 _, reward, terminated, _, info = env.step(last)
             rewards.append(reward)
+            assert "Seat 1 won" not in env.render()
     assert sum(rewards) < 5  # Were the win shared at a forfeit, it would be about 10.
 
 

@@ -11,6 +11,7 @@ from cardrules._cli.display.streams import say
 from cardrules._cli.frontend import AnyFrontend, CommandError, Scene
 from cardrules._cli.session import asked_about, card_texts
 from cardrules._cli.stored import StoredGame, open_game
+from cardrules._core.checks import printable
 
 SUMMARY = "show a saved or recorded game again"
 
@@ -39,7 +40,8 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
         else:
             replay.play_through()
     if record.forfeit is not None and not record.resignations:
-        say(f"{seats[record.forfeit.seat].name} forfeited: the bot {record.forfeit.cause}.")
+        cause = printable(record.forfeit.cause)
+        say(f"{seats[record.forfeit.seat].name} forfeited: the bot {cause}.")
     elif record.result is None:
         say("This game is not finished.")
     return 0

@@ -13,6 +13,7 @@ from cardrules._cli.live import LiveGame, computers_seated
 from cardrules._cli.saves import Autosave, SaveSlot
 from cardrules._cli.seats import labelled, to_notes
 from cardrules._cli.signals import Interrupts, Terminated
+from cardrules._core.checks import printable
 
 SUMMARY = "watch computers play a game"
 
@@ -50,7 +51,7 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
             return True
         if path := autosave.save_on_leaving(interrupts, may_ask=may_ask and screen.interactive):
             with contextlib.suppress(OSError):  # The terminal may be what went away.
-                say(f"Saved to {path}.")
+                say(f"Saved to {printable(str(path))}.")
         return path is not None
 
     with computers_seated(frontend, table, seats, args), interrupts.held():

@@ -64,9 +64,10 @@ class Story:
             sentence = self._sentences[place]
             if sentence.index < since or len(lines) == most:
                 break
-            run.insert(0, sentence)
+            run.append(sentence)
             is_first = place == 0 or self._sentences[place - 1].index < since
             if is_first or sentence.beat is not Beat.SAME_LINE:
+                run.reverse()
                 text = self._joined([each.text for each in run])
                 lines.append(Line(text, sentence.beat is Beat.HEADING, run[0].index, run[-1].index))
                 run.clear()
@@ -92,14 +93,15 @@ class Story:
         """Sentences about one player run on, with the name said once, and a repeat is counted."""
         repeats = [(text, len([*same])) for text, same in groupby(sentences)]
         sentences = [f"{text[:-1]} ({n} times)." if n > 1 else text for text, n in repeats]
-        text = sentences[0]
+        parts = sentences[:1]
         for before, sentence in pairwise(sentences):
             subject = self._subject(sentence)
             if subject and self._subject(before) == subject:
-                text = f"{text.removesuffix('.')}; {sentence.removeprefix(subject)}"
+                parts[-1] = parts[-1].removesuffix(".") + ";"
+                parts.append(sentence.removeprefix(subject))
             else:
-                text = f"{text} {sentence}"
-        return text
+                parts.append(sentence)
+        return " ".join(parts)
 
     def _subject(self, sentence: str) -> str:
         found = (f"{name} " for name in self._names if sentence.startswith(f"{name} "))

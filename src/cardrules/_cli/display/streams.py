@@ -71,8 +71,9 @@ def say(text: str = "") -> None:
 
 
 def warn(text: str) -> None:
+    """One line, whatever a name or an error in it holds."""
     with contextlib.suppress(OSError):  # There is nowhere left to report that.
-        print(printable(text), file=sys.stderr, flush=True)
+        print(one_line(text), file=sys.stderr, flush=True)
 
 
 def ask(prompt: str) -> str:
@@ -102,7 +103,7 @@ def forget_typing() -> None:
 
 def command_line(*words: str) -> str:
     """A command that can be pasted into this system's shell."""
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return one_line(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
 
 
 def file_argument(path: object) -> str:

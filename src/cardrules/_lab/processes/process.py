@@ -231,7 +231,7 @@ class BotProcess:
             # If the whole run is being killed, that must reach us before a forfeit is stored.
             time.sleep(_SECONDS_TO_BE_KILLED_TOO)
         errors = _ERROR_LINE.findall(logged.decode(errors="replace"))
-        return reason + (f": {printable(errors[-1].strip())[:LONGEST_EXCUSE]}" if errors else "")
+        return printable(": ".join([reason, *(e.strip()[:LONGEST_EXCUSE] for e in errors[-1:])]))
 
     def _has_ended(self) -> bool:
         """Reads what it has written, so that a full pipe cannot hold it up."""
