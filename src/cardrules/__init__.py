@@ -18,13 +18,13 @@ from cardrules._core.rule_table import RuleTable
 
 if TYPE_CHECKING:
     from cardrules import testing as testing
+    from cardrules._balance.report import BalanceReport
     from cardrules._core.leaving import Forfeit, Resignation
     from cardrules._core.moves import Move, Step
     from cardrules._core.rewind import Rewind
     from cardrules._core.snapshot import Frame, Snapshot
     from cardrules._formats.game import Game
     from cardrules._formats.rules_file import load_rules, rules_to_toml
-    from cardrules._lab.balance_report import BalanceReport
     from cardrules._lab.processes.agent import ProcessAgent
     from cardrules._lab.statistics import Estimate
     from cardrules._lab.tournament.director import tournament
@@ -58,7 +58,7 @@ else:
             "cardrules._lab.tournament.standings": ("Standing",),
             "cardrules._lab.processes.agent": ("ProcessAgent",),
             "cardrules._lab.statistics": ("Estimate",),
-            "cardrules._lab.balance_report": ("BalanceReport",),
+            "cardrules._balance.report": ("BalanceReport",),
             "cardrules._formats.rules_file": ("load_rules", "rules_to_toml"),
         },
         submodules=("testing",),

@@ -7,12 +7,12 @@ from functools import lru_cache
 import attrs
 
 from cardrules import Agent
+from cardrules._balance.findings import Merits
+from cardrules._balance.report import BalanceReport
+from cardrules._balance.sections import Section
+from cardrules._balance.study import Candidate, Engine, Reading, Study, Trial, unique_labels
+from cardrules._balance.worth import Deals, Facts
 from cardrules._core.extras import needs_extra
-from cardrules._lab.balance import Candidate, Engine, Reading, Study, Trial, unique_labels
-from cardrules._lab.balance_report import BalanceReport
-from cardrules._lab.findings import Merits
-from cardrules._lab.sections import Section
-from cardrules._lab.worth import Deals, Facts
 from cardrules._play.match import Match
 from debtcycle import (
     GAME,

@@ -8,13 +8,13 @@ from itertools import permutations, product
 import attrs
 
 from cardrules import Agent, RuleTable
+from cardrules._balance.findings import Merits, beats
+from cardrules._balance.report import BalanceReport
+from cardrules._balance.sections import VERSUS, Section
+from cardrules._balance.study import Candidate, Engine, Reading, Study, Trial, unique_labels
+from cardrules._balance.worth import Deals, Facts
 from cardrules._core.extras import needs_extra
 from cardrules._core.rule_table import table_of
-from cardrules._lab.balance import Candidate, Engine, Reading, Study, Trial, unique_labels
-from cardrules._lab.balance_report import BalanceReport
-from cardrules._lab.findings import Merits, beats
-from cardrules._lab.sections import VERSUS, Section
-from cardrules._lab.worth import Deals, Facts
 from cardrules._play.match import Match
 from duelcreatures import (
     GAME,

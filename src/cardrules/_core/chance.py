@@ -51,6 +51,20 @@ class NoPicks(ByIndex):
         raise Undecided
 
 
+class FirstOption:
+    """An rng for when any deal will do: a view is sound if some state gives it."""
+
+    def random(self) -> float:
+        return 0.0
+
+
+class LastOption:
+    """The opposite deal to `FirstOption`'s."""
+
+    def random(self) -> float:
+        return 1 - 2**-53
+
+
 def pick_index(
     source: Any, what: str, options: Sequence[object], weights: Sequence[int] | None = None
 ) -> int:

@@ -4,7 +4,9 @@ import operator
 from collections.abc import Iterable
 from typing import TypeVar
 
-from cardrules._core.errors import FieldError, IllegalAction, InvalidRules
+import attrs
+
+from cardrules._core.errors import FieldError, IllegalAction, InvalidRules, InvalidState
 
 T = TypeVar("T")
 
@@ -97,6 +99,17 @@ def settle(frozen: object, **limits: tuple[int, int]) -> None:
     """Check integer options of a frozen object that is being built, and store plain ints."""
     for field, (low, high) in limits.items():
         object.__setattr__(frozen, field, within(field, getattr(frozen, field), low, high))
+
+
+def require(holds: object, field: str, problem: str) -> None:
+    if not holds:
+        raise InvalidState(field, problem)
+
+
+def require_same_view(given: attrs.AttrsInstance, derived: object) -> None:
+    for field in attrs.fields(type(given)):
+        same = getattr(given, field.name) == getattr(derived, field.name)
+        require(same, field.name, "does not agree with the rest of the view")
 
 
 def seat_or_spectator(seat: object, players: int) -> int | None:

@@ -7,11 +7,10 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, Protocol
 
-from cardrules._core.chance import NoPicks, Source, Undecided
+from cardrules._core.chance import FirstOption, LastOption, NoPicks, Source, Undecided
 from cardrules._core.checks import wrong_seat
 from cardrules._core.errors import IllegalAction
 from cardrules._core.game import StateLike
-from cardrules._core.plausible import FirstOption, LastOption
 
 _RANDOM_WORLDS = 4
 

@@ -10,9 +10,9 @@ from typing import Any, ClassVar, cast
 import attrs
 import numpy as np
 
+from cardrules._core.chance import FirstOption
 from cardrules._core.checks import shown
 from cardrules._core.game import A, V
-from cardrules._core.plausible import FirstOption
 from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Inquiry
 from cardrules._fast.compiling import entry
 from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels, options_for

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from enum import Enum
 
+from cardrules._balance.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SWING, WHOLE, Deals, Facts
 from cardrules._core.game import RulesLike
 from cardrules._fast.bulk import Run
 from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import Kernels
-from cardrules._lab.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SWING, WHOLE, Deals, Facts
 from cardrules._play.agent import agent_name, random_move
 
 

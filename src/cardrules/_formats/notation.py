@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import TypeAlias, TypeVar
 
+from cardrules._core.chance import FirstOption
 from cardrules._core.checks import shown
 from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.plausible import FirstOption
 from cardrules._core.spelling import folded
 from cardrules._formats.game import Game
 

@@ -25,10 +25,10 @@ from cardrules._core.spelling import (
     spellings,
     suggestion,
 )
+from cardrules._formats.codec import header, without_header
 from cardrules._formats.converter import ProblemAt, field_types, structure, unstructure
 from cardrules._formats.files import FilePath, read_file
 from cardrules._formats.game import Game, rules_or_default
-from cardrules._formats.header import header, without_header
 from cardrules._formats.rules_text import Parsed, Path, parse, plain
 
 _HEADER = ("game", "format", "type")

@@ -1,1 +1,1 @@
-"""Many games at once: tournaments and balance reports."""
+"""Many games at once: tournaments, and the processes and workers that play them."""

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from types import FunctionType
 from typing import Generic, TypeVar
 
-from cardrules._core.seeds import derive
 from cardrules._formats.game import AnyGame
 from cardrules._lab.processes.agent import ProcessAgent, close_agents
 from cardrules._lab.processes.python_bot import PythonBot, pickled
@@ -82,10 +81,6 @@ def under_limit(
 def retire(entrants: Iterable[Entrant[T]]) -> None:
     """Close their processes, side by side."""
     close_agents(entrant.agent for entrant in entrants)
-
-
-def deal_seed(seed: int, number: int) -> int:
-    return derive(seed, "deal", number) >> 64
 
 
 def portable(error: AgentError) -> AgentError:

@@ -9,11 +9,10 @@ from typing import Any, Generic, NamedTuple
 
 import attrs
 
-from cardrules._core.chance import NoPicks, Undecided
+from cardrules._core.chance import FirstOption, NoPicks, Undecided
 from cardrules._core.checks import seat_or_spectator, shown
 from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.plausible import FirstOption
 from cardrules._core.seeds import checked_seed, stream
 from cardrules._formats.game import Game
 from cardrules._play.record import Record

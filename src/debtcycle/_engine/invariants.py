@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from cardrules._core.checks import sized, within
+from cardrules._core.chance import FirstOption
+from cardrules._core.checks import require, require_same_view, sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.leaving import can_become
-from cardrules._core.plausible import FirstOption, require, require_same_view
 from debtcycle._engine.designs import extension
 from debtcycle._engine.endings import least_debt_wins, sudden_ending
 from debtcycle._engine.piles import DEBTS

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from cardrules._core.checks import instance, sized, switch, within
+from cardrules._core.checks import instance, require, sized, switch, within
 from cardrules._core.errors import InvalidState
-from cardrules._core.plausible import require
 from debtcycle._engine.cards import Card
 from debtcycle._engine.endings import finish, sudden_ending
 from debtcycle._engine.invariants import (

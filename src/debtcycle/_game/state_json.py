@@ -2,7 +2,7 @@
 
 import attrs
 
-from cardrules._core.plausible import require
+from cardrules._core.checks import require
 from cardrules._core.rule_table import RuleTable
 from debtcycle._engine.cards import Card
 from debtcycle._engine.invariants import waiting_bits

@@ -1,9 +1,9 @@
 """What a balance report wants to know of each game."""
 
+from cardrules._balance.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SWING, WHOLE
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import Cells
-from cardrules._lab.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SWING, WHOLE
 from debtcycle._engine.piles import DEBTS
 from debtcycle._kernels.board import DRAW, PASS, Board
 from debtcycle._players.codes import Options

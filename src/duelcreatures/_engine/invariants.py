@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from cardrules._core.checks import sized, within
+from cardrules._core.chance import FirstOption
+from cardrules._core.checks import require, require_same_view, sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.leaving import can_become, ending_meant
-from cardrules._core.plausible import FirstOption, require, require_same_view
 from duelcreatures._engine.armies import UnrolledCreature, army_designs, hero_ranges
 from duelcreatures._engine.cards import NO_HERO, Creature, HeroClass
 from duelcreatures._engine.designs import TRIGGERS, Stat

@@ -5,10 +5,10 @@ from typing import TypeAlias, TypeVar
 
 from attrs import evolve
 
-from cardrules._core.checks import instance, integer, printable, sized, switch, within
+from cardrules._core.chance import FirstOption
+from cardrules._core.checks import instance, integer, printable, require, sized, switch, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.named import title_from
-from cardrules._core.plausible import FirstOption, require
 from cardrules._core.spelling import folded
 from duelcreatures._engine.armies import army_designs, roll_creatures, roll_hero
 from duelcreatures._engine.cards import Creature, Hero, HeroClass, Tier, changed, in_id_order

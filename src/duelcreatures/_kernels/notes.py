@@ -1,9 +1,9 @@
 """What a balance report wants to know of each game."""
 
+from cardrules._balance.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SCRATCH, WHOLE
 from cardrules._fast.bits import bit_count
 from cardrules._fast.compiling import kernel
 from cardrules._fast.structs import Cells
-from cardrules._lab.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SCRATCH, WHOLE
 from duelcreatures._kernels.board import CREATURE, HERO_ATTACK, SUMMON, Board, bonus_of
 from duelcreatures._players.tables import NO_CLASS, Options
 

@@ -7,10 +7,10 @@ import attrs
 
 from cardrules._core.checks import printable
 from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
+from cardrules._formats.codec import header
 from cardrules._formats.converter import unstructure
 from cardrules._formats.files import FilePath
 from cardrules._formats.game import Game, rules_or_default
-from cardrules._formats.header import header
 from cardrules._formats.sheets import as_html, as_text
 from cardrules._lab.exports import csv_text, json_text
 from cardrules._lab.running import Ending, Stopped, interruption

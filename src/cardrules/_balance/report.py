@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from cardrules._balance.sections import VERSUS, Section, by_worth
 from cardrules._core.checks import printable
+from cardrules._formats.codec import header
 from cardrules._formats.converter import unstructure
 from cardrules._formats.game import AnyGame
-from cardrules._formats.header import header
 from cardrules._formats.sheets import Sheet, as_html, as_text
 from cardrules._lab.exports import csv_text, json_text, with_interval
 from cardrules._lab.running import Stopped, interruption
-from cardrules._lab.sections import VERSUS, Section, by_worth
 from cardrules._lab.statistics import Estimate
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class BalanceReport:
 
     def plot(self) -> "Figure":
         """A matplotlib figure with a panel for each table (extra `lab`). `.savefig(path)` it."""
-        from cardrules._lab.plots import draw
+        from cardrules._balance.plots import draw
 
         evens = {1 / rules.players for rules in self.rules.values()}
         return draw(self._heading(), self._sections, self.figures, self.games, evens)

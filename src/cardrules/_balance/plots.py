@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 
+from cardrules._balance.sections import VERSUS, Figures, Section, by_worth
 from cardrules._core.checks import printable
 from cardrules._core.extras import needs_extra
-from cardrules._lab.sections import VERSUS, Figures, Section, by_worth
 
 with needs_extra("lab", "Plotting"):
     from matplotlib.axes import Axes
@@ -29,7 +29,8 @@ def draw(
     evens: Iterable[float],
 ) -> Figure:
     """`evens` are the even shares of the rule sets, which a chart of scores marks."""
-    cards = [label for found in [*figures.values()][::-1] for label in by_worth(sections, found)]
+    rankings = sorted((by_worth(sections, found) for found in figures.values()), key=len)
+    cards = [label for ranking in reversed(rankings) for label in ranking]
     sections = [section for section in sections if section.labels(figures)]
     charts = [section for section in sections if not section.grid_of]
     grids = [(s, name) for s in sections if s.grid_of for name in figures if figures[name][s.key]]
@@ -73,6 +74,7 @@ def _chart(
     axes.set_yticks(range(len(labels)), map(_literal, labels))
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.set_title(section.title, fontsize=11)
+    axes.locator_params(axis="x", nbins=6)
     axes.grid(axis="x", color="0.9")
     axes.spines[["top", "right"]].set_visible(False)
 

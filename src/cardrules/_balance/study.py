@@ -12,17 +12,24 @@ from typing import Generic, Literal, NamedTuple, TypeAlias
 
 import attrs
 
+from cardrules._balance.findings import (
+    CardFigures,
+    Finding,
+    Merits,
+    Scale,
+    judge_cards,
+    judge_scores,
+)
+from cardrules._balance.report import BalanceReport
+from cardrules._balance.sections import Section
+from cardrules._balance.worth import CardTallies, Facts
 from cardrules._core.checks import printable, shown
 from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed, derive
 from cardrules._formats.game import Game, rules_or_default
-from cardrules._lab.balance_report import BalanceReport
-from cardrules._lab.entrant import Entrant, deal_seed, portable, retire
-from cardrules._lab.findings import CardFigures, Finding, Merits, Scale, judge_cards, judge_scores
+from cardrules._lab.entrant import Entrant, portable, retire
 from cardrules._lab.running import checked_counts, fold, results_of
-from cardrules._lab.sections import Section
 from cardrules._lab.statistics import Estimate, Tally
-from cardrules._lab.worth import CardTallies, Facts
 from cardrules._play.agent import Agent, AgentError, agent_name, check_agent
 from cardrules._play.match import Match
 
@@ -200,8 +207,14 @@ def _searches(agent: object) -> bool:
 
 def _trial_games(games: int, trials: int, agent: object, engine: Engine) -> int:
     """Where games are dear, the trials share an allowance, so that many cards take no longer."""
-    allowance = games if _searches(agent) else 2 * games if engine == "python" else games * trials
-    return min(games, _MOST_TRIAL, max(_LEAST_TRIAL, allowance // max(1, trials)))
+    most = min(games, _MOST_TRIAL)
+    if _searches(agent):
+        allowance = games * 3 // 4
+    elif engine == "python":
+        allowance = games * 2
+    else:
+        return most
+    return min(most, max(_LEAST_TRIAL, allowance // max(1, trials)))
 
 
 def _with_advice(findings: Mapping[str, Finding], agent: object) -> tuple[str, ...]:
@@ -222,10 +235,12 @@ class _Series(NamedTuple, Generic[R]):
 
     def seed(self, seed: int, cycle: int, turn: int) -> int:
         if self.forced is None:  # Both seats get the same luck, and much of it cancels.
-            return deal_seed(derive(seed, "trial"), cycle)
-        if turn < self.forced:
-            return deal_seed(seed, cycle * self.forced + turn)
-        return deal_seed(seed, -cycle * len(self.turns) - turn)
+            seed, deal = derive(seed, "trial"), cycle
+        elif turn < self.forced:
+            deal = cycle * self.forced + turn
+        else:
+            deal = -cycle * len(self.turns) - turn
+        return derive(seed, "deal", deal) >> 64
 
 
 @attrs.frozen

@@ -17,7 +17,7 @@ Merits: TypeAlias = Mapping[Hashable, int]
 SCORE_TOLERANCE = 0.05
 """How far from even a seat's or a class's score can be without spoiling a game."""
 
-_NEVER, _SURELY_RARE = 0.01, 0.1
+_NEVER, _SELDOM = 0.01, 0.1
 _NOTABLE = 0.03
 _MOST_NAMES = 5
 _CLEARED = "None is clearly out of line."
@@ -28,10 +28,11 @@ _SENTENCES = {
     "never played": "{names} {is} never played.",
     "never played alone": "{names} {is} never played without your other cards and classes.",
     "too dear": "{names} {is} never played, for want of mana.",
+    "seldom played": "{names} {is} seldom played.",
     _UNSURE: "More games are needed to judge {names}.",
     "strong": "{names} {is} somewhat stronger than {yardstick}.",
 }
-_FROM_PLAY = {"too strong", "too weak", "never played"}
+_FROM_PLAY = {"too strong", "too weak", "never played", "seldom played"}
 
 
 class CardFigures(NamedTuple):
@@ -90,7 +91,9 @@ def judge_cards(cards: Sequence[CardFigures], scale: Scale) -> Finding:
     cards = sorted(cards, key=lambda card: -card.worth.mean if card.worth else 0)
     verdicts = {c.label: found for c in cards if (found := _verdict(c, scale, len(cards)))}
     named = {c.label: f"{c.label} ({c.worth.mean:.2f})" if c.worth else c.label for c in cards}
-    named |= {label: label for label, verdict in verdicts.items() if "never" in _SENTENCES[verdict]}
+    named |= {
+        label: label for label, verdict in verdicts.items() if "played" in _SENTENCES[verdict]
+    }
     rankings = _rankings(cards)
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for label, ranking in rankings.items():
@@ -113,19 +116,19 @@ def _verdict(card: CardFigures, scale: Scale, among: int) -> str | None:
         return None
     if card.worth is None or card.play_rate is None or not scale.yardsticks:
         return _UNSURE
-    is_sure = card.is_too_dear or card.play_rate.interval[1] < _SURELY_RARE
-    if card.play_rate.mean < _NEVER and is_sure:
+    is_seldom_played = card.play_rate.interval[1] < _SELDOM
+    if card.play_rate.mean < _NEVER and (is_seldom_played or card.is_too_dear):
         if card.is_played:
             return "never played alone"
         return "too dear" if card.is_too_dear else "never played"
     found = {_against_extreme(card.worth, scale, side, among) for side in (1, -1)}
+    found.add("seldom played" if is_seldom_played else None)
     return next((verdict for verdict in _SENTENCES if verdict in found), None)
 
 
 def _against_extreme(worth: Estimate, scale: Scale, side: int, among: int) -> str | None:
     """`worth` against the best yardstick if `side` is 1, or the worst if it is -1."""
     yardstick = max(scale.yardsticks, key=lambda each: side * each.mean)
-
     toward, away = _reaches(worth, side, among)
 
     def excess(factor: float) -> tuple[float, float, float]:

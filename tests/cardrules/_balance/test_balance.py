@@ -5,6 +5,7 @@ import re
 
 import pytest
 from attrs import evolve
+from hypothesis import given, settings
 
 import debtcycle as dc
 import duelcreatures as du
@@ -186,6 +187,17 @@ def test_the_play_rate_is_the_share_of_the_copies_dealt_that_were_played(engine)
     assert means(report.figures["house"]["play_rate"]) == {"Own": 1 / 4}
 
 
+@pytest.mark.parametrize(
+    ("cost", "verdict"),
+    [(11, "seldom played"), (12, "never played without your other cards and classes")],
+)
+def test_a_card_that_comes_too_late_is_not_cleared(cost, verdict):
+    # Mana reaches 11 in round 19 and 12 in round 22, but a Wizard's does sooner.
+    rules = du.Rules(max_mana=12, cards={"late": du.CardDesign(count=2, cost=cost, attack=13)})
+    found = du.balance(rules, games=1000, seed=1, engine="fast").findings["house"][-1]
+    assert found.startswith(f"Cards: Late is {verdict}.")
+
+
 def test_too_few_games_clear_no_card(game):
     fields, _ = PLANTED[game]["wins at once"]
     verdict = verdict_on(game, fields, 2, games=2, seed=1)
@@ -257,6 +269,25 @@ def test_rule_sets_are_compared_in_tables_exports_and_a_plot(game, tmp_path):
     figure = report.plot()
     figure.savefig(tmp_path / "plot.png", dpi=30)
     assert len(figure.axes) == (7 if game is dc else 10)
+
+
+def test_every_card_of_any_rule_set_gets_a_trial_and_a_row(game):
+    @settings(max_examples=12)
+    @given(game.strategies.rules().filter(lambda rules: rules.cards))
+    def check(rules):
+        report = game.balance(evolve(rules, max_rounds=2), games=2, seed=1)
+        assert game is dc or len(report.figures["house"]["deck_worth"]) == len(rules.card_list)
+        assert str(report).startswith("house:\n- Cards: ")
+
+    check()
+
+
+def test_a_card_is_tried_even_if_only_a_class_keeps_it_alive_or_the_hand_is_large():
+    bonuses = dict.fromkeys(HeroClass, du.ClassBonus(hero_health=9, creature_health=1))
+    cards = {"wisp": du.CardDesign(count=9, health=0)}
+    hero = du.HeroStats(health=0)
+    rules = du.Rules(cards=cards, class_bonuses=bonuses, hero=hero, hand_size=29)
+    assert du.balance(rules, games=2, seed=1).figures["house"]["deck_worth"]["Wisp"].count == 2
 
 
 def test_an_unknown_engine_is_refused(game):
