@@ -39,5 +39,5 @@ def test_every_command_prints_what_the_guide_shows():
         printed.append(ran.words)
 
     *_, too_cheap, fixed = printed
-    assert re.search(r"Griffin \S+ is clearly too strong", too_cheap)
+    assert re.match(r" ?griffin: - Cards: Griffin \S+ is clearly too strong", too_cheap)
     assert "Cards: None is clearly out of line." in fixed.partition("griffin:")[2]

@@ -87,12 +87,14 @@ class BalanceReport:
 
     def _parts(self) -> list[str | Sheet]:
         warning = [interruption(self.failure)] if self.stopped == "interrupted" else []
-        verdicts = [self._verdicts(name) for name, found in self.findings.items() if found]
+        # A rule set with a marked card comes first, so that another's clean verdict cannot hide it.
+        played = sorted(self._marks, key=lambda name: not self._marks[name])
+        verdicts = [self._verdicts(name) for name in played]
         lines = [self._heading()]
         for name, rules in self.rules.items():
             written = shorten(repr(rules), _LINE, placeholder=" ...)")  # A card list fills pages.
             lines.append(f"{printable(name)}: {self.games[name]:,} games of {written}")
-        cards = [self._card_table(name) for name in self.figures if self.games[name]]
+        cards = [self._card_table(name) for name in played]
         tables = [table for s in self._sections if not s.column for table in self._tables(s)]
         return [*warning, *verdicts, "\n".join(lines), *cards, *tables]
 

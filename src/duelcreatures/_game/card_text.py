@@ -15,7 +15,7 @@ GLOSSARY: Mapping[Keyword, str] = MappingProxyType(
         "defender": "It never attacks.",
         "guard": "It takes the hits of unblocked enemy creatures in the lanes beside it.",
         "ward": "It ignores the first damage that it would take.",
-        "lethal": "Any creature that its attack damages dies, but the damage is no greater.",
+        "lethal": "Any creature that its hit damages dies, however small the damage.",
         "drain": "Its hero gains its hit's damage as health, up to what the target had.",
         "trample": "Damage of its hit beyond a creature's health goes to the enemy hero.",
     }
