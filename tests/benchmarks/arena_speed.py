@@ -115,9 +115,9 @@ def going_on(folder):
         agents, counts = dict.fromkeys("abcd", counted), []
         for _ in range(2):
             ASKED.clear()
-            cardrules.tournament(game.GAME, agents, games=240, seed=1, out=folder / game.__name__)
+            cardrules.tournament(game.GAME, agents, games=480, seed=1, out=folder / game.__name__)
             counts.append(len(ASKED))
-        each = counts[1] / len(agents) / (counts[0] / 240 / game.Rules().players)
+        each = counts[1] / len(agents) / (counts[0] / 480 / game.Rules().players)
         print(f"{game.__name__}: going on asks each bot for the moves of {each:.1f} games")
 
 

@@ -25,7 +25,7 @@ from cardrules._play.seat import SeatTaker
 T = TypeVar("T")
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class Source:
     """A file or a module that holds bots. Any process can load it from this."""
 
@@ -59,6 +59,9 @@ class Source:
             or (other.folder != self.folder and other._modules() & self._modules())
             for other in _LOADED
         )
+
+    def __deepcopy__(self, memo: object) -> "Source":
+        return self  # Its bot is copied for each seat of each game.
 
     def _looks_elsewhere(self) -> bool:
         return isinstance(self.place, Path) and b"sys.path" in self.place.read_bytes()

@@ -5,12 +5,14 @@ import pickle
 import traceback
 from collections.abc import Iterable
 from types import FunctionType
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+
+import attrs
 
 from cardrules._formats.game import AnyGame
 from cardrules._lab.processes.agent import ProcessAgent, close_agents
 from cardrules._lab.processes.python_bot import PythonBot, pickled
-from cardrules._lab.processes.serving import Server
+from cardrules._lab.processes.serving import IS_SERVING, Server
 from cardrules._play.agent import AgentError, AnyAgent
 from cardrules._play.copies import Original, UnusableAgent
 
@@ -53,11 +55,13 @@ def _unsendable(name: str, reason: object) -> UnusableAgent:
     )
 
 
-def is_built_in(agent: object, game: AnyGame) -> bool:
-    home = (
-        agent.__globals__["__name__"] if isinstance(agent, FunctionType) else type(agent).__module__
-    )
-    return bool(home.startswith(("cardrules._play", "cardrules._search", f"{game.name}._")))
+def is_built_in(agent: Any, game: AnyGame) -> bool:
+    """Whether it runs no code of a user's."""
+    is_function = isinstance(agent, FunctionType)
+    home = str(agent.__globals__.get("__name__")) if is_function else type(agent).__module__
+    parts = attrs.astuple(agent, recurse=False) if attrs.has(type(agent)) else ()
+    is_ours = home.startswith(("cardrules._play", "cardrules._search", f"{game.name}._"))
+    return is_ours and all(is_built_in(part, game) for part in parts if callable(part))
 
 
 def under_limit(
@@ -69,13 +73,16 @@ def under_limit(
         return entrant
     if isinstance(agent, ProcessAgent):
         return Entrant(name, agent._within(seconds))
+    if IS_SERVING.is_set():  # Each process would start another, without end.
+        raise RuntimeError(
+            "its module runs a tournament when it is imported; do that in a function"
+        )
     server = Server(game, entrant._original.copy, tracebacks)
     try:
-        return Entrant(
-            name, PythonBot(name, server, raises=True, echoes=True, move_seconds=seconds)
-        )
+        bot = PythonBot(name, server, raises=True, echoes=True, move_seconds=seconds)
     except Exception as error:
         raise _unsendable(name, error) from error
+    return Entrant(name, bot)
 
 
 def retire(entrants: Iterable[Entrant[T]]) -> None:

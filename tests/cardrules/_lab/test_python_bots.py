@@ -13,7 +13,7 @@ import pytest
 import duelcreatures as du
 from cardrules import AgentError, tournament
 from duelcreatures.agents import random_move
-from tests.helpers import run_python
+from tests.helpers import ROOT, run_python
 
 
 def run(agent, games=2, **options):
@@ -138,3 +138,23 @@ def test_compiling_with_numba_in_a_move_is_loading_too():
         return actions[numba.njit(lambda: first())() if view.phase is du.Phase.CHOOSE else -1]
 
     assert run(slowly_compiled, move_seconds=1).standings["it"].forfeits == 0
+
+
+def test_a_module_that_runs_a_tournament_as_it_is_imported_is_refused_and_starts_no_chain(tmp_path):
+    code = "import cardrules, debtcycle\ndef first(view, actions, rng): return actions[0]\n"
+    code += "cardrules.tournament(debtcycle.GAME, {'it': first}, games=1, seed=1, move_seconds=9)"
+    (tmp_path / "experiment.py").write_text(code)
+    failed = run_python("-c", "import experiment", cwd=tmp_path, check=False)
+    assert "its module runs a tournament when it is imported" in failed.stderr
+
+
+def test_a_game_that_a_script_defines_goes_to_the_processes_too(tmp_path):
+    code = (ROOT / "examples/third_game.py").read_text().partition('if __name__ == "__main__"')[0]
+    code = code.replace("import random", "from __future__ import annotations\nimport random")
+    code += """
+agents = {"first": lambda view, actions, rng: actions[0], "last": lambda v, a, r: a[-1]}
+reports = [cardrules.tournament(GAME, agents, games=4, seed=1, move_seconds=s) for s in (60, None)]
+print(reports[0] == reports[1])
+"""
+    (tmp_path / "game.py").write_text(code)
+    assert run_python("game.py", cwd=tmp_path).stdout == "True\n"

@@ -1,10 +1,11 @@
 """An ordinary Python agent that is pickled, and sent to fresh interpreters to play there."""
 
+import contextlib
 import io
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, get_type_hints
 
 import attrs
 import cloudpickle
@@ -52,6 +53,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]  # cloudpickle ships 
     def reducer_override(self, value: object) -> object:
         if type(value) is ThreadPoolExecutor:  # Threads cannot travel, but a new pool will do.
             return ThreadPoolExecutor, ()
+        if isinstance(value, type) and attrs.has(value) and value.__module__ == "__main__":
+            # A script's game may give its fields' types as text, which means nothing over there.
+            with contextlib.suppress(NameError):
+                value.__annotations__ = get_type_hints(attrs.resolve_types(value))
         return super().reducer_override(value)
 
 

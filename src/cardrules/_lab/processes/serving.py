@@ -27,9 +27,13 @@ from cardrules._play.seat import Forfeited, Seat
 
 Message = dict[str, Any]
 
+IS_SERVING = threading.Event()
+"""Set in a bot's process."""
+
 
 def serve() -> None:
     """Standard input brings a pickled `Server`, and then messages for it until it closes."""
+    IS_SERVING.set()
     # The agent's `print` and `input` must not reach the protocol's streams.
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb", buffering=0) as answers:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -117,8 +121,8 @@ class Server:
         converter.register_structure_hook(Result, structure)
         converter.register_structure_hook(game.rules_type, lambda *_: self._rules)
         classes = (game.view_type, *game.action_types, *game.event_types, Rewind)
-        by_name = {each.__name__: each for each in classes}
-        self._read: Callable[[Message], object] = lambda data: converter.structure(
-            data, by_name[data["type"]]
-        )
+        self._converter, self._classes = converter, {each.__name__: each for each in classes}
         self._action = lru_cache(maxsize=4096)(lambda fields: self._read(dict(fields)))
+
+    def _read(self, data: Message) -> object:
+        return self._converter.structure(data, self._classes[data["type"]])

@@ -1,7 +1,6 @@
 """A tournament from its arguments to its report."""
 
 import contextlib
-import itertools
 from collections.abc import Collection, Generator, Mapping, Sequence
 
 import attrs
@@ -114,9 +113,7 @@ def direct(
 
         def rotations() -> Generator[Rotation | AgentError, None, None]:
             if folder is not None:
-                yield from itertools.islice(
-                    folder.rotations(with_records), min(count, folder.count)
-                )
+                yield from folder.rotations(count, with_records)
             yield from results_of(referee, range(standings.rotations, count), n_jobs)
 
         def take(rotation: Rotation | AgentError) -> bool:

@@ -69,10 +69,10 @@ class StoredRun:
         except (ValueError, TypeError, KeyError, OverflowError) as error:
             raise self._database.damaged(f"its settings are unsound: {shown(str(error))}") from None
 
-    def rotations(self, with_records: bool) -> Iterator[Rotation]:
+    def rotations(self, most: int, with_records: bool) -> Iterator[Rotation]:
         """A record whose file has been taken away is left out."""
         schedule = self.schedule
-        for number, data in enumerate(self._database.rows(self.count) if self.count else ()):
+        for number, data in enumerate(self._database.rows(min(most, self.count))):
             try:
                 games = [
                     _outcome(*pair) for pair in zip(schedule.seatings(number), data, strict=True)

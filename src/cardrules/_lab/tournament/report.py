@@ -51,7 +51,7 @@ class Report(Generic[R, S, V, A, E]):
         rules_or_default(game, None)
         with reading(game, folder) as stored:
             totals = Standings(stored.schedule, stored.stop_early, with_records=True)
-            is_decided = any(map(totals.add, stored.rotations(with_records=True)))
+            is_decided = any(map(totals.add, stored.rotations(stored.count, with_records=True)))
         is_whole = not stored.count % stored.schedule.rotations_per_deal
         stopped: Stopped = "interrupted"
         if is_decided or (is_whole and stored.count >= max(1, stored.wanted)):

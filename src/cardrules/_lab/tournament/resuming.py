@@ -5,7 +5,6 @@ did. If it does not, it is shown some of them again: one that disagrees even wit
 repeat itself, and cannot be checked.
 """
 
-import itertools
 import random
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
@@ -39,6 +38,15 @@ class _Game(NamedTuple):
     seat: int
     outcome: Outcome
 
+    @property
+    def name(self) -> str:
+        return self.outcome.seating[self.seat]
+
+    @property
+    def forfeit(self) -> int | None:
+        """The number of moves before the seat forfeited, if it did."""
+        return next((each.move for each in self.outcome.forfeits if each.seat == self.seat), None)
+
 
 def settings_of(agents: Mapping[str, AnyAgent], game: AnyGame) -> list[list[object]]:
     """Each bot's limits or budget, which change its results in ways that few games would show."""
@@ -57,23 +65,21 @@ def unchecked_bots(
     if not folder.count:
         return set()
     schedule, referee = referee.schedule, attrs.evolve(referee, on_error="forfeit")
-    first = itertools.islice(
-        folder.rotations(False), DEALS_WITH_MOVES * schedule.rotations_per_deal
-    )
+    first = folder.rotations(DEALS_WITH_MOVES * schedule.rotations_per_deal, with_records=False)
     games = [
         _Game(number, place, seat, outcome)
         for number, rotation in enumerate(first)
         for place, outcome in enumerate(rotation.games)
-        for seat, decisions in enumerate(outcome.decisions)
-        if decisions or any(each.seat == seat for each in outcome.forfeits)
+        for seat in range(schedule.rules.players)
     ]
+    games = [g for g in games if g.outcome.decisions[g.seat] or g.forfeit is not None]
     if with_moves := [game for game in games if game.outcome.moves is not None]:
         games = with_moves
     unchecked, inexact = set(trust), set(agents if folder.has_moved else ())
     for name, agent in agents.items():
         if is_built_in(agent, schedule.game) and hasattr(agent, "estimate"):
             (unchecked if getattr(agent, "seconds", None) else inexact).add(name)
-    own = {name: [g for g in games if g.outcome.seating[g.seat] == name] for name in agents}
+    own = {name: [g for g in games if g.name == name] for name in agents}
     unlucky = {name for name in agents if _is_unlucky(referee, name, own[name])}
     if not with_moves:
         return _unchecked_by_endings(referee, games, unchecked | inexact, unlucky)
@@ -96,10 +102,10 @@ def _sample(referee: Referee, games: list[_Game]) -> list[_Game]:
 
 
 def _is_unlucky(referee: Referee, name: str, games: list[_Game]) -> bool:
-    """A sound process may forfeit now and then, as when the machine is busy, and never again."""
-    forfeits = sum(bool(game.outcome.forfeit_of(name)) for game in games)
+    """A sound process may forfeit once, as when the machine is busy, and never again."""
+    forfeits = sum(game.forfeit is not None for game in games)
     is_process = isinstance(referee.entrants[name].agent, ProcessAgent)
-    return is_process and forfeits < min(len(games), 2 + len(games) // 20)
+    return is_process and forfeits < min(len(games), 2 + len(games) // 100)
 
 
 def _is_same(referee: Referee, games: list[_Game], is_unlucky: bool, is_inexact: bool) -> bool:
@@ -117,15 +123,14 @@ def _is_same(referee: Referee, games: list[_Game], is_unlucky: bool, is_inexact:
     if any([*_changes(referee, game, is_unlucky)] != changes for game, changes in again):
         return False
     game, (change, *_) = differing[0]
-    raise _changed(referee, [game.outcome.seating[game.seat]], game, change)
+    raise _changed(referee, [game.name], game, change)
 
 
 def _changes(referee: Referee, stored: _Game, is_unlucky: bool) -> Iterator[str]:
     """Shows a bot one stored game from its seat. The game goes on as it did, whatever it says."""
     schedule, (rotation, _, number, outcome) = referee.schedule, stored
     game, seed, moves = schedule.game, schedule.seed_of(rotation), outcome.moves or ()
-    forfeit = next((each.move for each in outcome.forfeits if each.seat == number), None)
-    agent = referee.entrants[outcome.seating[number]].for_one_seat()
+    agent, forfeit = referee.entrants[stored.name].for_one_seat(), stored.forfeit
     with dealing(schedule.seed, schedule.deal_of(rotation)):
         seat = Seat(agent, game, schedule.rules, number, agent_seed(seed, number))
     rng, chance = random.Random(seat.seed), stream(seed, "chance")
