@@ -4,7 +4,7 @@ import contextlib
 import sys
 import warnings
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from importlib.util import find_spec
 from typing import Literal, NamedTuple, TypeVar
 
@@ -75,7 +75,7 @@ def fold(
                 advance(games_each)
     except KeyboardInterrupt:
         return Ending("interrupted")
-    except BrokenExecutor:
+    except (BrokenExecutor, CancelledError):  # Dask cancels what needed a lost worker's data.
         failure = "a worker process died"
         warnings.warn(f"{failure}; the report has the results so far", RuntimeWarning, stacklevel=4)
         return Ending("interrupted", failure)

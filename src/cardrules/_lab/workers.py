@@ -35,7 +35,7 @@ _ONE_RUN_ON_LOKY = threading.Lock()  # A program has only one set of its workers
 
 
 def in_parallel(job: Job[T], numbers: range, n_jobs: int) -> Generator[T, None, None]:
-    """The result of `job` for each number, in order. A worker's death is a `BrokenExecutor`."""
+    """The result of `job` for each number, in order. Raises if a worker dies."""
     workers, size, is_wanted = joblib.effective_n_jobs(n_jobs), 1, True
 
     def batches(wave: range) -> Iterator[range]:

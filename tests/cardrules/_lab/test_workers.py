@@ -91,21 +91,23 @@ def test_workers_wait_for_a_slow_reader(backend, tmp_path):
         results.close()
 
 
-def test_on_dask_processes_play_and_no_failure_waits_for_ever(tmp_path):
+@pytest.mark.parametrize("retries", [0, 3])
+def test_on_dask_processes_play_and_no_failure_waits_for_ever(retries, tmp_path):
     import dask
     from distributed import Client, LocalCluster
 
     agents = {"process": bot("sound", tmp_path), "broken": bot("exit")}
     agents["stateful"] = lambda v, actions, r, seen=[]: actions[seen.append(v) or len(seen) % 2]
     with (
-        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        dask.config.set({"distributed.scheduler.allowed-failures": retries}),
         LocalCluster(
             host="127.0.0.1", n_workers=1, threads_per_worker=2, dashboard_address=None
         ) as cluster,
         Client(cluster) as client,
         joblib.parallel_config(backend="dask"),
     ):
-        assert run(agents, games=12, n_jobs=-1) == run(agents, games=12, n_jobs=1)
+        twice = [run(agents, games=6, n_jobs=-1) for _ in range(2)]
+        assert twice == [run(agents, games=6, n_jobs=1)] * 2
         assert client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks) > 0
         eventually(lambda: not survivors(tmp_path))
         with pytest.raises(TypeError, match="'locked' cannot be pickled"):
