@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
 from time import perf_counter
-from typing import Generic, NoReturn
+from typing import Generic
 
 from cardrules._core.game import A, V
 from cardrules._core.result import Result
@@ -95,8 +95,10 @@ class Seat(Generic[V, A]):
         started = perf_counter()
         try:
             action = self._choose(view, legal, rng)
+        except (KeyboardInterrupt, Forfeited):
+            raise
         except BaseException as error:
-            self._blame(error)
+            raise self._fault(error) from error
         self.seconds += perf_counter() - started
         self.decisions += 1
         if not _is_among(action, legal):
@@ -108,8 +110,10 @@ class Seat(Generic[V, A]):
         try:
             if self._observe is not None:
                 self._observe(event)
+        except (KeyboardInterrupt, Forfeited):
+            raise
         except BaseException as error:
-            self._blame(error, " in observe")
+            raise self._fault(error, " in observe") from error
 
     def leave(self, result: Result | None) -> None:
         """`result` is `None` if the game did not end."""
@@ -119,13 +123,11 @@ class Seat(Generic[V, A]):
     def _limited(self, call: Callable[..., A]) -> Callable[..., A]:
         return call if self._limit is None else partial(within, self._limit, call)
 
-    def _blame(self, error: BaseException, where: str = "") -> NoReturn:
+    def _fault(self, error: BaseException, where: str = "") -> Forfeited:
         """Even `SystemExit` is a failure, or it would end the program as if all were well."""
-        if isinstance(error, KeyboardInterrupt | Forfeited):
-            raise error
         if isinstance(error, Overtime):
-            raise took_too_long(self._limit) from None
-        raise Forfeited(raised(error) + where, is_error=True) from error
+            return took_too_long(self._limit)
+        return Forfeited(raised(error) + where, is_error=True)
 
 
 def _is_among(action: object, actions: Sequence[object]) -> bool:
