@@ -31,9 +31,10 @@ def read_file(path: FilePath, parse: Callable[[bytes], T]) -> T:
         raise FormatError(f"{os.fspath(path)}: {error}") from None
 
 
-def write_file(path: FilePath, text: str, *, secret: bool = False) -> None:
+def write_file(path: FilePath, content: str | bytes, *, secret: bool = False) -> None:
     """Replace the file in one step, so that a failure or a kill leaves the old one whole."""
-    _write(path, _encoded(text), 0o600 if secret else 0o666, _replace)
+    data = _encoded(content) if isinstance(content, str) else content
+    _write(path, data, 0o600 if secret else 0o666, _replace)
 
 
 class SaveFiles:
