@@ -123,17 +123,17 @@ class _CurrentFolder:
     """A bot's `os.chdir` holds only while its code runs, so a typed path keeps its meaning."""
 
     def __init__(self, path: Path) -> None:
-        self._path = str(path)
+        self._ours = self._path = str(path)
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
-        if (ours := os.getcwd()) != self._path:
+        if self._path != self._ours:
             os.chdir(self._path)
         try:
             return function(*arguments)
         finally:
             self._path = os.getcwd()
-            if self._path != ours:
-                os.chdir(ours)
+            if self._path != self._ours:
+                os.chdir(self._ours)
 
 
 def _load(source: Source) -> tuple[_CurrentFolder, ModuleType]:
