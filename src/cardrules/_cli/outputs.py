@@ -1,5 +1,6 @@
 """Checking, before any work is done, that writing a command's files will destroy nothing."""
 
+import io
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,6 +11,7 @@ import attrs
 from cardrules._cli.frontend import CommandError
 from cardrules._core.checks import shown
 from cardrules._core.extras import needs_extra
+from cardrules._formats.files import write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -72,7 +74,9 @@ def plot_output(path: str | None) -> Output:
 
 def save_plot(figure: "Figure", path: str) -> None:
     """It is signed, since a later command may replace it but not a figure of the user's own."""
-    figure.savefig(path, metadata={"Creator": _PLOT_MARK})
+    drawn = io.BytesIO()
+    figure.savefig(drawn, format=Path(path).suffix[1:].lower(), metadata={"Creator": _PLOT_MARK})
+    write_file(path, drawn.getvalue())
 
 
 def _may_replace(path: Path, output: Output) -> bool:

@@ -173,6 +173,22 @@ def test_balance_draws_a_plot():
     check_outputs([plot_output("plot.svg")])
 
 
+def test_a_plot_that_is_cut_short_leaves_the_earlier_one_whole():
+    from matplotlib.artist import Artist
+    from matplotlib.figure import Figure
+
+    class Interrupted(Artist):
+        def draw(self, renderer):
+            raise KeyboardInterrupt
+
+    save_plot(figure := Figure((1, 1)), "plot.svg")
+    before = Path("plot.svg").read_bytes()
+    figure.add_artist(Interrupted())
+    with pytest.raises(KeyboardInterrupt):
+        save_plot(figure, "plot.svg")
+    assert Path("plot.svg").read_bytes() == before
+
+
 @pytest.mark.parametrize("path", ["plot.svg", "plot.png", "plot.pdf"])
 def test_a_plot_replaces_one_of_ours_and_not_the_users_own_figure(path):
     from matplotlib.figure import Figure
