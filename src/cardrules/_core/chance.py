@@ -27,6 +27,8 @@ class Chance(Protocol):
 
 
 Source: TypeAlias = Rng | Chance
+Dice: TypeAlias = Sequence[tuple[int, float]]
+"""Each die's lowest face, and its number of faces as a float, since that multiplies quicker."""
 
 
 class ByIndex(ABC):
@@ -38,6 +40,13 @@ class ByIndex(ABC):
 
     def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
         return options[self.index(what, options, weights)]
+
+    def roll(self, names: Sequence[str], dice: Dice) -> list[int]:
+        """The faces that a run of dice shows."""
+        return [
+            lowest + self.index(what, range(lowest, lowest + int(size)), None)
+            for what, (lowest, size) in zip(cycle(names), dice)
+        ]
 
 
 class Undecided(Exception):
@@ -118,11 +127,10 @@ def _whole_weights(what: str, weights: Sequence[Any], options: int) -> list[int]
 
 
 def roll_dice(source: Any, names: Sequence[str], dice: Iterable[tuple[int, float]]) -> list[int]:
-    """`pick` for a long run of dice, whose `names` repeat. It looks at the source only once.
-
-    A die is its lowest face and its number of faces, as a float since that multiplies quicker.
-    """
+    """`pick` for a long run of dice, whose `names` repeat. It looks at the source only once."""
     if hasattr(source, "pick") or not hasattr(source, "random"):
+        if isinstance(source, ByIndex):
+            return source.roll(names, [*dice])
         faces = (range(lowest, lowest + int(size)) for lowest, size in dice)
         return [*map(pick, repeat(source), cycle(names), faces)]
     random = source.random

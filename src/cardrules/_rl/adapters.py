@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Protocol
+from typing import TYPE_CHECKING, Generic
 
 import attrs
 
@@ -19,16 +19,9 @@ if TYPE_CHECKING:
     import numpy as np
 
     from cardrules._rl.aec import PettingZooEnv
-    from cardrules._rl.encoding import Encoding
-    from cardrules._rl.policy_agent import Policy
+    from cardrules._rl.encoding import Encoding, Policy
     from cardrules._rl.single_agent import GymnasiumEnv, OnIllegal
-    from cardrules._rl.spiel import SpielGame
-
-
-class Bot(Protocol):
-    """The part of `pyspiel.Bot` that is used."""
-
-    def step(self, state: Any, /) -> Any: ...
+    from cardrules._rl.spiel import Bot, SpielGame
 
 
 @attrs.frozen(repr=False)
@@ -37,17 +30,15 @@ class Adapters(Generic[R, V, A, E]):
 
     def encoding(self, rules: R | None = None) -> Encoding[R, V, A]:
         """How views become vectors, and actions indices, in every environment for `rules`."""
-        from cardrules._rl.encoding import Encoding
-
-        return Encoding(self._facts.coder(rules))
+        return self._facts.encoding(rules)
 
     def pettingzoo_env(
         self, rules: R | None = None, *, render_mode: str | None = None
-    ) -> PettingZooEnv:
+    ) -> PettingZooEnv[R, V, A]:
         """A PettingZoo AEC environment with an agent for each seat."""
         with needs_extra("rl", "pettingzoo_env"):
             from cardrules._rl.aec import PettingZooEnv
-        return PettingZooEnv(self._facts.coder(rules), render_mode)
+        return PettingZooEnv(self.encoding(rules), render_mode)
 
     def gymnasium_env(
         self,
@@ -70,7 +61,7 @@ class Adapters(Generic[R, V, A, E]):
             from cardrules._rl.single_agent import GymnasiumEnv
         game = self._facts.game
         chosen = game.from_json(rules, game.rules_type) if isinstance(rules, str) else rules
-        env = GymnasiumEnv(self._facts.coder(chosen), opponent, seat, on_illegal, render_mode)
+        env = GymnasiumEnv(self.encoding(chosen), opponent, seat, on_illegal, render_mode)
         self.register_with_gymnasium()
         options = {"seat": seat, "on_illegal": on_illegal, "render_mode": render_mode}
         env.spec = dataclasses.replace(
@@ -86,16 +77,15 @@ class Adapters(Generic[R, V, A, E]):
         """An OpenSpiel game. The first call also registers it for `pyspiel.load_game`."""
         with needs_extra("openspiel", "openspiel_game"):
             from cardrules._rl.spiel import load_game
-        chosen: Any = rules_or_default(self._facts.game, rules)
-        return load_game(self._facts, chosen)
+        return load_game(self._facts, rules_or_default(self._facts.game, rules))
 
     def policy_agent(self, policy: Policy) -> Agent[V, A]:
         """An agent that plays the index returned by `policy(observation, mask)`."""
         with needs_extra("rl", "policy_agent"):
-            from cardrules._rl.policy_agent import PolicyAgent
+            from cardrules._rl.encoding import PolicyAgent
         if not callable(policy):
             raise TypeError(f"policy must be a callable (observation, mask), not {shown(policy)}")
-        return PolicyAgent(self._facts, policy)
+        return PolicyAgent(self._facts.encoding, policy)
 
     def openspiel_agent(
         self, bot: Bot | Callable[[SpielGame, int, np.random.RandomState], Bot]
@@ -105,7 +95,7 @@ class Adapters(Generic[R, V, A, E]):
         `bot` may also be a function `(game, seat, random_state)` that makes one for each move.
         """
         with needs_extra("openspiel", "openspiel_agent"):
-            from cardrules._rl.bot_agent import BotAgent
+            from cardrules._rl.spiel import BotAgent
         if isinstance(bot, type) or not (hasattr(bot, "step") or callable(bot)):
             wanted = "an OpenSpiel bot, or a function (game, seat, random_state) that makes one"
             raise TypeError(f"bot must be {wanted}, not {shown(bot)}")

@@ -1,7 +1,7 @@
 """A game as a PettingZoo AEC environment."""
 
-import random
-from typing import Any, SupportsIndex
+from collections.abc import Mapping
+from typing import Any, Generic, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from cardrules._core.checks import shown
-from cardrules._core.seeds import checked_seed, secret_seed, stream
-from cardrules._rl.coder import Coder
+from cardrules._core.game import A, R, V
+from cardrules._core.seeds import checked_seed, derive, secret_seed
+from cardrules._play.record import Record
 from cardrules._rl.encoding import Encoding
-from cardrules._rl.episode import NOT_STARTED, Episode
+from cardrules._rl.episode import NOT_STARTED, Episode, checked_options, checked_start
 from cardrules._rl.facts import RENDER_MODES, checked_render_mode
 
-Observation = dict[str, NDArray[Any]]
+Observation = dict[str, NDArray[np.float32] | NDArray[np.int8]]
 
 
 class _Indices(spaces.Discrete):
@@ -29,32 +30,32 @@ class _Indices(spaces.Discrete):
         return super().sample(mask, probability)
 
 
-class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
+class PettingZooEnv(AECEnv, Generic[R, V, A]):  # type: ignore[misc]  # PettingZoo ships no types.
     """Seat n is the agent `player_n`. Each is paid its payoff when the game ends."""
 
-    def __init__(self, coder: Coder[Any, Any, Any], render_mode: str | None) -> None:
+    def __init__(self, encoding: Encoding[R, V, A], render_mode: str | None) -> None:
         super().__init__()
-        self._coder, self.encoding = coder, Encoding(coder)
+        self.encoding = encoding
         self.render_mode = checked_render_mode(render_mode)
         self.metadata = {
-            "name": f"{coder.game.name}_v0",
+            "name": f"{encoding._game.name}_v0",
             "render_modes": list(RENDER_MODES),
             "is_parallelizable": False,
         }
-        self.possible_agents = [f"player_{seat}" for seat in range(coder.rules.players)]
+        self.possible_agents = [f"player_{seat}" for seat in range(encoding.rules.players)]
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self.action_spaces = {a: _Indices(coder.action_count) for a in self._seats}
+        self.action_spaces = {a: _Indices(encoding.action_count) for a in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, coder.high.copy(), dtype=np.float32),
-                action_mask=spaces.Box(0, 1, (coder.action_count,), np.int8),
+                observation=spaces.Box(0, encoding.high.copy(), dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (encoding.action_count,), np.int8),
             )
             for agent in self._seats
         }
-        self._chance: random.Random | None = None
-        self._current: Episode[Any, Any, Any] | None = None
+        self.state_space = spaces.Box(0, np.tile(encoding.high, len(self._seats)), dtype=np.float32)
+        self._current: Episode[R, V, A] | None = None
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -62,17 +63,18 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal a game. Without a seed, chance goes on from the last game."""
-        if seed is not None or self._chance is None:
-            self._chance = stream(secret_seed() if seed is None else checked_seed(seed), "chance")
-        self._current = Episode(self._coder, self._chance, set(self._seats.values()))
+    def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
+        """Deal a game, or go on from `options["start"]`. Its seed may follow from the last one."""
+        start = checked_start(self.encoding, checked_options(options, "start").get("start"))
+        if seed is None:
+            seed = secret_seed() if self._current is None else derive(self._current.seed, "next")
+        self._current = Episode(self.encoding, checked_seed(seed), start, {*self._seats.values()})
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None  # PettingZoo's own, left over if a game was dropped.
         self._select_agent(self._current)
 
@@ -95,7 +97,7 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
         if self.agents and self.agent_selection not in self.agents:
             self.agent_selection = self.agents[0]
 
-    def _select_agent(self, episode: Episode[Any, Any, Any]) -> None:
+    def _select_agent(self, episode: Episode[R, V, A]) -> None:
         result = episode.state.result
         self.agent_selection = self.possible_agents[episode.state.to_move or 0]
         if result is not None:
@@ -107,19 +109,34 @@ class PettingZooEnv(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
 
     def observe(self, agent: str) -> Observation:
         """What `agent` sees. Its mask is all 0 unless it is to move."""
-        if self._current is None:
-            raise RuntimeError(NOT_STARTED)
-        seat = self._seats.get(agent)
-        if seat is None:
-            raise ValueError(f"there is no agent {shown(agent)}; they are {self.possible_agents}")
-        episode = self._current
+        episode, seat = self._episode(), self._seat(agent)
         return {"observation": episode.observation(seat), "action_mask": episode.mask(seat)}
+
+    def state(self) -> NDArray[np.float32]:
+        """Every seat's observation, one after another, for a critic that may see all hands."""
+        return np.concatenate([*map(self._episode().observation, self._seats.values())])
+
+    def view(self, agent: str) -> V:
+        """What `agent` sees, as the game's own `View`."""
+        return self._episode().view(self._seat(agent))
+
+    def record(self) -> Record[R, Any, V, A, Any]:
+        """The game since the last `reset`, to save, replay or review. It holds every secret."""
+        return self._episode().record()
 
     def render(self) -> str | None:
         """The table as the selected agent sees it."""
+        return self._episode().render(self._seats[self.agent_selection], self.render_mode)
+
+    def _episode(self) -> Episode[R, V, A]:
         if self._current is None:
             raise RuntimeError(NOT_STARTED)
-        return self._current.render(self._seats[self.agent_selection], self.render_mode)
+        return self._current
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self._seats:
+            raise ValueError(f"there is no agent {shown(agent)}; they are {self.possible_agents}")
+        return self._seats[agent]
 
     def close(self) -> None:
         """Nothing is held open."""

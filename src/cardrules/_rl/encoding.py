@@ -1,21 +1,76 @@
 """Views as vectors and actions as indices, for learning programs."""
 
-from collections.abc import Iterable, Mapping
+import random
+import struct
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Generic, SupportsIndex
+from functools import lru_cache
+from types import MappingProxyType
+from typing import Any, Generic, Protocol, Self, SupportsIndex, TypeAlias, cast
 
-from cardrules._core.checks import shown
+import attrs
+
+from cardrules._core.checks import integer, shown
+from cardrules._core.errors import IllegalAction
 from cardrules._core.extras import needs_extra
-from cardrules._core.game import A, R, V
-from cardrules._rl.coder import Block, Coder
+from cardrules._core.game import A, R, RulesLike, V
+from cardrules._formats.game import Game, rules_or_default
 
 with needs_extra("rl", "The encoding"):
     import numpy as np
     from numpy.typing import NDArray
 
+Policy: TypeAlias = Callable[[NDArray[np.float32], NDArray[np.int8]], SupportsIndex]
 
-class Encoding(Generic[R, V, A]):
+_FLOAT32, _INT32, _INT8 = np.dtype(np.float32), np.dtype(np.int32), np.dtype(np.int8)
+
+
+class SeatView(Protocol):
+    """What is read of any game's view."""
+
+    rules: RulesLike
+    seat: int
+
+
+@attrs.frozen
+class Feature:
+    """A whole number from 0 to `most`. An observation holds it divided by `scale`."""
+
+    name: str
+    scale: int = 1
+    most: int = 1
+
+
+@attrs.frozen
+class Block:
+    """`rows` rows of `features`, one after another, from `offset` in an observation."""
+
+    offset: int
+    rows: int
+    features: tuple[Feature, ...]
+
+    @property
+    def span(self) -> slice:
+        """The block's part of an observation."""
+        return slice(self.offset, self.offset + self.rows * len(self.features))
+
+
+def amount(name: str, most: int, scale: int | None = None) -> Feature:
+    """A feature that is not a flag. By default it is 1 at its largest."""
+    return Feature(name, max(1, most if scale is None else scale), max(1, most))
+
+
+def _read_only(values: NDArray[np.float32]) -> NDArray[np.float32]:
+    values.flags.writeable = False
+    return values
+
+
+class Encoding(ABC, Generic[R, V, A]):
     """The observation vector and the action numbers of one rule set. It never changes."""
+
+    # Each game fills in the abstract methods. The environments call the private ones directly,
+    # with values that they know to be right.
 
     rules: R
     blocks: Mapping[str, Block]
@@ -30,47 +85,149 @@ class Encoding(Generic[R, V, A]):
     """The indices of each kind of action. They rise in the order of `legal_actions`."""
     action_count: int
 
-    def __init__(self, coder: Coder[R, V, A]) -> None:
-        self._coder, self.rules = coder, coder.rules
-        self.blocks, self.size = coder.blocks, coder.size
-        self.factors, self.high = coder.factors, coder.high
-        self.action_ranges, self.action_count = coder.action_ranges, coder.action_count
+    def __init__(self, game: Game[R, Any, V, A, Any], rules: R | None) -> None:
+        self._game = game
+        self.rules = self._equal_rules = rules_or_default(game, rules)
+        blocks: dict[str, Block] = {}
+        entries: list[Feature] = []
+        for name, (rows, features) in self._layout().items():
+            blocks[name] = Block(len(entries), rows, tuple(features))
+            entries += [*features] * rows
+        self.blocks = MappingProxyType(blocks)
+        self.size = len(entries)
+        self.factors = _read_only(np.array([1 / entry.scale for entry in entries], np.float32))
+        most = np.array([entry.most for entry in entries], np.float32)
+        self._pack = struct.Struct(f"{self.size}i").pack  # Quicker than np.array on a list.
+        self.high = _read_only(most * self.factors)
+
+        ranges: dict[str, range] = {}
+        self.action_count = 0
+        for name, count in self._action_layout().items():
+            ranges[name] = range(self.action_count, self.action_count + count)
+            self.action_count += count
+        self.action_ranges = MappingProxyType(ranges)
 
     def observe(self, view: V) -> NDArray[np.float32]:
         """A seat's view as a new vector."""
-        self._coder.check_view(view)
-        return self._coder.vector(view)
+        self._check_view(view)
+        return self._vector(view)
 
     def mask(self, view: V, actions: Iterable[A]) -> NDArray[np.int8]:
         """A new vector with 1 at the index of each of `actions`, and 0 elsewhere."""
-        self._coder.check_view(view)
-        return self._coder.mask_of([self._index_of(view, action) for action in actions])
+        self._check_view(view)
+        return self._mask_of([self._index_of(view, action) for action in actions])
 
     def index(self, view: V, action: A) -> int:
         """The index of `action`. Raises `ValueError` if it has none in this view."""
-        self._coder.check_view(view)
+        self._check_view(view)
         return self._index_of(view, action)
 
     def action(self, view: V, index: SupportsIndex) -> A:
         """The action, legal or not, at `index`. Raises `ValueError` if there is none."""
-        self._coder.check_view(view)
-        return self._coder.action(view, self._coder.checked_index(index))
+        self._check_view(view)
+        return self._action(view, self._checked_index(index))
 
     def _index_of(self, view: V, action: A) -> int:
-        coder = self._coder
         with suppress(LookupError, ValueError):
-            if type(action) in coder.game.action_types:
-                [index] = coder.indices(view, (action,))
-                if 0 <= index < self.action_count and coder.action(view, index) == action:
+            if type(action) in self._game.action_types:
+                [index] = self._indices(view, (action,))
+                if 0 <= index < self.action_count and self._action(view, index) == action:
                     return index
         raise ValueError(f"{shown(action)} has no index in this view")
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Encoding, (self._coder,)
+    @abstractmethod
+    def _layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
+        """Each block's number of rows, and the features of a row."""
 
-    def __deepcopy__(self, memo: object) -> "Encoding[R, V, A]":
+    @abstractmethod
+    def _action_layout(self) -> Mapping[str, int]:
+        """How many indices each kind of action has."""
+
+    @abstractmethod
+    def _numbers(self, view: V) -> list[int]:
+        """The observation before scaling."""
+
+    @abstractmethod
+    def _indices(self, view: V, actions: Iterable[A]) -> list[int]:
+        """`actions` must be legal ones, in the order of `legal_actions`."""
+
+    @abstractmethod
+    def _action(self, view: V, index: int) -> A: ...
+
+    @abstractmethod
+    def _public_move_count(self) -> int:
+        """How many moves an onlooker can tell apart."""
+
+    @abstractmethod
+    def _public_move(self, event: object) -> tuple[int, int] | None:
+        """The seat and the number of the move that `event` announces, if it announces one.
+
+        An action's index would not do, since it can say where a card lay in a hidden hand.
+        """
+
+    def _vector(self, view: V) -> NDArray[np.float32]:
+        vector = np.frombuffer(self._pack(*self._numbers(view)), _INT32).astype(_FLOAT32)
+        vector *= self.factors
+        return vector
+
+    def _mask_of(self, indices: Iterable[int]) -> NDArray[np.int8]:
+        flags = bytearray(self.action_count)
+        for index in indices:
+            flags[index] = 1
+        return np.frombuffer(flags, _INT8)
+
+    def _checked_index(self, index: object) -> int:
+        if type(index) is np.ndarray:  # As some learners send an action.
+            if index.size != 1:
+                raise TypeError(f"an action index must be an integer, not an array of {index.size}")
+            index = index.item()
+        number = int(index) if type(index) is np.int64 else integer("an action index", index)
+        if not 0 <= number < self.action_count:
+            last = self.action_count - 1
+            raise ValueError(f"an action index must be from 0 to {last}, not {shown(number)}")
+        return number
+
+    def _check_view(self, view: object) -> None:
+        if not isinstance(view, self._game.view_type):
+            raise TypeError(f"view must be {self._game.name}'s View, not {shown(view)}")
+        seen = cast("SeatView", view)
+        if seen.seat is None:
+            raise ValueError("only a seat's view can be encoded, not a spectator's")
+        if seen.rules is not self._equal_rules:
+            if seen.rules is not self.rules and seen.rules != self.rules:
+                raise ValueError(f"this encoding is for {self.rules!r}, not {seen.rules!r}")
+            # Rules that were read from JSON are another object. Compare them only once.
+            self._equal_rules = seen.rules
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._game, self.rules)
+
+    def __deepcopy__(self, memo: object) -> Self:
         return self
 
     def __repr__(self) -> str:
         sizes = f"{self.size} numbers, {self.action_count} actions"
-        return f"<{self._coder.game.name} encoding of {self.rules!r}: {sizes}>"
+        return f"<{self._game.name} encoding of {self.rules!r}: {sizes}>"
+
+
+def masked_out(index: int, legal: list[int]) -> IllegalAction:
+    sentence = f"Action {index} is not legal now; the legal ones are {shown(legal)}"
+    return IllegalAction(index, "masked_out", sentence)
+
+
+@lru_cache(maxsize=16)
+def _shared(make: Callable[[R], Encoding[R, V, A]], rules: R) -> Encoding[R, V, A]:
+    return make(rules)
+
+
+@attrs.frozen
+class PolicyAgent(Generic[R, V, A]):
+    """Asks a policy, in the encoding of the rules that it is playing under."""
+
+    _make_encoding: Callable[[R], Encoding[R, V, A]] = attrs.field(repr=False)
+    _policy: Policy
+
+    def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
+        encoding: Encoding[R, V, A] = _shared(self._make_encoding, cast("SeatView", view).rules)
+        index = self._policy(encoding.observe(view), encoding.mask(view, actions))
+        return encoding.action(view, index)

@@ -13,7 +13,7 @@ from cardrules._core.game import A, E, R, V
 from cardrules._formats.game import Game
 
 if TYPE_CHECKING:
-    from cardrules._rl.coder import Coder
+    from cardrules._rl.encoding import Encoding
 
 
 class TreeSize(NamedTuple):
@@ -32,11 +32,11 @@ class GameFacts(Generic[R, V, A, E]):
     title: str
     gymnasium_id: str
     most_players: int
-    coder: Callable[[R | None], Coder[R, V, A]]
+    encoding: Callable[[R | None], Encoding[R, V, A]]
     tree_size: Callable[[R], TreeSize]
     public_picks: frozenset[str]
     """The picks whose answers every seat sees."""
-    imagine_chance: Callable[[R, Sequence[E], Rng], Sequence[object] | None]
+    sample_secrets: Callable[[R, Sequence[E], Rng], Sequence[object] | None]
     """The other answers, in order, in some game that shows a seat these events. A try may fail."""
 
 

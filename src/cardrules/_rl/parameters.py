@@ -6,19 +6,18 @@ are JSON in the parameter `rules`. Nothing is written twice, so no parameter can
 
 import json
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import get_args
 from urllib.parse import quote, unquote
 
 import attrs
 
+from cardrules._core.game import RulesLike
 from cardrules._formats.game import AnyGame
 from cardrules._formats.json_text import parse_object
 
+Parameters = Mapping[str, int | str]
+
 _NO_LIMIT = -1
-
-
-def default_parameters(game: AnyGame) -> dict[str, int | str]:
-    return parameters_of(game, game.rules_type())
 
 
 def parameters_of(game: AnyGame, rules: object) -> dict[str, int | str]:
@@ -35,9 +34,10 @@ def parameters_of(game: AnyGame, rules: object) -> dict[str, int | str]:
     }
 
 
-def rules_of(game: AnyGame, parameters: Mapping[str, Any]) -> Any:
-    text = parameters.get("rules")
+def rules_of(game: AnyGame, parameters: Parameters) -> RulesLike:
+    text = str(parameters.get("rules", ""))
     stored = parse_object(unquote(text)) if text else {}
+    rules_type: type[RulesLike] = game.rules_type
     given = {}
     for field in attrs.fields(game.rules_type):
         if field.name in _plain_options(game):
@@ -48,8 +48,8 @@ def rules_of(game: AnyGame, parameters: Mapping[str, Any]) -> Any:
                 unlimited = value == _NO_LIMIT and type(None) in get_args(field.type)
                 given[field.name] = None if unlimited else value
     if not text:
-        return game.rules_type(**given)
-    return game.from_json(json.dumps(stored | given), game.rules_type)
+        return rules_type(**given)
+    return game.from_json(json.dumps(stored | given), rules_type)
 
 
 def _plain_options(game: AnyGame) -> list[str]:

@@ -1,35 +1,48 @@
 """A game as OpenSpiel sees it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import random
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from types import SimpleNamespace
-from typing import Any, TypeAlias
+from typing import Any, Generic, Protocol, SupportsIndex, cast, runtime_checkable
 
+import attrs
 import numpy as np
 import pyspiel
+from numpy.typing import NDArray
 
 from cardrules._core.chance import Rng
 from cardrules._core.checks import integer, seat_or_spectator
-from cardrules._rl.encoding import Encoding
-from cardrules._rl.facts import AnyFacts, TreeSize
-from cardrules._rl.parameters import default_parameters, parameters_of, rules_of
-from cardrules._rl.tree import CHANCE, TERMINAL, Node, recalled
-
-Path: TypeAlias = Iterable[tuple[int, int]]
+from cardrules._core.game import A, RulesLike, V
+from cardrules._core.rewind import Rewind
+from cardrules._play.seat import SeatTaker
+from cardrules._rl.encoding import SeatView
+from cardrules._rl.facts import AnyFacts, GameFacts, TreeSize
+from cardrules._rl.parameters import Parameters, parameters_of, rules_of
+from cardrules._rl.tree import (
+    CHANCE,
+    RECALLED_MOVES,
+    TERMINAL,
+    History,
+    Memory,
+    Node,
+    Origin,
+    SomeEncoding,
+)
 
 _LARGEST = 2**29  # OpenSpiel adds the bounds up in 32 bits.
 _TRIES = 100  # to invent a history, after which a resampled state goes without one
 
 
 @lru_cache(maxsize=16)
-def load_game(facts: AnyFacts, rules: Any) -> "SpielGame":
+def load_game(facts: AnyFacts, rules: RulesLike) -> "SpielGame":
     parameters = parameters_of(facts.game, rules)
     game: SpielGame = pyspiel.load_game(_register(facts).short_name, parameters)
     return game
 
 
 @cache
-def _register(facts: AnyFacts) -> Any:
+def _register(facts: AnyFacts) -> pyspiel.GameType:
     kinds = pyspiel.GameType
     game_type = pyspiel.GameType(
         short_name=f"python_{facts.game.name}",
@@ -42,16 +55,16 @@ def _register(facts: AnyFacts) -> Any:
         min_num_players=2,
         max_num_players=facts.most_players,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=default_parameters(facts.game),
+        parameter_specification=parameters_of(facts.game, facts.game.rules_type()),
     )
 
     # A class and not a function: OpenSpiel lets go of it after Python has shut down, which
     # crashes if that frees it, and a class is kept alive by its own references.
     class Registered(SpielGame):
-        def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+        def __init__(self, params: Parameters | None = None) -> None:
             super().__init__(facts, game_type, params or {})
 
     pyspiel.register_game(game_type, Registered)
@@ -61,12 +74,12 @@ def _register(facts: AnyFacts) -> Any:
 class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types.
     """Actions are the encoding's indices, and returns are payoffs."""
 
-    def __init__(self, facts: AnyFacts, game_type: Any, params: Mapping[str, Any]) -> None:
+    def __init__(self, facts: AnyFacts, game_type: pyspiel.GameType, params: Parameters) -> None:
         rules = rules_of(facts.game, params)
-        coder = facts.coder(rules)
+        encoding: SomeEncoding = facts.encoding(rules)
         size = TreeSize(*(min(bound, _LARGEST) for bound in facts.tree_size(rules)))
         info = pyspiel.GameInfo(
-            num_distinct_actions=coder.action_count,
+            num_distinct_actions=encoding.action_count,
             max_chance_outcomes=size.widest_pick,
             num_players=rules.players,
             min_utility=0.0,
@@ -75,36 +88,41 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types
             max_game_length=size.decisions,
         )
         super().__init__(game_type, info, parameters_of(facts.game, rules))
-        self._coder, self.encoding = coder, Encoding(coder)
+        self.encoding = encoding
         self._facts, self._size = facts, size
-        self._root = Node(coder, facts.game.new_game(rules))
+        self._root = Node(encoding, facts.game.new_game(rules))
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self, self._root)
 
-    def state_from_view(self, view: Any, rng: Rng) -> "SpielState":
+    def state_from_view(self, view: object, rng: Rng) -> "SpielState":
         """A state that gives a seat's `view`, with hidden cards sampled and no history."""
-        self._coder.check_view(view)
+        self.encoding._check_view(view)
+        return self._sampled(view, rng, {})
+
+    def _sampled(self, view: object, rng: Rng, memories: dict[int, Memory]) -> "SpielState":
         state = self._facts.game.sample_state(view, rng)
-        return SpielState(self, Node(self._coder, state, (state, {})))
+        return SpielState(self, Node(self.encoding, state, Origin(state, memories)))
 
     def max_chance_nodes_in_history(self) -> int:
         return self._size.picks
 
     def make_py_observer(
-        self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
-    ) -> "_Observer | _Recaller | None":
+        self,
+        iig_obs_type: "pyspiel.IIGObservationType | None" = None,
+        params: Parameters | None = None,
+    ) -> "_Observer | None":
         """`None`, as OpenSpiel asks, for any but one seat's own view with the public facts."""
         if isinstance(iig_obs_type, Mapping):  # OpenSpiel leaves out a type that is the default.
             iig_obs_type, params = None, iig_obs_type
         if params:
             raise ValueError(f"this game's observers take no parameters; got {dict(params)}")
         if iig_obs_type is None:
-            return _Observer(self)
+            return _Observer(self.encoding)
         one_seat = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if not (one_seat and iig_obs_type.public_info):
             return None
-        return _Recaller() if iig_obs_type.perfect_recall else _Observer(self)
+        return (_Recaller if iig_obs_type.perfect_recall else _Observer)(self.encoding)
 
     def __reduce__(self) -> tuple[object, ...]:
         return load_game, (self._facts, self.encoding.rules)
@@ -124,34 +142,43 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._node.player == TERMINAL
 
     def returns(self) -> list[float]:
-        state = self._node.state
-        return [0.0] * state.rules.players if state.result is None else [*state.result.payoffs]
+        result = self._node.state.result
+        return [0.0] * self._node.encoding.rules.players if result is None else [*result.payoffs]
 
     def view(self, seat: int | None) -> Any:
         """The game's own `View`. At a chance node, it is from before the action that waits."""
         return self._node.view(seat)
 
+    def events(self, seat: int) -> list[object]:
+        """The events that `seat` has been told in this state's history, oldest first."""
+        return self._node.told(self._checked(seat), self._node.moves)
+
     def chance_outcomes(self) -> list[tuple[int, float]]:
         if self._node.question is None:
             raise ValueError("this is not a chance node")
-        weights = self._node.question.weights
+        _, options, weights = self._node.question
+        if weights is None:
+            return [*enumerate([1 / len(options)] * len(options))]
         total = sum(weights)
-        return [(place, weight / total) for place, weight in enumerate(weights)]
+        return [*enumerate([weight / total for weight in weights if weight])]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
         """A state that `player` cannot tell from this one, made only from what it has seen."""
-        node, game = self._node, self.get_game()
-        player = integer("player", player)
-        seat_or_spectator(player, game.num_players())
+        node, player = self._node, self._checked(player)
+        game: SpielGame = self.get_game()
         if node.player == CHANCE:
             raise ValueError("a chance node cannot be resampled")
-        rng: Any = SimpleNamespace(random=sampler)
-        facts, events = game._facts, node.events(player)
+        rng = cast("Rng", SimpleNamespace(random=sampler))
+        facts, events = game._facts, node.told(player, node.moves)
         for _ in range(_TRIES if node.origin is None else 0):
-            if (answers := facts.imagine_chance(node.state.rules, events, rng)) is not None:
-                return _arrived(game, *node.retold(facts.public_picks, iter(answers)))
-        state = facts.game.sample_state(node.view(player), rng)
-        return SpielState(game, Node(node.coder, state, (state, {player: node.recall(player)})))
+            if (secrets := facts.sample_secrets(game.encoding.rules, events, rng)) is not None:
+                return _arrived(game, *node.retold(facts.public_picks, iter(secrets)))
+        return game._sampled(node.view(player), rng, {player: node.memory(player)})
+
+    def _checked(self, seat: int) -> int:
+        seat = integer("seat", seat)
+        seat_or_spectator(seat, self._node.encoding.rules.players)
+        return seat
 
     def _legal_actions(self, player: int) -> list[int]:
         return list(self._node.choices())
@@ -163,43 +190,35 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         node = self._node
         if player != CHANCE:
             try:
-                return repr(node.coder.action(node.view(player), node.coder.checked_index(action)))
+                return repr(node.encoding.action(node.view(player), action))
             except ValueError:
                 return f"action {action}"
-        if node.question is None or not 0 <= action < len(node.question.options):
+        if node.question is None or not 0 <= action < len(places := node.question.places()):
             return f"outcome {action}"
-        return f"{node.question.what}: {node.question.options[action]}"
+        return f"{node.question.what}: {node.question.options[places[action]]}"
 
     def __str__(self) -> str:
         """The whole state, secrets included, as OpenSpiel expects."""
         node = self._node
-        text = node.coder.game.to_json(node.state)
-        return text if node.question is None else f"{text}\n{node.pending!r} {node.answers}"
+        text, waits = node.encoding._game.to_json(node.state), node.unfinished
+        return text if waits is None else f"{text}\n{waits.action!r} {waits.answers}"
 
     def __repr__(self) -> str:
         # OpenSpiel's own is `str`, but reprs end up in logs.
         return f"<OpenSpiel state after {len(self.history())} actions: {self._node.state!r}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        path = [(step.player, step.action) for step in self.full_history()]
-        return _arrived, (self.get_game(), self._node, path)
+        history = [(step.player, step.action) for step in self.full_history()]
+        return _arrived, (self.get_game(), self._node, history)
 
 
-def state_as_told(game: SpielGame, view: Any, events: Sequence[object], rng: Rng) -> SpielState:
-    """`state_from_view`, with the information state that the seat's `events` make."""
-    coder = game._coder
-    if not events and view != game._root.view(view.seat):  # Nobody has told it anything.
-        return game.state_from_view(view, rng)
-    state = coder.game.sample_state(view, rng)
-    return SpielState(game, Node(coder, state, (state, {view.seat: recalled(view.seat, events)})))
-
-
-def _arrived(game: SpielGame, node: Node, path: Path) -> SpielState:
-    """A state at `node`, whose history is `path`."""
-    # OpenSpiel adds to a history only in apply_action, so a stand-in for the rules takes the path.
-    stand_in: Any = SimpleNamespace(player=CHANCE, child=lambda index: stand_in)
-    state = SpielState(game, stand_in)
-    for stand_in.player, index in path:
+def _arrived(game: SpielGame, node: Node, history: History) -> SpielState:
+    """A state at `node`, with this history."""
+    # OpenSpiel adds to a history only in apply_action, so a stand-in for the rules goes through it.
+    stand_in = SimpleNamespace(player=CHANCE)
+    stand_in.child = lambda index: stand_in
+    state = SpielState(game, cast("Node", stand_in))
+    for stand_in.player, index in history:
         state.apply_action(index)
     state._node = node
     return state
@@ -208,30 +227,98 @@ def _arrived(game: SpielGame, node: Node, path: Path) -> SpielState:
 class _Observer:
     """The present view: the encoding's vector, whose blocks are in `dict`, or its repr."""
 
-    def __init__(self, game: SpielGame) -> None:
-        self._encoding = game.encoding
-        self.tensor = np.zeros(game.encoding.size, np.float32)
-        self.dict = {
-            name: self.tensor[block.span].reshape(block.rows, -1)
-            for name, block in game.encoding.blocks.items()
+    def __init__(self, encoding: SomeEncoding, **more: tuple[int, int]) -> None:
+        """`more` has the rows and columns of blocks that follow the encoding's."""
+        self._encoding = encoding
+        shapes = {name: (b.rows, len(b.features)) for name, b in encoding.blocks.items()} | more
+        ends = np.cumsum([rows * columns for rows, columns in shapes.values()])
+        self.tensor = np.zeros(ends[-1], np.float32)
+        self.dict: dict[str, NDArray[np.float32]] = {
+            name: part.reshape(shapes[name])
+            for name, part in zip(shapes, np.split(self.tensor, ends[:-1]), strict=True)
         }
 
     def set_from(self, state: SpielState, player: int) -> None:
-        self.tensor[:] = self._encoding.observe(state.view(player))
+        self.tensor[: self._encoding.size] = self._encoding.observe(state.view(player))
 
     def string_from(self, state: SpielState, player: int) -> str:
         return repr(state.view(player))
 
 
-class _Recaller:
-    """The information state, which is text only."""
+class _Recaller(_Observer):
+    """The information state: the view with the latest moves, or a key to all that was told."""
 
-    def __init__(self) -> None:
-        self.tensor = None
-        self.dict: dict[str, object] = {}
+    def __init__(self, encoding: SomeEncoding) -> None:
+        players = encoding.rules.players
+        super().__init__(
+            encoding,
+            seat=(1, players),
+            movers=(RECALLED_MOVES, players),
+            moves=(RECALLED_MOVES, encoding._public_move_count()),
+        )
 
     def set_from(self, state: SpielState, player: int) -> None:
-        """There is no tensor to fill."""
+        self.tensor.fill(0)
+        super().set_from(state, player)
+        self.dict["seat"][0, player] = 1
+        for row, (mover, move) in enumerate(state._node.memory(player).moves):
+            self.dict["movers"][row, mover] = self.dict["moves"][row, move] = 1
 
     def string_from(self, state: SpielState, player: int) -> str:
-        return state._node.recall(player)
+        return f"seat {player} {state._node.memory(player).digest.hex()}"
+
+
+@runtime_checkable
+class Bot(Protocol):
+    """The part of `pyspiel.Bot` that is used."""
+
+    def step(self, state: SpielState, /) -> SupportsIndex: ...
+
+
+@attrs.frozen
+class BotAgent(SeatTaker, Generic[V, A]):
+    """Asks a bot about a state that is sampled from the view, and remembers its seat's events.
+
+    A trained policy is looked up by information state, and the events are that state.
+    """
+
+    _facts: GameFacts[Any, V, A, Any] = attrs.field(repr=False)
+    _bot: "Bot | Callable[[SpielGame, int, np.random.RandomState], Bot]"
+    _feed: list[object] = attrs.field(factory=list, repr=False, eq=False)
+    """`None` stands for what was taken back, so that a `Rewind` finds its place."""
+
+    def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
+        seen = cast("SeatView", view)
+        game = load_game(self._facts, seen.rules)
+        bot = self._bot
+        if not isinstance(bot, Bot):
+            bot = bot(game, seen.seat, np.random.RandomState(int(rng.random() * 2**32)))
+        if callable(made_for := getattr(bot, "player_id", None)) and made_for() != seen.seat:
+            problem = f"a bot for seat {made_for()} is playing seat {seen.seat}"
+            remedy = "give openspiel_agent a function (game, seat, random_state) that makes one"
+            raise ValueError(f"{problem}; {remedy}")
+        self._forget_a_finished_game()
+        events = [event for event in self._feed if event is not None]
+        # Without events, only a seat at the deal knows all that it would have been told.
+        is_told = events or view == game._root.view(seen.seat)
+        memories = {seen.seat: Memory.of().after(events, game.encoding)} if is_told else {}
+        index = bot.step(game._sampled(view, rng, memories))
+        return cast("A", game.encoding.action(view, index))
+
+    def observe(self, event: object) -> None:
+        if isinstance(event, Rewind):
+            self._feed[event.to :] = [None] * (len(self._feed) - event.to + 1)
+        else:
+            self._forget_a_finished_game()
+            self._feed.append(event)
+
+    def _forget_a_finished_game(self) -> None:
+        """For a loop of the user's own, which keeps one agent from game to game."""
+        if self._feed and hasattr(self._feed[-1], "result"):
+            self._feed.clear()
+
+    def _take_seat(self, *details: object) -> "BotAgent[V, A]":
+        return BotAgent(self._facts, self._bot)
+
+    def __deepcopy__(self, memo: object) -> "BotAgent[V, A]":
+        return BotAgent(self._facts, self._bot, [*self._feed])  # A bot cannot be copied.

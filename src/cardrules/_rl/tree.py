@@ -1,187 +1,238 @@
 """A game as a tree with a node for each pick of chance, found by running the rules."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from hashlib import blake2b
+from itertools import compress, count, cycle, islice
+from typing import NamedTuple, Self, TypeAlias
 
+from cardrules._core.chance import ByIndex, Dice, Undecided
 from cardrules._core.checks import shown
 from cardrules._core.errors import ChanceError
-from cardrules._rl.coder import Coder
-from cardrules._rl.episode import masked_out
+from cardrules._core.game import RulesLike, StateLike
+from cardrules._rl.encoding import Encoding, masked_out
 
-T = TypeVar("T")
-
-Pick = tuple[str, int]  # What chance decided, and the answer's place among the options.
+SomeEncoding: TypeAlias = Encoding[RulesLike, object, object]
+History: TypeAlias = list[tuple[int, int]]  # Who acted, and the action or outcome.
 
 CHANCE, TERMINAL = -1, -4  # OpenSpiel's player ids.
+RECALLED_MOVES = 16
 
 
 class Question(NamedTuple):
-    """A pick that has no answer yet."""
+    """A pick as the rules make it. Its outcomes are the options that have a weight."""
 
     what: str
     options: Sequence[object]
-    weights: Sequence[int]
+    weights: Sequence[int] | None = None
+
+    def places(self) -> Sequence[int]:
+        """Where each outcome is among the options."""
+        if self.weights is None:
+            return range(len(self.options))
+        return [*compress(count(), self.weights)]
 
 
-class _Unanswered(Exception):
-    """Stops the rules. Its argument is the `Question`."""
+class _Answers(ByIndex):
+    """Gives the answers so far, as places among the options, and then stops the rules.
 
-
-class _Answers:
-    """Gives the answers so far, as places among the options, and stops at the next pick."""
+    Dice do not depend on each other, so a run of them is asked for all at once. Otherwise the
+    rules would roll an army again for each of its dice.
+    """
 
     def __init__(self, places: Iterable[int]) -> None:
         self._places = iter(places)
-        self.picks: list[Pick] = []
+        self.unanswered: Sequence[Question] = ()
 
-    def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
+    def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
         for place in self._places:
-            self.picks.append((what, place))
-            return options[place]
-        raise _Unanswered(Question(what, options, weights))
+            return place
+        self.unanswered = [Question(what, tuple(options), weights and tuple(weights))]
+        raise Undecided
+
+    def roll(self, names: Sequence[str], dice: Dice) -> list[int]:
+        places = [*islice(self._places, len(dice))]
+        if len(places) < len(dice):
+            self.unanswered = [
+                Question(what, range(lowest, lowest + int(size)))
+                for what, (lowest, size) in zip(cycle(names), dice)
+            ]
+            raise Undecided
+        return [lowest + place for (lowest, _), place in zip(dice, places, strict=True)]
 
 
-class _Script:
-    """Repeats the public picks, and gives set answers to the others."""
+class _OtherSecrets(ByIndex):
+    """Answers the picks of a move again: a public one as before, and the rest with `secrets`."""
 
     def __init__(
-        self, picks: Iterable[Pick], public: Container[str], answers: Iterator[object]
+        self, before: Sequence[int], public: Container[str], secrets: Iterator[object]
     ) -> None:
-        self._picks, self._public, self._answers = iter(picks), public, answers
-        self.picks: list[Pick] = []
+        self._before, self._public, self._secrets = before, public, secrets
+        self.places: list[int] = []
+        self.outcomes: list[int] = []
 
-    def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
-        _, place = next(self._picks)
-        if what not in self._public:
-            place = options.index(next(self._answers))
-        self.picks.append((what, place))
-        return options[place]
-
-
-class PastMove:
-    """A finished move. Each seat's account of it is written when it is first wanted."""
-
-    __slots__ = ("accounts", "action", "events", "picks")
-
-    def __init__(self, action: object, events: Sequence[object], picks: Sequence[Pick]) -> None:
-        self.action, self.events, self.picks = action, events, picks
-        self.accounts: dict[int, str] = {}
+    def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
+        is_public = what in self._public
+        place = self._before[len(self.places)] if is_public else options.index(next(self._secrets))
+        self.places.append(place)
+        self.outcomes.append(place if weights is None else sum(map(bool, weights[:place])))
+        return place
 
 
-def recalled(seat: int, events: Iterable[object]) -> str:
-    """The information state of a seat that has been told `events` since the deal."""
-    return "\n".join([f"seat {seat}", *map(repr, events)])
+class Memory(NamedTuple):
+    """What a seat has been told: a digest of all of it, and the latest moves, newest first."""
+
+    digest: bytes
+    moves: tuple[tuple[int, int], ...] = ()
+
+    @classmethod
+    def of(cls, first_sight: object = None) -> Self:
+        """The memory of a seat at the deal, or of one that begins by seeing a view."""
+        return cls(_digest(b"", first_sight))
+
+    def after(self, events: Iterable[object], encoding: SomeEncoding) -> "Memory":
+        """`events` must have been redacted for the seat."""
+        digest, moves = self
+        for event in events:
+            digest = _digest(digest, event)
+            if move := encoding._public_move(event):
+                moves = (move, *moves[: RECALLED_MOVES - 1])
+        return Memory(digest, moves)
+
+
+def _digest(earlier: bytes, news: object) -> bytes:
+    return blake2b(earlier + repr(news).encode(), digest_size=16).digest()
+
+
+class PastMove(NamedTuple):
+    """A finished move. Each seat's memory after it is worked out when it is first wanted."""
+
+    action: object
+    answers: Sequence[int]
+    events: Sequence[object]
+    memories: dict[int, Memory]
+
+
+class Origin(NamedTuple):
+    """Where a game was taken up without its history, and what any seat is known to recall."""
+
+    state: StateLike
+    memories: dict[int, Memory]
+
+
+class Unfinished(NamedTuple):
+    """An action that waits for chance. `questions[asked]` is the pick to be made now."""
+
+    action: object
+    answers: tuple[int, ...]
+    questions: Sequence[Question]
+    asked: int = 0
 
 
 class Node:
-    """A state, or a state with an action that waits for chance. It never changes.
-
-    `origin` is `None` in a game played from the deal. A game taken up from a view has no events
-    from before that, so `origin` holds the state then, and what any seat is known to recall.
-    """
+    """A state, or a state with an action that waits for chance. It never changes."""
 
     __slots__ = (
         "_choices",
-        "answers",
-        "coder",
+        "encoding",
         "moves",
         "origin",
-        "pending",
         "player",
         "question",
         "state",
+        "unfinished",
     )
 
     def __init__(
         self,
-        coder: Coder[Any, Any, Any],
-        state: Any,
-        origin: tuple[Any, dict[int, str]] | None = None,
+        encoding: SomeEncoding,
+        state: StateLike,
+        origin: Origin | None = None,
         moves: tuple[PastMove, ...] = (),
-        pending: object = None,
-        answers: tuple[int, ...] = (),
-        question: Question | None = None,
+        unfinished: Unfinished | None = None,
     ) -> None:
-        self.coder, self.state, self.origin, self.moves = coder, state, origin, moves
-        self.pending, self.answers, self.question = pending, answers, question
+        self.encoding, self.state, self.origin, self.moves = encoding, state, origin, moves
+        self.unfinished = unfinished
+        self.question = unfinished.questions[unfinished.asked] if unfinished else None
         mover = state.to_move
-        self.player: int = CHANCE if question else TERMINAL if mover is None else mover
+        self.player: int = CHANCE if unfinished else TERMINAL if mover is None else mover
         self._choices: dict[int, object] | None = None
 
-    def view(self, seat: int | None) -> Any:
-        return self.coder.game.view(self.state, seat)
+    def view(self, seat: int | None) -> object:
+        return self.encoding._game.view(self.state, seat)
 
     def choices(self) -> dict[int, object]:
         """The legal actions of the seat to move, by rising index."""
         if self._choices is None:
-            legal = self.coder.game.legal_actions(self.state)
-            indices = self.coder.indices(self.view(self.state.to_move), legal)
+            legal = self.encoding._game.legal_actions(self.state)
+            indices = self.encoding._indices(self.view(self.state.to_move), legal)
             self._choices = dict(zip(indices, legal, strict=True))
         return self._choices
 
     def child(self, index: int) -> "Node":
-        if self.question is None:
+        if self.unfinished is None:
             choices = self.choices()
             if index not in choices:
                 raise masked_out(index, list(choices))
             return self._attempt(choices[index], ())
-        what, options, _ = self.question
-        if not 0 <= index < len(options):
-            raise ChanceError(
-                f"the {what} has outcomes 0 to {len(options) - 1}, not {shown(index)}"
-            )
-        return self._attempt(self.pending, (*self.answers, index))
+        action, answers, questions, asked = self.unfinished
+        places = questions[asked].places()
+        if not 0 <= index < len(places):
+            what, last = questions[asked].what, len(places) - 1
+            raise ChanceError(f"the {what} has outcomes 0 to {last}, not {shown(index)}")
+        answers += (places[index],)
+        if asked + 1 < len(questions):
+            return self._waiting(Unfinished(action, answers, questions, asked + 1))
+        return self._attempt(action, answers)
 
     def _attempt(self, action: object, answers: tuple[int, ...]) -> "Node":
-        coder, chance = self.coder, _Answers(answers)
+        chance = _Answers(answers)
         events: list[object] = []
         try:
-            after = coder.game.apply(self.state, action, chance, on_event=events.append)
-        except _Unanswered as stop:
-            question = stop.args[0]
-            return Node(coder, self.state, self.origin, self.moves, action, answers, question)
-        return Node(
-            coder, after, self.origin, (*self.moves, PastMove(action, events, chance.picks))
-        )
+            after = self.encoding._game.apply(self.state, action, chance, on_event=events.append)
+        except Undecided:
+            return self._waiting(Unfinished(action, answers, chance.unanswered))
+        move = PastMove(action, answers, events, {})
+        return Node(self.encoding, after, self.origin, (*self.moves, move))
 
-    def events(self, seat: int) -> list[Any]:
-        redact = self.coder.game.redact
-        return [redact(event, seat) for move in self.moves for event in move.events]
+    def _waiting(self, unfinished: Unfinished) -> "Node":
+        return Node(self.encoding, self.state, self.origin, self.moves, unfinished)
 
-    def recall(self, seat: int) -> str:
-        """All that `seat` has seen, an event a line."""
-        game = self.coder.game
-        lines = [recalled(seat, ())]
-        if self.origin is not None:
-            start, known = self.origin
-            if seat not in known:
-                known[seat] = repr(game.view(start, seat))
-            lines = [known[seat]]
-        for move in self.moves:
-            if seat not in move.accounts:
-                move.accounts[seat] = "\n".join([repr(game.redact(e, seat)) for e in move.events])
-            lines.append(move.accounts[seat])
-        if self.question is not None:
-            lines.append(f"{self.pending!r} waits for chance")
-        return "\n".join(lines)
+    def told(self, seat: int, moves: Iterable[PastMove]) -> list[object]:
+        redact = self.encoding._game.redact
+        return [redact(event, seat) for move in moves for event in move.events]
 
-    def retold(
-        self, public: Container[str], answers: Iterator[object]
-    ) -> tuple["Node", list[tuple[int, int]]]:
-        """The same actions from the deal with other secrets, and each (player, index) in it."""
-        coder, game = self.coder, self.coder.game
-        state = game.new_game(coder.rules)
-        path: list[tuple[int, int]] = []
+    def memory(self, seat: int) -> Memory:
+        known = len(self.moves)
+        while known and seat not in self.moves[known - 1].memories:
+            known -= 1
+        memory = self.moves[known - 1].memories[seat] if known else self._first_memory(seat)
+        for move in self.moves[known:]:
+            memory = move.memories[seat] = memory.after(self.told(seat, [move]), self.encoding)
+        if self.unfinished:
+            return memory.after([self.unfinished.action], self.encoding)
+        return memory
+
+    def _first_memory(self, seat: int) -> Memory:
+        if self.origin is None:
+            return Memory.of()
+        state, memories = self.origin
+        return memories.get(seat) or Memory.of(self.encoding._game.view(state, seat))
+
+    def retold(self, public: Container[str], secrets: Iterator[object]) -> tuple["Node", History]:
+        """The same actions from the deal, with other secrets."""
+        encoding, game = self.encoding, self.encoding._game
+        state = game.new_game(encoding.rules)
+        history: History = []
         moves = []
         for move in self.moves:
             seat = state.to_move
-            path.append((seat, coder.indices(game.view(state, seat), (move.action,))[0]))
+            history.append((seat, encoding._indices(game.view(state, seat), (move.action,))[0]))
             events: list[object] = []
-            script = _Script(move.picks, public, answers)
-            state = game.apply(state, move.action, script, on_event=events.append)
-            path += [(CHANCE, place) for _, place in script.picks]
-            moves.append(PastMove(move.action, events, script.picks))
-        return Node(coder, state, None, tuple(moves)), path
+            chance = _OtherSecrets(move.answers, public, secrets)
+            state = game.apply(state, move.action, chance, on_event=events.append)
+            history += [(CHANCE, outcome) for outcome in chance.outcomes]
+            moves.append(PastMove(move.action, chance.places, events, {}))
+        return Node(encoding, state, None, tuple(moves)), history
 
-    def __deepcopy__(self, memo: object) -> "Node":
+    def __deepcopy__(self, memo: object) -> Self:
         return self  # OpenSpiel clones a state by deep-copying its attributes.

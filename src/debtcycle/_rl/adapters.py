@@ -1,22 +1,28 @@
 """What PettingZoo, Gymnasium and OpenSpiel need to know beyond the rules and the encoding."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import attrs
+
+from cardrules._core.chance import Rng, pick_index
 from cardrules._rl.adapters import Adapters
 from cardrules._rl.facts import GameFacts, TreeSize
+from debtcycle._engine.cards import DEBT, Card
+from debtcycle._engine.designs import extension
+from debtcycle._engine.events import CardDrawn, CardPlayed, CardTaken, Event, Passed
 from debtcycle._engine.invariants import most_plays
 from debtcycle._engine.rules import MAX_PLAYERS, Rules
 from debtcycle._game.game import GAME
-from debtcycle._rl.imagining import imagine_cards
 
 if TYPE_CHECKING:
-    from debtcycle._rl.encoding import DebtCoder
+    from debtcycle._rl.encoding import DebtEncoding
 
 
-def _coder(rules: Rules | None) -> "DebtCoder":
-    from debtcycle._rl.encoding import DebtCoder  # It needs NumPy.
+def _encoding(rules: Rules | None) -> "DebtEncoding":
+    from debtcycle._rl.encoding import DebtEncoding  # It needs NumPy.
 
-    return DebtCoder(GAME, rules)
+    return DebtEncoding(GAME, rules)
 
 
 def _tree_size(rules: Rules) -> TreeSize:
@@ -33,14 +39,67 @@ def _tree_size(rules: Rules) -> TreeSize:
     return TreeSize(draws + turns + min(cards, turns * most_plays(rules)), picks, len(rules._kinds))
 
 
+@attrs.define(eq=False)
+class _Drawn:
+    """One card, followed from hand to hand, and the kinds that it may be."""
+
+    kinds: frozenset[Card]
+
+
+def _sample_secrets(rules: Rules, events: Sequence[Event], rng: Rng) -> list[Card] | None:
+    """Each card that was drawn or taken, in order. `None` if this try led to a contradiction."""
+    any_action = frozenset(rules._kinds) - {DEBT}
+    extensions = frozenset(card for card, row in rules.card_list.items() if extension(row))
+    picks: list[_Drawn] = []
+    hands: list[list[_Drawn]] = [[] for _ in range(rules.players)]
+    for event in events:
+        match event:
+            case CardDrawn(seat, card):
+                picks.append(_Drawn(any_action if card is None else frozenset([card])))
+                hands[seat] += [] if card is DEBT else [picks[-1]]
+            case CardPlayed(seat, card) if not _removed(hands[seat], card, rng):
+                return None
+            case CardTaken(seat, target, card):
+                if not (taken := _removed(hands[target], card, rng)):
+                    return None
+                picks.append(taken)
+                hands[seat].append(taken)
+            case Passed(seat) if rules.must_play:  # DC5, DC10: it had nothing playable.
+                for held in hands[seat]:
+                    held.kinds &= extensions
+
+    left, dealt = {card: row.count for card, row in rules.card_list.items()}, {}
+    for drawn in sorted(dict.fromkeys(picks), key=lambda drawn: len(drawn.kinds)):
+        weights = [count * (card in drawn.kinds) for card, count in left.items()]
+        if not any(weights):
+            return None
+        dealt[drawn] = rules._kinds[pick_index(rng, "card", rules._kinds, weights)]
+        left[dealt[drawn]] -= 1
+    return [dealt[drawn] for drawn in picks]
+
+
+def _removed(hand: list[_Drawn], card: Card | None, rng: Rng) -> _Drawn | None:
+    """Any card, or the one that is surest to be `card`, which it then is."""
+    fitting = [held for held in hand if card is None or card in held.kinds]
+    if not fitting:
+        return None
+    if card is not None:
+        fewest = min(len(held.kinds) for held in fitting)
+        fitting = [held for held in fitting if len(held.kinds) == fewest]
+    hand.remove(held := fitting[pick_index(rng, "draw", fitting)])
+    if card is not None:
+        held.kinds = frozenset([card])
+    return held
+
+
 _FACTS = GameFacts(
     game=GAME,
     title="The Debt Cycle",
     gymnasium_id="DebtCycle-v0",
     most_players=MAX_PLAYERS,
-    coder=_coder,
+    encoding=_encoding,
     tree_size=_tree_size,
     public_picks=frozenset(["target roll", "gamble roll"]),
-    imagine_chance=imagine_cards,
+    sample_secrets=_sample_secrets,
 )
 ADAPTERS = Adapters(_FACTS)

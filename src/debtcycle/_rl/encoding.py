@@ -1,11 +1,11 @@
 """The observation vector and the action numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from functools import cached_property
 
-from cardrules._formats.game import Game
-from cardrules._rl.coder import Coder, Feature, amount
+from cardrules._rl.encoding import Encoding, Feature, amount
 from debtcycle._engine.actions import Action, Draw, Pass, Play
+from debtcycle._engine.events import CardPlayed, Passed
 from debtcycle._engine.invariants import all_cards, most_plays, most_rounds
 from debtcycle._engine.piles import DEBTS
 from debtcycle._engine.rules import Rules
@@ -18,14 +18,14 @@ _USUAL_HAND = 4
 _USUAL_OF_A_KIND = 2
 
 
-class DebtCoder(Coder[Rules, View, Action]):
+class DebtEncoding(Encoding[Rules, View, Action]):
     """A play's index is its kind's place. A debt cannot be played, so its place goes to Draw."""
 
-    def __init__(self, game: Game[Rules, Any, View, Action, Any], rules: Rules | None) -> None:
-        super().__init__(game, rules)
-        self._actions: tuple[Action, ...] = (Draw(), *map(Play, self.rules._kinds[1:]), Pass())
+    @cached_property
+    def _actions(self) -> tuple[Action, ...]:
+        return (Draw(), *map(Play, self.rules._kinds[1:]), Pass())
 
-    def layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
+    def _layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
         rules = self.rules
         totals = list(
             zip([card.name.lower() for card in rules._kinds], all_cards(rules), strict=True)
@@ -54,10 +54,10 @@ class DebtCoder(Coder[Rules, View, Action]):
             "discard": (1, [amount(name, total) for name, total in totals]),
         }
 
-    def action_layout(self) -> Mapping[str, int]:
+    def _action_layout(self) -> Mapping[str, int]:
         return {"draw": 1, "play": len(self.rules._kinds) - 1, "pass": 1}
 
-    def numbers(self, view: View) -> list[int]:
+    def _numbers(self, view: View) -> list[int]:
         numbers = [
             view.round,
             view.phase is PLAY_PHASE,
@@ -85,7 +85,7 @@ class DebtCoder(Coder[Rules, View, Action]):
             discard[places[card]] += 1
         return numbers + hand[1:] + discard
 
-    def indices(self, view: View, actions: Iterable[Action]) -> list[int]:
+    def _indices(self, view: View, actions: Iterable[Action]) -> list[int]:
         places = self.rules._places
         return [
             places[action.card]
@@ -96,5 +96,14 @@ class DebtCoder(Coder[Rules, View, Action]):
             for action in actions
         ]
 
-    def action(self, view: View, index: int) -> Action:
+    def _action(self, view: View, index: int) -> Action:
         return self._actions[index]
+
+    def _public_move_count(self) -> int:
+        return len(self.rules._kinds)
+
+    def _public_move(self, event: object) -> tuple[int, int] | None:
+        """A draw is no choice, so a pass takes its number."""
+        if type(event) is CardPlayed:
+            return event.seat, self.rules._places[event.card]
+        return (event.seat, 0) if type(event) is Passed else None

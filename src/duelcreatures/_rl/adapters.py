@@ -14,13 +14,13 @@ from duelcreatures._engine.rules import Rules
 from duelcreatures._game.game import GAME
 
 if TYPE_CHECKING:
-    from duelcreatures._rl.encoding import DuelCoder
+    from duelcreatures._rl.encoding import DuelEncoding
 
 
-def _coder(rules: Rules | None) -> "DuelCoder":
-    from duelcreatures._rl.encoding import DuelCoder  # It needs NumPy.
+def _encoding(rules: Rules | None) -> "DuelEncoding":
+    from duelcreatures._rl.encoding import DuelEncoding  # It needs NumPy.
 
-    return DuelCoder(GAME, rules)
+    return DuelEncoding(GAME, rules)
 
 
 def _tree_size(rules: Rules) -> TreeSize:
@@ -45,7 +45,7 @@ def _most_from_effects(rules: Rules, amount: Callable[[Effect], int]) -> int:
     return rules.army_size * once + rules.max_rounds * (rules.lanes * of_a_lane + of_the_class)
 
 
-def _imagine_chance(rules: Rules, events: Sequence[Event], rng: Rng) -> list[int | None]:
+def _sample_secrets(rules: Rules, events: Sequence[Event], rng: Rng) -> list[int | None]:
     seen: dict[int, Creature] = {
         event.creature.id: event.creature
         for event in events
@@ -84,9 +84,9 @@ _FACTS = GameFacts(
     title="The Duel of Creatures",
     gymnasium_id="DuelCreatures-v0",
     most_players=2,
-    coder=_coder,
+    encoding=_encoding,
     tree_size=_tree_size,
     public_picks=frozenset(["target lane"]),
-    imagine_chance=_imagine_chance,
+    sample_secrets=_sample_secrets,
 )
 ADAPTERS = Adapters(_FACTS)

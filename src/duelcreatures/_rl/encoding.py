@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from cardrules._core.card_lists import MAX_AMOUNT, MAX_EFFECTS
-from cardrules._rl.coder import Coder, Feature, amount
+from cardrules._rl.encoding import Encoding, Feature, amount
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.cards import Creature, HeroClass, Tier
 from duelcreatures._engine.designs import (
@@ -14,6 +14,7 @@ from duelcreatures._engine.designs import (
     HeroStats,
     TierStats,
 )
+from duelcreatures._engine.events import HeroAttacked, Summoned, TurnEnded
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import CHOOSE_PHASE
 from duelcreatures._engine.views import View
@@ -62,8 +63,8 @@ def _most_dead(rules: Rules, tier: Tier) -> int:
     return max(sum(n for name, n in army if rules.card_list[name].tier is tier) for army in armies)
 
 
-class DuelCoder(Coder[Rules, View, Action]):
-    def layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
+class DuelEncoding(Encoding[Rules, View, Action]):
+    def _layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
         rules, rounds = self.rules, self.rules.max_rounds
         mana = max(
             rules.mana(round, 1, each) + _most_gained(rules, each, "mana", 1)
@@ -102,7 +103,7 @@ class DuelCoder(Coder[Rules, View, Action]):
             "hand": (rules.hand_size, slot),
         }
 
-    def action_layout(self) -> Mapping[str, int]:
+    def _action_layout(self) -> Mapping[str, int]:
         return {
             "choose_class": len(self._classes),
             "summon": self.rules.hand_size * self.rules.lanes,
@@ -127,7 +128,7 @@ class DuelCoder(Coder[Rules, View, Action]):
     def _no_card(self) -> tuple[int, ...]:
         return (0,) * len(self.blocks["hand"].features)
 
-    def numbers(self, view: View) -> list[int]:
+    def _numbers(self, view: View) -> list[int]:
         seat, no_card, has_traits = view.seat or 0, self._no_card, bool(self._effects)
         numbers = [view.round, view.phase is CHOOSE_PHASE, seat, seat == view.to_move, view.mana]
         own, enemy = view.sides[seat], view.sides[1 - seat]
@@ -157,7 +158,7 @@ class DuelCoder(Coder[Rules, View, Action]):
             *self._effects.get(card.name, _PLAIN),
         ]
 
-    def indices(self, view: View, actions: Iterable[Action]) -> list[int]:
+    def _indices(self, view: View, actions: Iterable[Action]) -> list[int]:
         lanes, end_turn, first_summon = self.rules.lanes, self.action_count - 1, len(self._classes)
         indices = []
         hand, slot = view.hand, 0
@@ -174,7 +175,7 @@ class DuelCoder(Coder[Rules, View, Action]):
                 indices.append(end_turn)
         return indices
 
-    def action(self, view: View, index: int) -> Action:
+    def _action(self, view: View, index: int) -> Action:
         ranges = self.action_ranges
         if index in ranges["choose_class"]:
             return ChooseClass(self._classes[index])
@@ -186,3 +187,14 @@ class DuelCoder(Coder[Rules, View, Action]):
         if index in ranges["attack_lane"]:
             return HeroAttack(index - ranges["attack_lane"].start)
         return HeroAttack(None) if index in ranges["attack_hero"] else EndTurn()
+
+    def _public_move_count(self) -> int:
+        return 2 * self.rules.lanes + 2
+
+    def _public_move(self, event: object) -> tuple[int, int] | None:
+        lanes = self.rules.lanes
+        if type(event) is Summoned:
+            return event.seat, event.lane
+        if type(event) is HeroAttacked:
+            return event.seat, lanes + (lanes if event.lane is None else event.lane)
+        return (event.seat, 2 * lanes + 1) if type(event) is TurnEnded else None

@@ -105,7 +105,7 @@ def test_the_learner_is_paid_its_payoff_whoever_ends_the_game(game, seat):
 def test_seats_are_drawn_at_random_unless_one_is_given(game):
     env = started(game)
     assert {env.reset()[1]["seat"] for _ in range(40)} == set(range(game.Rules().players))
-    assert {env.reset(options={"seat": 1, "other": 0})[1]["seat"] for _ in range(9)} == {1}
+    assert {env.reset(options={"seat": 1})[1]["seat"] for _ in range(9)} == {1}
 
 
 def test_the_first_move_is_presented_even_if_the_learner_never_has_a_choice():
@@ -335,6 +335,8 @@ def test_a_process_that_forfeits_loses_the_episode_and_the_learner_is_told(seat)
         _, reward, terminated, _, info = env.step(info["action_mask"].argmax())
     assert (reward, terminated) == (1, True)
     assert info["forfeit"] == cardrules.Forfeit(1 - seat, "took too long")
+    record = cardrules.Record.from_json(duelcreatures.GAME, env.record().to_json())
+    assert (record.forfeit, record.result.winners) == (info["forfeit"], (seat,))
 
 
 def test_among_several_seats_one_that_forfeits_cannot_win_and_the_others_play_on():
@@ -399,3 +401,18 @@ def test_the_spec_goes_through_json_and_makes_the_same_environment(game, registe
     twin = gymnasium.make(spec)
     env.reset(seed=2), twin.reset(seed=2)
     assert play_out(twin) == play_out(env)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_a_vector_environments_mask_at_the_end_of_an_episode(mode):
+    spec = duelcreatures.envs.gymnasium_env(seat=0).spec
+    batch = gymnasium.make_vec(spec, vector_kwargs={"autoreset_mode": mode})
+    _, info = batch.reset(seed=0)
+    terminated = [False]
+    while not terminated[0]:
+        _, _, terminated, _, info = batch.step(info["action_mask"].argmax(axis=1))
+    if mode == "NextStep":
+        assert not info["action_mask"].any()
+        _, reward, _, _, info = batch.step([ILLEGAL_AT_FIRST])
+        assert reward == 0
+    assert info["action_mask"][0].nonzero()[0].tolist() == [0, 1, 2, 3]  # The choice of class.

@@ -12,8 +12,15 @@ import pyspiel
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from open_spiel.python import observation, rl_environment
-from open_spiel.python.algorithms import external_sampling_mccfr, generate_playthrough, ismcts, mcts
+from open_spiel.python import observation, policy, rl_environment
+from open_spiel.python.algorithms import (
+    cfr,
+    exploitability,
+    external_sampling_mccfr,
+    generate_playthrough,
+    ismcts,
+    mcts,
+)
 from open_spiel.python.bots.policy import PolicyBot
 from open_spiel.python.bots.uniform_random import UniformRandomBot
 
@@ -24,6 +31,12 @@ from debtcycle import Card
 
 both_games = pytest.mark.parametrize("game", [debtcycle, duelcreatures], ids=lambda g: g.__name__)
 seeded = settings(max_examples=12, derandomize=True, deadline=None, database=None)
+READINGS = (
+    "information_state_string",
+    "information_state_tensor",
+    "observation_string",
+    "observation_tensor",
+)
 WIDE_DIE = duelcreatures.Rules(hero=duelcreatures.HeroStats(health=(1, 300)), max_rounds=2)
 
 
@@ -202,20 +215,22 @@ def test_chance_nodes_multiply_out_to_the_exact_outcomes(game):
 
 @both_games
 def test_an_information_state_only_grows_and_the_tensor_is_the_encoding(game):
-    spiel, known = game.envs.openspiel_game(), ""
+    spiel, known, keys = game.envs.openspiel_game(), [], set()
     for state in walk(spiel.new_initial_state(), random.Random(2)):
         if not state.is_chance_node():
-            now = state.information_state_string(1)
-            assert now.startswith(known)
-            assert len(now) > len(known)
+            now, key = state.events(1), state.information_state_string(1)
+            assert now[: len(known)] == known
+            assert key not in keys
+            assert len(key) < 40
             known = now
+            keys.add(key)
             assert state.observation_tensor(1) == spiel.encoding.observe(state.view(1)).tolist()
 
 
 def test_a_drawn_action_card_is_known_only_to_its_holder():
     spiel = debtcycle.envs.openspiel_game()
     one, other = (after(spiel, "Draw()", card) for card in ("Reverse", "Discard"))
-    for read in ("information_state_string", "observation_string", "observation_tensor"):
+    for read in READINGS:
         assert getattr(one, read)(1) == getattr(other, read)(1)
         assert getattr(one, read)(0) != getattr(other, read)(0)
 
@@ -229,7 +244,8 @@ def test_a_resampled_state_is_a_real_history_that_the_seat_cannot_tell_apart(gam
     for state in (rng.choice(states), states[-1]):
         seat = rng.randrange(spiel.num_players())
         twin = state.resample_from_infostate(seat, rng.random)
-        assert twin.information_state_string(seat) == state.information_state_string(seat)
+        for read in READINGS:  # So none of them holds anything that the seat cannot know.
+            assert getattr(twin, read)(seat) == getattr(state, read)(seat)
         assert twin.view(seat) == state.view(seat)
         replayed = spiel.new_initial_state()
         for step in twin.full_history():
@@ -275,7 +291,8 @@ def test_a_state_from_a_view_keeps_a_seats_memory_when_it_is_resampled(game):
     for later in walk(state, rng):
         if later.is_player_node():
             twin = later.resample_from_infostate(0, rng.random)
-            assert twin.information_state_string(0) == later.information_state_string(0)
+            for read in READINGS:
+                assert getattr(twin, read)(0) == getattr(later, read)(0)
             assert twin.view(0) == later.view(0)
 
 
@@ -432,6 +449,10 @@ def test_a_pickled_game_is_the_registered_one_and_a_repr_holds_no_card(game):
     assert repr(twin) == repr(state)
 
 
+def information(state):
+    return state.information_state_string(), state.information_state_tensor()
+
+
 class Diarist:
     """An OpenSpiel bot that notes each information state that it is asked about."""
 
@@ -439,17 +460,17 @@ class Diarist:
         self.asked = []
 
     def step(self, state):
-        self.asked.append(state.information_state_string())
+        self.asked.append(information(state))
         return state.legal_actions()[0]
 
 
 def information_states(game, record):
-    """OpenSpiel's own string at each real choice of a recorded game."""
+    """OpenSpiel's own key and tensor at each real choice of a recorded game."""
     spiel, strings = game.envs.openspiel_game(record.rules), []
     state = spiel.new_initial_state()
     for move in record.moves:
         if len(state.legal_actions()) > 1:
-            strings.append(state.information_state_string())
+            strings.append(information(state))
         state.apply_action(spiel.encoding.index(state.view(move.seat), move.action))
         for answer in move.chance:
             name = Card[answer.upper()] if isinstance(answer, str) else answer
@@ -476,9 +497,10 @@ def test_a_wrapped_bot_forgets_moves_that_were_taken_back():
     for _ in range(2):
         table.submit(0, elf)
         table.advance()
+        played = table.record()
         table.undo()
     assert bot.asked[0] == bot.asked[1]
-    assert bot.asked[0].startswith("seat 1\nClassChosen(seat=0")
+    assert bot.asked[0] == information_states(duelcreatures, played)[1]
 
 
 def test_a_wrapped_bot_in_a_loop_of_ones_own_starts_each_game_afresh():
@@ -492,7 +514,9 @@ def test_a_wrapped_bot_in_a_loop_of_ones_own_starts_each_game_afresh():
             state = game.apply(
                 state, action, rng, on_event=lambda e: agent.observe(game.redact(e, 0))
             )
-    assert bot.asked.count("seat 0") == 2
+    assert (
+        bot.asked.count(information(game.envs.openspiel_game(state.rules).new_initial_state())) == 2
+    )
 
 
 def test_a_policy_that_mccfr_trained_is_played_and_a_bot_in_the_wrong_seat_is_named():
@@ -512,3 +536,56 @@ def test_a_policy_that_mccfr_trained_is_played_and_a_bot_in_the_wrong_seat_is_na
         cardrules.play(
             debtcycle.GAME, [debtcycle.envs.openspiel_agent(for_seat_1)] * 2, seed=0, rules=rules
         )
+
+
+def recalled(state, seat):
+    """The tensor's latest moves, as (mover, move)."""
+    observer = observation.make_observation(state.get_game(), observation.INFO_STATE_OBS_TYPE)
+    observer.set_from(state, seat)
+    assert observer.tensor.tolist() == state.information_state_tensor(seat)
+    assert observer.dict["seat"].nonzero()[1].tolist() == [seat]
+    return [
+        *zip(observer.dict["movers"].nonzero()[1], observer.dict["moves"].nonzero()[1], strict=True)
+    ]
+
+
+def test_the_tensor_is_the_observation_and_then_the_last_sixteen_moves():
+    spiel, moves = duelcreatures.envs.openspiel_game(), []
+    state, rng = spiel.new_initial_state(), random.Random(0)
+    while not state.is_terminal():
+        index, seat = rng.choice(state.legal_actions()), state.current_player()
+        if state.is_player_node():
+            assert recalled(state, 1) == moves[:16]
+            assert state.information_state_tensor(1)[:111] == state.observation_tensor(1)
+            if index >= 4:  # A summon shows its lane, and not its slot in the hand.
+                moves.insert(0, (seat, (index - 4) % 5 if index < 34 else index - 29))
+        state.apply_action(index)
+    assert len(moves) > 16
+
+
+def test_the_tensor_recalls_plays_and_passes_but_no_draw():
+    spiel = debtcycle.envs.openspiel_game(debtcycle.Rules(players=2))
+    state = after(spiel, "Draw()", "Discard", "Draw()", "Reverse", "Play(Card.DISCARD)", "Pass()")
+    assert recalled(state, 0) == [(1, 0), (0, Card.DISCARD.value)]
+
+
+def test_a_solver_that_reads_only_the_tensor_lowers_its_exploitability(monkeypatch):
+    cards = deck(debt=2, steal_1=2, gamble_50=2, discard=2)
+    rules = debtcycle.Rules(players=2, deck=cards, starting_debt=1, max_rounds=1)
+    tiny = debtcycle.envs.openspiel_game(rules)
+    by_true_key = policy.TabularPolicy(tiny)
+    assert exploitability.exploitability(tiny, by_true_key) > 0.05
+    with monkeypatch.context() as patch:
+        kind = type(tiny.new_initial_state())
+        patch.setattr(
+            kind, "information_state_string", lambda *of: str(kind.information_state_tensor(*of))
+        )
+        solver = cfr.CFRPlusSolver(tiny)
+        for _ in range(10):
+            solver.evaluate_and_update_policy()
+        trained = solver.average_policy()
+        for row, state in zip(
+            by_true_key.action_probability_array, by_true_key.states, strict=True
+        ):
+            row[:] = trained.policy_for_key(state.information_state_string())
+    assert exploitability.exploitability(tiny, by_true_key) < 0.01
