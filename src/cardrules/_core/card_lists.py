@@ -1,7 +1,8 @@
 """What both games' card lists have in common: names, titles, effects and their limits."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import partial
+import pickle
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, Self, TypeVar, get_args
 
 import attrs
@@ -46,7 +47,7 @@ class WithDerived:
         for name, value in worked.items():
             object.__setattr__(self, name, value)
 
-    def __reduce__(self) -> tuple[Callable[[], Self], tuple[()]]:
+    def __reduce__(self) -> tuple[object, ...]:
         frozen: Any = self
         return partial(type(self), **attrs.asdict(frozen, recurse=False)), ()
 
@@ -57,8 +58,20 @@ class WithDerived:
 class RulesWithCards(WithDerived):
     """Rules that may add members to an enum, and that `describe` needs for their titles."""
 
-    __slots__ = ("_members",)
+    __slots__ = ("_members", "_pickled")
     _members: Collection[Named]
+    _pickled: bytes
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Every state and view holds its rules, so they go as bytes that a reader can recognise."""
+        if not hasattr(self, "_pickled"):
+            self._keep(_pickled=pickle.dumps(super().__reduce__()[0]))
+        return _unpickled_rules, (self._pickled,)
+
+
+@lru_cache(maxsize=16)
+def _unpickled_rules(pickled: bytes) -> object:
+    return pickle.loads(pickled)()
 
 
 class Verb(NamedTuple):

@@ -1,6 +1,8 @@
 """The base of every enum in a game."""
 
+from collections.abc import Callable
 from enum import Enum
+from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING, Self, TypeVar
 from weakref import WeakValueDictionary
@@ -36,6 +38,7 @@ class Named(Enum):
 
 _OWN: WeakValueDictionary[tuple[type, str], Named] = WeakValueDictionary()
 _MAKING = Lock()
+_spellings_of: Callable[[type[Enum]], dict[str, str]] = lru_cache(maxsize=64)(member_spellings)
 
 
 class Extensible(Named):
@@ -50,7 +53,7 @@ class Extensible(Named):
         if not isinstance(value, str):
             return None
         name = own_name(value)
-        if published := member_spellings(cls).get(folded(name)):
+        if published := _spellings_of(cls).get(folded(name)):
             return cls[published.upper()]
         own = object.__new__(cls)
         vars(own).update(_name_=name.upper(), _value_=name)
@@ -68,7 +71,7 @@ def member(field: str, value: object, kind: type[N]) -> N:
     """`value` as a member of `kind`. Its name will do, as it does in a rules file."""
     if not isinstance(value, str):
         return instance(field, value, kind)
-    names = member_spellings(kind)
+    names = _spellings_of(kind)
     if folded(value) in names:
         return kind[names[folded(value)].upper()]
     if not issubclass(kind, Extensible):

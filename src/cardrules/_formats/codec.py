@@ -103,7 +103,6 @@ class Codec:
         self.parts = tuple(cls for cls in found if attrs.has(cls) and cls not in self.tagged)
         """Such as a creature or a result. They look the same alone as inside another value."""
         self.result_type = next((cls for cls in self.parts if issubclass(cls, Result)), Result)
-        self._enums = tuple(cls for cls in found if issubclass(cls, Enum))
         self._view_has_rules = "rules" in field_types(game.view_type)
 
         self._converter = converter = Converter()
@@ -124,6 +123,8 @@ class Codec:
             **{cls: partial(converter.write, kind=kind) for cls, kind in CONTAINERS.items()},
             Snapshot: self._snapshot_data,
         }
+        enums = [cls for cls in found if issubclass(cls, Enum)]
+        self._readable = {*self._writers, *enums, *_SCALARS}
 
     def format_of(self, cls: type) -> int:
         return FIRST_FORMAT if cls in self.tagged else NEWEST_FORMAT
@@ -175,7 +176,7 @@ class Codec:
             hint = parts if origin in (Union, UnionType) else (hint,)
         classes = [get_origin(each) or each for each in hint]
         for cls in classes:
-            if cls not in (*self._writers, *self._enums, *_SCALARS):
+            if not (isinstance(cls, type) and cls in self._readable):
                 raise TypeError(f"{self.game.name} has no data form for {shown(cls)}")
         if type(data) in classes and type(data) in _SCALARS:
             return data

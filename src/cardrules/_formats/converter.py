@@ -1,17 +1,18 @@
 """Plain data to and from attrs classes. Nothing is coerced, and every error says where."""
 
 import json
+import marshal
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
-from functools import cache
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from functools import cache, lru_cache
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
-from cardrules._core.card_lists import NOUNS, known_word
+from cardrules._core.card_lists import NOUNS, RulesWithCards, known_word
 from cardrules._core.checks import shown
 from cardrules._core.errors import FieldError, FormatError
 from cardrules._core.leaving import Stoppage
@@ -21,7 +22,9 @@ from cardrules._core.rule_table import RuleTable, table_of
 from cardrules._core.sparse import SPARSE_FIELDS
 
 T = TypeVar("T")
+_Reader = Callable[[object, object], object]
 
+_LONGEST_KEY = 2**20
 _WORDS = {
     int: "an integer",
     bool: "true or false",
@@ -102,7 +105,7 @@ class Converter:
         write = self._cattrs.get_unstructure_hook(*kinds) if len(kinds) == 1 else self.write
         return lambda items: [*map(write, items)]
 
-    def _class_reader(self, cls: type) -> Callable[[object, object], object]:
+    def _class_reader(self, cls: type) -> _Reader:
         build: Callable[[dict[str, object], type], object]
         build = make_dict_structure_fn(cls, self._cattrs, _cattrs_forbid_extra_keys=True)
         is_result = cls is not _StoppedResult and issubclass(get_origin(cls) or cls, Result)
@@ -116,7 +119,9 @@ class Converter:
                 return Result(*attrs.astuple(self.read(fields, _StoppedResult), recurse=False))
             return build(fields, cls)
 
-        return read
+        return (
+            _remembering(read, cls) if issubclass(get_origin(cls) or cls, RulesWithCards) else read
+        )
 
     def _tuple(self, data: object, kind: object) -> tuple[object, ...]:
         items, kinds = _expect(data, list), get_args(kind)
@@ -145,6 +150,23 @@ class Converter:
         return table_of(
             {k: self.read(given[n], row, shown(n).strip("'")) for n, k in found.items()}
         )
+
+
+def _remembering(read: _Reader, cls: type) -> _Reader:
+    """`read` for rules, which come again with every state and view, and are slow to build.
+
+    They are known by their marshalled data, which unlike `==` tells 1 from `True`.
+    """
+    known = lru_cache(maxsize=16)(lambda key: read(marshal.loads(key), cls))
+
+    def recall(data: object, _: object) -> object:
+        try:
+            key = marshal.dumps(cast("dict[str, object]", data), 2)  # Later versions vary.
+        except ValueError:  # It is not plain data.
+            return read(data, cls)
+        return known(key) if len(key) < _LONGEST_KEY else read(data, cls)
+
+    return recall
 
 
 def structure(data: object, cls: type[T], where: str = "") -> T:

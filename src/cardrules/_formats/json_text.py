@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections import Counter
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NoReturn
 
@@ -13,7 +15,8 @@ MAX_DEPTH = 32
 MAX_DIGITS = 100
 
 # Possessive, and the closing quote optional, so that a cut-off string is scanned only once.
-_NOT_A_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++', re.DOTALL)
+_NOT_A_BRACKET = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++)++', re.DOTALL)
+_DEPTH_CHANGES = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def parse_object(text: str | bytes) -> dict[str, Any]:
@@ -26,7 +29,7 @@ def parse_object(text: str | bytes) -> dict[str, Any]:
     if not text.strip():
         raise FormatError("the text is empty")
     brackets = _NOT_A_BRACKET.sub("", text)
-    if any(d > MAX_DEPTH for d in accumulate(1 if b in "[{" else -1 for b in brackets)):
+    if max(accumulate(map(_DEPTH_CHANGES.__getitem__, brackets)), default=0) > MAX_DEPTH:
         raise FormatError(f"the JSON is nested deeper than the limit of {MAX_DEPTH} levels")
     try:
         data = json.loads(
@@ -53,11 +56,10 @@ def decoded(raw: bytes) -> str:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    data: dict[str, object] = {}
-    for key, value in pairs:
-        if key in data:
-            raise FormatError(f"the field {shown(key)} is given twice")
-        data[key] = value
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise FormatError(f"the field {shown(key)} is given twice")
     return data
 
 
@@ -65,6 +67,7 @@ def _refuse(constant: str) -> NoReturn:
     raise FormatError(f"{constant} is not a JSON number")
 
 
+@lru_cache(maxsize=512)  # A few small numbers are most of a document.
 def _short_int(digits: str) -> int:
     if len(digits) > MAX_DIGITS:
         raise FormatError(f"a number has more than the limit of {MAX_DIGITS} digits")

@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from hashlib import blake2b
-from itertools import compress, count, cycle, islice
-from typing import NamedTuple, Self, TypeAlias
+from itertools import compress, count, cycle, islice, repeat
+from typing import NamedTuple, Self, TypeAlias, cast
 
 from cardrules._core.chance import ByIndex, Dice, Undecided
 from cardrules._core.checks import shown
@@ -76,6 +76,14 @@ class _OtherSecrets(ByIndex):
         self.places.append(place)
         self.outcomes.append(place if weights is None else sum(map(bool, weights[:place])))
         return place
+
+    def roll(self, names: Sequence[str], dice: Dice) -> list[int]:
+        """Every run of dice is secret."""
+        faces = cast("list[int]", [*islice(self._secrets, len(dice))])
+        places = [face - lowest for face, (lowest, _) in zip(faces, dice, strict=True)]
+        self.places += places
+        self.outcomes += places
+        return faces
 
 
 class Memory(NamedTuple):
@@ -230,7 +238,7 @@ class Node:
             events: list[object] = []
             chance = _OtherSecrets(move.answers, public, secrets)
             state = game.apply(state, move.action, chance, on_event=events.append)
-            history += [(CHANCE, outcome) for outcome in chance.outcomes]
+            history += zip(repeat(CHANCE), chance.outcomes)
             moves.append(PastMove(move.action, chance.places, events, {}))
         return Node(encoding, state, None, tuple(moves)), history
 

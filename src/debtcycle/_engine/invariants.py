@@ -86,14 +86,13 @@ def _check_cards(game: Draft) -> None:
     held = [sum(counts) for counts in zip(*game.hands, strict=True)]
     held[DEBTS] = sum(game.debts)
     for kind, card in enumerate(rules._kinds):
-        name = card.name.lower()
+        name, total = card._name_.lower(), totals[kind]
         found = held[kind]
         found += within(f"deck.{name}", game.deck[kind], 0, rules._deck[kind], InvalidState)
-        found += within(f"discard.{name}", game.discard[kind], 0, totals[kind], InvalidState)
-        problem = (
-            f"the game has {totals[kind]} {rules.title(card)} cards, but {found} are accounted for"
-        )
-        require(found == totals[kind], "cards", problem)
+        found += within(f"discard.{name}", game.discard[kind], 0, total, InvalidState)
+        if found != total:
+            problem = f"the game has {total} {rules.title(card)} cards"
+            raise InvalidState("cards", f"{problem}, but {found} are accounted for")
 
 
 def _check_open(game: Draft) -> None:

@@ -9,7 +9,7 @@ Invariants, which `invariants.check_state` tests:
 - Once it is over, nobody is to move or waiting, and no play is left.
 """
 
-from typing import final
+from typing import Self, final
 
 import attrs
 
@@ -74,6 +74,9 @@ class State:
             f"<debtcycle.State round {self._round}, {self._phase.name.lower()} phase, "
             f"debts {self._debts}, {status}>"
         )
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def _repr_svg_(self) -> str:
         return picture_of(self)

@@ -1,6 +1,6 @@
 """What a seat may know (DC12)."""
 
-from typing import final
+from typing import Self, final
 
 import attrs
 
@@ -42,6 +42,9 @@ class View:
     deck_size: int
     discard: tuple[Card, ...]
     """Played cards and discarded debts, in `Card` order."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def _repr_svg_(self) -> str:
         return picture_of(self)

@@ -3,7 +3,7 @@
 from bisect import insort
 from collections.abc import Callable, Iterable
 from operator import attrgetter
-from typing import Literal, TypeAlias, final
+from typing import Any, Literal, TypeAlias, final
 
 import attrs
 
@@ -68,6 +68,9 @@ class Creature:
         """Its key in `rules.card_list`: its name, or else its tier's."""
         return self.name or self.tier._name_.lower()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, _FIELDS(self)  # Several times quicker to load than attrs' own way.
+
 
 Cards: TypeAlias = tuple[Creature, ...]  # in id order
 Lanes: TypeAlias = tuple[Creature | None, ...]
@@ -78,8 +81,12 @@ new_creature = quick_constructor(Creature)
 new_hero = quick_constructor(Hero)
 changed: Callable[[Creature, int, bool], Creature] = quick_copier(Creature, "health", "ready")
 
-
+_FIELDS = attrgetter(*attrs.fields_dict(Creature))
 BY_ID = attrgetter("id")
+
+
+def _unpickled(*fields: Any) -> Creature:
+    return new_creature(*fields)
 
 
 def in_id_order(cards: Iterable[Creature]) -> Cards:

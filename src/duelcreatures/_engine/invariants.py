@@ -1,14 +1,15 @@
 """Checks that a state or view which came from outside is one that the rules can play."""
 
-from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
 
 from cardrules._core.chance import FirstOption
 from cardrules._core.checks import require, require_same_view, sized, within
 from cardrules._core.errors import InvalidState
 from cardrules._core.leaving import can_become, ending_meant
 from duelcreatures._engine.armies import UnrolledCreature, army_designs, hero_ranges
-from duelcreatures._engine.cards import NO_HERO, Creature, HeroClass
-from duelcreatures._engine.designs import TRIGGERS, Stat
+from duelcreatures._engine.cards import NO_HERO, Creature, Hero, HeroClass
+from duelcreatures._engine.designs import STATS, TRIGGERS, VERBS, Stat
 from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.sampling import sample_state
@@ -37,7 +38,7 @@ def check_state(state: State, *, is_seen: bool = False) -> None:
     choosing = game.phase is Phase.CHOOSE
     for seat, hero_class in enumerate(game.classes):
         check_class(game.rules, seat, hero_class)
-    reach = _reach(game)
+    reach = _reach(game.rules, () if choosing else tuple(game.classes))
     within("round", game.round, 1, 1 if choosing else game.rules.max_rounds, InvalidState)
     if game.result is None:
         mover = within("to_move", game.to_move, 0, 1, InvalidState)
@@ -67,13 +68,14 @@ def check_class(rules: Rules, seat: int, hero_class: HeroClass | None) -> None:
         raise InvalidState(f"sides[{seat}].hero_class", problem)
 
 
-def _reach(game: Draft) -> Counter[str]:
+@lru_cache(maxsize=64)
+def _reach(rules: Rules, classes: tuple[HeroClass | None, ...]) -> Mapping[str, int]:
     """For each verb, the most that the two armies' effects add up to in one round."""
-    reach = Counter[str]()
-    for hero_class in filter(None, game.classes if game.phase is Phase.BATTLE else ()):
-        effects = [*game.rules.class_bonuses[hero_class].on_turn]
-        for name, copies in game.rules.army(hero_class).items():
-            row = game.rules.card_list[name]
+    reach = dict.fromkeys(VERBS, 0)
+    for hero_class in filter(None, classes):
+        effects = [*rules.class_bonuses[hero_class].on_turn]
+        for name, copies in rules.army(hero_class).items():
+            row = rules.card_list[name]
             effects += [effect for when in TRIGGERS for effect in getattr(row, when)] * copies
             reach["health"] += "drain" in row.keywords
         for effect in effects:
@@ -81,7 +83,7 @@ def _reach(game: Draft) -> Counter[str]:
     return reach
 
 
-def _in_play(stat: Stat, rolls: range, reach: Counter[str], least: int = 0) -> range:
+def _in_play(stat: Stat, rolls: range, reach: Mapping[str, int], least: int = 0) -> range:
     """What a stat can have become on the table."""
     if reach[stat]:
         return range(least, HIGHEST_STAT + 1)
@@ -97,14 +99,13 @@ def _check_untouched(game: Draft, seat: int, where: str) -> None:
 
 
 def _check_hero(
-    game: Draft, seat: int, hero_class: HeroClass, reach: Counter[str], where: str
+    game: Draft, seat: int, hero_class: HeroClass, reach: Mapping[str, int], where: str
 ) -> None:
     rules, hero = game.rules, game.heroes[seat]
     attack, defence, health = hero_ranges(rules, hero_class)
-    _check_roll(f"{where}.hero", "attack", hero.attack, _in_play("attack", attack, reach))
-    _check_roll(f"{where}.hero", "defence", hero.defence, _in_play("defence", defence, reach))
-    least = 1 if game.result is None else 0
-    _check_roll(f"{where}.hero", "health", hero.health, _in_play("health", health, reach, least))
+    attack, defence = _in_play("attack", attack, reach), _in_play("defence", defence, reach)
+    health = _in_play("health", health, reach, 1 if game.result is None else 0)
+    _check_stats(f"{where}.hero.", hero, attack, defence, health)
     turns = game.round - 1 if seat == 1 and game.to_move == 0 else game.round
     earned = turns * rules.class_bonuses[hero_class].hero_mana + game.round * reach["hero_mana"]
     problem = f"must be from 0 to {earned}, which is all that it has earned by round {game.round}"
@@ -112,7 +113,7 @@ def _check_hero(
 
 
 def _check_army(
-    game: Draft, seat: int, hero_class: HeroClass, reach: Counter[str], where: str
+    game: Draft, seat: int, hero_class: HeroClass, reach: Mapping[str, int], where: str
 ) -> None:
     unplaced = {design.id: design for design in army_designs(game.rules, seat, hero_class)}
     zones = {
@@ -125,41 +126,48 @@ def _check_army(
         ids = [card.id for card in cards if card is not None]
         require(zone == "lanes" or ids == sorted(ids), f"{where}.{zone}", "must be in id order")
         for place, card in enumerate(cards):
-            if card is not None:
-                field = f"{where}.{zone}[{place}]"
-                problem = f"creature {card.id} is not in this army, or is in two places"
-                require(card.id in unplaced, f"{field}.id", problem)
-                _check_creature(card, unplaced.pop(card.id), zone, reach, field)
+            try:
+                if card is not None:
+                    _check_creature(card, unplaced.pop(card.id, None), zone, reach)
+            except InvalidState as error:
+                field = f"{where}.{zone}[{place}].{error.field}"
+                raise InvalidState(field, error.problem) from None
     require(not unplaced, where, f"creatures {list(unplaced)} are nowhere")
     most = game.rules.hand_size
     require(len(zones["hand"]) <= most, f"{where}.hand", f"holds more than {most} cards")
 
 
 def _check_creature(
-    card: Creature, design: UnrolledCreature, zone: str, reach: Counter[str], field: str
+    card: Creature, design: UnrolledCreature | None, zone: str, reach: Mapping[str, int]
 ) -> None:
+    if design is None:
+        raise InvalidState("id", f"creature {card.id} is not in this army, or is in two places")
     if card.tier is not design.tier:
-        raise InvalidState(f"{field}.tier", f"must be {design.tier} for this id")
+        raise InvalidState("tier", f"must be {design.tier} for this id")
     if card.name != design.name:
-        raise InvalidState(f"{field}.name", f"must be {design.name or 'left out'} for this id")
-    _check_roll(field, "cost", card.cost, range(design.cost, design.cost + 1))
+        raise InvalidState("name", f"must be {design.name or 'left out'} for this id")
+    if card.cost != design.cost:
+        within("cost", card.cost, design.cost, design.cost, InvalidState)
     attack, defence, health = design.attack, design.defence, design.health
-    keywords = [design.keywords]
-    if zone in ("lanes", "graveyard"):
+    was_summoned = zone in ("lanes", "graveyard")
+    if was_summoned:
         attack, defence = _in_play("attack", attack, reach), _in_play("defence", defence, reach)
         health = _in_play("health", health, reach, 1) if zone == "lanes" else range(1)
-        keywords.append(tuple([each for each in design.keywords if each != "ward"]))
-    _check_roll(field, "attack", card.attack, attack)
-    _check_roll(field, "defence", card.defence, defence)
-    _check_roll(field, "health", card.health, health)
-    if card.keywords not in keywords:
-        raise InvalidState(f"{field}.keywords", f"must be {[*design.keywords]} for this id")
-    require(zone == "lanes" or not card.ready, f"{field}.ready", "can be true only in a lane")
+    _check_stats("", card, attack, defence, health)
+    if card.keywords != design.keywords:
+        unwarded = tuple([each for each in design.keywords if each != "ward"])
+        problem = f"must be {[*design.keywords]} for this id"
+        require(was_summoned and card.keywords == unwarded, "keywords", problem)
+    if card.ready and zone != "lanes":
+        raise InvalidState("ready", "can be true only in a lane")
 
 
-def _check_roll(card: str, stat: str, value: int, faces: range) -> None:
-    if value not in faces:
-        within(f"{card}.{stat}", value, faces[0], faces[-1], InvalidState)
+def _check_stats(
+    prefix: str, card: Creature | Hero, attack: range, defence: range, health: range
+) -> None:
+    if not (card.attack in attack and card.defence in defence and card.health in health):
+        for stat, faces in zip(STATS, (attack, defence, health), strict=True):
+            within(prefix + stat, getattr(card, stat), faces[0], faces[-1], InvalidState)
 
 
 def _check_over(game: Draft, result: Result, is_seen: bool) -> None:

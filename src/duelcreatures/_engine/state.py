@@ -10,7 +10,7 @@ Invariants, which `invariants.check_state` tests:
 - While the game is open, both heroes live. Once it is over, nobody is to move and mana is 0.
 """
 
-from typing import TYPE_CHECKING, TypeVar, final
+from typing import TYPE_CHECKING, Self, TypeVar, final
 
 import attrs
 
@@ -79,6 +79,9 @@ class State:
             f"<duelcreatures.State round {self._round}, {self._phase.name.lower()} phase, "
             f"hero health {tuple(hero.health for hero in self._heroes)}, {status}>"
         )
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def _repr_svg_(self) -> str:
         return picture_of(self)

@@ -1,6 +1,6 @@
 """What a seat may know (DU13)."""
 
-from typing import final
+from typing import Self, final
 
 import attrs
 
@@ -53,6 +53,9 @@ class View:
     def enemy(self) -> Side:
         """The other side."""
         return self.sides[1 - (self.seat or 0)]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def _repr_svg_(self) -> str:
         return picture_of(self)

@@ -1,6 +1,7 @@
 """What PettingZoo, Gymnasium and OpenSpiel need to know beyond the rules and the encoding."""
 
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from cardrules._core.chance import Rng, pick_index
@@ -15,6 +16,8 @@ from duelcreatures._game.game import GAME
 
 if TYPE_CHECKING:
     from duelcreatures._rl.encoding import DuelEncoding
+
+_ROLLS = attrgetter(*STATS)
 
 
 def _encoding(rules: Rules | None) -> "DuelEncoding":
@@ -46,6 +49,7 @@ def _most_from_effects(rules: Rules, amount: Callable[[Effect], int]) -> int:
 
 
 def _sample_secrets(rules: Rules, events: Sequence[Event], rng: Rng) -> list[int | None]:
+    events = [event for event in events if type(event) in (ClassChosen, CardDrawn, Summoned)]
     seen: dict[int, Creature] = {
         event.creature.id: event.creature
         for event in events
@@ -58,14 +62,14 @@ def _sample_secrets(rules: Rules, events: Sequence[Event], rng: Rng) -> list[int
     for event in events:
         match event:
             case ClassChosen(seat, hero_class, hero):
-                answers += (hero.attack, hero.defence, hero.health)
+                answers += _ROLLS(hero)
                 designs = army_designs(rules, seat, hero_class)
                 rolled = roll_creatures(
                     [design for design in designs if design.id not in seen], rng
                 )
                 unseen[seat].extend(card.id for card in rolled)
                 cards = seen | {card.id: card for card in rolled}
-                answers += [getattr(cards[design.id], stat) for design in designs for stat in STATS]
+                answers += [roll for design in designs for roll in _ROLLS(cards[design.id])]
             case CardDrawn(seat, creature):
                 if creature is None:
                     hidden[seat].append(len(answers))
