@@ -38,7 +38,8 @@ def test_every_public_name_is_in_the_manual():
 @pytest.mark.parametrize("part", public_api.SUBMODULES[1:])
 def test_the_games_submodules_mirror_each_other(part):
     debt, duel = (importlib.import_module(game + part) for game in ("debtcycle", "duelcreatures"))
-    assert debt.__all__ == duel.__all__
+    # Only the Duel has a network that users train.
+    assert debt.__all__ == [name for name in duel.__all__ if name != "Network"]
 
 
 def test_the_games_export_the_same_functions():

@@ -2,6 +2,7 @@
 own Numba code can play on.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from cardrules._core.extras import needs_extra
@@ -10,12 +11,15 @@ from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import State
 from duelcreatures._engine.views import View
 from duelcreatures._game.game import GAME
+from duelcreatures._players.chances import Network, network_or_shipped
 
 with needs_extra("fast", "duelcreatures.fast"):
     from cardrules._fast import common
     from cardrules._fast.board import BaseBoard
     from cardrules._fast.common import *  # noqa: F403
+    from cardrules._fast.expert import BaseExpert
     from cardrules._fast.kernels import Kernels
+    from cardrules._fast.seats import PolicyName
     from cardrules._fast.simulating import simulate_for
     from cardrules._fast.vector import BaseVectorEnv
     from duelcreatures import _kernels as kernels
@@ -29,6 +33,24 @@ class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):
     _kernels: ClassVar[Kernels] = kernels
     _encoding_for = staticmethod(ADAPTERS.encoding)
 
+    def __init__(
+        self,
+        games: int,
+        *,
+        seed: int,
+        rules: Rules | None = None,
+        play_forced: bool = True,
+        policies: Sequence[PolicyName | BaseExpert[View, Action] | None] | None = None,
+        network: Network | None = None,
+    ) -> None:
+        """With `play_forced`, a seat with one legal action is not asked, except for a game's first.
+
+        `policies` has an entry for each seat: None if you play it, or a policy as in `simulate`.
+        `network` takes the place of the shipped one, in `win_chances` and the policy "expert".
+        """
+        self._network = network if network is None else network_or_shipped(network)
+        super().__init__(games, seed=seed, rules=rules, play_forced=play_forced, policies=policies)
+
 
 class Board(BaseBoard[State, View, Action]):
     """One game, for this module's functions to play on, in Python or in your own `@njit` code."""
@@ -36,6 +58,13 @@ class Board(BaseBoard[State, View, Action]):
     _game = GAME
     _kernels: ClassVar[Kernels] = kernels
     _encoding_for = staticmethod(ADAPTERS.encoding)
+
+    def __init__(self, start: View | State, *, seed: int, network: Network | None = None) -> None:
+        """A view's hidden cards are dealt at random. `seed` fixes that and all later luck.
+
+        `win_chance` of this board and its copies asks `network`, in place of the shipped one.
+        """
+        self._deal(start, seed, network if network is None else network_or_shipped(network))
 
 
 simulate = simulate_for(VectorEnv)

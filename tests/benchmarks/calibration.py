@@ -15,8 +15,8 @@ import attrs
 
 import cardrules
 from cardrules._lab.statistics import Tally
-from examples.training.debt_cycle_rules import with_own_cards
-from examples.training.duel_rules import card_list
+from tools.debt_cycle_rules import with_own_cards
+from tools.duel_rules import card_list
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("game", choices=["debtcycle", "duelcreatures"])

@@ -18,8 +18,8 @@ import attrs
 import cardrules
 import duelcreatures as du
 from cardrules._lab.statistics import Tally
-from examples.training.duel_rules import card_list
 from tests.benchmarks.strength import build
+from tools.duel_rules import card_list
 
 
 def rule_sets(args):

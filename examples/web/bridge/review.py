@@ -35,7 +35,7 @@ def _finding(frontend: Frontend[R, V, A, E], decision: cardrules.Decision[V, A])
         better = "Better: leave that out"
     elif not wrong:
         better = f"Better to add: {said(missed)}"
-    elif Counter(wrong) == Counter(missed):
+    elif decision.in_order or Counter(wrong) == Counter(missed):
         better = f"Better, in this order: {said(missed)}"
     else:
         better = f"Better: {said(missed)}"

@@ -35,14 +35,16 @@ __all__ = [
 
 BOT_HELP = (
     "A bot is random, heuristic, search or expert; search:500 or search:0.1s sets the budget. "
+    "In the Duel, expert@FILE plays with a network that you have trained. "
     "Your own is module:name or file.py:name, or in any language cmd:'node bot.js'."
 )
 
 PLAYOUTS = {"search": 400, "expert": 20_000}  # Each is a fraction of a second a move.
 
-_SEARCHER = re.compile(r"(search|expert)(?::([0-9.+-].*))?", re.IGNORECASE)
+_SEARCHER = re.compile(r"(search|expert)(?::([0-9.+-][^@]*))?(?:@(.*))?", re.IGNORECASE | re.DOTALL)
 _COMMAND = "cmd:"
-_LABELLED_COMMAND = re.compile(r"([^/\\]+?)=(cmd:.*)", re.DOTALL)
+# What follows the name may hold a "=" of its own.
+_LABELLED_COMMAND = re.compile(r"([^/\\]+?)=(cmd:.*|(?i:search|expert)[^=@]*@.*)", re.DOTALL)
 _LABELLED = re.compile(r"([^/\\]+)=(.+)")
 
 
@@ -93,7 +95,8 @@ def add_bot_options(parser: ArgumentParser) -> None:
 def split_label(text: str) -> tuple[str | None, str]:
     """The name, if there is one, and the bot in `NAME=BOT`."""
     found = _LABELLED_COMMAND.fullmatch(text) or _LABELLED.fullmatch(text)
-    return (found[1], found[2]) if found and not text.startswith(_COMMAND) else (None, text)
+    is_labelled = found and not text.startswith(_COMMAND) and not _SEARCHER.fullmatch(text)
+    return (found[1], found[2]) if found and is_labelled else (None, text)
 
 
 def is_level(frontend: AnyFrontend, spec: str) -> bool:
@@ -120,7 +123,7 @@ def make_agent(
     if found := _SEARCHER.fullmatch(spec):
         level = found[1].lower()
         build = frontend.search if level == "search" else frontend.expert
-        return build(**_budget(found[2] or str(PLAYOUTS[level])))
+        return build(**_budget(found[2] or str(PLAYOUTS[level])), **_network(frontend, found[3]))
     if spec.startswith(_COMMAND):
         words = _words(spec.removeprefix(_COMMAND))
         return _process(partial(ProcessAgent, words), name or spec, limits)
@@ -190,3 +193,13 @@ def _budget(text: str) -> dict[str, float]:
     if not 0 < number < math.inf:
         raise CommandError(f"a budget is a count (500) or seconds (0.1s), not {shown(text)}")
     return {"seconds" if text.endswith("s") else "iterations": number}
+
+
+def _network(frontend: AnyFrontend, path: str | None) -> dict[str, object]:
+    if path is None:
+        return {}
+    if frontend.load_network is None:
+        raise CommandError(f"the players of {frontend.title} take no network, so leave out @{path}")
+    if not path:
+        raise CommandError("name a network after the @, as in expert@mine.json")
+    return {"network": frontend.load_network(os.path.expanduser(path))}

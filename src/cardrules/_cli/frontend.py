@@ -1,6 +1,7 @@
 """What a game hands to the shared command."""
 
 import random
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeAlias, TypeVar
@@ -94,6 +95,13 @@ class Controls(Generic[V, A]):
     """Forced moves that a lone player at a terminal makes with Enter, to set the game's pace."""
 
 
+class Subcommand(Protocol):
+    SUMMARY: str
+
+    def configure(self, parser: ArgumentParser, frontend: "AnyFrontend") -> None: ...
+    def run(self, frontend: "AnyFrontend", args: Namespace) -> int: ...
+
+
 @attrs.frozen(kw_only=True)
 class Frontend(Generic[R, V, A, E]):
     """One game's part of the command. What needs an extra is a function, called when wanted."""
@@ -120,6 +128,10 @@ class Frontend(Generic[R, V, A, E]):
     search: Callable[..., Searcher[V, A]]
     expert: Callable[..., Agent[V, A]]
     balance: Callable[..., "BalanceReport"]
+    load_network: Callable[[str], object] | None = None
+    """For the bot `expert@FILE`, in a game whose players take a `network`."""
+    subcommands: Mapping[str, Subcommand] = attrs.Factory(dict)
+    """Those that only this game has."""
 
     @property
     def seats_vary(self) -> bool:

@@ -11,12 +11,12 @@ from typing import NoReturn
 from cardrules import AgentError, ChanceError, FormatError, InvalidRules
 from cardrules._cli.commands import balance, play, replay, review, rules, schema, tournament, watch
 from cardrules._cli.display.streams import explain, prepare_streams, printable, warn
-from cardrules._cli.frontend import AnyFrontend, CommandError
+from cardrules._cli.frontend import AnyFrontend, CommandError, Subcommand
 from cardrules._cli.signals import terminating_as_ctrl_c
 from cardrules._core.extras import MissingExtra
 from cardrules._play.agent import fault_line
 
-_SUBCOMMANDS = {
+_SUBCOMMANDS: dict[str, Subcommand] = {
     "play": play,
     "watch": watch,
     "replay": replay,
@@ -76,7 +76,8 @@ def _discard_output() -> None:
 def _dispatch(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
     parser = _Parser(prog=frontend.game.name, description=f"{frontend.title}, in a terminal.")
     subparsers = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    for name, module in _SUBCOMMANDS.items():
+    subcommands = {**_SUBCOMMANDS, **frontend.subcommands}
+    for name, module in subcommands.items():
         description = f"{module.SUMMARY[0].upper()}{module.SUMMARY[1:]}."
         subparser = subparsers.add_parser(name, help=module.SUMMARY, description=description)
         module.configure(subparser, frontend)
@@ -96,5 +97,4 @@ def _dispatch(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
         return int(stop.code or 0)
     finally:
         print(end="", flush=True)  # A closed pipe shows now, and not as Python exits.
-    status: int = _SUBCOMMANDS[args.command].run(frontend, args)
-    return status
+    return subcommands[args.command].run(frontend, args)

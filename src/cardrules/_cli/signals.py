@@ -2,11 +2,13 @@
 
 import contextlib
 import math
+import signal
 import time
+from collections.abc import Iterator
 
 from cardrules._lab.interrupts import ECHO_SECONDS, TERMINATING, Interrupts, handling
 
-__all__ = ["Interrupts", "Terminated", "terminating_as_ctrl_c"]
+__all__ = ["Interrupts", "Terminated", "noting_ctrl_c", "terminating_as_ctrl_c"]
 
 
 class Terminated(KeyboardInterrupt):
@@ -24,3 +26,17 @@ def terminating_as_ctrl_c() -> contextlib.AbstractContextManager[None]:
             raise Terminated
 
     return handling(dict.fromkeys(TERMINATING, on_signal))
+
+
+@contextlib.contextmanager
+def noting_ctrl_c() -> Iterator[list[int]]:
+    """Lists the signals that stop a function which returns what it has, and does not raise."""
+    received: list[int] = []
+
+    def on_signal(number: int, _: object) -> None:
+        received.append(number)
+        if len(received) == 1:  # Later ones must not stop its save.
+            raise KeyboardInterrupt
+
+    with handling(dict.fromkeys((signal.SIGINT, *TERMINATING), on_signal)):
+        yield received

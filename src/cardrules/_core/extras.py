@@ -7,7 +7,7 @@ _MODULES = {
     "testing": ("hypothesis",),
     "cli": ("rich",),
     "lab": ("joblib", "matplotlib", "psutil"),
-    "fast": ("numba", "numpy", "platformdirs"),
+    "fast": ("numba", "numpy", "platformdirs", "threadpoolctl"),
     "rl": ("pettingzoo", "gymnasium", "numpy"),
     "openspiel": ("pyspiel", "open_spiel", "numpy"),
 }

@@ -27,8 +27,8 @@ from cardrules._fast.network import Weights
 from cardrules._fast.structs import Intrinsic, Records, dtype_of
 
 Parts = tuple[Records, Records, NDArray[np.float32], NDArray[np.uint8], Records]
-"""One `Position`, and what copies share: one `Options`, the encoding's factors, the pickled rules,
-and one `Weights`."""
+"""One `Position`, and what copies share: one `Options`, the encoding's factors, the pickled rules
+and network, and one `Weights`."""
 
 
 class Position(Protocol):

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import TypeAlias
 
 import attrs
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -205,6 +206,14 @@ def share_out(games: int, threads: int, new_worker: Callable[[], Worker]) -> Non
                 helper.result()
         finally:
             stopped.set()
+
+
+def thread_count(n_jobs: int) -> int:
+    """As in joblib, -1 is every core that this process may use, and -2 all but one."""
+    if integer("n_jobs", n_jobs) == 0:
+        raise ValueError("n_jobs must not be 0; -1 is every core")
+    cores = vars(numba.config)["NUMBA_DEFAULT_NUM_THREADS"]
+    return n_jobs if n_jobs > 0 else max(1, int(cores) + 1 + n_jobs)
 
 
 def at_least(name: str, value: object, least: int) -> int:

@@ -1,12 +1,11 @@
 """The kernels as the engine of a balance report."""
 
-import os
 from collections.abc import Iterator
 from enum import Enum
 
 from cardrules._balance.worth import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SWING, WHOLE, Deals, Facts
 from cardrules._core.game import RulesLike
-from cardrules._fast.bulk import Run
+from cardrules._fast.bulk import Run, thread_count
 from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import Kernels
 from cardrules._play.agent import agent_name, random_move
@@ -30,8 +29,7 @@ def noted_games(
             f'engine="fast" plays random_move, heuristic or an Expert, not {agent_name(agent)}; '
             'use engine="python"'
         )
-    # As in joblib, -1 is every core and -2 all but one.
-    threads = n_jobs if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + n_jobs)
+    threads = thread_count(n_jobs)
     run = Run(kernels, rules, games, seed, policy, threads, notes=(kinds, rules.players * COLUMNS))
     played = run.results
     # By column, game, seat and kind.

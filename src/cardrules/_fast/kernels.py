@@ -12,6 +12,7 @@ from cardrules._fast.compiling import template
 from cardrules._fast.dice import Dice
 from cardrules._fast.network import Mind
 from cardrules._fast.structs import Cells, Records
+from cardrules._search.network_file import BaseNetwork
 
 NOBODY = NO_LUCK = NO_MOVE = -1
 
@@ -27,7 +28,8 @@ class AnyBoard(Protocol):
 
 
 class AnyOptions(Protocol):
-    players: int
+    @property
+    def players(self) -> int: ...
 
 
 class Kernels(GameKernels, Protocol):
@@ -35,6 +37,8 @@ class Kernels(GameKernels, Protocol):
 
     MOST_MOVES: int
     """The most that `list_moves` can write, under any rules."""
+    USUAL_ITERATIONS: int
+    """`Expert`'s budget, if it is given none."""
 
     @property
     def Board(self) -> type[AnyBoard]: ...
@@ -48,7 +52,7 @@ class Kernels(GameKernels, Protocol):
     def pack_action(self) -> Callable[[Any, Any], int]: ...
     @property
     def unpack_state(self) -> Callable[[np.void, Any], Any]: ...
-    def weights(self) -> Records: ...
+    def shipped(self) -> BaseNetwork: ...
 
 
 class Steps(Protocol[B_in, O_in]):

@@ -1,8 +1,8 @@
 """The value network of `cardrules._search.network`, compiled."""
 
 import math
-import zlib
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Annotated, NamedTuple, cast
 
 import numpy as np
@@ -26,10 +26,11 @@ from cardrules._search.network import (
     signed,
     soft,
 )
+from cardrules._search.network_file import BaseNetwork
 
 EVERY_CARD = -1
 _MEMORY = 512  # a power of 2
-_MOST_TRACED = 64
+_MOST_TRACED = 256  # more pieces than any position has
 _MIX = -0x61C8864680B583EB
 _single = cast(Callable[[float], float], np.float32)
 _ZERO, _ONE, _LAST = _single(0), _single(1), _single(TOP - 1e-4)
@@ -39,7 +40,7 @@ kernel(signed)
 
 
 class Weights:
-    """`Network`, layer for layer."""
+    """`Layers`, layer for layer."""
 
     table: Annotated[Cells[Single], *SHAPES["table"]]
     pieces: Annotated[Cells[Single], *SHAPES["pieces"]]
@@ -65,6 +66,7 @@ class Workspace:
     first: Annotated[Cells[Single], FIRST_UNITS]
     second: Annotated[Cells[Single], SECOND_UNITS]
     features: Annotated[Cells[Single], TABLE_FEATURES]
+    spare: Annotated[list[Single], PIECE_FEATURES]
     feature_count: int
     judged: int  # positions so far
     tracing: int  # While this is set, nothing is recalled and every piece leaves a trace.
@@ -82,17 +84,11 @@ GLANCE = cast(Workspace, zeros(_Glance, 1)[0])
 """A workspace that remembers nothing, so a `copy_of` it fits on any stack."""
 
 
-def read_weights(data: bytes) -> Records:
+@lru_cache(maxsize=8)
+def weights_of(network: BaseNetwork) -> Records:
     weights = zeros(Weights, 1)
-    weights.view(np.float32)[:] = np.frombuffer(zlib.decompress(data), "<i2") / ONE
+    weights.view(np.float32)[:] = np.frombuffer(network._weights, "<i2") / ONE
     return weights
-
-
-def write_weights(weights: Records) -> bytes:
-    numbers = np.round(weights.view(np.float32) * ONE)
-    if not np.abs(numbers).max() < 2**15:
-        raise ValueError("a weight is too large for the file; train at a lower rate")
-    return zlib.compress(numbers.astype("<i2").tobytes())
 
 
 @kernel_methods
@@ -130,6 +126,9 @@ class Mind(NamedTuple):
             trace.features[count + place] = more[place]
         trace.kind, trace.feature_count = kind, count + len(more)
         _add_traced(self.work, self.weights, trace, key)
+
+    def spare_row(self, length: int) -> list[float]:
+        return self.work.spare[:length]
 
     def conclude(self, table: Features) -> float:
         weights, work = self

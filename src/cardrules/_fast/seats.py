@@ -14,6 +14,7 @@ from cardrules._fast.dice import Dice, next_word
 from cardrules._fast.expert import expert_player
 from cardrules._fast.kernels import NO_MOVE, AnyBoard, AnyOptions, Kernels, game
 from cardrules._fast.structs import Cells
+from cardrules._search.network_file import BaseNetwork
 
 PolicyName: TypeAlias = Literal["random", "heuristic", "expert"]
 
@@ -30,7 +31,13 @@ Player: TypeAlias = Callable[[np.void, int, threading.Event], int]
 class Seats:
     """A policy for each seat, or None where the caller plays. It serves one thread at a time."""
 
-    def __init__(self, kernels: Kernels, rules: RulesLike, policies: Sequence[object]) -> None:
+    def __init__(
+        self,
+        kernels: Kernels,
+        rules: RulesLike,
+        policies: Sequence[object],
+        network: BaseNetwork | None = None,
+    ) -> None:
         if len(policies) != rules.players:
             got = len(policies)
             raise ValueError(f"these rules seat {rules.players} players, but got {got} policies")
@@ -40,7 +47,7 @@ class Seats:
             if isinstance(policy, str) and policy in _COMPILED:
                 self.codes[seat] = _COMPILED[policy]
             elif policy is not None:
-                player = expert_player(policy, kernels, rules)
+                player = expert_player(policy, kernels, rules, network)
                 if player is None:
                     raise not_a_policy(kernels, policy)
                 self.codes[seat], self._experts[seat] = EXPERT, player

@@ -23,7 +23,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.base import BaseContext
 from numba.extending import intrinsic
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 T = TypeVar("T")
 Records = NDArray[np.void]
@@ -77,13 +77,9 @@ def copied(records: Records) -> Records:
     return twin
 
 
-def filled(struct: type, **fields: ArrayLike) -> Records:
-    """An array of one record. An array field takes what it is given from its start."""
-    records = np.zeros(1, dtype_of(struct))
-    for name, value in fields.items():
-        start: tuple[int | slice, ...] = (0, *[slice(size) for size in np.shape(value)])
-        records[name][start] = value
-    return records
+def overwrite(records: Records, record: np.void) -> None:
+    """Put `record` at their start. NumPy's own assignment goes field by field, which is slow."""
+    records.view(np.uint8)[: record.itemsize] = np.frombuffer(record.tobytes(), np.uint8)
 
 
 def packed(value: object) -> Records:

@@ -17,10 +17,12 @@ from cardrules._fast.compiling import entry
 from cardrules._fast.dice import Dice, key_for
 from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import NO_MOVE, NOBODY, Kernels, options_for, rules_of
+from cardrules._fast.network import weights_of
 from cardrules._fast.seats import CALLER, EXPERT, PolicyName, Seats, not_a_policy
 from cardrules._fast.structs import Records, copied, dtype_of, zeros
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._rl.encoding import Encoding
+from cardrules._search.network_file import BaseNetwork
 
 # What a copy or a pickle must have its own of, and what it leaves to `_set_up`.
 _MEMORY = ("_boards", "_finished", "_histories", "_done", "_policy_dice")
@@ -53,6 +55,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
     _game: ClassVar[Game[R, S, V, A, Any]]
     _kernels: ClassVar[Kernels]
     _encoding_for: ClassVar[Callable[[R], Encoding[R, V, A]]]
+    _network: BaseNetwork | None = None
 
     def __init__(
         self,
@@ -83,7 +86,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         self._rules = rules_or_default(self._game, rules)
         self._options = options_for(self._kernels, self._rules)[0]
         self._policies = _listed([None] * self._rules.players if policies is None else policies)
-        self._seats = Seats(self._kernels, self._rules, self._policies)
+        self._seats = Seats(self._kernels, self._rules, self._policies, self._network)
         if CALLER not in self._seats.codes:
             raise ValueError("policies must leave you a seat, marked None; or use simulate")
         self._encoding = type(self)._encoding_for(self._rules)
@@ -146,8 +149,9 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         """`agents.win_chance` of what `observations(seat)` shows."""
         seats, judge = self._seats_asked(seat), entry(loops.judge_rows, self._kernels)
         chances = np.empty(seats.shape, np.float32)
+        weights = weights_of(self._network or self._kernels.shipped())[0]
         with self._lock:
-            judge(self._boards, self._options, seats, self._kernels.weights()[0], chances)
+            judge(self._boards, self._options, seats, weights, chances)
         return chances if seat is None else chances[:, 0]
 
     def last_actions(
@@ -169,7 +173,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         """The action that a built-in policy would take in each game. No game changes."""
         if name is None:
             raise not_a_policy(self._kernels, name)
-        seats = Seats(self._kernels, self._rules, [name] * self._rules.players)
+        seats = Seats(self._kernels, self._rules, [name] * self._rules.players, self._network)
         code, choose = int(seats.codes[0]), entry(loops.choose_actions, self._kernels)
         arguments = self._boards, self._policy_dice, self._options, code, self._moves
         actions = np.full(len(self), NO_MOVE, np.int64)
@@ -342,6 +346,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         return {name: value for name, value in vars(self).items() if name not in _REBUILT} | arrays
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        self._network = state.get("_network")
         self._set_up(*[state[name] for name in ("_rules", "_play_forced", "_policies")])
         if state["_boards"].dtype != dtype_of(self._kernels.Board):
             raise ValueError("this VectorEnv was pickled by a release with another layout")

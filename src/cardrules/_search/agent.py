@@ -63,14 +63,19 @@ class Search(Searcher[V, A], Generic[R, S, V, A, E]):
     def _search(
         self, view: V, actions: Sequence[A], budget: Budget, rng: random.Random
     ) -> dict[A, float]:
-        playouts = Playouts(self.game, self.rollout, self.evaluate, self._depth_for(view), budget)
+        playouts = Playouts(
+            self.game, self.rollout, self._evaluator(), self._depth_for(view), budget
+        )
         if self.method == "tree":
             return search_tree(playouts, view, actions, budget, rng)
         return search_worlds(playouts, view, actions, budget, rng)
+
+    def _evaluator(self) -> Callable[[S, int], float] | None:
+        return self.evaluate
 
     def _depth_for(self, view: V) -> int | None:
         return self.depth
 
     def __repr__(self) -> str:
-        limits = {"iterations": self.iterations, "seconds": self.seconds}
-        return f"Search({', '.join(f'{k}={v}' for k, v in limits.items() if v is not None)})"
+        given = {name: getattr(self, name, None) for name in ("iterations", "seconds", "network")}
+        return f"Search({', '.join(f'{k}={v}' for k, v in given.items() if v is not None)})"

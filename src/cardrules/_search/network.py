@@ -10,8 +10,7 @@ of them. The results are added to the table's layer, and a second layer then giv
 
 import math
 import struct
-import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, MutableSequence, Sequence
 from functools import lru_cache
 from operator import mul
 from typing import Protocol, TypeAlias
@@ -23,8 +22,7 @@ KINDS = 8  # of piece
 TABLE_FEATURES, PIECE_FEATURES = 72, 64  # at most
 PIECE_UNITS, FIRST_UNITS, SECOND_UNITS = 32, 96, 48
 
-# A file of weights is these matrices in this order, row by row, as little-endian 16-bit integers
-# that count 1/ONE, compressed by zlib. The last row of `second` is its bias.
+# A stored weight counts 1/ONE. The last row of `second` is its bias.
 SHAPES = {
     "table": (TABLE_FEATURES * KNOTS, FIRST_UNITS),
     "pieces": (KINDS * PIECE_FEATURES * KNOTS, PIECE_UNITS),
@@ -53,6 +51,9 @@ class Judge(Protocol):
 
     def add_long_piece(self, kind: int, key: int, piece: Features, more: Sequence[float]) -> None:
         """A piece whose features go on in a table that was worked out beforehand."""
+
+    def spare_row(self, length: int) -> MutableSequence[float]:
+        """Room to work out `more` in, until the next call."""
 
     def conclude(self, table: Features) -> float:
         """The expected payoff."""
@@ -103,10 +104,12 @@ class _Matrix:
         return [(number + ONE // 2) // ONE if number > 0 else 0 for number in self.numbers(total)]
 
 
-class Network:
+class Layers:
+    """A network's weights, ready to judge with."""
+
     def __init__(self, data: bytes) -> None:
         count = sum(map(math.prod, SHAPES.values()))
-        weights = struct.unpack(f"<{count}h", zlib.decompress(data))
+        weights = struct.unpack(f"<{count}h", data)
         matrices, start = [], 0
         for rows, width in SHAPES.values():
             matrices.append(_Matrix(weights[start : start + rows * width], width))
@@ -133,10 +136,10 @@ class Network:
 
 
 class PlainJudge:
-    """Python's `Judge`. It needs no keys, since a `Network` remembers pieces by their features."""
+    """Python's `Judge`. It needs no keys, since `Layers` remembers pieces by their features."""
 
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(self, layers: Layers) -> None:
+        self._layers = layers
 
     def begin(self) -> None:
         self._pieces: list[Piece] = []
@@ -153,5 +156,8 @@ class PlainJudge:
     def add_long_piece(self, kind: int, key: int, piece: Features, more: Sequence[float]) -> None:
         self._pieces.append((kind, (*piece, *more)))
 
+    def spare_row(self, length: int) -> list[float]:
+        return [0.0] * length
+
     def conclude(self, table: Features) -> float:
-        return self._network.payoff(table, self._pieces)
+        return self._layers.payoff(table, self._pieces)

@@ -110,7 +110,13 @@ class _Reviewer(Generic[S, V, A]):
             if self._end_alike(world, line, reordered := _led_by(missed, line)):
                 line = reordered
                 break
-        return attrs.evolve(decision, best=line[0], played_turn=played, best_turn=line)
+        # Advice to add a move is read as "afterwards", though before the move that ends a turn.
+        kept = [action for action in line if action in played and action != legal[-1]]
+        added_last = (*kept, *(Counter(line) - Counter(kept)).elements())
+        in_order = added_last != line and not self._end_alike(world, line, added_last)
+        return attrs.evolve(
+            decision, best=line[0], played_turn=played, best_turn=line, in_order=in_order
+        )
 
     def _best_turn(
         self, state: S, action: A, played: Sequence[A], rng: random.Random

@@ -39,22 +39,23 @@ class Decision(Generic[V, A]):
     played_turn: tuple[A, ...] = attrs.Factory(lambda self: (self.played,), takes_self=True)
     best_turn: tuple[A, ...] = attrs.Factory(lambda self: (self.best,), takes_self=True)
     """With a loss, these two go on to the end of the turn, or to a roll or a draw."""
+    in_order: bool = False
+    """Whether a missed move had to come before one that was played."""
 
     @property
     def instead_of(self) -> tuple[A, ...]:
-        """The moves that should have been left out. All of them, if only the order was wrong."""
-        return _difference(self.played_turn, self.best_turn)
+        """The moves that should have been left out. All of them, if the order matters."""
+        return self._difference(self.played_turn, self.best_turn)
 
     @property
     def better(self) -> tuple[A, ...]:
-        """The moves that were missed. All of them, if only the order was wrong."""
-        return _difference(self.best_turn, self.played_turn)
+        """The moves that were missed. All of them, if the order matters."""
+        return self._difference(self.best_turn, self.played_turn)
 
-
-def _difference(one: tuple[A, ...], other: tuple[A, ...]) -> tuple[A, ...]:
-    if one != other and Counter(one) == Counter(other):
-        return one
-    return tuple((Counter(one) - Counter(other)).elements())
+    def _difference(self, one: tuple[A, ...], other: tuple[A, ...]) -> tuple[A, ...]:
+        if self.in_order or (one != other and Counter(one) == Counter(other)):
+            return one
+        return tuple((Counter(one) - Counter(other)).elements())
 
 
 @attrs.frozen(repr=False)

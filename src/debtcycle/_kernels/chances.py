@@ -1,24 +1,15 @@
 """`agents.win_chance` on a board."""
 
-from functools import cache
-
 from cardrules._fast.compiling import inlined, kernels_in
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.network import Mind, read_weights
-from cardrules._fast.structs import Records
+from cardrules._fast.network import Mind
 from debtcycle._kernels.board import Board
 from debtcycle._kernels.step import payoff
 from debtcycle._players import features
-from debtcycle._players.chances import WEIGHTS
 from debtcycle._players.codes import Options
 from debtcycle._players.features import Sight, survey
 
 kernels_in(features, routines=[survey])
-
-
-@cache
-def weights() -> Records:
-    return read_weights(WEIGHTS.read_bytes())
 
 
 @inlined

@@ -5,7 +5,7 @@ from typing import assert_never
 import numpy as np
 
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.structs import Records, filled, packed
+from cardrules._fast.structs import Records, dtype_of, packed
 from cardrules._search.bits import bits_of
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.endings import least_debt_wins
@@ -30,26 +30,18 @@ def pack_action(rules: Rules, action: Action) -> int:
 
 
 def pack_state(state: State) -> Records:
-    game = Draft(state)
-    return filled(
-        Board,
-        to_move=NOBODY if state.to_move is None else state.to_move,
-        ending=0 if state.result is None else state.result.reason.value,
-        round=game.round,
-        phase=game.phase.value,
-        direction=game.direction,
-        leader=game.leader,
-        waiting=game.waiting,
-        plays_left=game.plays_left,
-        doubled=game.doubled,
-        deck_size=sum(game.deck),
-        deck=game.deck,
-        discard=game.discard,
-        debts=game.debts,
-        held=[bits_of(kind for kind, n in enumerate(hand) if n) for hand in game.hands],
-        hand_sizes=[sum(hand) for hand in game.hands],
-        hands=list(game.hands),
-    )
+    game, boards = Draft(state), np.zeros(1, dtype_of(Board))
+    board, players, kinds = boards[0], len(game.debts), len(game.deck)
+    board["to_move"] = NOBODY if state.to_move is None else state.to_move
+    board["ending"] = 0 if state.result is None else state.result.reason.value
+    board["phase"], board["deck_size"] = game.phase.value, sum(game.deck)
+    for name in ("round", "direction", "leader", "waiting", "plays_left", "doubled"):
+        board[name] = getattr(game, name)
+    board["deck"][:kinds], board["discard"][:kinds] = game.deck, game.discard
+    board["debts"][:players], board["hands"][:players, :kinds] = game.debts, game.hands
+    board["hand_sizes"][:players] = [sum(hand) for hand in game.hands]
+    board["held"][:players] = [bits_of(k for k, n in enumerate(hand) if n) for hand in game.hands]
+    return boards
 
 
 def unpack_state(record: np.void, rules: Rules) -> State:

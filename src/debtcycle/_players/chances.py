@@ -1,16 +1,23 @@
 """The value network's opinion of a view."""
 
 from functools import cache
-from importlib.resources import files
 
 from cardrules._core.checks import shown
-from cardrules._search.network import Network, PlainJudge
+from cardrules._search.network import PlainJudge
+from cardrules._search.network_file import BaseNetwork, layers_of
 from debtcycle._engine.piles import pile_of
 from debtcycle._engine.views import View
-from debtcycle._players.features import Sight, survey
+from debtcycle._players.features import PIECES, Sight, survey
 from debtcycle._players.heuristic import options_of
 
-WEIGHTS = files(__package__) / "network.bin"
+
+class Network(BaseNetwork):
+    __slots__ = ()
+    _GAME = "debtcycle"
+    _PIECES = PIECES
+
+
+shipped = cache(Network._shipped)
 
 
 def win_chance(view: View) -> float:
@@ -26,9 +33,4 @@ def win_chance(view: View) -> float:
     hand, discard = pile_of(view.hand, view.rules), pile_of(view.discard, view.rules)
     waiting = sum([1 << other for other in view.waiting])
     sight = Sight(seat, int(view.seat is not None), waiting, hand, discard)
-    return survey(view, rules, sight, PlainJudge(_network()))
-
-
-@cache
-def _network() -> Network:
-    return Network(WEIGHTS.read_bytes())
+    return survey(view, rules, sight, PlainJudge(layers_of(shipped())))

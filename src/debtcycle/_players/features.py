@@ -12,7 +12,8 @@ from debtcycle._engine.piles import DEBTS
 from debtcycle._players.codes import Options, Table
 from debtcycle._players.worth import Position, best_few, gain, outlook, position_of, worth
 
-_RIVAL, _SETTING, _CARD = range(3)
+PIECES = "rival", "setting", "card"
+_RIVAL, _SETTING, _CARD = range(len(PIECES))
 
 
 class Sight(NamedTuple):

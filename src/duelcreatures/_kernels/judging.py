@@ -1,14 +1,13 @@
 """The value network's opinion of a board, and of a move."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from cardrules._fast.bits import lowest_bit, quotient
 from cardrules._fast.compiling import inlined, kernel, kernels_in, routine
 from cardrules._fast.dice import set_stream
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.network import EVERY_CARD, Mind, read_weights
-from cardrules._fast.structs import Cells, Records, copy_of
+from cardrules._fast.network import EVERY_CARD, Mind
+from cardrules._fast.structs import Cells, copy_of
 from duelcreatures._kernels.armies import roll_hero
 from duelcreatures._kernels.board import (
     CHOOSE,
@@ -24,21 +23,17 @@ from duelcreatures._kernels.legality import choices, open_classes
 from duelcreatures._kernels.policies import stand_in
 from duelcreatures._kernels.sampling import make_move
 from duelcreatures._kernels.step import payoff
-from duelcreatures._players import features, fights, survey
-from duelcreatures._players.chances import HERO_ROLLS, WEIGHTS, balanced_roll
+from duelcreatures._players import features, fights, reserves, survey
+from duelcreatures._players.chances import HERO_ROLLS, balanced_roll
 from duelcreatures._players.tables import HIGH, LOW, Card, Options, Side
 
 _AIMS = 4  # how often a move is tried, if it aims at random
 
 kernel(balanced_roll)
 kernels_in(fights)
+kernels_in(reserves)
 kernels_in(features)
 kernels_in(survey, routines=[survey.survey])
-
-
-@cache
-def weights() -> Records:
-    return read_weights(WEIGHTS.read_bytes())
 
 
 @inlined
@@ -63,10 +58,8 @@ def chance_of(board: Board, rules: Options, seat: int, mind: Mind) -> float:
 
 @routine
 def judge_move(board: Board, rules: Options, move: int, mind: Mind) -> float:
-    """The mover's expected payoff after `move`. It does not look at the cards that are drawn."""
+    """The mover's expected payoff after a `move` in battle, without the cards that it draws."""
     seat, total, first = board.to_move, 0.0, 0.0
-    if board.choosing:
-        return _after_choice(board, rules, move - CHOOSE, seat, mind)
     for aim in range(_AIMS):
         trial = copy_of(board)
         set_stream(trial.dice, board.round, aim)

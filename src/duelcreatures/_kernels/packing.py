@@ -6,7 +6,7 @@ import numpy as np
 
 from cardrules._core.errors import InvalidRules
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.structs import Records, filled, packed
+from cardrules._fast.structs import Records, dtype_of, packed
 from cardrules._search.bits import bits_of, members_of
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.armies import army_designs
@@ -17,7 +17,7 @@ from duelcreatures._engine.state import Draft, Ending, Phase, State
 from duelcreatures._kernels.board import CHOOSE, CREATURE, END_TURN, HERO_ATTACK, SUMMON, Board
 from duelcreatures._players.codes import AT_HERO, keyword_bits, keywords_in
 from duelcreatures._players.options import class_number, numbers_of, options_of
-from duelcreatures._players.tables import MAX_ARMY, NO_CLASS, Side
+from duelcreatures._players.tables import MAX_ARMY, NO_CLASS
 
 
 def pack_rules(rules: Rules) -> Records:
@@ -40,43 +40,35 @@ def pack_action(rules: Rules, action: Action) -> int:
 
 
 def pack_state(state: State) -> Records:
-    game = Draft(state)
-    return filled(
-        Board,
-        to_move=NOBODY if game.to_move is None else game.to_move,
-        ending=0 if game.result is None else game.result.reason.value,
-        round=game.round,
-        choosing=game.phase is Phase.CHOOSE,
-        mana=game.mana,
-        sides=np.array([_pack_side(game, 0), _pack_side(game, 1)]),
-    )
+    game, boards = Draft(state), np.zeros(1, dtype_of(Board))
+    board = boards[0]
+    board["to_move"] = NOBODY if game.to_move is None else game.to_move
+    board["ending"] = 0 if game.result is None else game.result.reason.value
+    board["round"], board["mana"] = game.round, game.mana
+    board["choosing"] = game.phase is Phase.CHOOSE
+    for seat in range(2):
+        _pack_side(board["sides"][seat], game, seat)
+    return boards
 
 
-def _pack_side(game: Draft, seat: int) -> np.void:
-    first_id, hero = seat * game.rules.army_size, game.heroes[seat]
+def _pack_side(side: np.void, game: Draft, seat: int) -> None:
+    rules, hero, first_id = game.rules, game.heroes[seat], seat * game.rules.army_size
     fielded = {lane: card for lane, card in enumerate(game.lanes[seat]) if card is not None}
-
-    def stats(card: Creature) -> tuple[int, ...]:
-        number = card.id - first_id
-        return card.attack, card.defence, card.health, number, keyword_bits(card.keywords)
-
-    side: np.void = filled(
-        Side,
-        hero_class=class_number(game.rules, game.classes[seat]),
-        hero_mana=game.hero_mana[seat],
-        deck=numbers_of(game.rules, game.decks[seat]),
-        hand=numbers_of(game.rules, game.hands[seat]),
-        graveyard=numbers_of(game.rules, game.graveyards[seat]),
-        occupied=bits_of(fielded),
-        ready=bits_of(lane for lane, card in fielded.items() if card.ready),
-    )[0]
-    side["hero"] = hero.attack, hero.defence, hero.health, 0, 0
-    lanes, army = side["lanes"], side["army"]
+    army = [(0, 0, 0, 0, 0)] * rules.army_size
+    for card in (*game.decks[seat], *game.hands[seat], *game.graveyards[seat], *fielded.values()):
+        number, keywords = card.id - first_id, keyword_bits(card.keywords) if card.keywords else 0
+        army[number] = card.attack, card.defence, card.health, number, keywords
+    side["army"][: len(army)] = army
     for lane, card in fielded.items():
-        lanes[lane] = army[card.id - first_id] = stats(card)
-    for card in game.decks[seat] + game.hands[seat] + game.graveyards[seat]:
-        army[card.id - first_id] = stats(card)
-    return side
+        side["lanes"][lane] = army[card.id - first_id]
+    side["hero"] = hero.attack, hero.defence, hero.health, 0, 0
+    side["hero_class"] = class_number(rules, game.classes[seat])
+    side["hero_mana"] = game.hero_mana[seat]
+    side["deck"] = numbers_of(rules, game.decks[seat])
+    side["hand"] = numbers_of(rules, game.hands[seat])
+    side["graveyard"] = numbers_of(rules, game.graveyards[seat])
+    side["occupied"] = bits_of(fielded)
+    side["ready"] = bits_of(lane for lane, card in fielded.items() if card.ready)
 
 
 def unpack_state(record: np.void, rules: Rules) -> State:

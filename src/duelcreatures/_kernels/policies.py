@@ -17,7 +17,7 @@ from duelcreatures._kernels.legality import choices
 from duelcreatures._players import scoring
 from duelcreatures._players.tables import NO_CLASS, Options
 
-kernels_in(scoring)
+kernels_in(scoring, routines=[scoring.best_with_powers])
 
 
 @routine
@@ -39,21 +39,14 @@ def heuristic_move(board: Board, rules: Options) -> int:
             if score > best_score:
                 best, best_score = HERO_ATTACK + lane, score
         return best
-    unopposed = empty & ~enemy.occupied
-    distinct = empty & enemy.occupied | unopposed & -unopposed  # Open lanes all score alike.
     fatigue = (rules.hand_size + 1 - bit_count(own.hand | own.deck)) * rules.fatigue_damage
     while creatures and empty:
         number = lowest_bit(creatures)
         creatures &= creatures - 1
         card, kind = own.army[number], kind_of(rules, own, number)
-        settled = 0 if kind.plain else scoring.verdict(rules, own, enemy, card, fatigue)
-        lanes = empty if kind.sideways else distinct
-        while lanes:
-            lane = lowest_bit(lanes)
-            lanes &= lanes - 1
-            score = settled or scoring.summon_score(rules, own, enemy, card, kind, lane, fatigue)
-            if score > best_score:
-                best, best_score = SUMMON + number * CREATURE + lane, score
+        score, lane = scoring.best_summon(rules, own, enemy, card, kind, empty, fatigue)
+        if score > best_score:
+            best, best_score = SUMMON + number * CREATURE + lane, score
     return best
 
 

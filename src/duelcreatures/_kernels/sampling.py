@@ -56,5 +56,5 @@ def make_move_with(board: Board, rules: Options, move: int, luck: int) -> None:
     """With one `luck`, the decks have one order, and a move in a turn meets the same rolls."""
     _draw_ahead(board, rules, move, luck)
     turn = 2 * board.round + board.to_move
-    set_stream(board.dice, luck, turn * (END_TURN + 1) + (0 if board.choosing else move))
+    set_stream(board.dice, luck, turn * (END_TURN + 1) + move)
     make_move(board, rules, move)

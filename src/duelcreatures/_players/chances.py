@@ -1,13 +1,12 @@
 """The value network's opinion of a view."""
 
 import random
-from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import cycle
 
 from cardrules._core.checks import shown
-from cardrules._search.network import Network, PlainJudge
+from cardrules._search.network import PlainJudge
+from cardrules._search.network_file import BaseNetwork, layers_of
 from duelcreatures._engine.actions import Action
 from duelcreatures._engine.cards import Creature
 from duelcreatures._engine.legality import legal_actions
@@ -17,10 +16,32 @@ from duelcreatures._engine.step import apply
 from duelcreatures._engine.views import View
 from duelcreatures._engine.views import view as view_of
 from duelcreatures._players.options import numbers_of, options_of, table_of
-from duelcreatures._players.survey import survey
+from duelcreatures._players.survey import PIECES, survey
 
-WEIGHTS = files(__package__) / "network.bin"
 HERO_ROLLS = 8
+
+
+class Network(BaseNetwork):
+    """The weights by which `win_chance`, `Search` and `Expert` judge a position.
+
+    Get one from `train` or `Network.load`, and pass it as `network=`. It never changes, and it
+    can be compared, hashed and pickled.
+    """
+
+    __slots__ = ()
+    _GAME = "duelcreatures"
+    _PIECES = PIECES
+
+
+shipped = cache(Network._shipped)
+
+
+def network_or_shipped(network: Network | None) -> Network:
+    if not isinstance(network, Network | None):
+        raise TypeError(
+            f"network must be a Network, such as Network.load(path), not {shown(network)}"
+        )
+    return network or shipped()
 
 
 def balanced_roll(trial: int, seat: int, stat: int) -> float:
@@ -39,41 +60,39 @@ class _BalancedRolls:
         return next(self._rolls)
 
 
-def win_chance(view: View) -> float:
+def win_chance(view: View, *, network: Network | None = None) -> float:
     """The learned estimate of the payoff of `view`'s seat, from 0 to 1, if both seats play well.
 
     A spectator looks from seat 0. Once the game is over, it is the payoff itself.
+    `network` takes the place of the shipped one.
     """
     if not isinstance(view, View):
         raise TypeError(f"view must be duelcreatures's View, not {shown(view)}")
+    network = network_or_shipped(network)
     if view.result is not None:
         return view.result.payoffs[view.seat or 0]
     if view.phase is Phase.BATTLE:
-        return judge(view, view.hand)
-    chances = [chance for _, chance in class_chances(view)]
+        return judge(view, network)
+    world = sample_state(view, random.Random(0))
+    chances = [_after_choice(view, world, choice, network) for choice in legal_actions(world)]
     return max(chances) if view.to_move == (view.seat or 0) else min(chances)
 
 
-def evaluate(state: State, seat: int) -> float:
+def evaluate(state: State, seat: int, network: Network | None = None) -> float:
     """`seat`'s expected payoff, for a search that stops before the end."""
-    return win_chance(view_of(state, seat))
-
-
-def class_chances(view: View) -> Iterator[tuple[Action, float]]:
-    """What each class that the mover may pick is worth to `view`'s seat."""
-    world = sample_state(view, random.Random(0))
-    for choice in legal_actions(world):
-        yield choice, _after_choice(view, world, choice)
+    return win_chance(view_of(state, seat), network=network)
 
 
 @lru_cache(maxsize=64)
-def _after_choice(view: View, world: State, choice: Action) -> float:
+def _after_choice(view: View, world: State, choice: Action, network: Network) -> float:
     """The mean over some rolls of the heroes, if a seat that chooses later chooses well."""
     seat = view.seat or 0
     rolls = [apply(world, choice, _BalancedRolls(n, view.to_move or 0)) for n in range(HERO_ROLLS)]
 
     def mean(states: list[State]) -> float:
-        return sum(judge(view_of(state, seat), view.hand) for state in states) / len(states)
+        return sum(judge(view_of(state, seat), network, view.hand) for state in states) / len(
+            states
+        )
 
     if view.to_move == 1:
         return mean(rolls)
@@ -84,15 +103,11 @@ def _after_choice(view: View, world: State, choice: Action) -> float:
     return max(chances) if seat == 1 else min(chances)
 
 
-def judge(view: View, seen: tuple[Creature, ...]) -> float:
-    """The seat's expected payoff in the battle, if it has looked at `seen` of its hand."""
+def judge(view: View, network: Network, seen: tuple[Creature, ...] | None = None) -> float:
+    """The seat's expected payoff in the battle, if it has looked at its hand, or only `seen`."""
     rules, seat = view.rules, view.seat or 0
     if view.result is not None:  # A class's effects can end the game as it starts.
         return view.result.payoffs[seat]
-    table, network = table_of(view, seen), PlainJudge(_network())
-    return survey(table, options_of(rules), seat, numbers_of(rules, seen), network)
-
-
-@cache
-def _network() -> Network:
-    return Network(WEIGHTS.read_bytes())
+    seen = view.hand if seen is None else seen
+    table, known = table_of(view, seen), numbers_of(rules, seen)
+    return survey(table, options_of(rules), seat, known, PlainJudge(layers_of(network)))

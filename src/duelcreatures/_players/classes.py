@@ -23,16 +23,16 @@ class _Profile(NamedTuple):
 
 def best_class(rules: Options, choices: Iterable[int], rival: int) -> int:
     """Against `rival`, or with NO_CLASS against the worst that is on offer."""
-    profiles = _profiles(rules)
-    rivals = [rival] if rival != NO_CLASS else members_of(rules.offered) or range(len(profiles))
-    return max(
-        choices, key=lambda own: min(_edge(rules, profiles[own], profiles[n]) for n in rivals)
-    )
+    table = edges(rules)
+    rivals = [rival] if rival != NO_CLASS else members_of(rules.offered) or range(len(table))
+    return max(choices, key=lambda own: min(table[own][each] for each in rivals))
 
 
-@lru_cache(maxsize=8)
-def _profiles(rules: Options) -> list[_Profile]:
-    return [_profile(rules, hero_class) for hero_class in range(rules.class_count)]
+@lru_cache(maxsize=64)
+def edges(rules: Options) -> list[list[float]]:
+    """For each class against each, a number that is above 0 if it should win."""
+    profiles = [_profile(rules, hero_class) for hero_class in range(rules.class_count)]
+    return [[_edge(rules, own, rival) for rival in profiles] for own in profiles]
 
 
 def _profile(rules: Options, hero_class: int) -> _Profile:
@@ -58,7 +58,10 @@ def _profile(rules: Options, hero_class: int) -> _Profile:
     taken, lanes = sum(1 << lane for lane in range(0, rules.lanes, 2)), [creature] * rules.lanes
     enemy = Side(hero_class=hero_class, occupied=taken, hero=hero, lanes=lanes)
     own = Side(hero_class=hero_class, occupied=taken >> 1, hero=hero, lanes=lanes)
-    extras = sum(max(0, min(150, extra_worth(rules, own, enemy, card, 0))) for card in cards)
+    worths = [
+        extra_worth(rules, own, enemy, c, rules.kinds[bonus.kind_of[c.number]], 0) for c in cards
+    ]
+    extras = sum(max(0, min(150, worth)) for worth in worths)
     each_turn = effects_worth(rules, own, enemy, hero, AT_HERO, bonus.on_turn)
     rating = 9 * log(1 + extras / size / 30) + 2.6 * asinh(each_turn / 10)
     rating += 3.7 * log(size - rules.hand_size + 8) - 3.8 * log(1 + sum(bonus.cost_of) / size)
@@ -66,7 +69,7 @@ def _profile(rules: Options, hero_class: int) -> _Profile:
 
 
 def _edge(rules: Options, own: _Profile, rival: _Profile) -> float:
-    """Above 0 if `own` should win. All the weights are fitted to games between heuristics."""
+    """All the weights are fitted to games between heuristics."""
     return log(_pace(rules, own, rival) / _pace(rules, rival, own)) + (own.rating - rival.rating)
 
 

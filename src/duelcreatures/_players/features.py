@@ -2,7 +2,7 @@
 
 Numba compiles these same functions for the expert, so they keep to numbers and named tuples.
 Amounts are measured in hits, turns and whole heroes, so that they carry over to other rules.
-Changing one means training the network again.
+Users store networks, so a feature never changes: a new one goes at the end of its piece.
 """
 
 import math
@@ -164,13 +164,18 @@ def _flag(card: Fighter, keyword: int) -> float:
     return 0.0 if card.keywords & keyword else ABSENT
 
 
+def rough_health(own: Force) -> int:
+    """In eighths of a whole hero. It changes seldom, so that pieces can be recalled."""
+    return int(8 * own.hero.health / own.whole + 0.5)
+
+
 def contents_features(own: Force, enemy: Force, unseen: int) -> Features:
     """Where an army's unseen cards find themselves. Its `contents` follow these."""
     return (
         float(own.moving),
         soft(unseen, 10),
-        soft(own.hero.health, own.whole / 2),
-        soft(enemy.hero.health, own.whole / 2),
+        soft(rough_health(own), 4),
+        soft(rough_health(enemy), 4),
     )
 
 
@@ -257,7 +262,17 @@ def table_features(
         float(hand.unknown) if hand.unknown and own.moving else ABSENT,
     )
     first = _finish_features(rules, own, enemy, ours, theirs)
-    return both + push + pull + cards + first + _finish_features(rules, enemy, own, theirs, ours)
+    second = _finish_features(rules, enemy, own, theirs, ours)
+    harm = _self_harm_features(own, ours.upkeep) + _self_harm_features(enemy, theirs.upkeep)
+    return both + push + pull + cards + first + second + harm
+
+
+def _self_harm_features(own: Force, upkeep: Upkeep) -> Features:
+    """How near a side's own effects bring its hero to falling: in a turn, and in the long run."""
+    return (
+        soft(own.hero.health / upkeep.toll, 1.5) if upkeep.toll > 0 else ABSENT,
+        soft(own.hero.health / -upkeep.mend, 5) if upkeep.mend < 0 else ABSENT,
+    )
 
 
 def _exposed(rules: Options, own: Force, enemy: Force) -> int:

@@ -87,6 +87,7 @@ class Upkeep(NamedTuple):
     now: int  # to the enemy's, in its coming turn
     burn: float  # to the enemy's, in a turn
     mend: float  # for its own, in a turn
+    toll: int  # what its own loses when its next turn starts
 
 
 NO_PRESSURE = Pressure(0, 0, 0, 0, 0, 0, 0, 0, 0)
@@ -163,7 +164,7 @@ def pressed(
 
 
 def class_upkeep(powers: Powers, moving: int) -> Upkeep:
-    return Upkeep(powers.burn * (1 - moving), float(powers.burn), float(powers.mend))
+    return Upkeep(powers.burn * (1 - moving), float(powers.burn), float(powers.mend), -powers.mend)
 
 
 def kept_up(upkeep: Upkeep, outlook: Outlook, powers: Powers, moving: int) -> Upkeep:
@@ -175,6 +176,7 @@ def kept_up(upkeep: Upkeep, outlook: Outlook, powers: Powers, moving: int) -> Up
         upkeep.now + powers.burn * (1 - moving),
         upkeep.burn + (powers.burn * turns + powers.last_burn * dies) / _FORESIGHT,
         upkeep.mend + ((powers.mend + drained) * turns + powers.last_mend * dies) / _FORESIGHT,
+        upkeep.toll - powers.mend,
     )
 
 

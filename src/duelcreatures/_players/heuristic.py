@@ -12,10 +12,9 @@ from duelcreatures._players.options import card_of, class_number, options_of, si
 from duelcreatures._players.scoring import (
     END_TURN_SCORE,
     HOLD,
+    best_summon,
     health_left,
     hero_attack_score,
-    summon_score,
-    verdict,
 )
 
 
@@ -36,18 +35,19 @@ def heuristic(view: views.View, actions: Sequence[Action], rng: random.Random) -
         return attacks[scores.index(max(scores))]
     # A card that the deck cannot replace hurts the hero in every round from now on.
     fatigue = (rules.hand_size + 1 - len(view.hand) - view.own.deck_size) * rules.fatigue_damage
-    best, best_score, last_id = actions[-1], HOLD - 1, None
+    lanes: dict[int, int] = {}
     for action in actions:
-        score = END_TURN_SCORE
         if type(action) is Summon:
-            if action.card_id != last_id:
-                held = next(card for card in view.hand if card.id == action.card_id)
-                last_id, card = held.id, card_of(view.rules, held)
-                kind = rules.kinds[rules.class_bonuses[own.hero_class].kind_of[card.number]]
-                settled = 0 if kind.plain else verdict(rules, own, enemy, card, fatigue)
-            score = settled or summon_score(rules, own, enemy, card, kind, action.lane, fatigue)
-        if score > best_score:
-            best, best_score = action, score
+            lanes[action.card_id] = lanes.get(action.card_id, 0) | 1 << action.lane
+    best, kinds = actions[-1], rules.class_bonuses[own.hero_class].kind_of
+    best_score = HOLD - 1 if type(best) is Summon else END_TURN_SCORE
+    for held in view.hand:
+        if held.id in lanes:
+            card = card_of(view.rules, held)
+            kind = rules.kinds[kinds[card.number]]
+            score, lane = best_summon(rules, own, enemy, card, kind, lanes[held.id], fatigue)
+            if score > best_score:
+                best, best_score = Summon(held.id, lane), score
     return best
 
 
@@ -56,8 +56,7 @@ def would_hurt(view: views.View, summon: Summon) -> bool:
     rules, held = view.rules, next(card for card in view.hand if card.id == summon.card_id)
     if not (rules.card_list[held.kind].on_death or rules.card_list[held.kind].on_turn):
         return False
-    options, card = options_of(rules), card_of(rules, held)
     own, enemy = side_of(rules, view.own), side_of(rules, view.enemy)
+    options, card = options_of(rules), card_of(rules, held)
     kind = options.kinds[options.class_bonuses[own.hero_class].kind_of[card.number]]
-    weighed = options, own, enemy, card
-    return (verdict(*weighed, 0) or summon_score(*weighed, kind, summon.lane, 0)) == HOLD
+    return best_summon(options, own, enemy, card, kind, 1 << summon.lane, 0)[0] == HOLD

@@ -34,7 +34,9 @@ _NO_CARD = Card(0, 0, 0)
 
 @lru_cache(maxsize=64)
 def options_of(rules: Rules) -> Options:
-    kinds = [_kind(design, rules.tiers[design.tier]) for design in rules.card_list.values()]
+    kinds = [
+        _kind(design, rules.tiers[design.tier], rules.lanes) for design in rules.card_list.values()
+    ]
     costs = sorted({kind.cost for kind in kinds})
     offered = [class_number(rules, each) for each in rules.offered_classes]
     options = Options(
@@ -75,11 +77,12 @@ def _coded(effects: Sequence[Effect]) -> EffectList:
     return EffectList(len(rows), rows)
 
 
-def _kind(design: CardKind, tier: TierStats) -> Kind:
+def _kind(design: CardKind, tier: TierStats, lanes: int) -> Kind:
     """A designer may misprice a card, so its price is its tier's cost, scaled by their stats."""
     ours, usual = (2 * sum(row.attack + row.defence) + sum(row.health) for row in (design, tier))
     effects = [_coded(getattr(design, when)) for when in TRIGGERS]
-    aims = [effect.to for each in effects for effect in each.items]
+    every = [effect for each in effects for effect in each.items]
+    aims, charges = [effect.to for effect in every], "charge" in design.keywords
     return Kind(
         cost=design.cost,
         keywords=keyword_bits(design.keywords),
@@ -88,6 +91,10 @@ def _kind(design: CardKind, tier: TierStats) -> Kind:
         price=round(tier.cost * (ours / usual) ** 0.6),
         plain=not (design.keywords or aims),
         sideways="guard" in design.keywords or TO.neighbours in aims,
+        aims_by_lane=TO.opposite in aims or TO.neighbours in aims,
+        risky=charges or any(e.verb == VERB.damage and e.to != TO.enemy_hero for e in every),
+        burst=charges
+        + sum(abs(e.amount) * lanes ** (e.to == "allies") + 1 for e in design.on_summon),
         features=effect_numbers(design),
     )
 
@@ -156,4 +163,5 @@ def table_of(view: views.View, seen: Cards) -> Table:
 
 
 def numbers_of(rules: Rules, cards: Iterable[Creature]) -> int:
-    return sum([1 << card.id % rules.army_size for card in cards])
+    size = rules.army_size
+    return sum([1 << card.id % size for card in cards])

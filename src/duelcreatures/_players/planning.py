@@ -1,28 +1,33 @@
-"""Planning the rest of a turn with the network."""
+"""Planning the rest of a turn with the network, and choosing a class."""
 
 import random
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import cycle
 from statistics import fmean
 from typing import NamedTuple
 
 import attrs
 
 from cardrules._core.chance import ByIndex, pick_index
+from cardrules._core.seeds import stream
 from cardrules._search.budget import Budget, OutOfBudget
 from cardrules._search.searcher import in_order
-from duelcreatures._engine.actions import Action, EndTurn, Summon
+from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, Summon
 from duelcreatures._engine.legality import legal_actions
 from duelcreatures._engine.sampling import sample_state
 from duelcreatures._engine.state import Phase, State
 from duelcreatures._engine.step import apply
 from duelcreatures._engine.views import View
 from duelcreatures._engine.views import view as view_of
-from duelcreatures._players.chances import class_chances, judge
-from duelcreatures._players.heuristic import would_hurt
+from duelcreatures._players.chances import Network, judge
+from duelcreatures._players.heuristic import heuristic, would_hurt
+from duelcreatures._players.matchups import GLANCE, LONGEST, Matchup, class_figures
+from duelcreatures._players.options import class_number, options_of
 
 _MOST_TRIALS = 5  # of one move that is left to chance
 _HOPELESS = 0.05
+_GLANCES = 4
 _USUAL_PLAN = 200  # positions
 _MOVES_A_POSITION = 12  # They take about as long to make as it takes to judge.
 
@@ -38,22 +43,58 @@ _Step = list[_Outcome]  # where a move may lead, at equal odds
 
 
 def plan_turn(
-    view: View, actions: Sequence[Action], budget: Budget, rng: random.Random
+    view: View, actions: Sequence[Action], budget: Budget, rng: random.Random, network: Network
 ) -> dict[Action, float]:
     """What each action is worth if the turn is then finished in the best way found."""
-    world, planner = sample_state(view, rng), _Planner(view, budget, rng)
     figures: dict[Action, float] = {}
     with suppress(OutOfBudget):
-        if view.phase is Phase.CHOOSE:
-            for choice, chance in class_chances(view):
-                figures[choice] = chance
-                budget.check_clock()
-        else:
-            planner.rate(world, actions, figures)
+        _Planner(view, budget, rng, network).rate(sample_state(view, rng), actions, figures)
     # A plan that meets the game's end stops early, and that is where the solver can help.
     budget.moves = _MOVES_A_POSITION * max(budget.playouts, min(budget.iterations, _USUAL_PLAN))
     lowest = min(figures.values(), default=0.5)
     return in_order({action: figures.get(action, lowest) for action in actions})
+
+
+def choose_class(
+    view: View, actions: Sequence[Action], budget: Budget, rng: random.Random, network: Network
+) -> dict[Action, float]:
+    """Python is too slow for games by the network, so the heuristic plays them all."""
+    rules, seat, key = view.rules, view.seat or 0, rng.getrandbits(53)
+    rows: list[Action] = [*map(ChooseClass, rules.class_bonuses)]
+
+    def play(matchup: Matchup, way: int) -> int:
+        dice = stream(key, way, matchup.counts[way])  # Every matchup meets the same luck.
+        state, made = sample_state(view, dice), 0
+        while (mover := state.to_move) is not None and made < LONGEST:
+            if (seen := view_of(state, mover)).phase is Phase.CHOOSE:
+                action = rows[matchup.classes[mover]]
+            elif way == GLANCE:
+                break
+            else:
+                budget.check_clock()
+                action = heuristic(seen, legal_actions(state), dice)
+            state, made = apply(state, action, dice), made + 1
+        matchup.add(way, judge(view_of(state, seat), network, ()), 1)
+        return 1 + made // _MOVES_A_POSITION
+
+    def sample(matchups: Sequence[Matchup], way: int, allowance: int) -> int:
+        spent = 0
+        with suppress(OutOfBudget):
+            for turn, matchup in enumerate(cycle(matchups)):
+                if turn == _GLANCES * len(matchups) if way == GLANCE else spent >= allowance:
+                    break
+                spent += play(matchup, way)
+                budget.check_clock()
+        return spent or 1
+
+    for action in actions:
+        apply(sample_state(view, rng), action, rng)  # Raises IllegalAction, with the reason.
+    rivals = [view.enemy.hero_class] if seat else rules._open_classes(1)
+    numbers = [class_number(rules, rival) for rival in rivals]
+    figures = class_figures(
+        options_of(rules), seat, [*map(rows.index, actions)], numbers, sample, budget
+    )
+    return in_order({rows[choice]: figure for choice, figure in figures.items()})
 
 
 class _Trial(ByIndex):
@@ -75,8 +116,8 @@ class _Trial(ByIndex):
 
 
 class _Planner:
-    def __init__(self, view: View, budget: Budget, rng: random.Random) -> None:
-        self._seat, self._budget, self._rng = view.seat, budget, rng
+    def __init__(self, view: View, budget: Budget, rng: random.Random, network: Network) -> None:
+        self._seat, self._budget, self._rng, self._network = view.seat, budget, rng, network
         self._judged: dict[View, float] = {}
         self._steps: dict[State, list[_Step]] = {}
 
@@ -149,7 +190,7 @@ class _Planner:
         ):  # The refill has dealt from a sampled deck, which the plan must not count on.
             view = attrs.evolve(view, hand=view_of(before, self._seat).hand)
         if view not in self._judged:
-            self._judged[view] = judge(view, view.hand)
+            self._judged[view] = judge(view, self._network)
             self._budget.playouts += 1
         return _Outcome(self._judged[view], state if goes_on else None)
 

@@ -34,42 +34,166 @@ EACH_TURN = 8  # one damage that a hero takes, or is spared, turn after turn
 _TURNS = 3  # about how many a creature lives
 
 
-def verdict(rules: Options, own: Side, enemy: Side, card: Card, fatigue: int) -> int:
-    """WINS or HOLD if that is so in any lane, and else 0. Only a card that is not plain has one."""
-    if _wins_at_once(own, enemy, effects_of(rules, own, card, ON_SUMMON)):
-        return WINS
-    return HOLD if _may_kill_own_hero(rules, own, enemy, card, fatigue) else 0
+def best_summon(
+    rules: Options, own: Side, enemy: Side, card: Card, kind: Kind, lanes: int, fatigue: int
+) -> tuple[int, int]:
+    """The best score that a card has in one of `lanes`, and the lowest lane that gives it.
+
+    `fatigue` is what the hero would lose in each round for the card that the deck lacks.
+    """
+    if not kind.plain:
+        return best_with_powers(rules, own, enemy, card, kind, lanes, fatigue)
+    unopposed = lanes & ~enemy.occupied
+    lanes ^= unopposed & unopposed - 1  # Open lanes all score alike.
+    best, best_lane = HOLD, lowest_bit(lanes)
+    while lanes:
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        score = _score(rules, own, enemy, card, kind, lane, 0, fatigue)
+        if score > best:
+            best, best_lane = score, lane
+    return best, best_lane
 
 
-def summon_score(
-    rules: Options, own: Side, enemy: Side, card: Card, kind: Kind, lane: int, fatigue: int
+def best_with_powers(
+    rules: Options, own: Side, enemy: Side, card: Card, kind: Kind, lanes: int, fatigue: int
+) -> tuple[int, int]:
+    """`best_summon` of a card with a keyword or an effect."""
+    if not kind.sideways:
+        unopposed = lanes & ~_blocked_lanes(rules, enemy)
+        lanes ^= unopposed & unopposed - 1
+    best_lane = _winning_lane(rules, own, enemy, card, kind, lanes) if kind.burst else -1
+    if best_lane >= 0:
+        return WINS, best_lane
+    best, best_lane, lists = HOLD, lowest_bit(lanes), 0
+    if kind.risky and _may_kill_own_hero(rules, own, enemy, card, fatigue):
+        return best, best_lane
+    is_stale = True
+    while lanes:
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        if is_stale:
+            lists, is_stale = (
+                _lists_worth(rules, own, enemy, card, kind, lane),
+                kind.aims_by_lane > 0,
+            )
+        extra = lists + (_keyword_worth(rules, own, enemy, card, lane) if card.keywords else 0)
+        score = _score(rules, own, enemy, card, kind, lane, extra, fatigue)
+        if score > best:
+            best, best_lane = score, lane
+    return best, best_lane
+
+
+def _score(
+    rules: Options,
+    own: Side,
+    enemy: Side,
+    card: Card,
+    kind: Kind,
+    lane: int,
+    extra: int,
+    fatigue: int,
 ) -> int:
-    """`fatigue` is what the hero would lose in each round for the card that the deck lacks."""
+    """`extra` is what its keywords and effects are worth in that lane."""
     if enemy.occupied >> lane & 1:
         foe = enemy.lanes[lane]
-        worth = EACH_TURN * threat(rules, foe, own)
+        worth = extra + EACH_TURN * threat(rules, foe, own)
         wins = _hits_to_kill(rules, card, foe) < _hits_to_kill(rules, foe, card)  # It hits second.
     else:
-        worth, wins = EACH_TURN * threat(rules, card, enemy), False
-    if not kind.plain:
-        worth += extra_worth(rules, own, enemy, card, lane)
-        if worth + _bulk(card) // 2 < 0:
-            return HOLD
+        worth, wins = extra + EACH_TURN * threat(rules, card, enemy), False
+    if extra < 0 and worth + _bulk(card) // 2 < 0:
+        return HOLD
     if fatigue > 0 and (fatigue >= own.hero.health or worth <= EACH_TURN * rules.fatigue_damage):
         return HOLD
     return max(0, worth + EACH_TURN * (kind.price + 3 * wins))
 
 
+def _winning_lane(
+    rules: Options, own: Side, enemy: Side, card: Card, kind: Kind, lanes: int
+) -> int:
+    """The lowest of `lanes` from which the card wins in this turn, or -1."""
+    reach, ready = kind.burst + max(card.attack, rules.min_damage), own.ready
+    while ready:
+        reach += max(own.lanes[lowest_bit(ready)].attack, rules.min_damage)
+        ready &= ready - 1
+    if reach < enemy.hero.health:
+        return -1
+    if _wins_at_once(own, enemy, kind.effects[ON_SUMMON]):
+        return lowest_bit(lanes)
+    while lanes:
+        if _wins_this_turn(rules, own, enemy, card, lowest_bit(lanes)):
+            return lowest_bit(lanes)
+        lanes &= lanes - 1
+    return -1
+
+
 def health_left(rules: Options, own: Side, enemy: Side) -> int:
     """The enemy hero's, after the unblocked creatures and all but one of the hero's attacks."""
-    blow, blocked = damage(rules, own.hero.attack, enemy.hero.defence), enemy.occupied
+    blow = damage(rules, own.hero.attack, enemy.hero.defence)
     left = enemy.hero.health - blow * (quotient(own.hero_mana, rules.hero_attack_cost) - 1)
-    for lane in range(rules.lanes):
-        if enemy.lanes[lane].keywords & KEYWORD.guard and enemy.occupied >> lane & 1:
+    return left - _unblocked_damage(rules, own, enemy, own.ready & ~_blocked_lanes(rules, enemy), 0)
+
+
+def _blocked_lanes(rules: Options, side: Side) -> int:
+    """The lanes from which a creature does not reach that side's hero."""
+    blocked = lanes = side.occupied
+    while lanes and rules.keywords & KEYWORD.guard:
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        if side.lanes[lane].keywords & KEYWORD.guard:
             blocked |= 5 << lane >> 1
-    for lane in range(rules.lanes):
-        left -= threat(rules, own.lanes[lane], enemy) * ((own.ready & ~blocked) >> lane & 1)
-    return left
+    return blocked
+
+
+def _unblocked_damage(rules: Options, own: Side, enemy: Side, lanes: int, boost: int) -> int:
+    total = 0
+    while lanes:
+        card = own.lanes[lowest_bit(lanes)]
+        lanes &= lanes - 1
+        if not card.keywords & KEYWORD.defender:
+            total += damage(rules, max(0, card.attack + boost), enemy.hero.defence)
+    return total
+
+
+def _wins_this_turn(rules: Options, own: Side, enemy: Side, card: Card, lane: int) -> bool:
+    """By its `charge` and its `on_summon`, with the attacks that are ready anyway."""
+    effects = effects_of(rules, own, card, ON_SUMMON)
+    left, boost, own_boost, cleared = enemy.hero.health, 0, 0, 0
+    for place in range(effects.count):
+        effect = effects.items[place]
+        if effect.verb == VERB.attack:
+            boost += effect.amount * (effect.to == TO.allies)
+            own_boost += effect.amount * (effect.to == TO.self)
+        elif effect.to == TO.enemy_hero:
+            left += effect.amount * (
+                int(effect.verb == VERB.health) - int(effect.verb == VERB.damage)
+            )
+        elif effect.verb == VERB.damage and (effect.to == TO.opposite or effect.to == TO.enemies):
+            cleared |= _felled(enemy, targets(effect.to, lane, 0, enemy.occupied)[1], effect.amount)
+    open_lanes = ~_blocked_lanes(rules, enemy) | cleared
+    left -= _unblocked_damage(rules, own, enemy, own.ready & open_lanes, boost)
+    if card.keywords & (KEYWORD.charge | KEYWORD.defender) == KEYWORD.charge:
+        attack = max(0, card.attack + own_boost)
+        if open_lanes >> lane & 1:
+            left -= damage(rules, attack, enemy.hero.defence)
+        elif card.keywords & KEYWORD.trample and enemy.occupied >> lane & 1:
+            foe = enemy.lanes[lane]
+            if not foe.keywords & KEYWORD.ward:
+                left -= max(0, damage(rules, attack, foe.defence) - foe.health)
+    if left > 0:
+        return False
+    return _hero_damage(effects, TO.own_hero) + _backlash(rules, own, enemy) < own.hero.health
+
+
+def _felled(side: Side, lanes: int, amount: int) -> int:
+    """Those of `lanes` whose creature so much damage kills."""
+    felled = 0
+    while lanes:
+        lane = lowest_bit(lanes)
+        lanes &= lanes - 1
+        card = side.lanes[lane]
+        felled |= int(card.health <= amount and not card.keywords & KEYWORD.ward) << lane
+    return felled
 
 
 def hero_attack_score(rules: Options, own: Side, enemy: Side, lane: int, left: int) -> int:
@@ -108,11 +232,16 @@ def _hits_to_kill(rules: Options, card: Card, foe: Card) -> int:
     return hits + int(foe.keywords & KEYWORD.ward != 0)
 
 
-def extra_worth(rules: Options, own: Side, enemy: Side, card: Card, lane: int) -> int:
+def extra_worth(rules: Options, own: Side, enemy: Side, card: Card, kind: Kind, lane: int) -> int:
     """What a creature's keywords and effects add to its stats, if it is put in that lane."""
-    worth = _keyword_worth(rules, own, enemy, card, lane) if card.keywords else 0
+    keywords = _keyword_worth(rules, own, enemy, card, lane)
+    return keywords + _lists_worth(rules, own, enemy, card, kind, lane)
+
+
+def _lists_worth(rules: Options, own: Side, enemy: Side, card: Card, kind: Kind, lane: int) -> int:
+    worth = 0
     for when in range(3):
-        effects = effects_of(rules, own, card, when)
+        effects = kind.effects[when]
         if effects.count:
             halves = 2 if when == ON_SUMMON else 1 if when == ON_DEATH else 2 * _TURNS
             worth += effects_worth(rules, own, enemy, card, lane, effects) * halves // 2

@@ -17,6 +17,7 @@ from duelcreatures._players.features import (
     contents_features,
     lane_features,
     power_features,
+    rough_health,
     scarcity,
     setting_features,
     table_features,
@@ -41,10 +42,21 @@ from duelcreatures._players.fights import (
     unopposed,
     with_upkeep,
 )
+from duelcreatures._players.reserves import Grades, grades_of, mean_cost, mean_stats, write_contents
 from duelcreatures._players.tables import Card, Options, Side, Table, mana_for
-from duelcreatures._players.traits import Army, Powers
+from duelcreatures._players.traits import CONTENT_FEATURES, Powers
 
-# The kinds of piece. The enemy's powers and contents are each the kind after the viewer's own.
+# A stored network names its pieces. One that the enemy has too comes right after the viewer's own.
+PIECES = (
+    "lane",
+    "card",
+    "setting",
+    "own powers",
+    "enemy powers",
+    "held powers",
+    "own contents",
+    "enemy contents",
+)
 _LANE, _CARD, _SETTING, _POWERS, _HELD_POWERS, _CONTENTS = 0, 1, 2, 3, 5, 6
 _UNAFFORDABLE = 99.0
 _Three = tuple[int, int, int]
@@ -60,55 +72,77 @@ class _Scene(NamedTuple):
 
 def survey(table: Table, rules: Options, seat: int, seen: int, judge: Judge) -> float:
     """The seat's expected payoff in an open battle, if it has looked at the cards in `seen`."""
-    own, enemy = _force(table, rules, seat), _force(table, rules, 1 - seat)
+    side, rival, armies = table.sides[seat], table.sides[1 - seat], rules.traits.armies
+    grades = grades_of(armies[side.hero_class], side.deck | side.hand)
+    their_grades = grades_of(armies[rival.hero_class], rival.deck | rival.hand)
+    own, enemy = _forces(table, rules, seat, grades, their_grades)
     key = judge.mixed(judge.mixed(1, _force_key(own)), _force_key(enemy))
-    scene, armies = _Scene(table, rules, seat, judge, key), rules.traits.armies
+    key = judge.mixed(judge.mixed(key, grades.every.members), their_grades.every.members)
+    scene = _Scene(table, rules, seat, judge, key)
     judge.begin()
     ours, theirs = _add_lanes(scene, own, enemy)
     hand = _add_hand(scene, own, enemy, seen, min(ours.timing.win, theirs.timing.win))
 
-    hidden = _unseen(rules, table.sides[seat], seen)
-    their_hidden = _unseen(rules, table.sides[1 - seat], 0)
+    unseen, their_unseen = (side.deck | side.hand) ^ seen, rival.deck | rival.hand
+    hidden, their_hidden = _by_grade(grades, unseen), _by_grade(their_grades, their_unseen)
     key = judge.mixed(judge.mixed(key, _SETTING), 2 * table.round + seat)
     key = judge.mixed(key, _packed(hidden) + (_packed(their_hidden) << 24))
     if not judge.recalls(key):
-        hope, fear = _prospects(scene, seat, hidden), _prospects(scene, 1 - seat, their_hidden)
+        hope = _prospects(scene, seat, grades, hidden)
+        fear = _prospects(scene, 1 - seat, their_grades, their_hidden)
         setting = setting_features(rules, own, enemy, hope, fear, seat, table.round)
         judge.add_piece(_SETTING, key, setting)
-    _add_contents(scene, _CONTENTS, armies[own.hero_class], own, enemy, hidden)
-    _add_contents(scene, _CONTENTS + 1, armies[enemy.hero_class], enemy, own, their_hidden)
+    _add_contents(scene, _CONTENTS, own, enemy, unseen)
+    _add_contents(scene, _CONTENTS + 1, enemy, own, their_unseen)
 
     mana = table.mana / rules.traits.mana_unit
     return judge.conclude(table_features(rules, own, enemy, ours, theirs, mana, hand))
 
 
-def _force(table: Table, rules: Options, seat: int) -> Force:
-    side, traits, moving = table.sides[seat], rules.traits, int(table.to_move == seat)
-    army, rival = traits.armies[side.hero_class], traits.armies[table.sides[1 - seat].hero_class]
-    gain = rules.class_bonuses[side.hero_class].hero_mana + army.powers.hero_mana
+def _forces(
+    table: Table, rules: Options, seat: int, ours: Grades, theirs: Grades
+) -> tuple[Force, Force]:
+    hero_health = rules.traits.hero_health
+    typical = mean_stats(ours.typical, ours.every, hero_health)
+    their_typical = mean_stats(theirs.typical, theirs.every, hero_health)
     # Creatures must stay in scale, even beside heroes that are huge or tiny.
-    creatures = army.typical[2] + rival.typical[2]
+    creatures = typical.health + their_typical.health
+    whole = min(max(hero_health, 0.5 * creatures), 4.0 * creatures)
+    return (
+        _force(table, rules, seat, ours, typical, whole),
+        _force(table, rules, 1 - seat, theirs, their_typical, whole),
+    )
+
+
+def _force(
+    table: Table, rules: Options, seat: int, grades: Grades, typical: Stats, whole: float
+) -> Force:
+    side, moving = table.sides[seat], int(table.to_move == seat)
+    gain = rules.class_bonuses[side.hero_class].hero_mana
+    gain += rules.traits.armies[side.hero_class].powers.hero_mana
     return Force(
         Stats(side.hero.attack + 0, side.hero.defence + 0, side.hero.health + 0),  # as int64
-        Stats(army.typical[0], army.typical[1], army.typical[2]),
-        Stats(army.strong[0], army.strong[1], army.strong[2]),
+        typical,
+        mean_stats(grades.strong, grades.every, rules.traits.hero_health),
         side.hero_class,
         moving,
         side.hero_mana + gain * (1 - moving),
         gain,
         bit_count(side.hand | side.deck) - rules.hand_size,
-        min(max(traits.hero_health, 0.75 * creatures), 2.5 * creatures),
+        whole,
     )
 
 
-def _fighter(rules: Options, side: Side, card: Card, waiting: int, present: int) -> Fighter:
+def _fighter(
+    rules: Options, side: Side, card: Card, keywords: int, waiting: int, present: int
+) -> Fighter:
     """NOBODY unless it is `present`: a product, since the processor cannot guess a branch."""
     kind = rules.class_bonuses[side.hero_class].kind_of[card.number * present]
     return Fighter(
         card.attack * present,
         card.defence * present,
         card.health * present,
-        card.keywords * present,
+        keywords * present,
         kind * present,
         waiting * present,
     )
@@ -117,7 +151,9 @@ def _fighter(rules: Options, side: Side, card: Card, waiting: int, present: int)
 def _creature_in(scene: _Scene, seat: int, lane: int) -> Fighter:
     side = scene.table.sides[seat]
     waiting = int(scene.table.to_move == seat) & ~side.ready >> lane
-    return _fighter(scene.rules, side, side.lanes[lane], waiting, side.occupied >> lane & 1)
+    card, present = side.lanes[lane], side.occupied >> lane & 1
+    # `charge` is spent once a creature is in its lane.
+    return _fighter(scene.rules, side, card, card.keywords & ~KEYWORD.charge, waiting, present)
 
 
 def _mana_in(scene: _Scene, seat: int, turns: int) -> int:
@@ -133,10 +169,13 @@ def _crowds(scene: _Scene) -> tuple[int, int]:
     return bit_count(sides[scene.seat].occupied), bit_count(sides[1 - scene.seat].occupied)
 
 
-def _unseen(rules: Options, side: Side, seen: int) -> _Three:
-    """How many cards of each grade are in the deck or the hand, and not among those `seen`."""
-    cards, grades = (side.deck | side.hand) ^ seen, rules.traits.armies[side.hero_class].grades
-    return bit_count(cards & grades[0]), bit_count(cards & grades[1]), bit_count(cards & grades[2])
+def _by_grade(grades: Grades, cards: int) -> _Three:
+    weak, typical, strong, _ = grades
+    return (
+        bit_count(cards & weak.members),
+        bit_count(cards & typical.members),
+        bit_count(cards & strong.members),
+    )
 
 
 def _add_lanes(scene: _Scene, own: Force, enemy: Force) -> tuple[Advance, Advance]:
@@ -151,9 +190,9 @@ def _add_lanes(scene: _Scene, own: Force, enemy: Force) -> tuple[Advance, Advanc
     our_lot, their_lot = (allies, enemies, end), (enemies, allies, end)
     for_us, for_them = class_upkeep(boon, own.moving), class_upkeep(bane, enemy.moving)
     nowhere = Outlook(NOBODY, 0, 0, 0, 2 * NEVER, 0, 0)
-    if boon.has_effects:
+    if boon.acts_in_lane:
         _add_powers(scene, _POWERS, boon, own, nowhere, 0, our_lot)
-    if bane.has_effects:
+    if bane.acts_in_lane:
         _add_powers(scene, _POWERS + 1, bane, enemy, nowhere, 0, their_lot)
 
     push = pull = NO_PRESSURE
@@ -174,11 +213,11 @@ def _add_lanes(scene: _Scene, own: Force, enemy: Force) -> tuple[Advance, Advanc
             piece = lane_features(rules, own, enemy, mine, other, ours, theirs)
             judge.add_piece(_LANE, key, piece)
         powers = traits.kinds[card.kind]
-        if card.keywords or powers.has_effects:
+        if card.health and (card.keywords or powers.acts_in_lane):
             for_us = kept_up(for_us, mine, powers, own.moving)
             _add_powers(scene, _POWERS, powers, own, mine, foe.health, our_lot)
         powers = traits.kinds[foe.kind]
-        if foe.keywords or powers.has_effects:
+        if foe.health and (foe.keywords or powers.acts_in_lane):
             for_them = kept_up(for_them, other, powers, enemy.moving)
             _add_powers(scene, _POWERS + 1, powers, enemy, other, card.health, their_lot)
     return (
@@ -229,7 +268,8 @@ def _add_hand(scene: _Scene, own: Force, enemy: Force, seen: int, end: int) -> H
     cheapest = next_cheapest = _UNAFFORDABLE
     toughest = 0
     while seen:
-        card = _fighter(rules, side, side.army[lowest_bit(seen)], 0, 1)
+        held = side.army[lowest_bit(seen)]
+        card = _fighter(rules, side, held, held.keywords, 0, 1)
         seen &= seen - 1
         cost, powers = rules.kinds[card.kind].cost / traits.mana_unit, traits.kinds[card.kind]
         cheapest, next_cheapest = min(cheapest, cost), min(next_cheapest, max(cheapest, cost))
@@ -238,7 +278,7 @@ def _add_hand(scene: _Scene, own: Force, enemy: Force, seen: int, end: int) -> H
         if not judge.recalls(key):
             piece = card_features(rules, own, enemy, card, cost, mana, end)
             judge.add_piece(_CARD, key, piece)
-        if card.keywords or powers.has_effects:
+        if card.keywords or powers.promises:
             key = judge.mixed(key, _packed((1, allies, enemies)))
             if not judge.recalls(key):
                 threat = hit(rules, card, enemy.hero.defence)
@@ -249,27 +289,29 @@ def _add_hand(scene: _Scene, own: Force, enemy: Force, seen: int, end: int) -> H
     return Hand(known, unknown, mana - cheapest, mana - cheapest - next_cheapest, toughest)
 
 
-def _add_contents(
-    scene: _Scene, kind: int, army: Army, own: Force, enemy: Force, hidden: _Three
-) -> None:
-    judge, unseen = scene.judge, hidden[0] + hidden[1] + hidden[2]
+def _add_contents(scene: _Scene, kind: int, own: Force, enemy: Force, unseen: int) -> None:
+    judge, traits = scene.judge, scene.rules.traits
+    army = traits.armies[own.hero_class]
     if unseen and not army.plain:
-        healths = own.hero.health + (enemy.hero.health << 16)
-        key = judge.mixed(judge.mixed(scene.key, kind), healths + (unseen << 32))
-        if not judge.recalls(key):
-            piece = contents_features(own, enemy, unseen)
-            judge.add_long_piece(kind, key, piece, army.contents)
+        ours, theirs = rough_health(own), rough_health(enemy)
+        key = judge.mixed(judge.mixed(scene.key, kind + (ours << 8) + (theirs << 32)), unseen)
+        row = judge.spare_row(CONTENT_FEATURES)
+        if not judge.recalls(key) and write_contents(traits, army, unseen, row):
+            judge.add_long_piece(kind, key, contents_features(own, enemy, bit_count(unseen)), row)
 
 
-def _prospects(scene: _Scene, seat: int, unseen: _Three) -> Prospects:
-    traits = scene.rules.traits
-    costs, unit = traits.armies[scene.table.sides[seat].hero_class].costs, traits.mana_unit
+def _prospects(scene: _Scene, seat: int, grades: Grades, unseen: _Three) -> Prospects:
+    (weak, typical, strong, every), unit = grades, scene.rules.traits.mana_unit
     return Prospects(
         _mana_in(scene, seat, 0) / unit,
         _mana_in(scene, seat, 1) / unit,
         _mana_in(scene, seat, 5) / unit,
         unseen,
-        (costs[0] / unit, costs[1] / unit, costs[2] / unit),
+        (
+            mean_cost(weak, every) / unit,
+            mean_cost(typical, every) / unit,
+            mean_cost(strong, every) / unit,
+        ),
     )
 
 

@@ -56,6 +56,9 @@ class Kind:
     price: int  # what its stats are worth in mana
     plain: int  # 1 if it has no keyword and no effect
     sideways: int  # 1 if it concerns the lanes beside it
+    aims_by_lane: int  # 1 if whom an effect reaches depends on its lane
+    risky: int  # 1 if it could hurt its own hero, or set off what does
+    burst: int  # above 0 if it acts when summoned, and no less than its effects add to that turn
     features: Annotated[Sequence[Int16], len(EFFECT_FEATURES)]  # its effects, as observed
 
 
@@ -146,7 +149,8 @@ class Table:
 
 def damage(rules: Options, attack: int, defence: int) -> int:
     """DU9."""
-    return max(rules.min_damage, attack - quotient(defence * rules.defence_percent, 100))
+    dealt = attack - quotient(defence * rules.defence_percent, 100)
+    return dealt if dealt > rules.min_damage else rules.min_damage  # Quicker than `max`.
 
 
 def mana_for(rules: Options, round: int, seat: int, hero_class: int) -> int:

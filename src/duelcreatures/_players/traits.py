@@ -1,23 +1,21 @@
 """What each card and class of a rule set does, as the numbers that the network is told.
 
 They are worked out once for a rule set. The hints also lay out the kernels' copy.
+
+The network is told of a drawback only once its card is in a lane. Nobody has to play a card, and
+what the network is not told it cannot take for a merit.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
-from statistics import fmean
 from typing import Annotated, NamedTuple
 
-from cardrules._search.bits import Single
-from cardrules._search.network import ABSENT, TOP, Features, signed
+from cardrules._search.bits import Int8, Int16, Int32, Single
+from cardrules._search.network import ABSENT, Features, signed
 from duelcreatures._engine.card_list import CardKind
 from duelcreatures._engine.cards import HeroClass
 from duelcreatures._engine.designs import KEYWORDS, STATS, TARGETS, VERBS, Effect
 from duelcreatures._engine.rules import Rules
 from duelcreatures._players.codes import CLASSES, KINDS
-
-GRADES = 3  # an army's weakest quarter, its middle half, and its strongest quarter
 
 # A verb or a target that counts as so much of another. The network then has less to learn.
 _LIKE_VERBS = {"damage": ("health", -1)}
@@ -33,6 +31,9 @@ _IMPACTS = [
     if target not in _LIKE_TARGETS
 ]
 IMPACT_FEATURES = 2 * len(_IMPACTS)  # of the effects that happen once, then of those of each turn
+CONTENT_FEATURES = len(KNOWN_KEYWORDS) + IMPACT_FEATURES
+_SHARE = 3  # so that a few cards with a large effect still show in an army's mean
+_HOSTILE = ("enemy_hero", "opposite", "enemies", "random_enemy")
 _LATER = 0.6  # what an `on_death` counts for, beside an `on_summon`
 _Impact = dict[tuple[str, str | None], float]
 
@@ -40,7 +41,8 @@ _Impact = dict[tuple[str, str | None], float]
 class Powers(NamedTuple):
     """The effects of a kind of card, or of a class. The whole numbers are for one turn."""
 
-    has_effects: int
+    acts_in_lane: int
+    promises: int  # 1 if it has an effect that is no drawback
     burn: int  # of the enemy hero
     mend: int  # of its own hero
     sting: int  # of the creature opposite
@@ -52,6 +54,22 @@ class Powers(NamedTuple):
     last_sting: int
     in_lane: Annotated[Sequence[Single], IMPACT_FEATURES]
     in_hand: Annotated[Sequence[Single], IMPACT_FEATURES]
+    # What an unseen copy adds to its army's contents: some columns, and an amount for each.
+    column_count: int
+    columns: Annotated[Sequence[Int8], CONTENT_FEATURES]
+    amounts: Annotated[Sequence[Single], CONTENT_FEATURES]
+
+
+class Cohort(NamedTuple):
+    """An army's copies of one kind. A stat is the sum of its two ends, class bonus included."""
+
+    members: int  # as bits
+    kind: Int16
+    copies: Int16
+    cost: Int32
+    attack: Int32
+    defence: Int32
+    health: Int32
 
 
 class Army(NamedTuple):
@@ -59,19 +77,15 @@ class Army(NamedTuple):
 
     powers: Powers
     plain: int  # 1 if none of its cards has a keyword or an effect
-    grades: Annotated[Sequence[int], GRADES]  # the cards of each, as bits
-    costs: Annotated[Sequence[float], GRADES]  # the mean of each grade
-    typical: Annotated[Sequence[int], len(STATS)]  # the mean stats of the middle grade
-    strong: Annotated[Sequence[int], len(STATS)]  # and of the top one
-    # The mean of its cards' keywords and effects.
-    contents: Annotated[Sequence[Single], len(KNOWN_KEYWORDS) + IMPACT_FEATURES]
+    cohort_count: int
+    cohorts: Annotated[Sequence[Cohort], KINDS]  # the weakest first
 
 
 class Traits(NamedTuple):
     kinds: Annotated[Sequence[Powers], KINDS]  # in the order of `card_list`
     armies: Annotated[Sequence[Army], CLASSES]  # in the order of `class_bonuses`
     hero_health: float  # on average, before any bonus
-    mana_unit: float  # brings dear cards into the range of a feature
+    mana_unit: float  # brings a turn's mana into the range of a feature
     aims_at_random: int
 
 
@@ -81,10 +95,10 @@ def traits_of(rules: Rules) -> Traits:
     effects = [e for design in designs for e in design.on_summon + design.on_death + design.on_turn]
     effects += [effect for bonus in bonuses for effect in bonus.on_turn]
     return Traits(
-        tuple(_powers(rules, one.on_summon, one.on_death, one.on_turn) for one in designs),
+        tuple(_powers(rules, d.on_summon, d.on_death, d.on_turn, d.keywords) for d in designs),
         armies,
         _hero_health(rules),
-        max(1.0, fmean([fmean(army.costs) for army in armies]) / 7),
+        max(1.0, min(rules.max_mana, rules.starting_mana + 6 // rules.mana_growth_rounds) / 7),
         int(any(effect.to == "random_enemy" for effect in effects)),
     )
 
@@ -105,7 +119,8 @@ def _impact(*lists: tuple[Iterable[Effect], float]) -> _Impact:
     return impact
 
 
-def _scaled(rules: Rules, impact: _Impact) -> Features:
+def _in_halves(rules: Rules, impact: _Impact) -> list[float]:
+    """Each amount, in units of what is a middling one for its verb."""
     whole = _hero_health(rules)
     halves = {
         "health": whole / 12,
@@ -113,19 +128,40 @@ def _scaled(rules: Rules, impact: _Impact) -> Features:
         "defence": 4 * whole / (rules.defence_percent + 1),
         "hero_mana": rules.hero_attack_cost / 4,
     }
-    return tuple(
-        signed(amount, halves.get(verb, 2)) if amount else ABSENT
-        for (verb, _), amount in impact.items()
-    )
+    return [amount / halves.get(verb, 2) for (verb, _), amount in impact.items()]
+
+
+def _features(rules: Rules, *impacts: _Impact) -> Features:
+    amounts = [amount for impact in impacts for amount in _in_halves(rules, impact)]
+    return tuple(signed(amount, 1) if amount else ABSENT for amount in amounts)
+
+
+def _merits(effects: Sequence[Effect]) -> list[Effect]:
+    """Those that harm the enemy or help their owner."""
+    return [
+        effect
+        for effect in effects
+        if effect.amount
+        and (effect.verb == "damage" or effect.amount < 0) == (effect.to in _HOSTILE)
+    ]
 
 
 def _powers(
-    rules: Rules, on_summon: Sequence[Effect], on_death: Sequence[Effect], on_turn: Sequence[Effect]
+    rules: Rules,
+    on_summon: Sequence[Effect],
+    on_death: Sequence[Effect],
+    on_turn: Sequence[Effect],
+    keywords: Sequence[str],
 ) -> Powers:
     each_turn, at_death = _impact((on_turn, 1)), _impact((on_death, 1))
-    steady = _scaled(rules, each_turn)
+    once = _impact((_merits(on_summon), 1), (_merits(on_death), _LATER))
+    steadily = _impact((_merits(on_turn), 1))
+    contents = [float(word in keywords) for word in KNOWN_KEYWORDS]
+    contents += [_SHARE * each for part in (once, steadily) for each in _in_halves(rules, part)]
+    columns = [column for column, amount in enumerate(contents) if amount]
     return Powers(
-        has_effects=int(bool(on_summon or on_death or on_turn)),
+        acts_in_lane=int(any(each_turn.values()) or any(at_death.values())),
+        promises=int(any(once.values()) or any(steadily.values())),
         burn=-round(each_turn["health", "enemy_hero"]),
         mend=round(each_turn["health", "own_hero"]),
         sting=-round(each_turn["health", "opposite"] + each_turn["health", "enemies"]),
@@ -135,58 +171,30 @@ def _powers(
         last_burn=-round(at_death["health", "enemy_hero"]),
         last_mend=round(at_death["health", "own_hero"]),
         last_sting=-round(at_death["health", "opposite"] + at_death["health", "enemies"]),
-        in_lane=_scaled(rules, at_death) + steady,
-        in_hand=_scaled(rules, _impact((on_summon, 1), (on_death, _LATER))) + steady,
+        in_lane=_features(rules, at_death, each_turn),
+        in_hand=_features(rules, once, steadily),
+        column_count=len(columns),
+        columns=columns,
+        amounts=[contents[column] for column in columns],
     )
 
 
 def _army(rules: Rules, hero_class: HeroClass) -> Army:
-    bonus = rules.class_bonuses[hero_class]
-    copies = rules.army(hero_class)
-    cards = [rules.card_list[name] for name, count in copies.items() for _ in range(count)]
-    ranked = sorted(copies, key=lambda name: _strength(rules.card_list[name]))
-    middles = (
-        (end - copies[name] / 2) / len(cards)
-        for name, end in zip(ranked, accumulate(map(copies.__getitem__, ranked)), strict=True)
-    )
-    grade_of = {name: (at > 0.25) + (at > 0.75) for name, at in zip(ranked, middles, strict=True)}
-    grades = tuple(grade_of[name] for name, count in copies.items() for _ in range(count))
-    graded = [
-        [card for card, its in zip(cards, grades, strict=True) if its == grade] or cards
-        for grade in range(GRADES)
-    ]
-
-    def mean_stats(group: list[CardKind]) -> tuple[int, ...]:
-        means = (fmean([sum(getattr(card, stat)) / 2 for card in group]) for stat in STATS)
-        return tuple(
-            int(mean + 0.5 * (stat == "attack")) + getattr(bonus, f"creature_{stat}")
-            for stat, mean in zip(STATS, means, strict=True)
-        )
-
-    contents = _contents(rules, cards)
+    bonus, names, first, cohorts = rules.class_bonuses[hero_class], [*rules.card_list], 0, []
+    for name, copies in rules.army(hero_class).items():
+        design, members = rules.card_list[name], (1 << copies) - 1 << first
+        stats = [sum(getattr(design, s)) + 2 * getattr(bonus, f"creature_{s}") for s in STATS]
+        cohorts.append(Cohort(members, names.index(name), copies, design.cost, *stats))
+        first += copies
+    designs = [rules.card_list[name] for name in rules.army(hero_class)]
     return Army(
-        _powers(rules, (), (), bonus.on_turn),
-        int(set(contents) == {ABSENT}),
-        tuple(sum(1 << n for n, its in enumerate(grades) if its == one) for one in range(GRADES)),
-        tuple(fmean([card.cost for card in group]) for group in graded),
-        mean_stats(graded[1]),
-        mean_stats(graded[2]),
-        contents,
+        _powers(rules, (), (), bonus.on_turn, ()),
+        int(not any(d.keywords or d.on_summon or d.on_death or d.on_turn for d in designs)),
+        len(cohorts),
+        sorted(cohorts, key=lambda cohort: _strength(rules.card_list[names[cohort.kind]])),
     )
 
 
 def _strength(card: CardKind) -> int:
     attack, defence, health = (sum(getattr(card, stat)) for stat in STATS)
     return (attack + 2) * (health + defence)
-
-
-def _contents(rules: Rules, cards: list[CardKind]) -> Features:
-    counts = Counter(keyword for card in cards for keyword in card.keywords)
-    share = 3 / len(cards)  # so that a few cards with a large effect still show
-    once = [(card.on_summon, share) for card in cards]
-    once += [(card.on_death, share * _LATER) for card in cards]
-    return (
-        *(TOP * counts[word] / len(cards) if counts[word] else ABSENT for word in KNOWN_KEYWORDS),
-        *_scaled(rules, _impact(*once)),
-        *_scaled(rules, _impact(*((card.on_turn, share) for card in cards))),
-    )

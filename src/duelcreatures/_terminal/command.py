@@ -7,6 +7,7 @@ import duelcreatures
 from cardrules._cli.frontend import Beat, Frontend
 from cardrules._cli.main import run_command
 from duelcreatures import GAME, Event, Rules, agents
+from duelcreatures._terminal import train
 from duelcreatures._terminal.controls import CONTROLS
 from duelcreatures._terminal.help import OPTIONS, OWN_CARD, card_list, cards_in_sight, how_to_play
 
@@ -55,6 +56,8 @@ FRONTEND = Frontend(
     search=agents.Search,
     expert=lambda **budget: agents.Expert(**budget),
     balance=lambda *rules, **how: duelcreatures.balance(*rules, **how),
+    load_network=agents.Network.load,
+    subcommands={"train": train},
 )
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.kernels import game
-from cardrules._fast.network import EVERY_CARD, Mind, Workspace
+from cardrules._fast.network import EVERY_CARD, Mind, Workspace, weights_of
 from cardrules._fast.structs import zeros
 from tests.helpers import states_of
 
@@ -19,7 +19,7 @@ def judged(board, rules, seat, seen, weights, work):
 def assert_agreement(package, states):
     """One workspace judges them all, so a piece that it wrongly recalls shows too."""
     kernels = importlib.import_module(f"{package.__name__}._kernels")
-    weights, work = kernels.weights()[0], zeros(Workspace, 1)[0]
+    weights, work = weights_of(kernels.shipped())[0], zeros(Workspace, 1)[0]
     rules = kernels.pack_rules(states[0].rules)[0]
     for state in states:
         if package.view(state, None).phase.name != "CHOOSE":

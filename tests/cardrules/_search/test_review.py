@@ -126,6 +126,18 @@ def test_a_turn_has_one_mistake_that_says_what_should_have_been_different(
     assert advice in found.advice(mistake)
 
 
+def test_advice_gives_the_order_when_a_missed_move_had_to_come_first():
+    double, discard = (debtcycle.Play(debtcycle.Card[name]) for name in ("DOUBLE_TURNS", "DISCARD"))
+    hands = [[double.card, discard.card, discard.card], []]
+    start = debtcycle.position(debtcycle.Rules(players=2), debts=(2, 1), hands=hands, round=10)
+    table = Table(debtcycle.GAME, seed=1, start=start)
+    table.submit(0, discard)
+    found = review(table.record(), debtcycle.agents.Search())
+    (mistake,) = found.mistakes
+    assert (mistake.in_order, mistake.better) == (True, (double, discard, discard))
+    assert found.advice(mistake).startswith('"Play Double Turns", then "Play Discard", then')
+
+
 def test_the_class_is_noted_apart_from_the_mistakes_of_play():
     record = played_by(duelcreatures, last_action, max_rounds=2)
     found = review(record, Biased(duelcreatures, others=0.75))

@@ -8,7 +8,7 @@ import pytest
 import cardrules
 import duelcreatures as du
 from duelcreatures import CardDesign, ChooseClass, ClassBonus, Effect, Hero, HeroClass, Summon, Tier
-from tests.helpers import FIXTURES
+from tests.helpers import FIXTURES, ROOT
 
 ELVES = (HeroClass.ELF, HeroClass.ELF)
 
@@ -99,6 +99,37 @@ def test_it_picks_the_best_class_on_offer():
     own = {HeroClass("ember"): burning(9), HeroClass("boss"): burning(99, offered=False)}
     state = du.new_game(du.Rules(class_bonuses={**du.Rules().class_bonuses, **own}))
     assert moves(state, 2) == {ChooseClass(HeroClass("ember"))}
+
+
+@pytest.mark.parametrize(
+    "agent", [lambda: du.agents.Expert(), lambda: du.agents.Search(iterations=3000)]
+)
+@pytest.mark.parametrize("seat", [0, 1])
+def test_it_finds_by_playing_that_a_strong_looking_class_is_doomed(agent, seat):
+    """The drawback is on cards in the deck, of which the network is not told."""
+    traitor = CardDesign(
+        count=0, cost=0, tier=Tier.GOLD, on_summon=[Effect(damage=999, to="own_hero")]
+    )
+    rows = {
+        key: attrs.evolve(row, offered=key is HeroClass.ELF)
+        for key, row in du.Rules().class_bonuses.items()
+    }
+    rows[HeroClass("doomed")] = ClassBonus(hero_health=20, deck={"traitor": 20})
+    state = du.new_game(du.Rules(cards={"traitor": traitor}, class_bonuses=rows))
+    if seat:
+        state = du.apply(state, ChooseClass(HeroClass.ELF), random.Random(0))
+    found = agent().estimate(du.view(state, seat), du.legal_actions(state), random.Random(0))
+    assert next(iter(found)) == ChooseClass(HeroClass.ELF)
+
+
+def test_it_does_not_lose_to_the_heuristic_by_a_card_that_kills_its_own_hero():
+    rules = cardrules.load_rules(du.GAME, ROOT / "tools" / "hard_lists" / "self-harm.toml")
+    expert = du.agents.Expert(iterations=200)
+    scores = [
+        du.fast.simulate(60, seed=0, rules=rules, policies=seats).payoffs[:, seat].mean()
+        for seat, seats in enumerate(([expert, "heuristic"], ["heuristic", expert]))
+    ]
+    assert sum(scores) / 2 >= 0.5
 
 
 @pytest.mark.parametrize("rival", ["heuristic", "expert"])

@@ -6,7 +6,7 @@ import attrs
 
 import cardrules
 import debtcycle
-from debtcycle import Action, Event, Phase, Rules, View, agents
+from debtcycle import Action, Event, Phase, Rules, State, View, agents
 
 from ..frontend import Data, Frontend, Options, RuleSet, chosen, counted
 from .forecasts import forecasts
@@ -27,11 +27,16 @@ _EXPANSIONS = {
 }
 
 
+def _chance(state: State, seat: int) -> float:
+    return agents.win_chance(debtcycle.view(state, seat))
+
+
 class DebtCycle(Frontend[Rules, View, Action, Event]):
     game = debtcycle.GAME
     levels = _LEVELS
     adviser = agents.Search(seconds=0.3)
-    analyst = agents.Search(iterations=200, seconds=0.25)
+    # Whole playouts are mostly luck, and at a large table few fit in the time.
+    analyst = agents.Search(iterations=60, seconds=0.25, depth=1, evaluate=_chance)
     presets = _PRESETS
     expansions = _EXPANSIONS
 

@@ -39,8 +39,9 @@ def run(frontend: AnyFrontend, args: Namespace) -> int:
     rule_sets = _rule_sets(frontend, args)
     check_outputs([*reports.report_outputs(args), plot_output(args.plot)], args.rules or [])
     name, spec = split_label(args.bot)
-    spec = _EXPERT if spec.lower() == "expert" else spec
-    if args.engine == "fast" and not _is_compiled(frontend, spec):
+    level, at, network = spec.partition("@")
+    spec = _EXPERT + at + network if level.lower() == "expert" else spec
+    if args.engine == "fast" and not _is_compiled(frontend, level):
         raise CommandError("--engine fast takes random, heuristic, expert or expert:COUNT")
     with reports.playing(frontend):
         report = frontend.balance(

@@ -1,14 +1,16 @@
 """How the weights should change: back-propagation."""
 
 from cardrules._fast.compiling import kernel, routine
-from cardrules._fast.network import between_knots
-from cardrules._fast.simd import add_scaled, blank, dot, load, store, where_positive
+from cardrules._fast.network import Mind, Weights, between_knots
+from cardrules._fast.simd import Row, add_scaled, blank, dot, load, store, where_positive
+from cardrules._fast.structs import Cells
 from cardrules._search.network import ABSENT, FIRST_UNITS, KINDS, KNOTS, PIECE_FEATURES, PIECE_UNITS
 
 
 @routine
-def add_gradient(gradient, weights, work, error):
-    """For the position that `work` has just traced. `error` is the estimate less its target."""
+def add_gradient(gradient: Weights, mind: Mind, error: float) -> None:
+    """For the position that `mind` has just traced. `error` is the estimate less its target."""
+    weights, work = mind
     second = load(work.second, 0)
     _add_to(gradient.last, 0, second, error)
     at_second = where_positive(second, add_scaled(blank(work.second), load(weights.last, 0), error))
@@ -41,12 +43,12 @@ def add_gradient(gradient, weights, work, error):
 
 
 @kernel
-def _add_to(matrix, index, row, scale):
+def _add_to(matrix: Cells[float], index: int, row: Row, scale: float) -> None:
     store(matrix, index, add_scaled(load(matrix, index), row, scale))
 
 
 @kernel
-def _spread(matrix, start, features, count, row):
+def _spread(matrix: Cells[float], start: int, features: Cells[float], count: int, row: Row) -> None:
     for place in range(count):
         if features[place] != ABSENT:
             knot, beyond = between_knots(features[place])

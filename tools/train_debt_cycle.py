@@ -1,9 +1,8 @@
 """Train The Debt Cycle's `win_chance` on games between heuristics. Needs the `fast` extra.
 
-    python examples/training/debt_cycle.py --out src/debtcycle/_players/network.bin
+    python -m tools.train_debt_cycle --out src/debtcycle/_players/network.json
 
 It learns by TD(lambda): an estimate is moved towards later ones, and the last towards the result.
-This script works on the library's private kernels.
 """
 
 import argparse
@@ -12,16 +11,17 @@ import time
 from pathlib import Path
 
 import numpy as np
-from debt_cycle_rules import practice
-from gradients import add_gradient
-from optimiser import Optimiser
 
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.dice import Dice, below
 from cardrules._fast.kernels import NOBODY, game
-from cardrules._fast.network import Mind, Weights, Workspace, write_weights
+from cardrules._fast.network import Mind, Weights, Workspace
 from cardrules._fast.structs import zeros
+from cardrules._learning.gradients import add_gradient
+from cardrules._learning.optimiser import Optimiser, falling_rate, stored_weights
 from debtcycle import _kernels as kernels
+from debtcycle._players.chances import Network
+from tools.debt_cycle_rules import practice
 
 BATCH = 256  # games for each step of the weights
 LONGEST = 1_000  # moves; the network's own estimate stands in for the rest of a longer game
@@ -46,7 +46,7 @@ def study_games(rule_sets, dice, boards, weights, work, gradient):
         work.tracing = 1
         while index >= careless:
             estimate = game.judge(boards[index], rules, seat, looked, Mind(weights, work))
-            add_gradient(gradient, weights, work, estimate - target)
+            add_gradient(gradient, Mind(weights, work), estimate - target)
             loss, samples = loss + (estimate - target) ** 2, samples + 1
             target = estimate + _TRACE_DECAY * (target - estimate)
             index -= 1 + below(dice, _STRIDE)
@@ -85,7 +85,7 @@ def train(games, rate, seed):
         losses.append(
             entry(study_games, kernels)(rule_sets, dice, boards, weights[0], work, gradient)
         )
-        optimiser.step(gradient, rate * min(1, 1.3 * (1 - step / steps)))
+        optimiser.step(gradient, falling_rate(rate, step / steps))
         if 10 * step % steps < 10:
             minutes = time.process_time() / 60
             print(
@@ -107,7 +107,7 @@ def main():
     args = parser.parse_args()
     if args.games < BATCH or args.seed < 0:
         parser.error(f"--games must be at least {BATCH}, and --seed at least 0")
-    args.out.write_bytes(write_weights(train(args.games, args.rate, args.seed)))
+    Network(stored_weights(train(args.games, args.rate, args.seed))).save(args.out)
 
 
 if __name__ == "__main__":

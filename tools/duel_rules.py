@@ -1,10 +1,14 @@
 """The rule sets that the Duel's network is trained on."""
 
+from pathlib import Path
+
 import attrs
 
+import cardrules
 import duelcreatures as du
 from duelcreatures._engine.designs import KEYWORDS, STATS, TARGETS, TRIGGERS, VERBS
 
+HARD_LISTS = Path(__file__).parent / "hard_lists"
 _HOSTILE = ("enemy_hero", "opposite", "enemies", "random_enemy")
 _FROM_A_LANE = ("self", "opposite", "neighbours")
 _MANY = ("allies", "enemies")
@@ -111,22 +115,25 @@ def wild_rules(rng):
     )
 
 
-def _effect(rng, trigger, barred=()):
-    """Mostly one that helps its owner, of about the size that a designer would give it."""
+def _effect(rng, trigger, barred=(), extreme=False):
+    """Mostly one that helps its owner, of about the size that a designer would give it.
+
+    An `extreme` one is often huge, and often a drawback.
+    """
     verb = rng.choice((*VERBS, "damage", "damage", "health", "attack"))
     size = rng.choice((0.5, 1, 1, 1, 2, 3)) * (0.45 if trigger == "on_turn" else 1)
     if verb not in (*STATS, "damage"):
         return du.Effect(**{verb: max(1, round(size * rng.uniform(1, 3 + 2 * (verb != "draw"))))})
-    size *= 8 if rng.random() < 0.03 else 1
+    size *= rng.choice((1, 1, 3, 8, 20)) if extreme else 8 if rng.random() < 0.03 else 1
     harms = verb == "damage" or (verb != "health" and rng.random() < 0.35)
-    aims_at_enemy = harms != (rng.random() < 0.15)
+    aims_at_enemy = harms != (rng.random() < (0.45 if extreme else 0.15))
     to = rng.choice([t for t in TARGETS if (t in _HOSTILE) == aims_at_enemy and t not in barred])
     size *= (0.6 if to in _MANY else 1) * (1 if verb in ("damage", "health") else 0.45)
     amount = max(1, round(size * rng.uniform(2, 8)))
     return du.Effect(**{verb: -amount if harms and verb != "damage" else amount}, to=to)
 
 
-def _card(rng, tiers, with_keywords, with_effects):
+def _card(rng, tiers, with_keywords, with_effects, extreme):
     tier = rng.choice(list(tiers))
     row, fields = tiers[tier], {}
     for stat in STATS:
@@ -136,12 +143,17 @@ def _card(rng, tiers, with_keywords, with_effects):
             fields[stat] = low, low + rng.choice((0, 0, 1, 2, 4))
     if rng.random() < 0.7:
         fields["cost"] = max(0, row.cost + rng.randint(-2, 2))
+    if extreme and rng.random() < 0.4:
+        fields["cost"] = rng.randint(0, 3)
+        fields[rng.choice(STATS)] = rng.choice((1, 20, 40, 100))
     if rng.random() < with_keywords:
         fields["keywords"] = rng.sample(KEYWORDS, rng.choice((1, 1, 1, 2, 2, 3)))
     if rng.random() < with_effects:
         for trigger in rng.choices(TRIGGERS, k=rng.choice((1, 1, 1, 2))):
             barred = ("self",) * (trigger == "on_death")
-            fields[trigger] = [_effect(rng, trigger, barred) for _ in range(rng.choice((1, 1, 2)))]
+            fields[trigger] = [
+                _effect(rng, trigger, barred, extreme) for _ in range(rng.choice((1, 1, 2)))
+            ]
     return du.CardDesign(count=rng.choice((0, 1, 1, 2, 2, 3, 4)), tier=tier, **fields)
 
 
@@ -156,19 +168,19 @@ def _own_class(rng, like, names):
     return attrs.evolve(like, **fields)
 
 
-def card_list(rng):
+def card_list(rng, extreme=False):
     """Own cards, and often own classes, in the published game or under house rules."""
     lot = rng.random()
     rules = du.Rules() if lot < 0.6 else house_rules(rng) if lot < 0.95 else wild_rules(rng)
     mix = rng.choice((0.3, 0.5, 0.8)), rng.choice((0.3, 0.6, 0.9))
-    cards = {f"card_{n}": _card(rng, rules.tiers, *mix) for n in range(rng.randint(2, 14))}
+    cards = {f"card_{n}": _card(rng, rules.tiers, *mix, extreme) for n in range(rng.randint(2, 14))}
     kept = rng.choice((0, 0.3, 0.6, 1))
     tiers = {
         key: attrs.evolve(row, count=int(row.count * kept)) for key, row in rules.tiers.items()
     }
     size = sum(row.count for row in (*tiers.values(), *cards.values()))
     if not 12 <= size <= _MOST_CARDS:
-        return card_list(rng)
+        return card_list(rng, extreme)
     bonuses, names = dict(rules.class_bonuses), [*rules.card_list, *cards]
     for number in range(rng.choice((0, 0, 1, 2, 4))):
         like = rng.choice((du.ClassBonus(), *rules.class_bonuses.values()))
@@ -176,6 +188,15 @@ def card_list(rng):
     return attrs.evolve(rules, tiers=tiers, cards=cards, class_bonuses=bonuses)
 
 
+def extreme_list(rng):
+    return card_list(rng, extreme=True)
+
+
+def hard_lists():
+    """Those on which `tools.find_hard_lists` has seen `Expert` do badly against `heuristic`."""
+    return [cardrules.load_rules(du.GAME, path) for path in sorted(HARD_LISTS.glob("*.toml"))]
+
+
 def unpublished(rng):
-    makers = {card_list: 82, house_rules: 13, wild_rules: 5}
+    makers = {card_list: 60, extreme_list: 27, house_rules: 9, wild_rules: 4}
     return rng.choices(list(makers), weights=makers.values())[0](rng)

@@ -1,0 +1,1 @@
+"""How a value network learns, in either game. It needs the `fast` extra."""

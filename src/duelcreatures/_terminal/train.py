@@ -1,0 +1,116 @@
+"""The `train` subcommand."""
+
+import math
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from statistics import fmean, stdev
+
+import attrs
+
+import duelcreatures
+from cardrules._cli import options
+from cardrules._cli.display.streams import command_line, file_argument, say, warn
+from cardrules._cli.frontend import AnyFrontend, CommandError
+from cardrules._cli.outputs import check_writable
+from cardrules._cli.signals import noting_ctrl_c
+from cardrules._core.checks import shown
+from duelcreatures import Rules, agents
+
+SUMMARY = "train a network for your rules, for expert@FILE and search@FILE to play with"
+
+_USUAL_MINUTES = 5
+_MATCH_ITERATIONS = 200
+
+
+def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+    add = parser.add_argument
+    add("--out", required=True, metavar="FILE", help="where to keep it; it is saved as it learns")
+    add("--minutes", type=_minutes, help=f"how long to train (default: {_USUAL_MINUTES})")
+    add("--games", type=options.count, metavar="N", help="how many games to train on instead")
+    add("--start", metavar="FILE", help="a network to go on from (default: the shipped one)")
+    add("--jobs", type=options.count, metavar="N", help="how many cores to use (default: all)")
+    add("--seed", type=options.seed, help="with --games, the same seed gives the same network")
+    add(
+        "--match",
+        type=options.whole,
+        default=1000,
+        metavar="N",
+        help="games against the network that it began from, at the end (default: %(default)s)",
+    )
+    options.add_rules_options(parser, frontend)
+
+
+def _minutes(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"must be a number above 0, not {shown(text)}")
+
+
+def run(frontend: AnyFrontend, args: Namespace) -> int:
+    rules, seed = options.chosen_rules(frontend, args), options.seed_or_new(args.seed)
+    start = None if args.start is None else agents.Network.load(args.start)
+    _check_out(args.out, args.start)
+    minutes = args.minutes or (None if args.games else _USUAL_MINUTES)
+    limit = f"{args.games:,} games" if minutes is None else f"{minutes:g} minutes"
+    train = agents.train  # A missing extra is reported before any promise is made.
+    warn(f"Training for {limit}. Ctrl-C stops it, and keeps what it has learned.")
+    with noting_ctrl_c() as interrupts:
+        network = train(
+            rules,
+            games=args.games,
+            minutes=minutes,
+            seed=seed,
+            start=start,
+            out=args.out,
+            n_jobs=args.jobs or -1,
+        )
+    if interrupts:
+        if os.path.exists(args.out):
+            warn(f"\nStopped. To go on, add {command_line('--start', file_argument(args.out))}")
+        return 130
+    say(f"The network is in {args.out}. Its bot is {command_line(f'expert@{args.out}')}.")
+    if args.match:
+        warn("Playing it against the network that it began from...")
+        say(_match(rules, network, start, args.match, seed, args.jobs or os.cpu_count() or 1))
+    return 0
+
+
+def _check_out(out: str, start: str | None) -> None:
+    """A new training would replace an earlier one long before it is as good."""
+    check_writable(out)
+    if (
+        os.path.isfile(out)
+        and os.path.getsize(out)
+        and not (start and os.path.samefile(start, out))
+    ):
+        raise CommandError(f"{out} already exists; choose another name, or go on with --start")
+
+
+def _match(
+    rules: Rules,
+    network: agents.Network,
+    start: agents.Network | None,
+    games: int,
+    seed: int,
+    threads: int,
+) -> str:
+    """Each deal is played from both seats. Where the classes are free, both seats have the same."""
+    new, old = (agents.Expert(iterations=_MATCH_ITERATIONS, network=n) for n in (network, start))
+    rule_sets = [rules]
+    if rules.classes == (None, None):
+        rule_sets = [attrs.evolve(rules, classes=(one, one)) for one in rules.offered_classes]
+    deals, scores = max(2, math.ceil(games / 2 / len(rule_sets))), []
+    for number, each in enumerate(rule_sets):
+        first, second = (
+            duelcreatures.fast.simulate(
+                deals, seed=seed // 2 + number, rules=each, policies=seats, threads=threads
+            ).payoffs
+            for seats in ([new, old], [old, new])
+        )
+        scores += ((first[:, 0] + second[:, 1]) / 2).tolist()
+    score, reach = fmean(scores), 1.96 * stdev(scores) / math.sqrt(len(scores))
+    interval = f"[{max(0, score - reach):.3f}, {min(1, score + reach):.3f}]"
+    return f"It scores {score:.3f} {interval} in {2 * len(scores):,} games, with a 95% interval."
