@@ -4,6 +4,7 @@ import json
 import marshal
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from enum import Enum
 from functools import cache, lru_cache
 from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -24,6 +25,7 @@ from cardrules._core.sparse import SPARSE_FIELDS
 T = TypeVar("T")
 _Reader = Callable[[object, object], object]
 
+_FAILURES = (cattrs.BaseValidationError, ValueError, TypeError)
 _LONGEST_KEY = 2**20
 _WORDS = {
     int: "an integer",
@@ -89,7 +91,7 @@ class Converter:
         """`data` as a `kind`. `where` is its path in the document. Raises `ProblemAt`."""
         try:
             return self._cattrs.structure(data, kind)
-        except (cattrs.BaseValidationError, ValueError, TypeError) as error:
+        except _FAILURES as error:
             raise _first_problem(error, where) from None
 
     def writer(self, cls: type, fields: Iterable[str], how: object) -> Callable[[object], Any]:
@@ -108,7 +110,8 @@ class Converter:
     def _class_reader(self, cls: type) -> _Reader:
         build: Callable[[dict[str, object], type], object]
         build = make_dict_structure_fn(cls, self._cattrs, _cattrs_forbid_extra_keys=True)
-        is_result = cls is not _StoppedResult and issubclass(get_origin(cls) or cls, Result)
+        plain = get_origin(cls) or cls
+        is_result = cls is not _StoppedResult and issubclass(plain, Result)
 
         def read(data: object, _: object) -> object:
             if type(data) is cls:  # A snapshot's views are handed their rules ready built.
@@ -119,9 +122,7 @@ class Converter:
                 return Result(*attrs.astuple(self.read(fields, _StoppedResult), recurse=False))
             return build(fields, cls)
 
-        return (
-            _remembering(read, cls) if issubclass(get_origin(cls) or cls, RulesWithCards) else read
-        )
+        return _remembering(read, cls) if issubclass(plain, RulesWithCards) else read
 
     def _tuple(self, data: object, kind: object) -> tuple[object, ...]:
         items, kinds = _expect(data, list), get_args(kind)
@@ -129,7 +130,13 @@ class Converter:
             kinds = kinds[:1] * len(items)
         if len(items) != len(kinds):
             raise ValueError(f"must have {len(kinds)} entries, not {len(items)}")
-        return tuple([self.read(item, kinds[n], f"[{n}]") for n, item in enumerate(items)])
+        values: list[object] = []
+        try:
+            for item, its_kind in zip(items, kinds, strict=True):
+                values.append(self._cattrs.structure(item, its_kind))
+        except _FAILURES as error:
+            raise _first_problem(error, f"[{len(values)}]") from None
+        return tuple(values)
 
     def _frozenset(self, data: object, kind: object) -> frozenset[object]:
         items = self._tuple(data, kind)
@@ -160,11 +167,11 @@ def _remembering(read: _Reader, cls: type) -> _Reader:
     known = lru_cache(maxsize=16)(lambda key: read(marshal.loads(key), cls))
 
     def recall(data: object, _: object) -> object:
-        try:
+        with suppress(*_FAILURES):  # Then the data itself gives the error, if it has one.
             key = marshal.dumps(cast("dict[str, object]", data), 2)  # Later versions vary.
-        except ValueError:  # It is not plain data.
-            return read(data, cls)
-        return known(key) if len(key) < _LONGEST_KEY else read(data, cls)
+            if len(key) < _LONGEST_KEY:
+                return known(key)
+        return read(data, cls)
 
     return recall
 

@@ -3,7 +3,7 @@
 from bisect import insort
 from collections.abc import Callable, Iterable
 from operator import attrgetter
-from typing import Any, Literal, TypeAlias, final
+from typing import Literal, TypeAlias, final
 
 import attrs
 
@@ -69,7 +69,7 @@ class Creature:
         return self.name or self.tier._name_.lower()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickled, _FIELDS(self)  # Several times quicker to load than attrs' own way.
+        return Creature, _FIELDS(self)  # Quicker to load than attrs' own way.
 
 
 Cards: TypeAlias = tuple[Creature, ...]  # in id order
@@ -83,10 +83,6 @@ changed: Callable[[Creature, int, bool], Creature] = quick_copier(Creature, "hea
 
 _FIELDS = attrgetter(*attrs.fields_dict(Creature))
 BY_ID = attrgetter("id")
-
-
-def _unpickled(*fields: Any) -> Creature:
-    return new_creature(*fields)
 
 
 def in_id_order(cards: Iterable[Creature]) -> Cards:

@@ -4,6 +4,7 @@ import copy
 import pickle
 
 import attrs
+import numpy as np
 import pytest
 
 import cardrules
@@ -45,10 +46,11 @@ def test_values_that_are_read_with_the_same_rules_share_them(game):
     assert game.from_json(text, game.View).rules is game.from_json(text, game.View).rules
 
 
-@pytest.mark.parametrize("wrong", [True, "1", (1,), object()])
+@pytest.mark.parametrize("wrong", [True, "1", (1,), object(), np.int64(1)])
 def test_bad_rules_are_refused_though_good_ones_like_them_were_just_read(game, wrong):
     data = game.to_data(game.Rules(max_rounds=1))
     assert game.from_data(data, game.Rules).max_rounds == 1
     data["max_rounds"] = wrong
-    with pytest.raises(cardrules.FormatError, match="max_rounds: must be an integer"):
+    with pytest.raises(cardrules.FormatError, match="max_rounds: must be an integer") as caught:
         game.from_data(data, game.Rules)
+    assert str(caught.value).endswith(repr(wrong))
