@@ -4,6 +4,7 @@
     python examples/train_ppo.py --minutes 5
 
 It saves duel_ppo.zip. From the same folder, `examples/train_ppo.py:agent` is then an agent.
+It also saves a game that the policy lost, which `duelcreatures review lost.json` explains.
 """
 
 import argparse
@@ -24,6 +25,7 @@ import duelcreatures as duel
 from duelcreatures import agents, envs
 
 MODEL = Path("duel_ppo.zip")
+LOST_GAME = Path("lost.json")
 SAME_CLASS = [duel.Rules(classes=(each, each)) for each in duel.HeroClass]
 OPPONENTS = {"random": agents.random_move, "heuristic": agents.heuristic}
 COPIES = 8  # Of each class and opponent, so that one pass of the network serves 64 games.
@@ -103,6 +105,21 @@ def score(opponent: cardrules.Agent[duel.View, duel.Action], seat: int, seeds: r
     return f"{mean:.3f} ({max(0, mean - margin):.3f} to {min(1, mean + margin):.3f})"
 
 
+def save_a_lost_game(seeds: range) -> None:
+    """From seat 0, which has the advantage, so that there are likely to be mistakes in it."""
+    env = envs.gymnasium_env(SAME_CLASS[0], agents.heuristic, seat=0)
+    for seed in seeds:
+        observation, info = env.reset(seed=seed)
+        terminated = False
+        while not terminated:
+            action = saved_policy(observation, info["action_mask"])
+            observation, reward, terminated, _, info = env.step(action)
+        if reward == 0:
+            env.record().save(LOST_GAME)
+            print(f"To see why it lost a game: duelcreatures review {LOST_GAME}")
+            return
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--minutes", type=float, default=5, help="how long to train")
@@ -123,6 +140,7 @@ def main() -> None:
     for name, opponent in OPPONENTS.items():
         for seat in (0, 1):
             print(f"Seat {seat} against {name}, {args.games} games: {score(opponent, seat, seeds)}")
+    save_a_lost_game(range(1000))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+import cardrules
+import duelcreatures
 from tests.helpers import ROOT, run_python
 
 pytestmark = pytest.mark.pytorch
@@ -17,3 +19,5 @@ def test_it_trains_saves_and_scores_a_policy_from_both_seats(tmp_path):
     scores = re.findall(r"Seat [01] against \w+, 4 games: ([\d.]+)", printed)
     assert len(scores) == 4
     assert all(0 <= float(score) <= 1 for score in scores)
+    lost = cardrules.Record.load(duelcreatures.GAME, tmp_path / "lost.json")
+    assert lost.result.winners == (1,)
