@@ -1,6 +1,7 @@
-"""The Python engines beside RLCard and OpenSpiel, on one core. Needs the `peers` group.
+"""The Python engines and environments beside their peers, on one core. Needs the `peers` group.
 
 A step is the legal actions, a random choice and the move; set-up and forced moves count.
+In an environment it is one `step` with an action, and forced moves are timed but not counted.
 Contestants take turns in short bursts of CPU time, and each figure is a median over the bursts.
 """
 
@@ -13,6 +14,7 @@ import sys
 import time
 import tracemalloc
 
+import pettingzoo
 import pyspiel
 import rlcard
 
@@ -63,6 +65,21 @@ def crazy_eights():
     return play
 
 
+def aec(env):
+    env.reset(seed=1)
+
+    def play():
+        env.reset()
+        steps = 0
+        for agent in env.agent_iter():
+            seen, _, terminated, _, _ = env.last()
+            env.step(None if terminated else env.action_space(agent).sample(seen["action_mask"]))
+            steps += not terminated
+        return steps
+
+    return play
+
+
 def burst(play):
     steps, started = 0, time.process_time()
     while (took := time.process_time() - started) < SECONDS:
@@ -70,17 +87,23 @@ def burst(play):
     return steps / took
 
 
-def speeds():
-    players = {}
-    for game in GAMES:
-        players[game.__name__] = ours(game, game.Rules())
-        players[f"{game.__name__}.expansion"] = ours(game, game.expansion())
-    players |= {"RLCard UNO": uno(), "crazy_eights": crazy_eights()}
+def compare(contestants, peers):
+    players = contestants | peers
     runs = [{name: burst(play) for name, play in players.items()} for _ in range(BURSTS)]
     rates = {name: statistics.median(run[name] for run in runs) for name in players}
     for name, rate in rates.items():
-        ratios = (f"{rate / rates[peer]:.2f}x {peer}" for peer in ("RLCard UNO", "crazy_eights"))
+        ratios = (f"{rate / rates[peer]:.2f}x {peer}" for peer in peers)
         print(f"{name:24} {rate:9,.0f} steps/s ", *ratios, sep="  ")
+
+
+def speeds():
+    engines, envs = {}, {}
+    for game in GAMES:
+        engines[game.__name__] = ours(game, game.Rules())
+        engines[f"{game.__name__}.expansion"] = ours(game, game.expansion())
+        envs[f"{game.__name__}.envs"] = aec(game.envs.pettingzoo_env())
+    compare(engines, {"RLCard UNO": uno(), "crazy_eights": crazy_eights()})
+    compare(envs, {"Texas Hold'em": aec(pettingzoo.make("aec", "classic/texas_holdem_v4"))})
 
 
 def whole_game(game, rules):
@@ -111,30 +134,8 @@ def import_times():
         print(f"import {name:14} {seconds * 1000:.0f} ms  {seconds / medians['attrs']:.2f}x attrs")
 
 
-def long_game(game, rules):
-    """Step time over the second and the last tenth of one very long game."""
-    states = whole_game(game, rules)[:-1]
-    tenth = len(states) // 10
-    costs = []
-    for part in (states[tenth : 2 * tenth], states[-tenth:]):
-        passes = []
-        for _ in range(9):
-            started = time.process_time()
-            for state in part:
-                game.apply(state, rng.choice(game.legal_actions(state)), rng)
-            passes.append((time.process_time() - started) / tenth * 1e6)
-        costs.append(min(passes))
-    print(f"{game.__name__:14} {len(states):,} steps: {costs[0]:.1f} us early, {costs[1]:.1f} late")
-
-
 if __name__ == "__main__":
     speeds()
     for game in GAMES:
         memory(game)
     import_times()
-    deck = dict.fromkeys(debtcycle.Card, 1000)
-    long_game(debtcycle, debtcycle.Rules(deck=deck, starting_debt=1000, max_rounds=None))
-    long_game(
-        duelcreatures,
-        duelcreatures.Rules(defence_percent=1000, min_damage=0, fatigue_damage=0, max_rounds=5000),
-    )
