@@ -64,6 +64,7 @@ class Solver(Generic[R, S, V, A, E]):
     ) -> None:
         self._game, self._guide, self._view = game, guide, view
         self._rng = random.Random(0)
+        self.was_too_large = False
         self._worlds: list[S] = []
         self._provers: dict[tuple[int, float], _Prover[R, S, V, A, E]] = {}
         self._made, self._most, self._stop_at, self._deadline = 0.0, moves, moves, deadline
@@ -80,13 +81,15 @@ class Solver(Generic[R, S, V, A, E]):
                     figures[claim.action] = sure if claim.seat == mover else 1 - sure
         return figures
 
-    def second_opinion(self, action: A, figure: float) -> float:
+    def second_opinion(self, action: A, figure: float, is_hopeful: bool) -> float:
         """`correct` for a move that a review would blame. Nearly all its work is for a win."""
-        if figure < _UNLIKELY:
+        if figure < _UNLIKELY or not is_hopeful:
             self._most = _FOR_AN_UNLIKELY_WIN
-        with suppress(_OutOfMoves):
+        try:
             if self._mover is not None and self._proves(_Claim(action, self._mover, 1), 0):
                 return FORCED_WIN
+        except _OutOfMoves:
+            self.was_too_large = self._made > _FOR_A_WORLD
         self._most = self._made + _FOR_THE_REST
         return self.correct({action: figure})[action]
 

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, Generic, NamedTuple
 
@@ -20,6 +20,8 @@ from cardrules._search.analysis import Analyst, estimate_of, judge
 from cardrules._search.endings import FORCED_WIN
 from cardrules._search.review_report import LEAST_MISTAKE, Decision, Review
 from cardrules._search.searcher import Searcher
+
+_MOST_TOO_LARGE = 2  # proofs for one seat
 
 
 class _Moment(NamedTuple, Generic[S, A]):
@@ -48,10 +50,11 @@ def review(
             f"analyst must be an agent with estimate, such as Search(), not {shown(analyst)}"
         )
     seat, seed = seat_or_spectator(seat, record.rules.players), checked_seed(seed)
-    reviewer, decisions = _Reviewer(record.game, analyst, seed), []
-    for mover, turn in groupby(_moments(record), lambda moment: moment.seat):
-        if seat in (None, mover):
-            decisions += reviewer.decisions_of(list(turn))
+    reviewer = _Reviewer(record.game, analyst, seed)
+    by_seat = groupby(_moments(record), lambda moment: moment.seat)
+    turns = [[*turn] for mover, turn in by_seat if seat in (None, mover)]
+    verdicts = reviewer.verdicts([moment for turn in turns for moment in turn])
+    decisions = [each for turn in turns for each in reviewer.decisions_of(turn, verdicts)]
     return Review(tuple(decisions), len(record.moves), record.result, record.game)
 
 
@@ -71,12 +74,35 @@ class _Reviewer(Generic[S, V, A]):
     analyst: Analyst[V, A]
     seed: int
 
-    def decisions_of(self, turn: Sequence[_Moment[S, A]]) -> list[Decision[V, A]]:
+    def verdicts(self, moments: Sequence[_Moment[S, A]]) -> dict[int, Decision[V, A]]:
+        """Of each move that was a choice, on its own."""
+        found = {}
+        for move, seat, state, played in moments:
+            if len(legal := self.game.legal_actions(state)) > 1:
+                view, rng = self.game.view(state, seat), stream(self.seed, "review", move)
+                best, chance, loss = judge(self.analyst, view, legal, played, rng)
+                found[move] = Decision(move, seat, view, played, best, chance, loss)
+        if isinstance(self.analyst, Searcher):
+            # Endings grow towards the start, so proofs that are too large there are not begun.
+            too_large = Counter[int]()
+            for verdict in [verdict for verdict in reversed(found.values()) if verdict.loss]:
+                solver = self.analyst._solver(verdict.view)
+                is_hopeful = too_large[verdict.seat] < _MOST_TOO_LARGE
+                figure = solver.second_opinion(
+                    verdict.played, verdict.chance - verdict.loss, is_hopeful
+                )
+                too_large[verdict.seat] += solver.was_too_large
+                found[verdict.move] = _with_figure(verdict, figure)
+        return found
+
+    def decisions_of(
+        self, turn: Sequence[_Moment[S, A]], verdicts: Mapping[int, Decision[V, A]]
+    ) -> list[Decision[V, A]]:
         """The first that goes wrong bears the whole turn's loss, since its advice covers it all."""
         decisions = [
-            self._decision(moment, tuple(later.action for later in turn[place:]))
+            self._with_advice(verdicts[moment.move], tuple(later.action for later in turn[place:]))
             for place, moment in enumerate(turn)
-            if len(self.game.legal_actions(moment.before)) > 1
+            if moment.move in verdicts
         ]
         wrong = [place for place, decision in enumerate(decisions) if decision.loss]
         for place in wrong[1:]:
@@ -86,32 +112,25 @@ class _Reviewer(Generic[S, V, A]):
             decisions[place] = _blameless(later)
         return decisions
 
-    def _decision(self, moment: _Moment[S, A], played: tuple[A, ...]) -> Decision[V, A]:
-        game, analyst, rng = self.game, self.analyst, stream(self.seed, "review", moment.move)
-        view, legal = game.view(moment.before, moment.seat), game.legal_actions(moment.before)
-        best, chance, loss = judge(analyst, view, legal, played[0], rng)
-        if loss and isinstance(analyst, Searcher):
-            figure = analyst._second_opinion(view, played[0], chance - loss)
-            loss = chance - figure
-            if figure >= min(chance, FORCED_WIN):
-                best, chance, loss = played[0], max(chance, figure), 0.0
-        decision = Decision(moment.move, moment.seat, view, played[0], best, chance, loss)
-        if not loss:
+    def _with_advice(self, decision: Decision[V, A], played: tuple[A, ...]) -> Decision[V, A]:
+        if not decision.loss:
             return decision
-        world = game.sample_state(view, FirstOption())  # The real one would give secrets away.
+        best, rng = decision.best, stream(self.seed, "advice", decision.move)
+        world = self.game.sample_state(decision.view, FirstOption())  # The real one has secrets.
         line, is_whole = self._best_turn(world, best, played, rng)
         if not is_whole and Counter(line) <= Counter(played):
             line += tuple((Counter(played) - Counter(line)).elements())
         elif not is_whole:
             played = played[: len(line)]
         if any(self._end_alike(world, line, each) for each in (played, _led_by(played[0], line))):
-            return Decision(moment.move, moment.seat, view, played[0], played[0], chance, 0.0)
+            return _with_figure(decision, decision.chance)
         for missed in Counter(line) - Counter(played):  # So that `best` is what was not done.
             if self._end_alike(world, line, reordered := _led_by(missed, line)):
                 line = reordered
                 break
         # Advice to add a move is read as "afterwards", though before the move that ends a turn.
-        kept = [action for action in line if action in played and action != legal[-1]]
+        ends_turn = self.game.legal_actions(world)[-1]
+        kept = [action for action in line if action in played and action != ends_turn]
         added_last = (*kept, *(Counter(line) - Counter(kept)).elements())
         in_order = added_last != line and not self._end_alike(world, line, added_last)
         return attrs.evolve(
@@ -159,6 +178,13 @@ class _Reviewer(Generic[S, V, A]):
 def _led_by(action: A, line: tuple[A, ...]) -> tuple[A, ...]:
     place = line.index(action) if action in line else len(line)
     return (action, *line[:place], *line[place + 1 :])
+
+
+def _with_figure(decision: Decision[V, A], figure: float) -> Decision[V, A]:
+    """If the move that was played is worth `figure`."""
+    if figure < min(decision.chance, FORCED_WIN):
+        return attrs.evolve(decision, loss=decision.chance - figure)
+    return _blameless(attrs.evolve(decision, chance=max(decision.chance, figure), loss=0.0))
 
 
 def _blameless(decision: Decision[V, A]) -> Decision[V, A]:

@@ -53,12 +53,12 @@ class Searcher(Generic[V, A]):
         # A lone action gets what the best of several would: half.
         share = 0.5 if len(actions) == 1 else 1.0
         figures, moves = self._figures(view, actions, rng, share)
-        solver = Solver(self._played, type(self)._guide, view, moves, deadline)
-        return in_order(solver.correct(figures))
+        return in_order(self._solver(view, moves, deadline).correct(figures))
 
-    def _second_opinion(self, view: V, action: A, figure: float) -> float:
-        """A review asks this before it blames a move, whatever the budget."""
-        return Solver(self._played, type(self)._guide, view).second_opinion(action, figure)
+    def _solver(
+        self, view: V, moves: float = math.inf, deadline: float = math.inf
+    ) -> Solver[Any, Any, V, A, Any]:
+        return Solver(self._played, type(self)._guide, view, moves, deadline)
 
     def _budget(self, share: float, usual_iterations: int) -> tuple[int, float]:
         """That share of its iterations and seconds. Without a limit, one is very large."""
