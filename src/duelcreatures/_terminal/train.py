@@ -3,7 +3,6 @@
 import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from statistics import fmean, stdev
 
 import attrs
 
@@ -14,6 +13,7 @@ from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.outputs import check_writable
 from cardrules._cli.signals import noting_ctrl_c
 from cardrules._core.checks import shown
+from cardrules._lab.statistics import Tally
 from duelcreatures import Rules, agents
 
 SUMMARY = "train a network for your rules, for expert@FILE and search@FILE to play with"
@@ -102,7 +102,7 @@ def _match(
     rule_sets = [rules]
     if rules.classes == (None, None):
         rule_sets = [attrs.evolve(rules, classes=(one, one)) for one in rules.offered_classes]
-    deals, scores = max(2, math.ceil(games / 2 / len(rule_sets))), []
+    deals, tally = math.ceil(games / 2 / len(rule_sets)), Tally()
     for number, each in enumerate(rule_sets):
         first, second = (
             duelcreatures.fast.simulate(
@@ -110,7 +110,8 @@ def _match(
             ).payoffs
             for seats in ([new, old], [old, new])
         )
-        scores += ((first[:, 0] + second[:, 1]) / 2).tolist()
-    score, reach = fmean(scores), 1.96 * stdev(scores) / math.sqrt(len(scores))
-    interval = f"[{max(0, score - reach):.3f}, {min(1, score + reach):.3f}]"
-    return f"It scores {score:.3f} {interval} in {2 * len(scores):,} games, with a 95% interval."
+        for total in (first[:, 0] + second[:, 1]).tolist():
+            tally.add(total, 2)
+    score = tally.share()
+    figures = f"{score.mean:.3f} [{score.interval[0]:.3f}, {score.interval[1]:.3f}]"
+    return f"It scores {figures} in {score.count:,} games, with a 95% interval."
