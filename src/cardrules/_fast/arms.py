@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardrules._fast.compiling import kernel, template
+from cardrules._fast.compiling import inlined_template, kernel
 from cardrules._fast.dice import Dice, next_word
 from cardrules._fast.kernels import AnyBoard, AnyOptions, game
 from cardrules._fast.structs import Cells, copy_of
@@ -42,7 +42,7 @@ class Inquiry:
     luck: int  # this world's rolls
 
 
-@template
+@inlined_template
 def set_arms(
     search: Inquiry, moves: Cells[int], arms: Cells[Arm], root: AnyBoard, rules: AnyOptions
 ) -> None:
@@ -64,7 +64,7 @@ def set_arms(
     search.place = search.finished = 0
 
 
-@template
+@inlined_template
 def deal_world(search: Inquiry, boards: Cells[AnyBoard], rules: AnyOptions) -> None:
     boards[WORLD] = boards[ROOT]
     world = boards[WORLD]

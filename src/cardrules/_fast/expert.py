@@ -14,7 +14,7 @@ from cardrules._core.chance import FirstOption
 from cardrules._core.checks import shown
 from cardrules._core.game import A, V
 from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Inquiry
-from cardrules._fast.compiling import entry
+from cardrules._fast.compiling import Entry, entry
 from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels, options_for
 from cardrules._fast.lookahead import look_ahead
 from cardrules._fast.network import Workspace, weights_of
@@ -34,7 +34,6 @@ _LONGEST_SLICE = 0.02
 class _Opening(Protocol):
     """A game's own search for the moves that come before play. It reads the thinker's root."""
 
-    def compile(self) -> None: ...
     def is_due(self) -> bool: ...
     def figures(
         self, moves: Sequence[int] | None, key: int, budget: Budget
@@ -52,11 +51,14 @@ class _Thinker:
         options = options_for(kernels, rules)[0]
         self._scratch = self._search, self._moves, self._arms, self._boards, options
         self._tools: tuple[object, ...]
+        self._run: Entry[None]
         self._opening: _Opening | None = None
         if hasattr(kernels, "Opening"):
-            mind = weights_of(network or kernels.shipped())[0], zeros(Workspace, 1)[0]
-            self._tools = *mind, np.empty_like(self._moves)
-            self._opening = kernels.Opening(kernels, self._boards[ROOT:], rules, *mind)
+            self._opening = opening = kernels.Opening(
+                rules, self._boards[ROOT:], lambda: self._run(*self._scratch, 0, 0.0, *self._tools)
+            )
+            weights, work = weights_of(network or kernels.shipped())[0], zeros(Workspace, 1)[0]
+            self._tools = weights, work, np.empty_like(self._moves), opening.request
             self._run = entry(look_ahead, kernels)
         else:
             slots = cast(PlaysOut[AnyBoard, AnyOptions], kernels).LUCK_SLOTS
@@ -65,8 +67,6 @@ class _Thinker:
 
     def compile(self) -> None:
         self._run.ready_for(*self._scratch, 0, 0.0, *self._tools)
-        if self._opening:
-            self._opening.compile()
 
     def figures(
         self, board: np.void, moves: list[int] | None, seed: int, budget: Budget

@@ -25,6 +25,10 @@ from cardrules._fast.network import Mind, Weights, Workspace
 from cardrules._fast.structs import Cells, copy_of
 
 
+class _Request(Protocol):
+    count: int
+
+
 class LooksAhead(Steps[B_in, O_in], Protocol):
     """The kernels of a game whose expert searches in this way."""
 
@@ -35,6 +39,11 @@ class LooksAhead(Steps[B_in, O_in], Protocol):
         self, board: B_in, rules: O_in, moves: Cells[int], count: int, mind: Mind, /
     ) -> tuple[int, float]:
         """One of the first `count` moves that the network likes, and `judge_move` of it."""
+
+    def sample_opening(
+        self, board: B_in, rules: O_in, moves: Cells[int], mind: Mind, request: _Request, /
+    ) -> None:
+        """What the game's own search of the moves before play has asked for."""
 
     def make_move_with(self, board: B_in, rules: O_in, move: int, luck: int, /) -> None:
         """`step`, with the draws and rolls that `luck` gives, whatever was played before."""
@@ -66,9 +75,13 @@ def look_ahead(
     weights: Weights,
     work: Workspace,
     replies: Cells[int],
+    request: _Request,
 ) -> None:
     """Like `search_on`, but it counts the positions that are judged, and stops once it is sure."""
     mind = Mind(weights, work)
+    if request.count:  # An entry of its own would compile the network a second time.
+        game.sample_opening(boards[ROOT], rules, replies, mind, request)
+        return
     if search.spent == 0:
         work.judged = 0
         set_arms(search, moves, arms, boards[ROOT], rules)

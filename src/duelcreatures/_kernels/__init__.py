@@ -9,7 +9,7 @@ from duelcreatures._kernels.encoding import action_index, move_at, observe, publ
 from duelcreatures._kernels.judging import chance_of, judge, judge_move, quick_move
 from duelcreatures._kernels.legality import MOST_MOVES, list_moves, random_move
 from duelcreatures._kernels.notes import note
-from duelcreatures._kernels.opening import Opening
+from duelcreatures._kernels.opening import Opening, sample_opening
 from duelcreatures._kernels.packing import pack_action, pack_rules, pack_state, unpack_state
 from duelcreatures._kernels.policies import heuristic_move, stand_in
 from duelcreatures._kernels.sampling import make_move_with, redeal
