@@ -12,7 +12,6 @@ from cardrules._core.result import Result
 class RulesLike(Protocol):
     @property
     def players(self) -> int: ...
-    def __hash__(self) -> int: ...
 
 
 class StateLike(Protocol):

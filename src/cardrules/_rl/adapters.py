@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Generic
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Generic, cast
 
 import attrs
 
@@ -77,7 +77,7 @@ class Adapters(Generic[R, V, A, E]):
         """An OpenSpiel game. The first call also registers it for `pyspiel.load_game`."""
         with needs_extra("openspiel", "openspiel_game"):
             from cardrules._rl.spiel import load_game
-        return load_game(self._facts, rules_or_default(self._facts.game, rules))
+        return load_game(self._facts, cast(Hashable, rules_or_default(self._facts.game, rules)))
 
     def policy_agent(self, policy: Policy) -> Agent[V, A]:
         """An agent that plays the index returned by `policy(observation, mask)`."""

@@ -3,7 +3,7 @@
 import random
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from types import MappingProxyType
@@ -228,6 +228,7 @@ class PolicyAgent(Generic[R, V, A]):
     _policy: Policy
 
     def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
-        encoding: Encoding[R, V, A] = _shared(self._make_encoding, cast("SeatView", view).rules)
+        rules = cast(Hashable, cast("SeatView", view).rules)
+        encoding: Encoding[R, V, A] = _shared(self._make_encoding, rules)
         index = self._policy(encoding.observe(view), encoding.mask(view, actions))
         return encoding.action(view, index)

@@ -1,7 +1,7 @@
 """A game as OpenSpiel sees it."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache, lru_cache
 from types import SimpleNamespace
 from typing import Any, Generic, Protocol, SupportsIndex, cast, runtime_checkable
@@ -289,7 +289,7 @@ class BotAgent(SeatTaker, Generic[V, A]):
 
     def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
         seen = cast("SeatView", view)
-        game = load_game(self._facts, seen.rules)
+        game = load_game(self._facts, cast(Hashable, seen.rules))
         bot = self._bot
         if not isinstance(bot, Bot):
             bot = bot(game, seen.seat, np.random.RandomState(int(rng.random() * 2**32)))
