@@ -19,6 +19,7 @@ from cardrules._core.rule_table import RuleTable
 if TYPE_CHECKING:
     from cardrules import testing as testing
     from cardrules._balance.report import BalanceReport
+    from cardrules._core.foresight import Preview
     from cardrules._core.leaving import Forfeit, Resignation
     from cardrules._core.moves import Move, Step
     from cardrules._core.rewind import Rewind
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from cardrules._lab.tournament.standings import Standing
     from cardrules._play.agent import Agent, AgentError
     from cardrules._play.match import play
+    from cardrules._play.questions import Answer, Question
     from cardrules._play.record import Record
     from cardrules._play.table import Table
     from cardrules._search.agent import Search
@@ -43,6 +45,8 @@ else:
         {
             "cardrules._play.agent": ("Agent", "AgentError"),
             "cardrules._formats.game": ("Game",),
+            "cardrules._core.foresight": ("Preview",),
+            "cardrules._play.questions": ("Answer", "Question"),
             "cardrules._play.match": ("play",),
             "cardrules._core.moves": ("Move", "Step"),
             "cardrules._core.leaving": ("Forfeit", "Resignation"),
@@ -67,6 +71,7 @@ else:
 __all__ = [
     "Agent",
     "AgentError",
+    "Answer",
     "BalanceReport",
     "Chance",
     "ChanceError",
@@ -80,7 +85,9 @@ __all__ = [
     "InvalidRules",
     "InvalidState",
     "Move",
+    "Preview",
     "ProcessAgent",
+    "Question",
     "Record",
     "Report",
     "Resignation",

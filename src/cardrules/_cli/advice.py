@@ -26,9 +26,11 @@ def preview(
 ) -> str:
     """Raises `IllegalAction` for a move that cannot be made."""
     story = Story(frontend, view.rules, seats)
-    story.read(frontend.game.preview(view, action))
+    story.read(certain := frontend.game.preview(view, action))
     lines = [line.text for line in story.lines()]
     heading = f'After "{frontend.describe(action, view.rules)}"'
     if not lines:
         return f"{heading}, there is nothing certain to tell."
+    if certain.cut_short:
+        lines.append("Then chance decides.")
     return "\n  ".join([f"{heading}, the log will say:", *lines])

@@ -46,9 +46,9 @@ class LiveGame:
     def advance(self) -> bool:
         """Play a computer's move or a forced one, and say whether it was forced."""
         with self.changing() as table:
-            forced = len(table.legal_actions(self.to_move)) < 2
-            table.advance(1, forced=True)
-        return forced
+            if (question := table.question(forced=True)) is not None:
+                table.accept(question.answer())
+        return question is None or len(question.legal_actions) == 1
 
     def _catch_up(self) -> None:
         table, story = self.table, self.story

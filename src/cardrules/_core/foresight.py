@@ -5,14 +5,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
-from typing import Any, Protocol
+from typing import Any, Protocol, final
 
 from cardrules._core.chance import FirstOption, LastOption, NoPicks, Source, Undecided
 from cardrules._core.checks import wrong_seat
 from cardrules._core.errors import IllegalAction
-from cardrules._core.game import StateLike
+from cardrules._core.game import E, StateLike
 
 _RANDOM_WORLDS = 4
+
+
+@final
+class Preview(tuple[E, ...]):
+    """A tuple of the events that a move is certain to begin with, from `preview`."""
+
+    cut_short = False
+    """Whether more follows, which a roll, a draw or a hidden card decides."""
 
 
 class Playable(Protocol):
@@ -45,14 +53,17 @@ class Foresight:
             return error.with_traceback(None)  # Its frames hold a state that we made up.
         return None
 
-    def certain_events(self, action: object) -> tuple[Any, ...]:
+    def certain_events(self, action: object) -> Preview[Any]:
         """The events before the first pick, as far as they agree in several worlds."""
         self._check_turn(action)
-        certain = self._events_before_chance(self._world, action)
-        for world in self._other_worlds if certain else ():
-            pairs = zip(certain, self._events_before_chance(world, action), strict=False)
-            certain = [event for event, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
-        return tuple(certain)
+        certain = first = self._events_before_chance(self._world, action)
+        for world in self._other_worlds if first else ():
+            other = self._events_before_chance(world, action)
+            if other != certain or other.cut_short:
+                same = takewhile(lambda pair: pair[0] == pair[1], zip(certain, other, strict=False))
+                certain = Preview(event for event, _ in same)
+                certain.cut_short = True
+        return certain
 
     @cached_property
     def _other_worlds(self) -> list[StateLike]:
@@ -69,11 +80,14 @@ class Foresight:
         if not is_mover:
             raise wrong_seat(action, mover)
 
-    def _events_before_chance(self, world: StateLike, action: object) -> list[object]:
+    def _events_before_chance(self, world: StateLike, action: object) -> Preview[object]:
         events: list[object] = []
+        after = None
         with suppress(Undecided):
-            self.game.apply(world, action, NoPicks(), on_event=events.append)
-        return [self.game.redact(event, world.to_move) for event in events]
+            after = self.game.apply(world, action, NoPicks(), on_event=events.append)
+        told = Preview(self.game.redact(event, world.to_move) for event in events)
+        told.cut_short = after is None
+        return told
 
 
 _latest: Foresight | None = None

@@ -13,7 +13,7 @@ import attrs
 from cardrules._core.chance import Source
 from cardrules._core.checks import integer, printable, shown
 from cardrules._core.errors import IllegalAction
-from cardrules._core.foresight import foresight
+from cardrules._core.foresight import Preview, foresight
 from cardrules._core.game import (
     A,
     Apply,
@@ -85,10 +85,11 @@ class Game(Generic[R, S, V, A, E]):
         """What playing `action` would raise, from `view` alone. `None` if it is legal."""
         return foresight(self, self._checked(view)).refusal(action)
 
-    def preview(self, view: V, action: A) -> tuple[E, ...]:
+    def preview(self, view: V, action: A) -> Preview[E]:
         """What the seat is certain to be told of `action`, up to the first roll or draw.
 
-        Raises `IllegalAction` if it may not play it.
+        The result's `cut_short` says whether more follows. Raises `IllegalAction` if the seat may
+        not play that action.
         """
         return foresight(self, self._checked(view)).certain_events(action)
 

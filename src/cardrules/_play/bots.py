@@ -1,33 +1,74 @@
 """The agents that sit at a table."""
 
+import random
+import threading
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Generic
-
-import attrs
 
 from cardrules._core.game import A, E, S, V
 from cardrules._core.result import Result
 from cardrules._core.seeds import derive
 from cardrules._formats.game import AnyGame
-from cardrules._play.agent import Agent, check_agent
+from cardrules._play.agent import Agent, agent_name, check_agent
 from cardrules._play.copies import unshared
 from cardrules._play.feed import Feed
-from cardrules._play.seat import Forfeited, Seat
+from cardrules._play.seat import Forfeited, Seat, SeatTaker
 
 
-@attrs.define(eq=False)
+class Lock:
+    """A lock that a thread may take again. A copy of its owner gets a new one."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    def __reduce__(self) -> tuple[type["Lock"], tuple[()]]:
+        return Lock, ()
+
+
 class Bot(Generic[V, A]):
-    given: Agent[V, A]
-    """As the user passed it. Its seat has the same object, a copy of it, or its process."""
-    seat: Seat[V, A]
-    told: int = 0
-    """How much of the feed it has observed."""
+    """An agent at a table. It does one thing at a time, whichever thread asks."""
+
+    def __init__(self, given: Agent[V, A], seat: Seat[V, A]) -> None:
+        self.given = given
+        """As the user passed it. Its seat has the same object, a copy of it, or its process."""
+        self.seat, self.name = seat, agent_name(given)
+        self._busy = Lock()
+        self._told = 0
+        self._has_left = False
+
+    def choose(self, view: V, legal: tuple[A, ...], rng: random.Random) -> A:
+        with self._busy:
+            if self._has_left:  # A stale question must not start a process that nobody stops.
+                raise Forfeited("has left its seat")
+            return self.seat.choose(view, legal, rng)
+
+    def catch_up(self, feed: Feed[S, V, E]) -> None:
+        if self.seat.observes:
+            with self._busy:
+                for entry in feed.entries(self.seat.number, self._told):
+                    self._told += 1
+                    self.seat.tell(entry)
+
+    def leave(self, result: Result | None) -> None:
+        if self.seat.remote:
+            with self._busy:
+                self._has_left = True
+                self.seat.leave(result)
 
 
 class Bots(Mapping[int, Bot[V, A]]):
     def __init__(self, game: AnyGame, rules: object, seed: int) -> None:
         self._game, self._rules, self._seed = game, rules, seed
         self._bots: dict[int, Bot[V, A]] = {}
+        self.gone: Counter[int] = Counter()
+        """How many agents have left each seat."""
 
     def seat(self, agents: Mapping[int, Agent[V, A]]) -> None:
         """An observer that has another seat is copied, so that it never learns two hands."""
@@ -40,25 +81,33 @@ class Bots(Mapping[int, Bot[V, A]]):
             self.remove(seat, None)
             self._bots[seat] = Bot(given, self._seated(agent, seat))
 
+    def stand_in(self, seat: int, agent: Agent[V, A]) -> Bot[V, A]:
+        """For one move, so it hears no events and has no process."""
+        check_agent(seat, agent)
+        if isinstance(agent, SeatTaker) or hasattr(agent, "observe"):
+            raise TypeError(
+                f"agent {agent_name(agent)!r} follows the whole game, so assign it to its seat"
+            )
+        return Bot(agent, self._seated(agent, seat))
+
     def remove(self, seat: int, result: Result | None) -> None:
         if bot := self._bots.pop(seat, None):
-            bot.seat.leave(result)
+            self.gone[seat] += 1
+            bot.leave(result)
 
     def tell(self, feed: Feed[S, V, E]) -> list[tuple[int, Forfeited]]:
         """Give each observer what is new in its seat's feed. Returns how they failed."""
         failures = []
         for seat, bot in self.items():
             try:
-                for entry in feed.entries(seat, bot.told) if bot.seat.observes else ():
-                    bot.told += 1
-                    bot.seat.tell(entry)
+                bot.catch_up(feed)
             except Forfeited as fault:
                 failures.append((seat, fault))
         return failures
 
     def finish(self, result: Result) -> None:
         for bot in self.values():
-            bot.seat.leave(result)
+            bot.leave(result)
 
     def reopen(self) -> None:
         """After the end was undone, a process that was let go sits again and hears the past."""

@@ -1,6 +1,5 @@
 """A game in progress, for a frontend."""
 
-import threading
 from collections.abc import Mapping, Sequence
 from typing import Generic, NoReturn
 
@@ -20,13 +19,14 @@ from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
 from cardrules._core.leaving import Resignation
 from cardrules._core.result import Result
 from cardrules._core.rewind import Rewind
-from cardrules._core.seeds import checked_seed, secret_seed, stream
+from cardrules._core.seeds import checked_seed, derive, secret_seed
 from cardrules._core.snapshot import Snapshot
 from cardrules._formats.files import FilePath, SaveFiles, read_file
 from cardrules._formats.game import Game, rules_and_start, rules_or_default
-from cardrules._play.agent import Agent, AgentError, agent_name, with_seed_unsaid
-from cardrules._play.bots import Bots
+from cardrules._play.agent import Agent, AgentError, with_seed_unsaid
+from cardrules._play.bots import Bots, Lock
 from cardrules._play.history import History
+from cardrules._play.questions import Answer, Moment, Question
 from cardrules._play.record import Record
 from cardrules._play.resigning import as_forfeit, has_resigned, passive_action
 from cardrules._play.saves import Save, Settings, read_save, write_save
@@ -36,19 +36,6 @@ from cardrules._play.seat import Forfeited
 class _MissingChance(ByIndex):
     def index(self, what: str, options: Sequence[object], weights: object) -> NoReturn:
         raise ChanceError("this game is played with real cards and dice: load it with chance=")
-
-
-class _Locks:
-    """What makes a table safe between threads. A copy of the table gets locks of its own."""
-
-    def __init__(self) -> None:
-        self.changing = threading.RLock()
-        """Held for the whole of a change, agents' thinking included."""
-        self.history = threading.RLock()
-        """Held only to read or write the history, so that no reader waits for an agent."""
-
-    def __reduce__(self) -> tuple[type["_Locks"], tuple[()]]:
-        return _Locks, ()
 
 
 class Table(Generic[R, S, V, A, E]):
@@ -75,7 +62,11 @@ class Table(Generic[R, S, V, A, E]):
         rules, state = rules_and_start(game, rules, start)
         if chance is not None and not hasattr(chance, "pick"):
             raise TypeError(f"chance needs a pick() method; got {shown(chance)}")
-        self._game, self._locks = game, _Locks()
+        self._game = game
+        self._changing = Lock()
+        """Held for the whole of a change, agents' thinking included."""
+        self._reading = Lock()
+        """Held only to read or write the history, so that no reader waits for an agent."""
         self._settings = Settings(
             rules=rules,
             start=start,
@@ -97,7 +88,7 @@ class Table(Generic[R, S, V, A, E]):
     @property
     def state(self) -> S:
         """The whole game, secrets included. Never send it to a client."""
-        with self._locks.history:
+        with self._reading:
             return self._history.state
 
     @property
@@ -107,39 +98,39 @@ class Table(Generic[R, S, V, A, E]):
     @property
     def result(self) -> Result | None:
         """How the game came out, resignations included. `None` while it goes on."""
-        with self._locks.history:
+        with self._reading:
             return self._history.result
 
     @property
     def resignations(self) -> tuple[Resignation, ...]:
-        with self._locks.history:
+        with self._reading:
             return self._history.resignations
 
     @property
     def version(self) -> int:
         """How many changes there have been: moves, undos and resignations."""
-        with self._locks.history:
+        with self._reading:
             return self._history.version
 
     @property
     def can_undo(self) -> bool:
-        with self._locks.history:
+        with self._reading:
             return self._undo_refusal(None) is None
 
     @property
     def agent_seats(self) -> tuple[int, ...]:
         """The seats that agents play. After a load with no `agents`, those that need one again."""
-        with self._locks.history:
+        with self._reading:
             return tuple(sorted({*self._bots, *self._awaited}))
 
     def view(self, seat: int | None) -> V:
         """What `seat` may know. `None` is a spectator."""
-        with self._locks.history:
+        with self._reading:
             return self._history.view(seat_or_spectator(seat, self.rules.players))
 
     def legal_actions(self, seat: int | None) -> tuple[A, ...]:
         """What `seat` may submit: nothing unless it is to move."""
-        with self._locks.history:
+        with self._reading:
             seat = seat_or_spectator(seat, self.rules.players)
             if seat != self._to_move() or seat is None or self._history.has_resigned(seat):
                 return ()
@@ -147,13 +138,13 @@ class Table(Generic[R, S, V, A, E]):
 
     def events(self, seat: int | None, since: int = 0) -> tuple[E | Rewind, ...]:
         """`seat`'s redacted feed from index `since`. The next cursor is `since + len(...)`."""
-        with self._locks.history:
+        with self._reading:
             seat = seat_or_spectator(seat, self.rules.players)
             return tuple(self._history.feed.entries(seat, self._cursor(since)))
 
     def snapshot(self, seat: int | None, since: int = 0) -> Snapshot[V, A, E]:
         """All that `seat`'s client may be sent. `since` is the `cursor` of its last snapshot."""
-        with self._locks.history:
+        with self._reading:
             seat = seat_or_spectator(seat, self.rules.players)
             return Snapshot(
                 version=self.version,
@@ -171,7 +162,7 @@ class Table(Generic[R, S, V, A, E]):
         With `expect`, it is refused unless that is the table's `version`. An `AgentError` means
         that an observer failed after the move was made: the move stands.
         """
-        with self._locks.changing:
+        with self._changing:
             if expect is not None and (expected := integer("expect", expect)) != self.version:
                 sentence = f"The table is at version {self.version}, not {shown(expected)}"
                 raise IllegalAction(
@@ -191,7 +182,7 @@ class Table(Generic[R, S, V, A, E]):
 
         While others play on, `advance` makes its most passive moves. The state does not change.
         """
-        with self._locks.changing:
+        with self._changing:
             seat = self._seat(seat)
             if not isinstance(cause, str):
                 raise TypeError(f"cause must be text, not {shown(cause)}")
@@ -203,7 +194,7 @@ class Table(Generic[R, S, V, A, E]):
 
     def assign(self, seat: int, agent: Agent[V, A] | None) -> None:
         """Hand `seat` to an agent, or with `None` take it back. An observer is told the past."""
-        with self._locks.changing:
+        with self._changing:
             if agent is None:
                 self._bots.remove(self._seat(seat), None)
                 self._awaited.discard(self._seat(seat))
@@ -217,29 +208,75 @@ class Table(Generic[R, S, V, A, E]):
         action; undo passes over those.
         """
         played = 0
-        with self._locks.changing:
-            while (limit is None or played < limit) and self._move_unasked(forced):
-                played += 1
+        with self._changing:
+            while (limit is None or played < limit) and (question := self.question(forced=forced)):
+                played += self._take(question.answer())
         return played
+
+    def question(
+        self, agent: Agent[V, A] | None = None, *, forced: bool = False
+    ) -> Question[V, A] | None:
+        """The next move that `advance` would make, to be worked out away from the table.
+
+        It is `None` if a person is to move, or the game is over. Call its `answer` in a thread, a
+        process or a task, and hand the result to `accept`. The move is the one that `advance`
+        would have made. `forced` is as for `advance`.
+
+        With `agent`, that agent makes this one move, whoever has the seat. It is told no events,
+        so it cannot be a `ProcessAgent` or have an `observe` method.
+        """
+        with self._changing:
+            if (seat := self._to_move()) is None:
+                return None
+            legal = self._game.legal_actions(self.state)
+            bot = self._bots.get(seat) if agent is None else self._bots.stand_in(seat, agent)
+            if self._history.has_resigned(seat):
+                legal = (passive_action(self._game, self.state),)
+            elif bot is None and not (forced and len(legal) == 1):
+                if seat in self._awaited:
+                    raise RuntimeError(
+                        f"an agent played seat {seat} when this game was saved: load it with "
+                        "agents=, or assign each of the table's agent_seats"
+                    )
+                return None
+            seed = derive(self._settings.seed, "agent", seat, len(self._history.moves))
+            return Question(seat, self.view(seat), legal, self._moment(seat), bot, seed)
+
+    def accept(self, answer: Answer[A]) -> None:
+        """Play the move that a `Question` gave. It counts as an agent's, so undo passes over it.
+
+        If the table or that seat's agent has changed since the question, this raises
+        `IllegalAction` with the reason `stale`, and changes nothing. If the agent failed, it does
+        what `advance` does: an error is an `AgentError`, and a dead or late process resigns.
+        """
+        if not isinstance(answer, Answer):
+            raise TypeError(f"answer must come from Question.answer(), not {shown(answer)}")
+        with self._changing:
+            seat = self._to_move()
+            if seat is None or answer._moment != self._moment(seat):
+                sentence = "The table has changed since that question"
+                expected = answer._moment.version
+                raise IllegalAction(None, "stale", sentence, version=self.version, expect=expected)
+            self._take(answer)
 
     def undo(self, seat: int | None = None) -> None:
         """Go back to just before the last submitted move, rng included. Resignations stand.
 
         With `seat`, that move must be its own. Raises `IllegalAction` if it is refused.
         """
-        with self._locks.changing:
+        with self._changing:
             seat = seat_or_spectator(seat, self.rules.players)
             if (refusal := self._undo_refusal(seat)) is not None:
                 raise refusal
             if self.result is not None:
                 self._bots.reopen()
-            with self._locks.history:
+            with self._reading:
                 self._history.undo()
             self._announce("the undo")
 
     def record(self) -> Record[R, S, V, A, E]:
         """The game so far, without the moves that were taken back."""
-        with self._locks.history:
+        with self._reading:
             return Record(
                 self._game,
                 self.rules,
@@ -287,7 +324,7 @@ class Table(Generic[R, S, V, A, E]):
 
     def to_json(self) -> str:
         """The save as text. It holds every secret, the coming rolls included."""
-        with self._locks.history:
+        with self._reading:
             save = Save(self._settings, self.notes, self.agent_seats, self._history)
             return write_save(self._game, save)
 
@@ -324,7 +361,7 @@ class Table(Generic[R, S, V, A, E]):
 
         Raises `FileExistsError` if the file has changed since this table read or wrote it.
         """
-        with self._locks.changing:
+        with self._changing:
             self._files.write(path, self.to_json())
 
     @staticmethod
@@ -365,43 +402,29 @@ class Table(Generic[R, S, V, A, E]):
         self._announce("its seat")
 
     def _leave(self, seat: int, cause: str) -> None:
-        with self._locks.history:
+        with self._reading:
             self._history.resign(seat, cause)
             self._awaited.discard(seat)
-            self._bots.remove(seat, self.result)
+        self._bots.remove(seat, self.result)
         if (result := self.result) is not None:
             self._bots.finish(result)
 
-    def _move_unasked(self, forced: bool) -> bool:
-        """Make one move that needs no person. Returns whether there was one."""
-        while (seat := self._to_move()) is not None:
-            legal = self._game.legal_actions(self.state)
-            if self._history.has_resigned(seat):
-                action = passive_action(self._game, self.state)
-            elif len(legal) == 1 and (forced or seat in self._bots):
-                action = legal[0]
-            elif seat in self._bots:
-                rng = stream(self._settings.seed, "agent", seat, len(self._history.moves))
-                try:
-                    action = self._bots[seat].seat.choose(self.view(seat), legal, rng)
-                except Forfeited as fault:
-                    if fault.is_error:
-                        raise self._failure(seat, fault.cause) from fault.__cause__
-                    self._leave(seat, fault.cause)
-                    continue
-            elif seat in self._awaited:
-                raise RuntimeError(
-                    f"an agent played seat {seat} when this game was saved: load it with agents=, "
-                    "or assign each of the table's agent_seats"
-                )
-            else:
-                break
-            self._play(action, submitted=False)
+    def _moment(self, seat: int) -> Moment:
+        return Moment(self.version, seat, self._bots.gone[seat], self._history.view(seat))
+
+    def _take(self, answer: Answer[A]) -> bool:
+        """Returns whether a move was made."""
+        seat, outcome = answer._moment.seat, answer._outcome
+        if not isinstance(outcome, Forfeited):
+            self._play(outcome, submitted=False)
             return True
+        if outcome.is_error:
+            raise self._failure(answer._agent, seat, outcome.cause) from outcome.__cause__
+        self._leave(seat, outcome.cause)
         return False
 
     def _play(self, action: A, *, submitted: bool) -> None:
-        with self._locks.history:
+        with self._reading:
             self._history.play(action, self._chance, submitted=submitted)
             if submitted:
                 self._awaited.discard(self._history.moves[-1].seat)
@@ -413,10 +436,10 @@ class Table(Generic[R, S, V, A, E]):
         if self._bots and (result := self.result) is not None:
             self._bots.finish(result)
         for seat, fault in failures:
-            raise self._failure(seat, f"{fault.cause} ({change} stands)") from fault.__cause__
+            cause = f"{fault.cause} ({change} stands)"
+            raise self._failure(self._bots[seat].name, seat, cause) from fault.__cause__
 
-    def _failure(self, seat: int, cause: str) -> AgentError:
-        name = agent_name(self._bots[seat].given)
+    def _failure(self, name: str, seat: int, cause: str) -> AgentError:
         error = AgentError(name, seat, cause, self.record())
         return with_seed_unsaid(error) if self._seed_is_secret else error
 

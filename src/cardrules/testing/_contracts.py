@@ -162,6 +162,7 @@ def check_preview(
     certain = game.preview(game.view(before, seat), action)
     start = tuple(game.redact(event, seat) for event in events[: len(certain)])
     expect(certain == start, "a preview is the start of what really happens")
+    expect(certain.cut_short or len(certain) == len(events), "a preview says if it is cut short")
 
 
 def check_why_not(

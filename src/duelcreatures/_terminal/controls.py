@@ -1,7 +1,5 @@
 """What a terminal says may be typed, and what ending the turn will do."""
 
-import random
-
 from cardrules._cli.frontend import Controls
 from duelcreatures import (
     Action,
@@ -20,10 +18,8 @@ from duelcreatures import (
     Triggered,
     View,
     action_text,
-    apply,
     parse_action,
     preview,
-    sample_state,
 )
 
 _HELP = """\
@@ -67,18 +63,10 @@ def _outlook(view: View) -> str:
         if isinstance(event, GameEnded):
             winner = event.result.winner
             deeds.append("draw" if winner is None else "win" if winner == seat else "lose")
-    if deeds and _is_cut_short(view, events):
+    # The draws that refill the hands come after the combat, and change nothing on the table.
+    if deeds and events.cut_short and any(isinstance(event, Triggered) for event in events):
         deeds.append("then chance decides")
     return f"Ending the turn will {'; '.join(deeds)}.\n" if deeds else ""
-
-
-def _is_cut_short(view: View, certain: tuple[Event, ...]) -> bool:
-    """An effect may pick a target or draw a card before the rest of the combat."""
-    if not any(isinstance(event, Triggered) for event in certain):
-        return False
-    rng, events = random.Random(0), list[Event]()
-    apply(sample_state(view, rng), EndTurn(), rng, on_event=events.append)
-    return len(events) > len(certain)
 
 
 def _hero_damage(events: tuple[Event, ...], seat: int) -> int:

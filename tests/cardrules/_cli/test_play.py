@@ -344,7 +344,7 @@ def test_the_duel_says_what_ending_the_turn_will_do_and_a_preview_changes_nothin
 def test_a_preview_stops_at_the_first_roll():
     start = debtcycle.position(hands=[[debtcycle.Card.GAMBLE_50], [], [], []])
     words = at_position(debtcycle, start, "v gamble 50").words
-    assert "the log will say: You played Gamble 50%. Type" in words
+    assert "the log will say: You played Gamble 50%. Then chance decides. Type" in words
 
 
 def test_a_card_that_is_greyed_out_says_why():

@@ -164,3 +164,13 @@ def test_a_notebook_draws_a_view_and_only_a_spectators_part_of_a_state():
     assert du.view(DUEL, 0)._repr_svg_() == du.to_svg(du.view(DUEL, 0))
     assert DUEL._repr_svg_() == du.to_svg(du.view(DUEL, None)) != du.to_svg(du.view(DUEL, 0))
     assert DEBT._repr_svg_() == dc.to_svg(dc.view(DEBT, None))
+
+
+def test_a_preview_says_whether_chance_cut_it_short():
+    cards = dc.Card
+    view = dc.view(dc.position(hands=[[cards.GAMBLE_50, cards.REVERSE], [], [], []]), 0)
+    gamble = dc.preview(view, dc.Play(cards.GAMBLE_50))
+    assert gamble == (dc.CardPlayed(0, cards.GAMBLE_50),)
+    assert gamble.cut_short
+    assert not dc.preview(view, dc.Play(cards.REVERSE)).cut_short
+    assert dc.to_data(gamble) == dc.to_data(tuple(gamble))
