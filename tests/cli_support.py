@@ -15,8 +15,7 @@ from rich.console import Console
 
 import debtcycle
 from cardrules import Table
-from cardrules._cli.frontend import Scene
-from cardrules._cli.seats import seated
+from cardrules._cli.frontend import Scene, seated
 
 
 class Ran(NamedTuple):
@@ -49,7 +48,7 @@ def run(game, *argv, typed=(), terminal=False):
         out.write(f"{line}\n" if terminal else "")
         return line
 
-    main = importlib.import_module(f"{game.__name__}._terminal.command").main
+    main = importlib.import_module(f"{game.__name__}.__main__").main
     with (
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
@@ -112,7 +111,7 @@ def console(tmp_path, monkeypatch):
 
 def board_of(game, state, viewer, names=("You", "Red", "Blue", "Yellow"), level=None):
     """The lines of the board as `viewer` sees it on an 80-column console with no colour."""
-    frontend = importlib.import_module(f"{game.__name__}._terminal.command").FRONTEND
+    frontend = importlib.import_module(f"{game.__name__}.__main__").FRONTEND
     seats = seated(names[: state.rules.players], [level] * state.rules.players)
     legal = game.legal_actions(state) if viewer == state.to_move else ()
     screen = Console(file=io.StringIO(), width=80, color_system=None, legacy_windows=False)

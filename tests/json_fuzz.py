@@ -9,7 +9,7 @@ from collections import Counter
 import debtcycle
 import duelcreatures
 from cardrules import FormatError, IllegalAction, Move, Record, Snapshot, Table
-from cardrules._formats.json_text import parse_object
+from cardrules._formats.files import parse_object
 from tests.helpers import FIXTURES
 
 ODD_VALUES = [

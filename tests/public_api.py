@@ -27,7 +27,7 @@ GAMES = ("debtcycle", "duelcreatures")
 MODULES += [game + part for game in GAMES for part in SUBMODULES]
 # Users are handed these, and never build them.
 NOT_BUILT = {"State", "BalanceReport", "RuleTable", "Report", "Record", "Encoding", "GameMachine"}
-NOT_BUILT |= {"Rng", "Chance", "Review"}
+NOT_BUILT |= {"Rng", "Chance", "Review", "Question", "Answer"}
 
 
 class Shown(str):

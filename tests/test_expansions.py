@@ -5,9 +5,9 @@ import pytest
 
 import debtcycle as dc
 import duelcreatures as du
-from debtcycle._engine import designs as debt_words
+from debtcycle._engine import cards as debt_words
 from debtcycle.fast import simulate
-from duelcreatures._engine import designs as duel_words
+from duelcreatures._engine import cards as duel_words
 
 
 def test_the_debt_cycles_uses_every_verb():

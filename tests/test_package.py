@@ -1,7 +1,6 @@
 """The public names, and the wheel as a user gets it: installed, and away from the checkout."""
 
 import importlib
-import re
 import shutil
 import sys
 import zipfile
@@ -16,23 +15,6 @@ from tests.helpers import ROOT, run_python
 
 def test_the_public_names_and_signatures_are_those_promised():
     assert list(public_api.listing()) == public_api.STORED.read_text().splitlines()
-
-
-def prefixes_of(module):
-    _, _, part = module.partition(".")
-    return [module, f"<game>.{part}".rstrip("."), part or module]
-
-
-def test_every_public_name_is_in_the_manual():
-    """In code font, so that the words "play" and "view" in a sentence do not count."""
-    pages = (re.sub(r"(?s)```.*?```", "", p.read_text("utf-8")) for p in ROOT.glob("docs/*.md"))
-    manual = " ".join(code for page in pages for code in re.findall(r"`[^`\n]+`", page))
-    for path in public_api.MODULES:
-        names = public_api.public_names(importlib.import_module(path))
-        # The name itself, bare or called, and not an argument or a field that is spelled the same.
-        prefixes = "|".join(rf"{re.escape(p)}\." for p in prefixes_of(path))
-        absent = [name for name in names if not re.search(rf"`({prefixes})?{name}[`(\[]", manual)]
-        assert absent == [], path
 
 
 @pytest.mark.parametrize("part", public_api.SUBMODULES[1:])

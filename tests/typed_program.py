@@ -52,7 +52,7 @@ assert_type(du.from_data(du.to_data(snapshot), cardrules.Snapshot).view, du.View
 assert_type(du.from_data(du.to_data(snapshot.view), du.View), du.View)
 assert_type(du.from_data([], list[du.Action]), list[du.Action])
 assert_type(du.why_not(snapshot.view, du.EndTurn()), cardrules.IllegalAction | None)
-assert_type(du.preview(snapshot.view, snapshot.legal_actions[0]), tuple[du.Event, ...])
+assert_type(du.preview(snapshot.view, snapshot.legal_actions[0]), cardrules.Preview[du.Event])
 assert_type(cardrules.Table.from_record(record).view(0), dc.View)
 for frame in snapshot.frames:
     assert_type(frame.view, du.View)

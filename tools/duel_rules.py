@@ -6,7 +6,7 @@ import attrs
 
 import cardrules
 import duelcreatures as du
-from duelcreatures._engine.designs import KEYWORDS, STATS, TARGETS, TRIGGERS, VERBS
+from duelcreatures._engine.cards import KEYWORDS, STATS, TARGETS, TRIGGERS, VERBS
 
 HARD_LISTS = Path(__file__).parent / "hard_lists"
 _HOSTILE = ("enemy_hero", "opposite", "enemies", "random_enemy")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import duelcreatures as du
 from cardrules._fast.structs import zeros
-from cardrules._learning.optimiser import falling_rate
+from cardrules._learning import falling_rate
 from duelcreatures import _kernels as kernels
 from duelcreatures._players.chances import Network, shipped
 from duelcreatures._training.self_play import BATCH, pairing, self_play

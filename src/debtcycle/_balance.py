@@ -7,12 +7,11 @@ from functools import lru_cache
 import attrs
 
 from cardrules import Agent
+from cardrules._balance.figures import Deals, Facts, Section
 from cardrules._balance.findings import Merits
 from cardrules._balance.report import BalanceReport
-from cardrules._balance.sections import Section
 from cardrules._balance.study import Candidate, Engine, Reading, Study, Trial, unique_labels
-from cardrules._balance.worth import Deals, Facts
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 from cardrules._play.match import Match
 from debtcycle import (
     GAME,
@@ -29,8 +28,7 @@ from debtcycle import (
 )
 from debtcycle._engine.cards import PUBLISHED
 from debtcycle._engine.effects import D10
-from debtcycle._engine.piles import DEBTS
-from debtcycle._engine.state import Draft
+from debtcycle._engine.state import DEBTS, Draft
 from debtcycle._players.heuristic import heuristic
 
 _TRIAL_COPIES = 5
@@ -66,7 +64,7 @@ def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
 
 def _fast_facts(rules: Rules, games: int, seed: int, agent: object, jobs: int) -> Iterator[Facts]:
     with needs_extra("fast", 'engine="fast"'):
-        from cardrules._fast.facts import noted_games
+        from cardrules._fast.simulating import noted_games
         from debtcycle import _kernels
     kinds = len(rules.card_list)
     return noted_games(_kernels, heuristic, Ending, kinds, rules, games, seed, agent, jobs)

@@ -1,30 +1,8 @@
 """The Debt Cycle for PettingZoo, Gymnasium and OpenSpiel."""
 
-from typing import TYPE_CHECKING
+from cardrules._core.lazy import names_in_stub as _names_in_stub
+from debtcycle._adapters import ADAPTERS as _ADAPTERS
 
-from cardrules._core.lazy import lazy_names as _lazy_names
-from debtcycle._rl.adapters import ADAPTERS as _ADAPTERS
-
-if TYPE_CHECKING:
-    from cardrules._rl.encoding import Encoding
-else:
-    __getattr__, _ = _lazy_names(__name__, {"cardrules._rl.encoding": ("Encoding",)})
-
-encoding = _ADAPTERS.encoding
-pettingzoo_env = _ADAPTERS.pettingzoo_env
-gymnasium_env = _ADAPTERS.gymnasium_env
-openspiel_game = _ADAPTERS.openspiel_game
-policy_agent = _ADAPTERS.policy_agent
-openspiel_agent = _ADAPTERS.openspiel_agent
+__getattr__, __dir__, __all__ = _names_in_stub(__name__)
 
 _ADAPTERS.register_with_gymnasium()
-
-__all__ = [
-    "Encoding",
-    "encoding",
-    "gymnasium_env",
-    "openspiel_agent",
-    "openspiel_game",
-    "pettingzoo_env",
-    "policy_agent",
-]

@@ -4,7 +4,7 @@ own Numba code can play on.
 
 from typing import TYPE_CHECKING, ClassVar
 
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 from debtcycle._engine.actions import Action
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import State
@@ -19,7 +19,7 @@ with needs_extra("fast", "debtcycle.fast"):
     from cardrules._fast.simulating import simulate_for
     from cardrules._fast.vector import BaseVectorEnv
     from debtcycle import _kernels as kernels
-    from debtcycle._rl.adapters import ADAPTERS
+    from debtcycle._adapters import ADAPTERS
 
 
 class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):

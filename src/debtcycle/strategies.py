@@ -1,8 +1,7 @@
 """Hypothesis strategies for testing bots and frontends (extra `testing`)."""
 
-from cardrules._core.extras import needs_extra as _needs_extra
-from debtcycle._engine.cards import Card
-from debtcycle._engine.designs import TARGETS, VERB_FORMS, CardDesign, Effect
+from cardrules._core.errors import needs_extra as _needs_extra
+from debtcycle._engine.cards import TARGETS, VERB_FORMS, Card, CardDesign, Effect
 from debtcycle._engine.rules import MAX_PLAYERS, Rules
 from debtcycle._engine.state import State
 from debtcycle._game.game import GAME
@@ -11,7 +10,7 @@ with _needs_extra("testing", "debtcycle.strategies"):
     from hypothesis import strategies as st
 
     from cardrules import testing
-    from cardrules.testing._strategies import effects, own_names, titles
+    from cardrules.testing._machine import effects, own_names, titles
 
 __all__ = ["rules", "states"]
 

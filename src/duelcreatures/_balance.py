@@ -8,12 +8,11 @@ from itertools import permutations, product
 import attrs
 
 from cardrules import Agent, RuleTable
+from cardrules._balance.figures import VERSUS, Deals, Facts, Section
 from cardrules._balance.findings import Merits, beats
 from cardrules._balance.report import BalanceReport
-from cardrules._balance.sections import VERSUS, Section
 from cardrules._balance.study import Candidate, Engine, Reading, Study, Trial, unique_labels
-from cardrules._balance.worth import Deals, Facts
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 from cardrules._core.rule_table import table_of
 from cardrules._play.match import Match
 from duelcreatures import (
@@ -32,8 +31,8 @@ from duelcreatures import (
     TierStats,
     View,
 )
-from duelcreatures._engine.designs import STATS, TRIGGERS
-from duelcreatures._engine.published import PLAIN_CLASS
+from duelcreatures._engine.card_list import PLAIN_CLASS
+from duelcreatures._engine.cards import STATS, TRIGGERS
 from duelcreatures._engine.rules import DEFAULT_RULES
 from duelcreatures._engine.state import Draft
 from duelcreatures._players.heuristic import heuristic
@@ -71,7 +70,7 @@ def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
 
 def _fast_facts(rules: Rules, games: int, seed: int, agent: object, jobs: int) -> Iterator[Facts]:
     with needs_extra("fast", 'engine="fast"'):
-        from cardrules._fast.facts import noted_games
+        from cardrules._fast.simulating import noted_games
         from duelcreatures import _kernels
     kinds = len(rules.card_list)
     return noted_games(_kernels, heuristic, Ending, kinds, rules, games, seed, agent, jobs)

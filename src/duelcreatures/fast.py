@@ -5,7 +5,7 @@ own Numba code can play on.
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 from duelcreatures._engine.actions import Action
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import State
@@ -16,14 +16,14 @@ from duelcreatures._players.chances import Network, network_or_shipped
 with needs_extra("fast", "duelcreatures.fast"):
     from cardrules._fast import common
     from cardrules._fast.board import BaseBoard
+    from cardrules._fast.bulk import PolicyName
     from cardrules._fast.common import *  # noqa: F403
     from cardrules._fast.expert import BaseExpert
     from cardrules._fast.kernels import Kernels
-    from cardrules._fast.seats import PolicyName
     from cardrules._fast.simulating import simulate_for
     from cardrules._fast.vector import BaseVectorEnv
     from duelcreatures import _kernels as kernels
-    from duelcreatures._rl.adapters import ADAPTERS
+    from duelcreatures._adapters import ADAPTERS
 
 
 class VectorEnv(BaseVectorEnv[Rules, State, View, Action]):

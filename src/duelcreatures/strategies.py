@@ -2,9 +2,8 @@
 
 import attrs
 
-from cardrules._core.extras import needs_extra as _needs_extra
-from duelcreatures._engine.cards import HeroClass, Tier
-from duelcreatures._engine.designs import (
+from cardrules._core.errors import needs_extra as _needs_extra
+from duelcreatures._engine.cards import (
     KEYWORDS,
     STATS,
     TARGETS,
@@ -12,7 +11,9 @@ from duelcreatures._engine.designs import (
     CardDesign,
     ClassBonus,
     Effect,
+    HeroClass,
     HeroStats,
+    Tier,
     TierStats,
 )
 from duelcreatures._engine.rules import Rules
@@ -23,7 +24,7 @@ with _needs_extra("testing", "duelcreatures.strategies"):
     from hypothesis import strategies as st
 
     from cardrules import testing
-    from cardrules.testing._strategies import effects, own_names, titles
+    from cardrules.testing._machine import effects, own_names, titles
 
 __all__ = ["rules", "states"]
 

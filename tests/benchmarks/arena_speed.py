@@ -19,8 +19,8 @@ import cardrules
 import debtcycle
 import duelcreatures
 from cardrules._cli.bots import make_agent
-from debtcycle._terminal.command import FRONTEND as DEBT
-from duelcreatures._terminal.command import FRONTEND as DUEL
+from debtcycle.__main__ import FRONTEND as DEBT
+from duelcreatures.__main__ import FRONTEND as DUEL
 
 LAST = """
 import json, sys

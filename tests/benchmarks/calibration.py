@@ -15,8 +15,8 @@ import attrs
 
 import cardrules
 from cardrules._lab.statistics import Tally
-from tools.debt_cycle_rules import with_own_cards
 from tools.duel_rules import card_list
+from tools.train_debt_cycle import with_own_cards
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("game", choices=["debtcycle", "duelcreatures"])

@@ -11,7 +11,7 @@ import random
 import numpy as np
 
 from debtcycle import Rules, fast
-from tools.debt_cycle_rules import with_own_cards
+from tools.train_debt_cycle import with_own_cards
 
 
 def scores(agent, rival, rules, deals, seed, threads):

@@ -13,8 +13,7 @@ import os
 from functools import partial
 
 import cardrules
-from cardrules._lab.exports import with_interval
-from cardrules._lab.statistics import Tally
+from cardrules._lab.statistics import Tally, with_interval
 
 
 def build(game, spec):

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 
-from cardrules._balance.sections import VERSUS, Figures, Section, by_worth
+from cardrules._balance.figures import VERSUS, Figures, Section, by_worth
 from cardrules._core.checks import printable
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 
 with needs_extra("lab", "Plotting"):
     from matplotlib.axes import Axes

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from cardrules._balance.sections import VERSUS, Section, by_worth
+from cardrules._balance.figures import VERSUS, Section, by_worth
 from cardrules._core.checks import printable
 from cardrules._formats.codec import header
 from cardrules._formats.converter import unstructure
 from cardrules._formats.game import AnyGame
 from cardrules._formats.sheets import Sheet, as_html, as_text
-from cardrules._lab.exports import csv_text, json_text, with_interval
 from cardrules._lab.running import Stopped, interruption
-from cardrules._lab.statistics import Estimate
+from cardrules._lab.statistics import Estimate, csv_text, json_text, with_interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -12,6 +12,7 @@ from typing import Generic, Literal, NamedTuple, TypeAlias
 
 import attrs
 
+from cardrules._balance.figures import CardTallies, Facts, Section
 from cardrules._balance.findings import (
     CardFigures,
     Finding,
@@ -21,8 +22,6 @@ from cardrules._balance.findings import (
     judge_scores,
 )
 from cardrules._balance.report import BalanceReport
-from cardrules._balance.sections import Section
-from cardrules._balance.worth import CardTallies, Facts
 from cardrules._core.checks import printable, shown
 from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed, derive

@@ -15,7 +15,7 @@ from cardrules._cli import options
 from cardrules._cli.frontend import AnyFrontend, CommandError
 from cardrules._cli.user_bots import Source, UserBot, blame
 from cardrules._core.checks import shown
-from cardrules._core.spelling import spellings, suggestion
+from cardrules._core.names import spellings, suggestion
 from cardrules._lab.processes.agent import ProcessAgent
 from cardrules._lab.processes.python_bot import PythonBot
 from cardrules._lab.processes.serving import Server

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardrules._cli.bots import Limits, make_agent
-from cardrules._cli.display.story import Story
-from cardrules._cli.display.streams import bots_print_to_stderr
 from cardrules._cli.frontend import AnyFrontend, AnyTable, Scene, Seat
+from cardrules._cli.story import Story
+from cardrules._cli.streams import bots_print_to_stderr
 
 
 class LiveGame:

@@ -9,22 +9,25 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from cardrules import AgentError, ChanceError, FormatError, InvalidRules
-from cardrules._cli.commands import balance, play, replay, review, rules, schema, tournament, watch
-from cardrules._cli.display.streams import explain, prepare_streams, printable, warn
+from cardrules._cli.commands.play import PLAY, WATCH
+from cardrules._cli.commands.replay import REPLAY
+from cardrules._cli.commands.reports import BALANCE, TOURNAMENT
+from cardrules._cli.commands.review import REVIEW
+from cardrules._cli.commands.rules import RULES, SCHEMA
 from cardrules._cli.frontend import AnyFrontend, CommandError, Subcommand
-from cardrules._cli.signals import terminating_as_ctrl_c
-from cardrules._core.extras import MissingExtra
+from cardrules._cli.streams import explain, prepare_streams, printable, terminating_as_ctrl_c, warn
+from cardrules._core.errors import MissingExtra
 from cardrules._play.agent import fault_line
 
 _SUBCOMMANDS: dict[str, Subcommand] = {
-    "play": play,
-    "watch": watch,
-    "replay": replay,
-    "review": review,
-    "rules": rules,
-    "schema": schema,
-    "tournament": tournament,
-    "balance": balance,
+    "play": PLAY,
+    "watch": WATCH,
+    "replay": REPLAY,
+    "review": REVIEW,
+    "rules": RULES,
+    "schema": SCHEMA,
+    "tournament": TOURNAMENT,
+    "balance": BALANCE,
 }
 
 
@@ -77,10 +80,10 @@ def _dispatch(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
     parser = _Parser(prog=frontend.game.name, description=f"{frontend.title}, in a terminal.")
     subparsers = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     subcommands = {**_SUBCOMMANDS, **frontend.subcommands}
-    for name, module in subcommands.items():
-        description = f"{module.SUMMARY[0].upper()}{module.SUMMARY[1:]}."
-        subparser = subparsers.add_parser(name, help=module.SUMMARY, description=description)
-        module.configure(subparser, frontend)
+    for name, subcommand in subcommands.items():
+        description = f"{subcommand.summary[0].upper()}{subcommand.summary[1:]}."
+        subparser = subparsers.add_parser(name, help=subcommand.summary, description=description)
+        subcommand.configure(subparser, frontend)
     try:
         args, extra = parser.parse_known_args(argv)
         if extra and hasattr(args, "bots"):  # An option may stand between two of them.

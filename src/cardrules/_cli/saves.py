@@ -1,18 +1,21 @@
-"""Keeping a game on disk as it is played: no ending loses it, and no other file is replaced."""
+"""Keeping a game on disk as it is played, and opening a save or a record again."""
 
 import contextlib
 import itertools
+import json
 import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from cardrules import FormatError, Table
-from cardrules._cli.display.streams import ask, explain, warn
-from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError
-from cardrules._cli.outputs import check_writable, taken
-from cardrules._cli.signals import Interrupts
-from cardrules._formats.files import SaveFiles
+import attrs
+
+from cardrules import FormatError, Record, Table
+from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError, Seat, from_notes, seated
+from cardrules._cli.options import check_writable, taken
+from cardrules._cli.streams import Interrupts, ask, explain, warn
+from cardrules._formats.files import SaveFiles, read_file
 
 _KIND = "this game's save"
 _SPARE_FOLDERS: tuple[Callable[[], str], ...] = (lambda: os.curdir, tempfile.gettempdir)
@@ -156,3 +159,39 @@ class Autosave:
     def _detour(self, path: Path) -> str:
         obstacle = self._slot.obstacle
         return "" if obstacle is None else f"Saving to {path} instead: {explain(obstacle)}."
+
+
+@attrs.frozen
+class StoredGame:
+    record: Record[Any, Any, Any, Any, Any]
+    table: AnyTable | None = None
+    """What a save holds. A record has none."""
+
+    @property
+    def named_seats(self) -> tuple[Seat, ...] | None:
+        """Who played, if this command wrote the file."""
+        if self.table is None:
+            return None
+        return from_notes(self.table.notes, self.record.rules.players)
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        nobody = [None] * self.record.rules.players
+        return self.named_seats or seated(nobody, nobody)
+
+
+def open_game(frontend: AnyFrontend, path: str) -> StoredGame:
+    def parse(content: bytes) -> StoredGame:
+        if _is_record(content):
+            return StoredGame(Record.from_json(frontend.game, content))
+        table = Table.from_json(frontend.game, content)
+        return StoredGame(table.record(), table)
+
+    return read_file(path, parse)
+
+
+def _is_record(content: bytes) -> bool:
+    # Whatever is wrong with the file, the reader of saves will say so.
+    with contextlib.suppress(ValueError, RecursionError, TypeError, KeyError):
+        return bool(json.loads(content)["type"] == "Record")
+    return False

@@ -1,19 +1,20 @@
 """People at the keyboard, playing one game."""
 
 import functools
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from cardrules import IllegalAction
-from cardrules._cli import advice
-from cardrules._cli.display.screen import Screen
-from cardrules._cli.display.streams import forget_typing
-from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError, Scene, Seat
+from cardrules._cli.bots import PLAYOUTS
+from cardrules._cli.frontend import A, AnyFrontend, AnyTable, CommandError, Frontend, Scene, Seat
 from cardrules._cli.live import LiveGame
 from cardrules._cli.saves import Autosave
-from cardrules._cli.signals import Interrupts
+from cardrules._cli.screen import Screen
+from cardrules._cli.story import Story
+from cardrules._cli.streams import Interrupts, forget_typing
 from cardrules._core.checks import shown
-from cardrules._core.spelling import folded
+from cardrules._core.names import folded
 
 _COMMANDS = """\
   h, hint         the best moves that a search finds, and its odds
@@ -133,7 +134,7 @@ class Session:
         if command := self._command(line):
             command()
         elif text in ("h", "hint"):
-            self._notice = advice.hint(self._frontend, view, legal)
+            self._notice = _hint(self._frontend, view, legal)
         elif word in ("v", "preview"):
             self._preview(view, rest.strip())
         elif text == "resign":
@@ -179,7 +180,7 @@ class Session:
 
     def _preview(self, view: Any, text: str) -> None:
         action = self._read(text, view) if text else self._frontend.controls.ending
-        self._notice = advice.preview(self._frontend, view, action, self._seats)
+        self._notice = _foretold(self._frontend, view, action, self._seats)
 
     def _cards(self, wanted: str) -> None:
         self._notice = card_texts(self._frontend, self._table.view(self._viewer), wanted)
@@ -245,3 +246,31 @@ def card_texts(frontend: AnyFrontend, view: Any, wanted: str) -> str:
     if not found:
         raise CommandError(f"No card is called {shown(wanted)}. Type c alone for those in sight")
     return "\n".join(entry.text for entry in found)
+
+
+_HINTS = 3
+
+
+def _hint(frontend: Frontend[Any, Any, A, Any], view: Any, legal: Sequence[A]) -> str:
+    search = frontend.search(iterations=PLAYOUTS["search"])
+    odds = search.estimate(view, legal, random.Random(0))  # Asking twice gives one answer.
+    return "\n".join(
+        f"{'  or:' if rank else 'Hint:'} {frontend.describe(action, view.rules)} "
+        f"(type {frontend.controls.text(view, action)}), about {odds[action]:.0%} to win"
+        for rank, action in enumerate(list(odds)[:_HINTS])
+    )
+
+
+def _foretold(
+    frontend: Frontend[Any, Any, A, Any], view: Any, action: A, seats: Sequence[Seat]
+) -> str:
+    """Raises `IllegalAction` for a move that cannot be made."""
+    story = Story(frontend, view.rules, seats)
+    story.read(certain := frontend.game.preview(view, action))
+    lines = [line.text for line in story.lines()]
+    heading = f'After "{frontend.describe(action, view.rules)}"'
+    if not lines:
+        return f"{heading}, there is nothing certain to tell."
+    if certain.cut_short:
+        lines.append("Then chance decides.")
+    return "\n  ".join([f"{heading}, the log will say:", *lines])

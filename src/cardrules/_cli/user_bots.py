@@ -17,7 +17,7 @@ import attrs
 
 from cardrules._cli.frontend import CommandError
 from cardrules._core.checks import shown
-from cardrules._core.spelling import spellings, suggestion
+from cardrules._core.names import spellings, suggestion
 from cardrules._play.agent import AnyAgent, fault_line
 from cardrules._play.copies import UnusableAgent, fresh_copy
 from cardrules._play.seat import SeatTaker

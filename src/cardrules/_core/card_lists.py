@@ -9,9 +9,8 @@ import attrs
 
 from cardrules._core.checks import instance, shown, switch, within
 from cardrules._core.errors import InvalidRules
-from cardrules._core.named import Named
+from cardrules._core.names import Named, folded, no_such, own_name
 from cardrules._core.rule_table import RuleTable, table_of
-from cardrules._core.spelling import folded, no_such, own_name
 
 T = TypeVar("T")
 

@@ -1,6 +1,7 @@
-"""The errors of the rules and of stored data. Each keeps its parts in `args`, so it pickles."""
+"""The errors of the rules, of stored data, and of a missing extra."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from enum import Enum
 from types import MappingProxyType
 
@@ -75,3 +76,34 @@ class TooManyOutcomes(ValueError):
             f"chance can fall in more than {self.limit:,} ways here; "
             "pass a higher limit, or sample with apply"
         )
+
+
+_MODULES = {
+    "testing": ("hypothesis",),
+    "cli": ("rich",),
+    "lab": ("joblib", "matplotlib", "psutil"),
+    "fast": ("numba", "numpy", "platformdirs", "threadpoolctl"),
+    "rl": ("pettingzoo", "gymnasium", "numpy"),
+    "openspiel": ("pyspiel", "open_spiel", "numpy"),
+}
+
+
+class MissingExtra(ImportError):
+    """A feature was used without the extra that it needs, or with one that cannot run."""
+
+
+@contextmanager
+def needs_extra(extra: str, feature: str) -> Iterator[None]:
+    """Wraps the imports of an optional dependency."""
+    try:
+        yield
+    except ImportError as error:
+        if not isinstance(error, ModuleNotFoundError | MissingExtra):  # Such as too new a NumPy.
+            cause = str(error).strip().partition("\n")[0]
+            raise MissingExtra(f'{feature} cannot load the "{extra}" extra: {cause}') from error
+        missing = (error.name or "").partition(".")[0]
+        if missing not in _MODULES[extra]:
+            raise
+        raise MissingExtra(
+            f'{feature} needs the "{extra}" extra: pip install "cardrules[{extra}]"', name=missing
+        ) from None

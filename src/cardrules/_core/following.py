@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import InvalidState
-from cardrules._core.rewind import Rewind
+from cardrules._core.timeline import Rewind
 
 V = TypeVar("V")
 E = TypeVar("E")

@@ -1,29 +1,36 @@
-"""Names of a package that load on first use, which keeps importing it quick."""
+"""A public module's names, which are listed once, in its stub, and load on first use."""
 
+import ast
+import pkgutil
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection
 
 
-def lazy_names(
-    module: str, contents: Mapping[str, tuple[str, ...]], submodules: tuple[str, ...] = ()
-) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
-    """A module's `__getattr__` and `__dir__`. `contents` lists the names in each other module."""
-    homes = {name: home for home, names in contents.items() for name in names}
+def names_in_stub(
+    module: str, *, not_starred: Collection[str] = ()
+) -> tuple[Callable[[str], object], Callable[[], list[str]], list[str]]:
+    """A module's `__getattr__`, `__dir__` and `__all__`, from the imports in its `.pyi` file.
+
+    `not_starred` may need an extra, so `import *` and tools that walk `dir()` leave them out.
+    The lazy_loader library does the same, but neither from a zip file nor across packages.
+    """
+    package, _, submodule = module.partition(".")
+    stub = pkgutil.get_data(package, f"{submodule or '__init__'}.pyi") or b""
+    imports = [line for line in ast.parse(stub).body if isinstance(line, ast.ImportFrom)]
+    homes = {alias.name: str(line.module) for line in imports for alias in line.names}
+    starred = sorted(homes.keys() - not_starred)
 
     def load(name: str) -> object:
-        if name not in homes and name not in submodules:
+        if name not in homes:
             raise AttributeError(f"module {module!r} has no attribute {name!r}")
-        home = homes.get(name, f"{module}.{name}")
-        __import__(home)
-        value = getattr(sys.modules[home], name) if name in homes else sys.modules[home]
+        is_submodule = homes[name] == module
+        value = pkgutil.resolve_name(
+            f"{module}.{name}:" if is_submodule else f"{homes[name]}:{name}"
+        )
         setattr(sys.modules[module], name, value)
         return value
 
-    def listing() -> list[str]:
-        # Submodules are left out: tools that walk dir() would trip over a missing extra.
-        return sorted({*vars(sys.modules[module]), *homes})
-
-    return load, listing
+    return load, lambda: sorted({*vars(sys.modules[module]), *starred}), starred
 
 
 def picture_of(value: object) -> str:

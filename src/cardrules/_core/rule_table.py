@@ -1,13 +1,13 @@
-"""A table of a rule set: one entry for every member of an enum, or for each of some names."""
+"""The tables of a rule set, and leaving out the fields that have their default."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 import attrs
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import InvalidRules
-from cardrules._core.named import Named
+from cardrules._core.names import Named
 
 K = TypeVar("K", bound=Named | str)
 N = TypeVar("N", bound=Named)
@@ -90,3 +90,39 @@ def whole_table(field: str, keys: type[N], entries: Mapping[N, V]) -> RuleTable[
             f"to change part of the table, use Rules().{field}.replace(...)",
         )
     return table_of({key: entries[key] for key in sorted(entries)})
+
+
+T = TypeVar("T", bound=type)
+
+SPARSE_FIELDS: dict[type, tuple[str, ...]] = {}
+
+
+def sparse(*names: str) -> Callable[[T], T]:
+    """Marks these fields of an attrs class, or with no names all that have a default."""
+
+    def mark(cls: T) -> T:
+        optional = [f.name for f in attrs.fields(cls) if f.default is not attrs.NOTHING]
+        SPARSE_FIELDS[cls] = names or tuple(optional)
+        return cls
+
+    return mark
+
+
+def changed_fields_repr(value: attrs.AttrsInstance) -> str:
+    """The call that builds `value`, naming only the fields that differ from their defaults."""
+    name = type(value).__name__
+    parts = []
+    for field in attrs.fields(type(value)):
+        current = getattr(value, field.name)
+        if current == field.default:
+            continue
+        if isinstance(current, RuleTable) and [*current] == [*(field.default or ())]:
+            changes = "".join(
+                f".replace({key!r}, {entry!r})"
+                for key, entry in current.items()
+                if entry != field.default[key]
+            )
+            parts.append(f"{field.name}={name}().{field.name}{changes}")
+        else:
+            parts.append(f"{field.name}={current!r}")
+    return f"{name}({', '.join(parts)})"

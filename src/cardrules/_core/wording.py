@@ -6,11 +6,17 @@ from typing import Any, TypeAlias, TypeVar
 import attrs
 
 from cardrules._core.checks import printable
-from cardrules._core.leaving import Forfeit, Resignation, Stoppage
-from cardrules._core.moves import Move, Step
-from cardrules._core.result import Result
-from cardrules._core.rewind import Rewind
-from cardrules._core.snapshot import Frame, Snapshot
+from cardrules._core.game import Result
+from cardrules._core.timeline import (
+    Forfeit,
+    Frame,
+    Move,
+    Resignation,
+    Rewind,
+    Snapshot,
+    Step,
+    Stoppage,
+)
 
 T = TypeVar("T")
 

@@ -1,6 +1,6 @@
 """What the compiled simulators of both games share. Importing it needs the `fast` extra."""
 
-from cardrules._core.extras import MissingExtra, needs_extra
+from cardrules._core.errors import MissingExtra, needs_extra
 
 with needs_extra("fast", "The compiled simulator"):
     import numba

@@ -19,11 +19,10 @@ from numba.core.typing.templates import Signature
 from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
-from cardrules._fast.caching import Compiled, source_digest
-from cardrules._fast.compiling import entry, kernel
-from cardrules._fast.dice import Dice
+from cardrules._fast.compiling import Compiled, entry, kernel, source_digest
 from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels
 from cardrules._fast.network import Weights
+from cardrules._fast.primitives import Dice
 from cardrules._fast.structs import Intrinsic, Records, dtype_of
 
 Parts = tuple[Records, Records, NDArray[np.float32], NDArray[np.uint8], Records]

@@ -1,10 +1,10 @@
-"""Whole games in bulk."""
+"""Whole games in bulk between the built-in policies, with or without every step."""
 
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import attrs
 import numba
@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
-from cardrules._core.game import RulesLike
+from cardrules._core.game import A, R, RulesLike, V
 from cardrules._core.seeds import checked_seed
 from cardrules._fast.compiling import entry, kernel, template
-from cardrules._fast.dice import Dice, key_for, set_stream
+from cardrules._fast.expert import expert_player
 from cardrules._fast.kernels import (
     NO_MOVE,
     NOBODY,
@@ -24,9 +24,77 @@ from cardrules._fast.kernels import (
     Kernels,
     game,
     options_for,
+    write_mask,
+    write_observation,
 )
-from cardrules._fast.seats import MOVES_AT_A_TIME, Seats, forced_move, not_a_policy, policy_move
+from cardrules._fast.primitives import Dice, key_for, next_word, set_stream
 from cardrules._fast.structs import Cells, zeros
+from cardrules._rl.encoding import Encoding
+from cardrules._search.network import BaseNetwork
+
+PolicyName: TypeAlias = Literal["random", "heuristic", "expert"]
+
+# Who decides for a seat. An expert is called from Python, so that Ctrl-C can stop its search.
+RANDOM, HEURISTIC, EXPERT, CALLER = range(4)
+# A compiled loop goes back to Python after this many moves, some milliseconds' worth, for the same.
+MOVES_AT_A_TIME = 2**19
+
+_COMPILED = {"random": RANDOM, "heuristic": HEURISTIC}
+
+Player: TypeAlias = Callable[[np.void, int, threading.Event], int]
+
+
+class Seats:
+    """A policy for each seat, or None where the caller plays. It serves one thread at a time."""
+
+    def __init__(
+        self,
+        kernels: Kernels,
+        rules: RulesLike,
+        policies: Sequence[object],
+        network: BaseNetwork | None = None,
+    ) -> None:
+        if len(policies) != rules.players:
+            got = len(policies)
+            raise ValueError(f"these rules seat {rules.players} players, but got {got} policies")
+        self.codes: NDArray[np.int64] = np.full(rules.players, CALLER, np.int64)
+        self._experts: dict[int, Player] = {}
+        for seat, policy in enumerate(policies):
+            if isinstance(policy, str) and policy in _COMPILED:
+                self.codes[seat] = _COMPILED[policy]
+            elif policy is not None:
+                player = expert_player(policy, kernels, rules, network)
+                if player is None:
+                    raise not_a_policy(kernels, policy)
+                self.codes[seat], self._experts[seat] = EXPERT, player
+
+    def expert_move(self, board: np.void, dice: np.void, stop: threading.Event) -> int:
+        """The move of the expert whose turn it is, after `policy_move` has left it open."""
+        return self._experts[int(board["to_move"])](board, int(dice["word"]) >> 1, stop)
+
+
+def not_a_policy(kernels: Kernels, policy: object) -> Exception:
+    allowed = f'"random", "heuristic", "expert" or {kernels.NAME}.agents.Expert(iterations=...)'
+    error = ValueError if isinstance(policy, str) else TypeError
+    return error(f"a policy must be {allowed}, not {shown(policy)}")
+
+
+@template
+def policy_move(board: AnyBoard, rules: AnyOptions, code: int, dice: Dice) -> int:
+    """The policy's move, or NO_MOVE if it is an expert, whom Python must ask."""
+    if code == RANDOM:
+        return game.random_move(board, rules, dice)
+    if code == HEURISTIC:
+        return game.heuristic_move(board, rules)
+    dice.word = next_word(dice)  # An expert's seed.
+    return NO_MOVE
+
+
+@template
+def forced_move(board: AnyBoard, rules: AnyOptions, moves: Cells[int]) -> int:
+    """The only legal move, which spares asking an expert, or NO_MOVE."""
+    return moves[0] if game.list_moves(board, rules, moves) == 1 else NO_MOVE
+
 
 NOT_STARTED = -1
 _SLICE_SECONDS = 0.01
@@ -231,3 +299,81 @@ def _one_for_each_seat(kernels: Kernels, policies: object, players: int) -> list
     if any(policy is None for policy in policies):
         raise not_a_policy(kernels, None)
     return list(policies)
+
+
+@attrs.frozen(eq=False)
+class Trajectories(Simulation):
+    """A `Simulation` that also has a row for each step, game after game, forced steps included."""
+
+    games: NDArray[np.int64]
+    """The game that the step belongs to."""
+    to_move: NDArray[np.int64]
+    observations: NDArray[np.float32]
+    """What the seat to move saw."""
+    masks: NDArray[np.int8]
+    """1 at each legal action."""
+    actions: NDArray[np.int64]
+    """The action that it took."""
+
+    @property
+    def returns(self) -> NDArray[np.float64]:
+        """For each step, the payoff that the seat which took it had in the end."""
+        return self.payoffs[self.games, self.to_move]
+
+
+@template
+def replay_steps(
+    first: int,
+    stop: int,
+    key: int,
+    rules: AnyOptions,
+    board: AnyBoard,
+    played: Cells[int],
+    moves: Cells[int],
+    factors: Cells[float],
+    games: Cells[int],
+    to_move: Cells[int],
+    observations: Cells[Cells[float]],
+    masks: Cells[Cells[int]],
+    actions: Cells[int],
+) -> None:
+    for row in range(first, stop):
+        if row == 0 or games[row] != games[row - 1]:
+            set_deal(board, key, games[row])
+            game.start(board, rules)
+        to_move[row] = board.to_move
+        write_observation(board, rules, board.to_move, factors, observations[row])
+        write_mask(board, rules, moves, game.list_moves(board, rules, moves), masks[row])
+        actions[row] = game.action_index(board, rules, played[row])
+        game.step(board, rules, played[row])
+
+
+def trajectories_of(run: Run, kernels: Kernels, encoding: Encoding[R, V, A]) -> Trajectories:
+    """Plays a run's logged moves again, now that the size of each array is known."""
+    played, steps = run.logged_moves(), run.results.steps
+    starts = np.concatenate([[0], np.cumsum(steps, dtype=np.int64)])
+    columns = (
+        np.repeat(np.arange(len(steps), dtype=np.int64), steps),
+        np.empty(len(played), np.int64),
+        np.empty((len(played), encoding.size), np.float32),
+        np.zeros((len(played), encoding.action_count), np.int8),
+        np.empty(len(played), np.int64),
+    )
+    at_a_time = max(1, 64 * MOVES_AT_A_TIME // encoding.size)  # A move costs about 64 numbers.
+
+    def new_worker() -> Worker:
+        board, moves = zeros(kernels.Board, 1)[0], np.empty(kernels.MOST_MOVES, np.int64)
+        arguments = (run.key, run.options, board, played, moves, encoding.factors, *columns)
+
+        def replay(first: int, stop: int, stopped: threading.Event) -> None:
+            row, end = int(starts[first]), int(starts[stop])
+            while not stopped.is_set():
+                entry(replay_steps, kernels)(row, min(end, row + at_a_time), *arguments)
+                row += at_a_time
+                if row >= end:
+                    return
+
+        return replay
+
+    share_out(len(steps), run.threads, new_worker)
+    return Trajectories(*attrs.astuple(run.results, recurse=False) + columns)

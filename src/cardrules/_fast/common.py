@@ -1,6 +1,6 @@
 """The names that are the same in both games' `fast` modules."""
 
-from cardrules._fast.board_functions import (
+from cardrules._fast.board import (
     copy,
     determinize,
     heuristic_move,
@@ -13,8 +13,7 @@ from cardrules._fast.board_functions import (
     to_move,
     win_chance,
 )
-from cardrules._fast.bulk import Simulation
-from cardrules._fast.trajectories import Trajectories
+from cardrules._fast.bulk import Simulation, Trajectories
 from cardrules._fast.vector import Batch
 
 __all__ = [

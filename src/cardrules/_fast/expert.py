@@ -13,17 +13,15 @@ import numpy as np
 from cardrules._core.chance import FirstOption
 from cardrules._core.checks import shown
 from cardrules._core.game import A, V
-from cardrules._fast.arms import BOARDS, EVERY_MOVE, ROOT, Arm, Inquiry
 from cardrules._fast.compiling import Entry, entry
 from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels, options_for
 from cardrules._fast.lookahead import look_ahead
 from cardrules._fast.network import Workspace, weights_of
-from cardrules._fast.playouts import PlaysOut, search_on
+from cardrules._fast.playouts import BOARDS, EVERY_MOVE, ROOT, Arm, Inquiry, PlaysOut, search_on
 from cardrules._fast.structs import dtype_of, overwrite, zeros
 from cardrules._formats.game import AnyGame, Game
-from cardrules._search.budget import Budget
-from cardrules._search.network_file import BaseNetwork
-from cardrules._search.searcher import Searcher, in_order
+from cardrules._search.network import BaseNetwork
+from cardrules._search.searcher import Budget, Searcher, in_order
 
 _ITERATIONS_A_MOVE = 16  # They take about as long as one move of the solver's in Python.
 # The search comes up for air this often, to read the clock and to let Ctrl-C in.

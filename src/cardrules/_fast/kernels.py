@@ -7,12 +7,11 @@ from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
-from cardrules._fast.caching import GameKernels
-from cardrules._fast.compiling import template
-from cardrules._fast.dice import Dice
+from cardrules._fast.compiling import GameKernels, template
 from cardrules._fast.network import Mind
+from cardrules._fast.primitives import Dice
 from cardrules._fast.structs import Cells, Records
-from cardrules._search.network_file import BaseNetwork
+from cardrules._search.network import BaseNetwork
 
 NOBODY = NO_LUCK = NO_MOVE = -1
 

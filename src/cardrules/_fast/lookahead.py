@@ -9,7 +9,10 @@ up. The worst moves are dropped as the budget goes, and the rest are played furt
 import math
 from typing import Protocol, cast
 
-from cardrules._fast.arms import (
+from cardrules._fast.compiling import inlined_template, kernel, template
+from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, B_in, O_in, Steps
+from cardrules._fast.network import Mind, Weights, Workspace
+from cardrules._fast.playouts import (
     ROOT,
     WORLD,
     Arm,
@@ -19,9 +22,6 @@ from cardrules._fast.arms import (
     set_arms,
     swap,
 )
-from cardrules._fast.compiling import inlined_template, kernel, template
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, B_in, O_in, Steps
-from cardrules._fast.network import Mind, Weights, Workspace
 from cardrules._fast.structs import Cells, copy_of
 
 

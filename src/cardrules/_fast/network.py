@@ -22,11 +22,11 @@ from cardrules._search.network import (
     SHAPES,
     TABLE_FEATURES,
     TOP,
+    BaseNetwork,
     Features,
     signed,
     soft,
 )
-from cardrules._search.network_file import BaseNetwork
 
 EVERY_CARD = -1
 _MEMORY = 512  # a power of 2

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from cardrules._fast.bulk import CALLER, MOVES_AT_A_TIME, forced_move, policy_move
 from cardrules._fast.compiling import template
-from cardrules._fast.dice import Dice
 from cardrules._fast.kernels import (
     NO_MOVE,
     NOBODY,
@@ -14,7 +14,7 @@ from cardrules._fast.kernels import (
     write_observation,
 )
 from cardrules._fast.network import GLANCE, Mind, Weights
-from cardrules._fast.seats import CALLER, MOVES_AT_A_TIME, forced_move, policy_move
+from cardrules._fast.primitives import Dice
 from cardrules._fast.structs import Cells, copy_of
 from cardrules._search.bits import Int8, Int32
 

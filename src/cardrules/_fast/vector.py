@@ -12,17 +12,16 @@ from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, R, S, V
 from cardrules._core.seeds import checked_seed
 from cardrules._fast import rows as loops
-from cardrules._fast.bulk import at_least
+from cardrules._fast.bulk import CALLER, EXPERT, PolicyName, Seats, at_least, not_a_policy
 from cardrules._fast.compiling import entry
-from cardrules._fast.dice import Dice, key_for
 from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import NO_MOVE, NOBODY, Kernels, options_for, rules_of
 from cardrules._fast.network import weights_of
-from cardrules._fast.seats import CALLER, EXPERT, PolicyName, Seats, not_a_policy
+from cardrules._fast.primitives import Dice, key_for
 from cardrules._fast.structs import Records, copied, dtype_of, zeros
 from cardrules._formats.game import Game, rules_or_default
 from cardrules._rl.encoding import Encoding
-from cardrules._search.network_file import BaseNetwork
+from cardrules._search.network import BaseNetwork
 
 # What a copy or a pickle must have its own of, and what it leaves to `_set_up`.
 _MEMORY = ("_boards", "_finished", "_histories", "_done", "_policy_dice")

@@ -16,14 +16,18 @@ import attrs
 from cardrules._core.card_lists import RulesWithCards
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError, InvalidState
-from cardrules._core.game import StoredState
-from cardrules._core.leaving import Forfeit, Resignation
-from cardrules._core.moves import Move, Step
-from cardrules._core.named import is_own
-from cardrules._core.result import Result
-from cardrules._core.rewind import Rewind
-from cardrules._core.snapshot import MOST_VIEWS, Frame, Snapshot
-from cardrules._core.spelling import no_such
+from cardrules._core.game import Result, StoredState
+from cardrules._core.names import is_own, no_such
+from cardrules._core.timeline import (
+    MOST_VIEWS,
+    Forfeit,
+    Frame,
+    Move,
+    Resignation,
+    Rewind,
+    Snapshot,
+    Step,
+)
 from cardrules._formats.converter import (
     Converter,
     ProblemAt,
@@ -32,7 +36,7 @@ from cardrules._formats.converter import (
     unstructure,
     unstructurer_without,
 )
-from cardrules._formats.json_text import parse_object
+from cardrules._formats.files import parse_object
 
 T = TypeVar("T")
 

@@ -12,8 +12,8 @@ from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed
 from cardrules._formats.codec import codec_for, header, without_header
 from cardrules._formats.converter import structure
+from cardrules._formats.files import MAX_BYTES, parse_object
 from cardrules._formats.game import AnyGame, Game
-from cardrules._formats.json_text import MAX_BYTES, parse_object
 
 T = TypeVar("T")
 

@@ -29,13 +29,13 @@ from cardrules._core.game import (
     cannot_read_moves,
     cannot_write_moves,
 )
-from cardrules._core.rewind import Rewind
-from cardrules._formats.json_text import parse_object
+from cardrules._core.timeline import Rewind
+from cardrules._formats.files import parse_object
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from cardrules._core.snapshot import Snapshot
+    from cardrules._core.timeline import Snapshot
     from cardrules._formats.codec import Codec
 
     AnySnapshot = Snapshot[Any, Any, Any]
@@ -95,7 +95,7 @@ class Game(Generic[R, S, V, A, E]):
 
     def outcomes(self, state: S, action: A, *, limit: int = OUTCOME_LIMIT) -> Mapping[S, Fraction]:
         """Every state that `apply` can return, with its exact probability."""
-        from cardrules._core.outcomes import enumerate_outcomes
+        from cardrules._core.foresight import enumerate_outcomes
 
         return enumerate_outcomes(
             lambda chance: self.apply(state, action, chance), integer("limit", limit)

@@ -9,7 +9,7 @@ from cardrules._core.chance import FirstOption
 from cardrules._core.checks import shown
 from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.spelling import folded
+from cardrules._core.names import folded
 from cardrules._formats.game import Game
 
 M = TypeVar("M", bound=Enum | str)

@@ -13,11 +13,9 @@ import tomlkit
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError, InvalidRulesFile
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.named import Extensible
-from cardrules._core.rule_table import RuleTable
-from cardrules._core.sparse import SPARSE_FIELDS
-from cardrules._core.spelling import (
+from cardrules._core.names import (
     NOTHING,
+    Extensible,
     folded,
     is_slip,
     member_spellings,
@@ -25,6 +23,7 @@ from cardrules._core.spelling import (
     spellings,
     suggestion,
 )
+from cardrules._core.rule_table import SPARSE_FIELDS, RuleTable
 from cardrules._formats.codec import header, without_header
 from cardrules._formats.converter import ProblemAt, field_types, structure, unstructure
 from cardrules._formats.files import FilePath, read_file

@@ -18,7 +18,7 @@ from tomlkit.exceptions import InvalidControlChar, ParseError, TOMLKitError
 
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
-from cardrules._formats.json_text import MAX_DEPTH, MAX_DIGITS, decoded, parse_object
+from cardrules._formats.files import MAX_DEPTH, MAX_DIGITS, decoded, parse_object
 
 MAX_BYTES = 256 * 2**10
 # tomlkit is slow over many values, and its time grows steeply with the parts of a dotted key.

@@ -1,8 +1,16 @@
-"""Means with 95% intervals, folded one deal at a time."""
+"""Means with 95% intervals, and figures as text, CSV or JSON in which a user's names stay text."""
 
+import csv
+import io
+import json
 import math
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import attrs
+
+from cardrules._core.checks import printable
 
 _Z = 1.96
 # The sequential interval is tightest near 200 deals, and holds at any number.
@@ -87,3 +95,44 @@ def sequential_z(clusters: int) -> float:
     """The normal-mixture boundary, which a random walk ever crosses with probability 5%."""
     weight = clusters * _SEQUENTIAL_TUNING
     return math.sqrt((1 + 1 / weight) * math.log((weight + 1) / 0.05**2))
+
+
+def with_interval(estimate: Estimate, digits: int = 3) -> str:
+    if not estimate.count:
+        return "-"
+    low, high = estimate.interval
+    return f"{estimate.mean:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, float) and not math.isfinite(value):
+        return ""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    # A spreadsheet runs a cell that starts like a formula, unless a quote comes first.
+    is_formula = unicodedata.normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{text}" if is_formula else text
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    out = io.StringIO()
+    # Text is always quoted, so that a reader which splits on ";" cannot cut a name in two.
+    writer = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_csv_cell(cell) for cell in row] for row in (header, *rows))
+    return out.getvalue()
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, Estimate):
+        return _finite({"mean": value.mean, "interval": value.interval, "count": value.count})
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def json_text(document: dict[str, Any]) -> str:
+    """JSON has no NaN or infinity, so a figure that is unknown becomes null."""
+    return json.dumps(_finite(document), indent=1) + "\n"

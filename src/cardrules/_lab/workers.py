@@ -17,7 +17,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from typing import Any, Generic, TypeVar
 
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 from cardrules._lab.processes.python_bot import pickled
 
 with needs_extra("lab", "Playing games in parallel"):

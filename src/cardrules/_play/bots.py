@@ -1,18 +1,19 @@
-"""The agents that sit at a table."""
+"""The agents that sit at a table, and their moves as questions that can be answered elsewhere."""
 
 import random
 import threading
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import Generic
+from typing import Generic, NamedTuple, final
 
-from cardrules._core.game import A, E, S, V
-from cardrules._core.result import Result
+import attrs
+
+from cardrules._core.game import A, E, Result, S, V
 from cardrules._core.seeds import derive
 from cardrules._formats.game import AnyGame
 from cardrules._play.agent import Agent, agent_name, check_agent
 from cardrules._play.copies import unshared
-from cardrules._play.feed import Feed
+from cardrules._play.history import Feed
 from cardrules._play.seat import Forfeited, Seat, SeatTaker
 
 
@@ -126,3 +127,64 @@ class Bots(Mapping[int, Bot[V, A]]):
 
     def __len__(self) -> int:
         return len(self._bots)
+
+
+class Moment(NamedTuple):
+    """What must be unchanged for an answer to count. It holds no secret of another seat."""
+
+    version: int
+    seat: int
+    agents_gone: int
+    """How many agents have left the seat, which the version does not count."""
+    view: object
+    """Tells tables apart, while an answer still fits the same game loaded again."""
+
+
+@final
+@attrs.frozen(eq=False, repr=False)
+class Answer(Generic[A]):
+    """What came of a `Question`. Hand it to `Table.accept`. It can be pickled."""
+
+    _moment: Moment
+    _agent: str
+    _outcome: A | Forfeited
+
+    def __repr__(self) -> str:
+        return f"<Answer for seat {self._moment.seat}>"
+
+
+@final
+@attrs.frozen(eq=False, repr=False)
+class Question(Generic[V, A]):
+    """A move that the computer has to make, from `Table.question`.
+
+    It holds only what that seat may know. It can be pickled if its agent can, and so be answered
+    in another process.
+    """
+
+    seat: int
+    """The seat that is to move."""
+    view: V
+    """What that seat may know."""
+    legal_actions: tuple[A, ...]
+    """The moves to choose from. If there is only one, the agent is not asked."""
+    _moment: Moment
+    _bot: Bot[V, A] | None
+    _seed: int
+
+    def answer(self) -> Answer[A]:
+        """Let the agent think. Call it anywhere: it neither reads nor changes the table.
+
+        If the agent fails, this still returns, and `Table.accept` reports the failure.
+        """
+        if self._bot is None or len(self.legal_actions) == 1:
+            return Answer(self._moment, "", self.legal_actions[0])
+        outcome: A | Forfeited
+        try:
+            outcome = self._bot.choose(self.view, self.legal_actions, random.Random(self._seed))
+        except Forfeited as fault:
+            outcome = fault
+        return Answer(self._moment, self._bot.name, outcome)
+
+    def __repr__(self) -> str:
+        return f"<Question for seat {self.seat}, with {len(self.legal_actions)} legal actions>"

@@ -5,16 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Generic, Literal
 
 from cardrules._core.checks import shown
-from cardrules._core.game import A, E, R, S, V
-from cardrules._core.leaving import Forfeit, Resignation, Stoppage
-from cardrules._core.result import Result
+from cardrules._core.game import A, E, R, Result, S, V
 from cardrules._core.seeds import checked_seed, derive, stream
+from cardrules._core.timeline import Forfeit, Resignation, Stoppage
 from cardrules._formats.game import Game, rules_and_start
 from cardrules._play.agent import Agent, AgentError, agent_name, check_agent, time_limit
 from cardrules._play.copies import unshared
-from cardrules._play.moves import make_move
+from cardrules._play.moves import make_move, passive_action, result_after, with_true_result
 from cardrules._play.record import Record
-from cardrules._play.resigning import passive_action, result_after, with_true_result
 from cardrules._play.seat import Forfeited, Seat
 
 OnError = Literal["raise", "forfeit"]

@@ -11,12 +11,11 @@ from html import escape
 from typing import Any, Protocol
 
 from cardrules._core.checks import printable
-from cardrules._core.leaving import Forfeit, Resignation
-from cardrules._core.moves import Step
-from cardrules._core.result import Result
+from cardrules._core.game import Result
+from cardrules._core.timeline import Forfeit, Resignation, Step
 from cardrules._core.wording import counted
 from cardrules._formats.game import AnyGame
-from cardrules._play.resigning import true_view
+from cardrules._play.moves import true_view
 
 MOST_FRAMES = 200
 MOST_CHARACTERS = 1_500_000

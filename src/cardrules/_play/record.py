@@ -8,10 +8,8 @@ import attrs
 
 from cardrules._core.checks import printable
 from cardrules._core.errors import FormatError
-from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
-from cardrules._core.leaving import Forfeit, Resignation, forfeit_result
-from cardrules._core.moves import Move, Step
-from cardrules._core.result import Result
+from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, Result, S, V
+from cardrules._core.timeline import Forfeit, Move, Resignation, Step, forfeit_result
 from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import unstructure
 from cardrules._formats.documents import (
@@ -23,9 +21,14 @@ from cardrules._formats.documents import (
 )
 from cardrules._formats.files import FilePath, read_file, write_file
 from cardrules._formats.game import Game, rules_or_default
-from cardrules._play.moves import repeat_move
+from cardrules._play.moves import (
+    as_forfeit,
+    check_resignation,
+    repeat_move,
+    result_after,
+    with_true_result,
+)
 from cardrules._play.notebook import record_html
-from cardrules._play.resigning import as_forfeit, check_resignation, result_after, with_true_result
 
 
 @attrs.frozen

@@ -15,20 +15,16 @@ from cardrules._core.checks import (
     wrong_seat,
 )
 from cardrules._core.errors import ChanceError, IllegalAction
-from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, S, V
-from cardrules._core.leaving import Resignation
-from cardrules._core.result import Result
-from cardrules._core.rewind import Rewind
+from cardrules._core.game import A2, E2, R2, S2, V2, A, E, R, Result, S, V
 from cardrules._core.seeds import checked_seed, derive, secret_seed
-from cardrules._core.snapshot import Snapshot
+from cardrules._core.timeline import Resignation, Rewind, Snapshot
 from cardrules._formats.files import FilePath, SaveFiles, read_file
 from cardrules._formats.game import Game, rules_and_start, rules_or_default
 from cardrules._play.agent import Agent, AgentError, with_seed_unsaid
-from cardrules._play.bots import Bots, Lock
+from cardrules._play.bots import Answer, Bots, Lock, Moment, Question
 from cardrules._play.history import History
-from cardrules._play.questions import Answer, Moment, Question
+from cardrules._play.moves import as_forfeit, has_resigned, passive_action
 from cardrules._play.record import Record
-from cardrules._play.resigning import as_forfeit, has_resigned, passive_action
 from cardrules._play.saves import Save, Settings, read_save, write_save
 from cardrules._play.seat import Forfeited
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, cast
 import attrs
 
 from cardrules._core.checks import shown
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 from cardrules._core.game import A, E, R, V
 from cardrules._formats.game import rules_or_default
 from cardrules._play.agent import Agent, random_move

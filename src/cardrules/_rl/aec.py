@@ -14,7 +14,10 @@ from cardrules._core.seeds import checked_seed, derive, secret_seed
 from cardrules._play.record import Record
 from cardrules._rl.encoding import Encoding
 from cardrules._rl.episode import NOT_STARTED, Episode, checked_options, checked_start
-from cardrules._rl.facts import RENDER_MODES, checked_render_mode
+from cardrules._rl.facts import (
+    RENDER_MODES,
+    checked_render_mode,
+)
 
 Observation = dict[str, NDArray[np.float32] | NDArray[np.int8]]
 

@@ -12,8 +12,7 @@ from typing import Any, Generic, Protocol, Self, SupportsIndex, TypeAlias, cast
 import attrs
 
 from cardrules._core.checks import integer, shown
-from cardrules._core.errors import IllegalAction
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import IllegalAction, needs_extra
 from cardrules._core.game import A, R, RulesLike, V
 from cardrules._formats.game import Game, rules_or_default
 

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from cardrules._core.checks import shown
 from cardrules._core.game import A, R, StateLike, V
-from cardrules._core.leaving import Resignation
+from cardrules._core.names import no_such
 from cardrules._core.seeds import stream
-from cardrules._core.spelling import no_such
+from cardrules._core.timeline import Resignation
 from cardrules._formats.game import rules_and_start
 from cardrules._play.match import Match
+from cardrules._play.moves import true_view
 from cardrules._play.record import Record
-from cardrules._play.resigning import true_view
 from cardrules._rl.encoding import Encoding, masked_out
 
 NOT_STARTED = "no game is under way; call reset() first"

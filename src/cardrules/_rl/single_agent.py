@@ -15,18 +15,20 @@ from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, seat_or_spectator, shown
 from cardrules._core.errors import IllegalAction
-from cardrules._core.game import A, R, V
-from cardrules._core.result import Result
+from cardrules._core.game import A, R, Result, V
 from cardrules._core.seeds import derive, stream
 from cardrules._formats.game import AnyGame
 from cardrules._play.agent import Agent, AnyAgent, check_agent, random_move
 from cardrules._play.copies import fresh_copy
+from cardrules._play.moves import passive_action, result_after
 from cardrules._play.record import Record
-from cardrules._play.resigning import passive_action, result_after
 from cardrules._play.seat import Forfeited, Seat
 from cardrules._rl.encoding import Encoding
 from cardrules._rl.episode import NOT_STARTED, Episode, checked_options, checked_start
-from cardrules._rl.facts import GYMNASIUM_METADATA, checked_render_mode
+from cardrules._rl.facts import (
+    GYMNASIUM_METADATA,
+    checked_render_mode,
+)
 
 OnIllegal = Literal["penalty", "raise"]
 Observation = NDArray[np.float32]

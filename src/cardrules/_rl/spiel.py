@@ -1,10 +1,16 @@
-"""A game as OpenSpiel sees it."""
+"""A game as OpenSpiel sees it, with its rule set as OpenSpiel's parameters.
 
+Each number or switch of `Rules` is a parameter. The other options, if they are not the defaults,
+are JSON in the parameter `rules`. Nothing is written twice, so no parameter can be overruled.
+"""
+
+import json
 import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache, lru_cache
 from types import SimpleNamespace
-from typing import Any, Generic, Protocol, SupportsIndex, cast, runtime_checkable
+from typing import Any, Generic, Protocol, SupportsIndex, cast, get_args, runtime_checkable
+from urllib.parse import quote, unquote
 
 import attrs
 import numpy as np
@@ -14,11 +20,12 @@ from numpy.typing import NDArray
 from cardrules._core.chance import Rng
 from cardrules._core.checks import integer, seat_or_spectator
 from cardrules._core.game import A, RulesLike, V
-from cardrules._core.rewind import Rewind
+from cardrules._core.timeline import Rewind
+from cardrules._formats.files import parse_object
+from cardrules._formats.game import AnyGame
 from cardrules._play.seat import SeatTaker
 from cardrules._rl.encoding import SeatView
 from cardrules._rl.facts import AnyFacts, GameFacts, TreeSize
-from cardrules._rl.parameters import Parameters, parameters_of, rules_of
 from cardrules._rl.tree import (
     CHANCE,
     RECALLED_MOVES,
@@ -29,6 +36,47 @@ from cardrules._rl.tree import (
     Origin,
     SomeEncoding,
 )
+
+Parameters = Mapping[str, int | str]
+
+_NO_LIMIT = -1
+
+
+def parameters_of(game: AnyGame, rules: object) -> dict[str, int | str]:
+    plain = _plain_options(game)
+    tables, usual = (
+        {name: value for name, value in json.loads(game.to_json(each)).items() if name not in plain}
+        for each in (rules, game.rules_type())
+    )
+    # Quoted, since a game string gives commas, brackets and equals signs a meaning.
+    text = "" if tables == usual else quote(json.dumps(tables, separators=(",", ":")), safe="")
+    values = {name: getattr(rules, name) for name in plain}
+    return {n: _NO_LIMIT if value is None else value for n, value in values.items()} | {
+        "rules": text
+    }
+
+
+def rules_of(game: AnyGame, parameters: Parameters) -> RulesLike:
+    text = str(parameters.get("rules", ""))
+    stored = parse_object(unquote(text)) if text else {}
+    rules_type: type[RulesLike] = game.rules_type
+    given = {}
+    for field in attrs.fields(game.rules_type):
+        if field.name in _plain_options(game):
+            value = parameters.get(field.name, field.default)
+            # A user's JSON may be a whole rule set. OpenSpiel fills in every default before we
+            # are asked, so only a changed value is known to have been given beside it.
+            if field.name not in stored or value != field.default:
+                unlimited = value == _NO_LIMIT and type(None) in get_args(field.type)
+                given[field.name] = None if unlimited else value
+    if not text:
+        return rules_type(**given)
+    return game.from_json(json.dumps(stored | given), rules_type)
+
+
+def _plain_options(game: AnyGame) -> list[str]:
+    return [field.name for field in attrs.fields(game.rules_type) if isinstance(field.default, int)]
+
 
 _LARGEST = 2**29  # OpenSpiel adds the bounds up in 32 bits.
 _TRIES = 100  # to invent a history, after which a resampled state goes without one

@@ -1,6 +1,6 @@
 """Numbers, and small sets as their bits, for code that runs both as Python and compiled.
 
-`cardrules._fast.bits` makes one machine instruction of each function that a kernel may call.
+`cardrules._fast.primitives` makes one machine instruction of each function that a kernel may call.
 """
 
 from collections import namedtuple

@@ -16,8 +16,8 @@ from typing import Generic, NamedTuple
 
 from cardrules._core.chance import FirstOption, LastOption, NoPicks, Source, Undecided
 from cardrules._core.errors import TooManyOutcomes
+from cardrules._core.foresight import enumerate_outcomes
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.outcomes import enumerate_outcomes
 from cardrules._formats.game import Game
 from cardrules._play.agent import Agent
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import attrs
 
 from cardrules._core.checks import printable
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 
 with needs_extra("lab", "Plotting"):
     from matplotlib.figure import Figure

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic
 
 import attrs
 
-from cardrules._core.game import A, V
-from cardrules._core.result import Result
+from cardrules._core.game import A, Result, V
 from cardrules._core.wording import Names, counted
 from cardrules._formats.game import Game
 from cardrules._formats.sheets import Sheet, as_html, as_text

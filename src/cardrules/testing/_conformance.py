@@ -16,16 +16,14 @@ from cardrules._core.chance import Scripted
 from cardrules._core.checks import integer
 from cardrules._core.errors import FormatError
 from cardrules._core.game import A, E, R, RulesLike, S, StateLike, V
-from cardrules._core.snapshot import Snapshot
+from cardrules._core.timeline import Snapshot
 from cardrules._formats.game import AnyGame, Game, rules_or_default
 from cardrules._play.agent import random_move
 from cardrules._play.match import play
 from cardrules._play.record import Record
 from cardrules._play.table import Table
-from cardrules.testing._contracts import expect, viewers
-from cardrules.testing._machine import GameMachine
-from cardrules.testing._secrets import check_events_keep_secrets
-from cardrules.testing._strategies import rule_sets, seeds
+from cardrules.testing._contracts import check_events_keep_secrets, expect, viewers
+from cardrules.testing._machine import GameMachine, rule_sets, seeds
 
 _MOVES_CHECKED = 20
 _SAMPLE = 3  # jsonschema takes some milliseconds over a view.

@@ -1,18 +1,88 @@
-"""A Hypothesis state machine that plays a game and checks every contract on the way."""
+"""Hypothesis strategies for any game, and a state machine that checks every contract."""
 
 import random
-from collections.abc import Iterable
-from typing import Any, ClassVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from inspect import signature
+from typing import Any, ClassVar, TypeVar
 
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from cardrules._core.game import StateLike
-from cardrules._formats.game import AnyGame
+from cardrules._core.card_lists import MAX_TITLE, Verb
+from cardrules._core.game import A, E, R, S, StateLike, V
+from cardrules._formats.game import AnyGame, Game
 from cardrules._play.agent import random_move
 from cardrules.testing import _contracts as contracts
-from cardrules.testing import _secrets as secrets
-from cardrules.testing._strategies import rule_sets, seeds
+
+Effect = TypeVar("Effect")
+
+_DEEPEST_STATE = 2_000
+
+_NAMES = ("aa", "b_2", "drache", "imp", "m\u00f6nch", "x9", "zz_top", "7up")
+
+seeds = st.integers(0, 2**32)
+titles = st.none() | st.text(st.characters(codec="utf-8"), max_size=MAX_TITLE)
+
+
+def rule_sets(
+    game: Game[R, S, V, A, E], rules: R | st.SearchStrategy[R] | None
+) -> st.SearchStrategy[R]:
+    if isinstance(rules, st.SearchStrategy):
+        return rules
+    return st.just(game.rules_type() if rules is None else rules)
+
+
+def states(
+    game: Game[R, S, V, A, E],
+    rules: R | st.SearchStrategy[R] | None = None,
+    *,
+    finished: bool | None = None,
+) -> st.SearchStrategy[S]:
+    """States that random play reaches. They shrink toward the start of a game.
+
+    `finished=False` gives only open games and `finished=True` only ended ones.
+    """
+
+    def reach(chosen: R, seed: int, steps: int) -> S:
+        rng = random.Random(seed)
+        path = [game.new_game(chosen)]
+        while path[-1].result is None and (finished or len(path) <= _DEEPEST_STATE):
+            action = random_move(None, game.legal_actions(path[-1]), rng)
+            path.append(game.apply(path[-1], action, rng))
+        if finished:
+            return path[-1]
+        if finished is not None and path[-1].result is not None:
+            path.pop()
+        return path[steps % len(path)]
+
+    return st.builds(reach, rule_sets(game, rules), seeds, st.integers(0, _DEEPEST_STATE))
+
+
+def own_names(most: int) -> st.SearchStrategy[list[str]]:
+    """Names for own cards or classes, which sort before, among and after the published ones."""
+    return st.lists(st.sampled_from(_NAMES), min_size=1, max_size=most, unique=True)
+
+
+@st.composite
+def effects(
+    draw: st.DrawFn,
+    /,
+    effect: Callable[..., Effect],
+    verbs: Mapping[str, Verb],
+    targets: Sequence[str],
+    largest: int,
+    **more: st.SearchStrategy[object],
+) -> Effect:
+    """An `effect` with any verb and target, and an amount of at most `largest`."""
+    name = draw(st.sampled_from([*verbs]))
+    is_switch = signature(effect).parameters[name].default is False
+    amounts = st.integers(1, largest) | st.integers(max(verbs[name].least, -largest), largest)
+    return effect(
+        **{name: is_switch or draw(amounts)},
+        to=draw(st.sampled_from(targets)) if verbs[name].targeted else None,
+        **{field: draw(values) for field, values in more.items()},
+    )
+
 
 _LONGEST_GAME = 1_000_000
 _ACTIONS_ASKED = 25
@@ -57,7 +127,7 @@ class GameMachine(RuleBasedStateMachine):
             contracts.check_events(self.game, events, players)
             contracts.check_following(self.game, before, events, self.state, players)
             contracts.check_preview(self.game, before, action, events)
-            secrets.check_events_keep_secrets(
+            contracts.check_events_keep_secrets(
                 self.game, before, action, players, random.Random(seed)
             )
             self.on_step(action, events)
@@ -74,7 +144,7 @@ class GameMachine(RuleBasedStateMachine):
         contracts.check_views(self.game, self.state, self.game_rules.players, rng)
         contracts.check_refusals(self.game, self.state, self._all_candidates())
         self._check_why_not(self.state, rng)
-        secrets.check_snapshots_keep_secrets(self.game, self.state, self.game_rules, rng)
+        contracts.check_snapshots_keep_secrets(self.game, self.state, self.game_rules, rng)
         for action in self.game.legal_actions(self.state):
             self.game.apply(self.state, action, rng)
         ahead = self.state

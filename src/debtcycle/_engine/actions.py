@@ -1,11 +1,15 @@
-"""What a player can do."""
+"""What a player can do, which actions are legal (DC4, DC5, DC10), and why the others are not."""
 
+from functools import lru_cache
+from itertools import compress
 from typing import TypeAlias, final
 
 import attrs
 
-from cardrules._core.checks import shown
-from debtcycle._engine.cards import Card
+from cardrules._core.checks import not_an_action, shown
+from cardrules._core.errors import IllegalAction
+from debtcycle._engine.cards import DEBT, Card
+from debtcycle._engine.state import DRAW_PHASE, Draft, Pile, State
 
 
 @final
@@ -36,3 +40,61 @@ class Pass:
 
 
 Action: TypeAlias = Draw | Play | Pass
+
+
+_ONLY_DRAW = (Draw(),)
+_PASS = Pass()
+_play = lru_cache(maxsize=256)(Play)
+
+
+def legal_actions(state: State) -> tuple[Action, ...]:
+    """The moves open to `state.to_move`: plays in `Card` order, then `Pass`. None once it ends."""
+    seat = state.to_move
+    if seat is None:
+        return ()
+    if state._phase is DRAW_PHASE:
+        return _ONLY_DRAW
+    rules = state.rules
+    return _turn_actions(state._hands[seat], rules._playable[state._doubled], rules.must_play)
+
+
+@lru_cache(maxsize=4096)
+def _turn_actions(
+    hand: Pile, playable: tuple[Card | None, ...], must_play: bool
+) -> tuple[Action, ...]:
+    plays = [_play(card) for card in compress(playable, hand) if card is not None]
+    return tuple(plays) if plays and must_play else (*plays, _PASS)
+
+
+def check_action(game: Draft, seat: int, action: object) -> None:
+    """Raise `IllegalAction` unless `seat`, which is to move, may take `action`."""
+    if type(action) is Draw:
+        if game.phase is not DRAW_PHASE:
+            raise IllegalAction(
+                action, "wrong_phase", "You cannot draw in the play phase", phase=game.phase
+            )
+    elif type(action) is not Play and type(action) is not Pass:
+        raise not_an_action(action, "The Debt Cycle")
+    elif game.phase is DRAW_PHASE:
+        raise IllegalAction(
+            action, "wrong_phase", "You must draw a card in the draw phase", phase=game.phase
+        )
+    elif type(action) is Play:
+        _check_play(game, seat, action)
+    elif game.rules.must_play and _PASS not in _turn_actions(
+        game.hands[seat], game.rules._playable[game.doubled], True
+    ):
+        raise IllegalAction(action, "must_play", "You must play a card when you can")
+
+
+def _check_play(game: Draft, seat: int, action: Play) -> None:
+    card, rules = action.card, game.rules
+    if card is DEBT:
+        raise IllegalAction(action, "unplayable_card", "A Debt cannot be played", card=card)
+    kind = rules._places.get(card)
+    if kind is None or not game.hands[seat][kind]:
+        sentence = f"You have no {rules.title(card)} card"
+        raise IllegalAction(action, "not_in_hand", sentence, card=card)
+    if game.doubled and rules._playable[True][kind] is None:
+        sentence = f"You cannot play {rules.title(card)}: this turn already has extra plays"
+        raise IllegalAction(action, "already_doubled", sentence, card=card)

@@ -5,17 +5,13 @@ from bisect import bisect
 from attrs import evolve
 
 from cardrules._core.following import fits, followed
-from cardrules._core.leaving import can_become, ending_meant
+from cardrules._core.timeline import can_become, ending_meant
 from debtcycle._engine import events
-from debtcycle._engine.cards import DEBT, Card
-from debtcycle._engine.designs import extension
-from debtcycle._engine.effects import D10
-from debtcycle._engine.endings import least_debt_wins
+from debtcycle._engine.cards import DEBT, Card, extension
+from debtcycle._engine.effects import D10, target_die, target_of
 from debtcycle._engine.events import Event, redact
-from debtcycle._engine.piles import plus
-from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Ending, Phase, Result
-from debtcycle._engine.targets import target_die, target_of
-from debtcycle._engine.turns import next_waiting
+from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Ending, Phase, Result, plus
+from debtcycle._engine.turns import least_debt_wins, next_waiting
 from debtcycle._engine.views import View
 
 

@@ -8,12 +8,9 @@ import attrs
 from cardrules._core.card_lists import RulesWithCards, own_cards
 from cardrules._core.checks import printable, settle, switch, within
 from cardrules._core.errors import InvalidRules
-from cardrules._core.named import is_own
-from cardrules._core.rule_table import RuleTable, table_of, whole_table
-from cardrules._core.sparse import changed_fields_repr, sparse
-from cardrules._core.spelling import member_spellings
-from debtcycle._engine.cards import DEBT, PUBLISHED, Card
-from debtcycle._engine.designs import MAX_COUNT, CardDesign, Effect, extension
+from cardrules._core.names import is_own, member_spellings
+from cardrules._core.rule_table import RuleTable, changed_fields_repr, sparse, table_of, whole_table
+from debtcycle._engine.cards import DEBT, MAX_COUNT, PUBLISHED, Card, CardDesign, Effect, extension
 
 MAX_PLAYERS = 8
 MAX_ROUNDS = 10_000

@@ -1,4 +1,4 @@
-"""A position, secrets included.
+"""A position, secrets included, and its piles of cards, which have no order.
 
 Invariants, which `invariants.check_state` tests:
 
@@ -9,16 +9,49 @@ Invariants, which `invariants.check_state` tests:
 - Once it is over, nobody is to move or waiting, and no play is left.
 """
 
-from typing import Self, final
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Self, TypeAlias, final
 
 import attrs
 
-from cardrules._core import result as shared
+from cardrules._core import game as shared
+from cardrules._core.errors import InvalidState
 from cardrules._core.lazy import picture_of
-from cardrules._core.named import Named
+from cardrules._core.names import Named, no_such
 from cardrules._core.quick import plain_names
-from debtcycle._engine.piles import Pile
+from debtcycle._engine.cards import Card
 from debtcycle._engine.rules import Rules
+
+Pile: TypeAlias = tuple[int, ...]  # a count for each of the rules' kinds
+
+DEBTS = 0  # The place of the debts in a pile.
+
+
+def pile_of(cards: Iterable[Card], rules: Rules, field: str = "cards") -> Pile:
+    places = rules._places
+    counts = [0] * len(places)
+    for card in cards:
+        if card not in places:
+            known = [kind.name.lower() for kind in places]
+            raise InvalidState(field, no_such("card", card.name.lower(), known))
+        counts[places[card]] += 1
+    return tuple(counts)
+
+
+@lru_cache(maxsize=1024)
+def cards_in(pile: Pile, kinds: tuple[Card, ...]) -> tuple[Card, ...]:
+    cards: tuple[Card, ...] = ()
+    for card, count in zip(kinds, pile, strict=True):
+        if count:
+            cards += (card,) * count
+    return cards
+
+
+def plus(counts: tuple[int, ...], index: int, amount: int) -> tuple[int, ...]:
+    changed = [*counts]
+    changed[index] += amount
+    return tuple(changed)
 
 
 class Phase(Named):

@@ -6,14 +6,12 @@ from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
 from cardrules._core.following import tell
 from cardrules._core.quick import quick_drafter
-from debtcycle._engine.actions import Action, Draw, Play
+from debtcycle._engine.actions import Action, Draw, Play, check_action
 from debtcycle._engine.effects import draw_card, play_card
-from debtcycle._engine.endings import finish, sudden_ending
 from debtcycle._engine.events import Event, Log, Passed
-from debtcycle._engine.legality import check_action
 from debtcycle._engine.rules import DEFAULT_RULES, Rules
 from debtcycle._engine.state import DRAW_PHASE, Draft, State
-from debtcycle._engine.turns import end_turn, everyone_but
+from debtcycle._engine.turns import end_turn, everyone_but, finish, sudden_ending
 
 _draft = quick_drafter(State, Draft)
 

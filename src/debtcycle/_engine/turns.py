@@ -1,10 +1,33 @@
-"""Whose turn comes next (DC4, DC9)."""
+"""Whose turn comes next (DC4, DC9), and how a game ends (DC11)."""
 
 from functools import lru_cache
 
-from debtcycle._engine.endings import finish
-from debtcycle._engine.events import Log, PhaseStarted, TurnStarted
-from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Draft, Ending
+from debtcycle._engine.events import GameEnded, Log, PhaseStarted, TurnStarted
+from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Draft, Ending, Pile, Result
+
+
+def sudden_ending(debts: tuple[int, ...], deck: Pile) -> Ending | None:
+    """The endings that can follow any action, in the order in which they are checked."""
+    if 0 in debts:
+        return Ending.DEBT_FREE
+    if not any(deck):
+        return Ending.DECK_EMPTY
+    return None
+
+
+def least_debt_wins(debts: tuple[int, ...], ending: Ending) -> Result:
+    least = min(debts)
+    winners = [seat for seat, debt in enumerate(debts) if debt == least]
+    return Result.shared_by(winners, len(debts), ending)
+
+
+def finish(game: Draft, ending: Ending, log: Log) -> None:
+    game.result = least_debt_wins(game.debts, ending)
+    game.to_move = None
+    game.waiting = game.plays_left = 0
+    game.doubled = False
+    if log is not None:
+        log.append(GameEnded(game.result))
 
 
 def everyone_but(seat: int, players: int) -> int:

@@ -1,19 +1,51 @@
-"""Plain English for actions, events and views."""
+"""Plain English for cards, actions, events and views."""
 
 from collections.abc import Sequence
 
 from cardrules._core.checks import shown
-from cardrules._core.named import Named
+from cardrules._core.names import Named
 from cardrules._core.wording import Names, TableValue, counted, rules_of, table_talk
 from debtcycle._engine import events
 from debtcycle._engine.actions import Action, Draw, Pass, Play
-from debtcycle._engine.cards import DEBT, Card
-from debtcycle._engine.designs import CardDesign, Effect
+from debtcycle._engine.cards import DEBT, Card, CardDesign, Effect, Target
 from debtcycle._engine.events import Event
 from debtcycle._engine.rules import DEFAULT_RULES, Rules
 from debtcycle._engine.state import Ending, Result
 from debtcycle._engine.views import View
-from debtcycle._game.card_text import card_text, effect_text
+
+_WHO: dict[Target | None, str] = {
+    "self": "yourself",
+    "rolled": "a rolled target",
+    "next": "the next player",
+    "others": "each other player",
+    "everyone": "each player",
+    "fewest_debts": "the rival with the fewest debts",
+}
+
+
+def card_text(design: CardDesign) -> str:
+    return " ".join(map(effect_text, design.on_play)) or "Does nothing."
+
+
+def effect_text(effect: Effect) -> str:
+    deed = _deed(effect, effect.amount, _WHO.get(effect.to, ""))
+    if effect.odds is not None:
+        return f"Roll a d10: on {effect.odds} or less, {deed}."
+    return f"{deed[0].upper()}{deed[1:]}."
+
+
+def _deed(effect: Effect, n: int, who: str) -> str:
+    does = "{}" if effect.to == "self" else who + " {}s"
+    return {
+        "give_debt": f"give {n} of your debts to {who}",
+        "swap_debts": f"swap debts with {who}",
+        "take_card": f"take {counted(n, 'action card')} at random from {who}",
+        "discard_debt": f"{does.format('discard')} {'a debt' if n == 1 else f'{n} debts'}",
+        "draw": f"{does.format('draw')} {counted(n, 'card')}",
+        "reverse": "flip the direction of play",
+        "extra_plays": f"play {counted(n, 'more card')} this turn",
+    }[effect.verb]
+
 
 _ENDINGS = {
     Ending.DEBT_FREE: "with no debt left",

@@ -1,26 +1,141 @@
-"""The game as one object, for the shared tools."""
+"""The game as one object, with what the shared tools need of it: a stored state and typed moves."""
 
 from functools import cache
 from pathlib import Path
 from typing import get_args
 
+import attrs
+
+from cardrules._core.checks import require, shown
+from cardrules._core.rule_table import RuleTable
 from cardrules._formats.game import Game
-from cardrules._formats.notation import legal_move
-from debtcycle._engine.actions import Action
+from cardrules._formats.notation import WhyNot, legal_move, member_meant
+from debtcycle._engine.actions import Action, Draw, Pass, Play, legal_actions
+from debtcycle._engine.cards import Card, extension
 from debtcycle._engine.events import Event, redact
 from debtcycle._engine.following import follow
-from debtcycle._engine.invariants import check
-from debtcycle._engine.legality import legal_actions
+from debtcycle._engine.positions import check, waiting_bits
 from debtcycle._engine.rules import Rules
-from debtcycle._engine.sampling import sample_state
-from debtcycle._engine.state import State
+from debtcycle._engine.state import Draft, Phase, Result, State, cards_in, pile_of
 from debtcycle._engine.step import apply, new_game
-from debtcycle._engine.views import View, view
+from debtcycle._engine.turns import seats_in
+from debtcycle._engine.views import View, sample_state, view
 from debtcycle._game.english import describe
-from debtcycle._game.notation import action_text, offered_moves, read_move
 from debtcycle._game.picture import to_svg
-from debtcycle._game.resigning import merit, passive_action
-from debtcycle._game.state_json import StoredState
+
+
+@attrs.frozen
+class StoredState:
+    rules: Rules
+    round: int
+    phase: Phase
+    to_move: int | None
+    direction: int
+    leader: int
+    waiting: tuple[int, ...]
+    plays_left: int
+    doubled: bool
+    debts: tuple[int, ...]
+    hands: tuple[tuple[Card, ...], ...]
+    deck: RuleTable[Card, int]
+    discard: RuleTable[Card, int]
+    result: Result | None
+
+    @classmethod
+    def of(cls, state: State) -> "StoredState":
+        game = Draft(state)
+        return cls(
+            game.rules,
+            game.round,
+            game.phase,
+            game.to_move,
+            game.direction,
+            game.leader,
+            seats_in(game.waiting, game.rules.players),
+            game.plays_left,
+            game.doubled,
+            game.debts,
+            tuple([cards_in(hand, game.rules._kinds) for hand in game.hands]),
+            RuleTable(game.rules._kinds, game.deck),
+            RuleTable(game.rules._kinds, game.discard),
+            game.result,
+        )
+
+    def restore(self) -> State:
+        for field, pile in ("deck", self.deck), ("discard", self.discard):
+            require(tuple(pile) == self.rules._kinds, field, "must count each kind of these rules")
+        return State(
+            self.rules,
+            self.to_move,
+            self.result,
+            self.round,
+            self.phase,
+            self.direction,
+            self.leader,
+            waiting_bits(self.waiting, self.rules.players),
+            self.plays_left,
+            self.doubled,
+            self.debts,
+            tuple([pile_of(hand, self.rules, "hands") for hand in self.hands]),
+            tuple(self.deck.values()),
+            tuple(self.discard.values()),
+        )
+
+
+def action_text(view: View, action: Action) -> str:
+    """What to type for `action`, such as `play audit`."""
+    match action:
+        case Draw():
+            return "draw"
+        case Play(card):
+            return f"play {card.name.lower()}"
+        case Pass():
+            return "pass"
+    raise TypeError(f"{shown(action)} is not an action of The Debt Cycle")
+
+
+def read_move(view: View, text: str, why_not: WhyNot[View, Action]) -> Action | None:
+    if text in ("d", "draw", "draw a card"):
+        return Draw()
+    if text in ("p", "pass"):
+        return Pass()
+    titles = {card: view.rules.title(card) for card in view.rules._kinds}
+    card = member_meant(text, "play", titles, [*dict.fromkeys(view.hand)])
+    return None if card is None else Play(card)
+
+
+def offered_moves(view: View, legal: tuple[Action, ...]) -> str:
+    return ", ".join(action_text(view, action) for action in legal)
+
+
+# Roughly how many debts one unit of a verb is worth. Any other verb counts for one.
+_WEIGHTS = {"reverse": 0.1, "draw": 0.4, "take_card": 0.4, "swap_debts": 10.0}
+
+
+def passive_action(state: State) -> Action:
+    """A pass or, under `must_play`, the card that does least to the other seats."""
+    legal = legal_actions(state)
+    if not isinstance(legal[-1], Play):
+        return legal[-1]
+    plays = [action for action in legal if isinstance(action, Play)]
+    return min(plays, key=lambda play: _disturbance(state.rules, play))
+
+
+def _disturbance(rules: Rules, play: Play) -> tuple[bool, float, float]:
+    """Whether the card forces more plays, what it does to others, and what to its player."""
+    design, others, own = rules.card_list[play.card], 0.0, 0.0
+    for effect in design.on_play:
+        size = _WEIGHTS.get(effect.verb, 1.0) * effect.amount * (effect.odds or 10) / 10
+        if effect.to == "self":
+            own += size
+        else:
+            others += size * (rules.players - 1 if effect.to in ("others", "everyone") else 1)
+    return extension(design) is not None, others, own
+
+
+def merit(state: State, seat: int) -> float:
+    """DC11: the least debt wins."""
+    return -Draft(state).debts[seat]
 
 
 def parse_action(view: View, text: str) -> Action:

@@ -1,14 +1,15 @@
-"""A game as a flat record, with room for every rule set that `Rules` accepts."""
+"""A game as a flat record, and which moves are legal on it (DC4, DC5, DC10)."""
 
 from typing import Annotated
 
-from cardrules._fast.dice import Dice
+from cardrules._fast.compiling import kernel
+from cardrules._fast.primitives import Dice, below, bit_count, lowest_bit, nth_bit
+from cardrules._fast.structs import Cells
 from cardrules._search.bits import Int16, Int32
 from debtcycle._engine.cards import PUBLISHED
-from debtcycle._engine.piles import DEBTS
 from debtcycle._engine.rules import MAX_PLAYERS
-from debtcycle._engine.state import Phase
-from debtcycle._players.codes import MOST_KINDS
+from debtcycle._engine.state import DEBTS, Phase
+from debtcycle._players.worth import MOST_KINDS, Options
 
 FEWEST_KINDS = len(PUBLISHED)
 DRAW_PHASE, PLAY_PHASE = Phase.DRAW.value, Phase.PLAY.value
@@ -40,3 +41,34 @@ class Board:
     deck: Pile
     discard: Pile
     hands: Annotated[list[Pile], MAX_PLAYERS]
+
+
+MOST_MOVES = PASS + 1
+
+
+@kernel
+def legal_bits(board: Board, rules: Options) -> int:
+    """A bit for each legal move of an open game."""
+    if board.phase == DRAW_PHASE:
+        return 1 << DRAW
+    plays = board.held[board.to_move] & ~(board.doubled * rules.extending)
+    return plays if rules.must_play and plays else plays | 1 << PASS
+
+
+@kernel
+def list_moves(board: Board, rules: Options, moves: Cells[int]) -> int:
+    """Write the legal moves in the order of `legal_actions`, and return their number."""
+    legal, count = legal_bits(board, rules), 0
+    while legal:
+        moves[count] = lowest_bit(legal)
+        legal &= legal - 1
+        count += 1
+    return count
+
+
+@kernel
+def random_move(board: Board, rules: Options, dice: Dice) -> int:
+    if board.phase == DRAW_PHASE:
+        return DRAW
+    legal = legal_bits(board, rules)
+    return nth_bit(legal, below(dice, bit_count(legal)))

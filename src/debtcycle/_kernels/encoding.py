@@ -1,12 +1,11 @@
-"""`debtcycle._rl.encoding` on a board. It reads only what the seat's view shows."""
+"""`debtcycle._encoding` on a board. It reads only what the seat's view shows."""
 
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NO_MOVE
 from cardrules._fast.structs import Cells
-from debtcycle._kernels.board import PASS, PLAY_PHASE, Board
-from debtcycle._kernels.legality import legal_bits
-from debtcycle._kernels.targets import seat_at
-from debtcycle._players.codes import Options
+from debtcycle._kernels.board import PASS, PLAY_PHASE, Board, legal_bits
+from debtcycle._kernels.step import seat_at
+from debtcycle._players.worth import Options
 
 
 @kernel

@@ -8,9 +8,9 @@ from cardrules._fast.kernels import NOBODY
 from cardrules._fast.structs import Records, dtype_of, packed
 from cardrules._search.bits import bits_of
 from debtcycle._engine.actions import Action, Draw, Pass, Play
-from debtcycle._engine.endings import least_debt_wins
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import Draft, Ending, Phase, State
+from debtcycle._engine.turns import least_debt_wins
 from debtcycle._kernels.board import DRAW, PASS, Board
 from debtcycle._players.heuristic import options_of
 

@@ -1,14 +1,18 @@
-"""The heuristic player, and what the expert's search needs to know of this game."""
+"""The players on a board, and what the expert's search and a balance report need to know of it."""
 
-from cardrules._fast.bits import lowest_bit
-from cardrules._fast.compiling import kernel, kernels_in, routine
-from cardrules._fast.kernels import NO_LUCK
+from cardrules._balance.figures import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SWING, WHOLE
+from cardrules._fast.compiling import inlined, kernel, kernels_in, routine
+from cardrules._fast.kernels import NO_LUCK, NOBODY
+from cardrules._fast.network import Mind
+from cardrules._fast.primitives import lowest_bit
+from cardrules._fast.structs import Cells
 from debtcycle._engine.rules import MAX_PLAYERS
-from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, Board
-from debtcycle._kernels.legality import legal_bits
-from debtcycle._players import worth
-from debtcycle._players.codes import MOST_KINDS, Options
-from debtcycle._players.worth import NO_CARD, best_card, position_of
+from debtcycle._engine.state import DEBTS
+from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, Board, legal_bits
+from debtcycle._kernels.step import payoff
+from debtcycle._players import features, worth
+from debtcycle._players.features import Sight, survey
+from debtcycle._players.worth import MOST_KINDS, NO_CARD, Options, best_card, position_of
 
 LUCK_SLOTS = MAX_PLAYERS * MOST_KINDS
 _MARGIN = 0.01
@@ -50,3 +54,38 @@ def margin(board: Board, rules: Options, seat: int) -> float:
     """In proportion to the lead over the nearest rival."""
     at = position_of(board, rules, seat)
     return _MARGIN * max(-5, min(5, at.least - at.debt))
+
+
+kernels_in(features, routines=[survey])
+
+
+@inlined
+def chance_of(board: Board, rules: Options, seat: int, mind: Mind) -> float:
+    return judge(board, rules, seat, 1, mind)
+
+
+@inlined
+def judge(board: Board, rules: Options, seat: int, seen: int, mind: Mind) -> float:
+    """`seat`'s expected payoff. `seen` is 0 for a spectator, who does not know its hand."""
+    if board.to_move == NOBODY:
+        return payoff(board, rules, seat)
+    sight = Sight(seat, int(seen != 0), board.waiting, board.hands[seat], board.discard)
+    return survey(board, rules, sight, mind)
+
+
+@kernel
+def note(board: Board, rules: Options, seat: int, move: int, sign: int, notes: Cells[int]) -> None:
+    own = seat * COLUMNS
+    if move == DRAW:
+        for kind in range(rules.kind_count):
+            copies = board.deck[kind] * WHOLE
+            notes[kind, own + DEALT] -= sign * copies
+            if sign < 0:
+                notes[kind, own + DUE] += copies // board.deck_size
+    elif move != PASS:
+        notes[move, own + PLAYS] += sign > 0
+        for other in range(rules.players):
+            notes[move, own + SWING] += sign * (board.debts[other] - board.debts[seat])
+    if board.to_move == NOBODY:
+        for kind in range(DEBTS + 1, rules.kind_count):
+            notes[kind, own + DRAWN] = rules.kinds[kind].copies - board.deck[kind]

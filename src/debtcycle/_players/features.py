@@ -8,9 +8,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardrules._search.network import Judge, signed, soft
-from debtcycle._engine.piles import DEBTS
-from debtcycle._players.codes import Options, Table
-from debtcycle._players.worth import Position, best_few, gain, outlook, position_of, worth
+from debtcycle._engine.state import DEBTS
+from debtcycle._players.worth import (
+    Options,
+    Position,
+    Table,
+    best_few,
+    gain,
+    outlook,
+    position_of,
+    worth,
+)
 
 PIECES = "rival", "setting", "card"
 _RIVAL, _SETTING, _CARD = range(len(PIECES))

@@ -7,12 +7,20 @@ from functools import lru_cache
 import attrs
 
 from debtcycle._engine.actions import Action, Play
-from debtcycle._engine.designs import extension
-from debtcycle._engine.piles import DEBTS, pile_of
+from debtcycle._engine.cards import extension
 from debtcycle._engine.rules import Rules
+from debtcycle._engine.state import DEBTS, pile_of
 from debtcycle._engine.views import View
-from debtcycle._players.codes import Options, coded
-from debtcycle._players.worth import NO_CARD, Position, best_card, gain, outlook, position_of
+from debtcycle._players.worth import (
+    NO_CARD,
+    Options,
+    Position,
+    best_card,
+    coded,
+    gain,
+    outlook,
+    position_of,
+)
 
 _MOST_WORTH = 2.0  # that one kind can add to the worth of a usual card
 

@@ -1,17 +1,52 @@
-"""The shared search, set up for The Debt Cycle."""
+"""The value network's opinion of a view, and the shared search set up for The Debt Cycle."""
+
+from functools import cache
 
 import attrs
 
-from cardrules import Agent, Game, Search
-from debtcycle import GAME, Action, Event, Rules, State, View
-from debtcycle._players.heuristic import heuristic
+import cardrules
+from cardrules import Agent, Game
+from cardrules._core.checks import shown
+from cardrules._search.network import BaseNetwork, PlainJudge, layers_of
+from debtcycle._engine.actions import Action
+from debtcycle._engine.events import Event
+from debtcycle._engine.rules import Rules
+from debtcycle._engine.state import State, pile_of
+from debtcycle._engine.views import View
+from debtcycle._game.game import GAME
+from debtcycle._players.features import PIECES, Sight, survey
+from debtcycle._players.heuristic import heuristic, options_of
+
+
+class Network(BaseNetwork):
+    __slots__ = ()
+    _GAME = "debtcycle"
+    _PIECES = PIECES
+
+
+shipped = cache(Network._shipped)
+
+
+def win_chance(view: View) -> float:
+    """The learned estimate of the payoff of `view`'s seat, from 0 to 1, if every seat plays well.
+
+    A spectator looks from seat 0. Once the game is over, it is the payoff itself.
+    """
+    if not isinstance(view, View):
+        raise TypeError(f"view must be debtcycle's View, not {shown(view)}")
+    rules, seat = options_of(view.rules), view.seat or 0
+    if view.result is not None:
+        return view.result.payoffs[seat]
+    hand, discard = pile_of(view.hand, view.rules), pile_of(view.discard, view.rules)
+    waiting = sum([1 << other for other in view.waiting])
+    sight = Sight(seat, int(view.seat is not None), waiting, hand, discard)
+    return survey(view, rules, sight, PlainJudge(layers_of(shipped())))
 
 
 @attrs.frozen(repr=False)
-class DebtCycleSearch(Search[Rules, State, View, Action, Event]):
+class Search(cardrules.Search[Rules, State, View, Action, Event]):
     """`cardrules.Search` with `heuristic` playouts to the end of the game."""
 
-    __name__ = "Search"  # As users know it, in reports and errors.
     _guide = heuristic
 
     game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)

@@ -7,10 +7,10 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
-from cardrules._cli.display.painter import Listing, banner, clipped, name_tag, standing_tag
 from cardrules._cli.frontend import Scene
+from cardrules._cli.painter import Listing, banner, clipped, name_tag, standing_tag
 from debtcycle import Action, Card, CardDesign, Phase, Play, View, describe, why_not
-from debtcycle._terminal.controls import numbered
+from debtcycle._terminal.help import numbered
 
 _MOST_PIPS = 12
 _MOST_ROWS = 13  # Of seats and cards together, to leave room for narration in 24 lines.

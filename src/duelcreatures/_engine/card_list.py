@@ -1,5 +1,6 @@
-"""A rule set's cards and armies, worked out from its tables (DU14, DU15)."""
+"""The published cards and classes, and any rule set's, worked out from its tables (DU14, DU15)."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, final
 
@@ -8,18 +9,53 @@ import attrs
 from cardrules._core.card_lists import RulesWithCards
 from cardrules._core.checks import printable, shown
 from cardrules._core.errors import InvalidRules
-from cardrules._core.named import title_from
+from cardrules._core.names import folded, no_such, spellings, title_from
 from cardrules._core.rule_table import RuleTable, table_of
-from cardrules._core.spelling import folded, no_such, spellings
-from duelcreatures._engine.cards import Creature, HeroClass, Keyword, Tier
-from duelcreatures._engine.designs import (
+from duelcreatures._engine.cards import (
+    TARGETS,
     TRIGGERS,
+    VERBS,
     CardDesign,
     ClassBonus,
+    Creature,
     Effect,
+    HeroClass,
+    HeroStats,
+    Keyword,
+    Tier,
     TierStats,
     Trigger,
 )
+
+HERO = HeroStats()
+
+TIERS = {
+    Tier.BRONZE: TierStats(count=5, cost=3, attack=(1, 4), defence=(1, 2), health=(6, 10)),
+    Tier.SILVER: TierStats(count=10, cost=5, attack=(5, 8), defence=(3, 4), health=(16, 20)),
+    Tier.GOLD: TierStats(count=5, cost=7, attack=(9, 12), defence=(5, 6), health=(26, 30)),
+}
+
+BONUSES = {
+    HeroClass.WARRIOR: ClassBonus(hero_attack=10, hero_defence=-4, creature_attack=2),
+    HeroClass.GOLLUM: ClassBonus(hero_attack=-6, hero_defence=8, creature_defence=4),
+    HeroClass.ELF: ClassBonus(hero_health=20, creature_health=5),
+    HeroClass.WIZARD: ClassBonus(hero_mana=3, extra_mana=1),
+}
+
+PLAIN_CLASS = HeroClass.WIZARD
+"""The class that adds to no stat."""
+
+BALANCED_BONUSES = {
+    HeroClass.WARRIOR: ClassBonus(hero_attack=2, hero_defence=-1, hero_health=8, creature_attack=1),
+    HeroClass.GOLLUM: ClassBonus(
+        hero_attack=-1, hero_defence=2, creature_defence=2, creature_health=1
+    ),
+    HeroClass.ELF: ClassBonus(hero_defence=-1, hero_health=10, creature_health=4),
+    HeroClass.WIZARD: ClassBonus(hero_attack=-1, hero_mana=3, extra_mana=1),
+}
+"""Seat 1 picks the answer to seat 0's class, so every pairing must be close. That takes milder
+bonuses: any that are as large as the published ones beat each other in a circle."""
+
 
 MAX_ARMY = 300
 
@@ -137,3 +173,22 @@ class CardList(RulesWithCards):
         if name not in self.card_list:
             name = spellings(self.card_list).get(folded(name), name)
         return printable(self.card_list[name].title if name in self.card_list else title_from(name))
+
+
+_VERBS = (*VERBS, *(f"less_{verb}" for verb in ("attack", "defence")))
+_AIMS = tuple(f"{way}_{to}" for way in ("helps", "harms") for to in TARGETS)
+
+EFFECT_FEATURES = tuple(f"{when}_{word}" for when in TRIGGERS for word in (*_VERBS, *_AIMS))
+"""A card's effects as columns, for the encoding and the network. Every card list has the same."""
+
+
+def effect_numbers(design: CardKind) -> list[int]:
+    """For each list, the sum of the amounts of each verb, and of those aimed at each target."""
+    sums = Counter[str]()
+    for when in TRIGGERS:
+        for effect in getattr(design, when):
+            verb = effect.verb if effect.amount >= 0 else f"less_{effect.verb}"
+            way = "harms" if effect.verb == "damage" or effect.amount < 0 else "helps"
+            sums[f"{when}_{verb}"] += abs(effect.amount)
+            sums[f"{when}_{way}_{effect.to}"] += abs(effect.amount)
+    return [sums[feature] for feature in EFFECT_FEATURES]

@@ -1,15 +1,29 @@
-"""Heroes and creatures (DU1, DU2)."""
+"""Heroes and creatures, and what a row of the card list or of the classes can say (DU1, DU2)."""
 
 from bisect import insort
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import Literal, TypeAlias, final
 
 import attrs
 
-from cardrules._core.named import Extensible, Named
+from cardrules._core.card_lists import (
+    MAX_AMOUNT,
+    MAX_OWN_CARDS,
+    BaseEffect,
+    Verb,
+    checked_title,
+    effect_list,
+    known_word,
+    listed,
+    named_rows,
+    vocabulary,
+)
+from cardrules._core.checks import settle, sized, switch, within
+from cardrules._core.errors import InvalidRules
+from cardrules._core.names import Extensible, Named, member
 from cardrules._core.quick import quick_constructor, quick_copier
-from cardrules._core.sparse import sparse
+from cardrules._core.rule_table import RuleTable, changed_fields_repr, sparse, table_of
 
 Keyword: TypeAlias = Literal["charge", "defender", "guard", "ward", "lethal", "drain", "trample"]
 
@@ -97,3 +111,202 @@ def with_card(cards: Cards, card: Creature) -> Cards:
 
 def without_ward(card: Creature) -> Creature:
     return attrs.evolve(card, keywords=tuple([each for each in card.keywords if each != "ward"]))
+
+
+MAX_COUNT = 100
+MAX_MANA = 1_000
+MAX_STAT = 10_000
+MAX_ROUNDS = 10_000
+
+Stat: TypeAlias = Literal["attack", "defence", "health"]
+Trigger: TypeAlias = Literal["on_summon", "on_death", "on_turn"]
+Target: TypeAlias = Literal[
+    "own_hero", "enemy_hero", "self", "opposite", "neighbours", "allies", "enemies", "random_enemy"
+]
+STATS: tuple[Stat, ...] = vocabulary("stat", Stat)
+TRIGGERS: tuple[Trigger, ...] = vocabulary("trigger", Trigger)
+KEYWORDS: tuple[Keyword, ...] = vocabulary("keyword", Keyword)
+TARGETS: tuple[Target, ...] = vocabulary("target", Target)
+
+VERB_FORMS = {
+    "damage": Verb(targeted=True),
+    "health": Verb(targeted=True),
+    "attack": Verb(targeted=True, least=-MAX_AMOUNT),
+    "defence": Verb(targeted=True, least=-MAX_AMOUNT),
+    "draw": Verb(targeted=False),
+    "mana": Verb(targeted=False),
+    "hero_mana": Verb(targeted=False),
+}
+VERBS = tuple(VERB_FORMS)
+
+Range: TypeAlias = int | tuple[int, int]
+
+
+@final
+@sparse()
+@attrs.frozen(kw_only=True, repr=False)
+class Effect(BaseEffect):
+    """One thing that a card or a class does: one verb, and its target if it needs one."""
+
+    damage: int | None = None
+    health: int | None = None
+    attack: int | None = None
+    defence: int | None = None
+    draw: int | None = None
+    mana: int | None = None
+    hero_mana: int | None = None
+    to: Target | None = None
+
+    def __attrs_post_init__(self) -> None:
+        self._settle(VERB_FORMS, TARGETS)
+
+    __repr__ = changed_fields_repr
+
+
+def _ends(stat: Range) -> tuple[int, int]:
+    """One number is a range too."""
+    return stat if isinstance(stat, Iterable) else (stat, stat)
+
+
+def _ends_if_given(stat: Range | None) -> tuple[int, int] | None:
+    return None if stat is None else _ends(stat)
+
+
+def _settle_ranges(row: object, stats: Iterable[str] = STATS) -> None:
+    for stat in stats:
+        low, high = (within(stat, end, 0, MAX_STAT) for end in sized(stat, getattr(row, stat), 2))
+        if low > high:
+            raise InvalidRules(stat, f"the range {low}-{high} is reversed")
+        object.__setattr__(row, stat, (low, high))
+
+
+def _effects(effects: Iterable[Effect]) -> tuple[Effect, ...]:
+    """Only tells a type checker what may be given. `_settle_effects` knows the field's name."""
+    return effects  # type: ignore[return-value]
+
+
+def _settle_effects(row: object, trigger: Trigger, *barred: Target, why: str = "") -> None:
+    effects = effect_list(trigger, getattr(row, trigger), Effect)
+    for place, effect in enumerate(effects):
+        if effect.to in barred:
+            raise InvalidRules(f"{trigger}[{place}].to", f'cannot be "{effect.to}": {why}')
+    object.__setattr__(row, trigger, effects)
+
+
+def _tier(tier: Tier | str) -> Tier:
+    return member("tier", tier, Tier)
+
+
+def _keywords(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
+    given = listed("keywords", keywords)
+    for place, keyword in enumerate(given):
+        known_word(f"keywords[{place}]", keyword, KEYWORDS)
+    return tuple(sorted(set(given)))
+
+
+@final
+@attrs.frozen(kw_only=True)
+class HeroStats:
+    """The lowest and highest roll of each of a hero's stats."""
+
+    attack: tuple[int, int] = attrs.field(default=(15, 18), converter=_ends)
+    defence: tuple[int, int] = attrs.field(default=(11, 12), converter=_ends)
+    health: tuple[int, int] = attrs.field(default=(51, 55), converter=_ends)
+
+    def __attrs_post_init__(self) -> None:
+        _settle_ranges(self)
+
+
+@final
+@attrs.frozen(kw_only=True)
+class TierStats:
+    """How many creatures a tier has, their mana cost, and each stat's lowest and highest roll."""
+
+    count: int
+    cost: int
+    attack: tuple[int, int] = attrs.field(converter=_ends)
+    defence: tuple[int, int] = attrs.field(converter=_ends)
+    health: tuple[int, int] = attrs.field(converter=_ends)
+
+    def __attrs_post_init__(self) -> None:
+        settle(self, count=(0, MAX_COUNT), cost=(0, MAX_MANA))
+        _settle_ranges(self)
+
+
+@final
+@sparse()
+@attrs.frozen(kw_only=True, repr=False)
+class CardDesign:
+    """A kind of creature. A cost or stat that is left out is its tier's."""
+
+    title: str | None = attrs.field(default=None, converter=checked_title)
+    count: int
+    """Copies in the usual army."""
+    tier: Tier = attrs.field(default=DEFAULT_TIER, converter=_tier)
+    cost: int | None = None
+    attack: tuple[int, int] | None = attrs.field(default=None, converter=_ends_if_given)
+    defence: tuple[int, int] | None = attrs.field(default=None, converter=_ends_if_given)
+    health: tuple[int, int] | None = attrs.field(default=None, converter=_ends_if_given)
+    keywords: tuple[Keyword, ...] = attrs.field(default=(), converter=_keywords)
+    on_summon: tuple[Effect, ...] = attrs.field(default=(), converter=_effects)
+    on_death: tuple[Effect, ...] = attrs.field(default=(), converter=_effects)
+    on_turn: tuple[Effect, ...] = attrs.field(default=(), converter=_effects)
+
+    def __attrs_post_init__(self) -> None:
+        settle(self, count=(0, MAX_COUNT))
+        if self.cost is not None:
+            settle(self, cost=(0, MAX_MANA))
+        _settle_ranges(self, [stat for stat in STATS if getattr(self, stat) is not None])
+        _settle_effects(self, "on_summon")
+        _settle_effects(self, "on_death", "self", why="the creature is dead")
+        _settle_effects(self, "on_turn")
+
+    __repr__ = changed_fields_repr
+
+
+def _deck(copies: Mapping[str, int] | None) -> RuleTable[str, int] | None:
+    if copies is None:
+        return None
+    table = named_rows("deck", copies, len(Tier) + MAX_OWN_CARDS)
+    return table_of({name: within(f"deck.{name}", n, 0, MAX_COUNT) for name, n in table.items()})
+
+
+@final
+@sparse("title", "deck", "on_turn", "offered")
+@attrs.frozen(kw_only=True, repr=False)
+class ClassBonus:
+    """What a class adds to its hero and to every creature, its mana, and any deck of its own."""
+
+    title: str | None = attrs.field(default=None, converter=checked_title)
+    hero_attack: int = 0
+    hero_defence: int = 0
+    hero_health: int = 0
+    creature_attack: int = 0
+    creature_defence: int = 0
+    creature_health: int = 0
+    hero_mana: int = 2
+    """Hero mana gained each round."""
+    extra_mana: int = 0
+    """Mana added on top of the usual, once more for every `extra_mana_rounds` rounds."""
+    extra_mana_rounds: int = 5
+    offered: bool = True
+    """If false, the class can only be given through `Rules.classes`."""
+    on_turn: tuple[Effect, ...] = attrs.field(default=(), converter=_effects)
+    deck: RuleTable[str, int] | None = attrs.field(default=None, converter=_deck)
+    """Copies by name of tier or own card, in place of the usual army."""
+
+    def __attrs_post_init__(self) -> None:
+        bonuses = [f"{card}_{stat}" for card in ("hero", "creature") for stat in STATS]
+        settle(
+            self,
+            **dict.fromkeys(bonuses, (-MAX_STAT, MAX_STAT)),
+            hero_mana=(0, MAX_MANA),
+            extra_mana=(0, MAX_MANA),
+            extra_mana_rounds=(1, MAX_ROUNDS),
+        )
+        object.__setattr__(self, "offered", switch("offered", self.offered))
+        _settle_effects(
+            self, "on_turn", "self", "opposite", "neighbours", why="a class has no lane"
+        )
+
+    __repr__ = changed_fields_repr

@@ -5,8 +5,7 @@ from typing import TypeAlias, final
 import attrs
 
 from cardrules._core.checks import seat_or_spectator
-from duelcreatures._engine.cards import Creature, Hero, HeroClass
-from duelcreatures._engine.designs import Stat, Trigger
+from duelcreatures._engine.cards import Creature, Hero, HeroClass, Stat, Trigger
 from duelcreatures._engine.state import Phase, Result
 
 

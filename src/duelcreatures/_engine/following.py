@@ -5,7 +5,7 @@ from typing import Any
 from attrs import evolve
 
 from cardrules._core.following import Mismatch, fits, followed
-from cardrules._core.leaving import can_become, ending_meant
+from cardrules._core.timeline import can_become, ending_meant
 from duelcreatures._engine import events
 from duelcreatures._engine.cards import (
     Creature,
@@ -15,10 +15,10 @@ from duelcreatures._engine.cards import (
     with_card,
     without_ward,
 )
-from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.events import Event, redact
 from duelcreatures._engine.state import BATTLE_PHASE, CHOOSE_PHASE, Ending, Phase, Result, put
 from duelcreatures._engine.views import View
+from duelcreatures._engine.wounds import survivor_wins
 
 
 def follow(view: View, event: Event) -> View:

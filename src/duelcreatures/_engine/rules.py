@@ -8,21 +8,27 @@ import attrs
 from cardrules._core.card_lists import check_names, own_cards
 from cardrules._core.checks import instance, settle, sized, within
 from cardrules._core.errors import InvalidRules
-from cardrules._core.named import is_own, member
-from cardrules._core.rule_table import RuleTable, table_of, whole_table
-from cardrules._core.sparse import changed_fields_repr, sparse
-from cardrules._core.spelling import NOTHING, member_spellings, no_such
-from duelcreatures._engine import published
-from duelcreatures._engine.card_list import CardKind, CardList, with_proper_deck
-from duelcreatures._engine.cards import HeroClass, Tier
-from duelcreatures._engine.designs import (
+from cardrules._core.names import NOTHING, is_own, member, member_spellings, no_such
+from cardrules._core.rule_table import RuleTable, changed_fields_repr, sparse, table_of, whole_table
+from duelcreatures._engine.card_list import (
+    BALANCED_BONUSES,
+    BONUSES,
+    HERO,
+    TIERS,
+    CardKind,
+    CardList,
+    with_proper_deck,
+)
+from duelcreatures._engine.cards import (
     MAX_MANA,
     MAX_ROUNDS,
     MAX_STAT,
     STATS,
     CardDesign,
     ClassBonus,
+    HeroClass,
     HeroStats,
+    Tier,
     TierStats,
 )
 
@@ -68,8 +74,8 @@ def _classes(
     return first, second
 
 
-_TIERS = _tiers(published.TIERS)
-_BONUSES = _bonuses(published.BONUSES)
+_TIERS = _tiers(TIERS)
+_BONUSES = _bonuses(BONUSES)
 _NO_CARDS = _cards({})
 
 
@@ -80,7 +86,7 @@ class Rules(CardList):
     """A rule set, checked when built. The defaults are the published game."""
 
     tiers: RuleTable[Tier, TierStats] = attrs.field(default=_TIERS, converter=_tiers)
-    hero: HeroStats = published.HERO
+    hero: HeroStats = HERO
     class_bonuses: RuleTable[HeroClass, ClassBonus] = attrs.field(
         default=_BONUSES, converter=_bonuses
     )
@@ -166,7 +172,7 @@ class Rules(CardList):
     @classmethod
     def balanced(cls) -> "Rules":
         """Our own variant, in which the classes and the seats are even."""
-        return cls(class_bonuses=published.BALANCED_BONUSES, second_seat_bonus=2)
+        return cls(class_bonuses=BALANCED_BONUSES, second_seat_bonus=2)
 
     @property
     def players(self) -> int:

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Self, TypeVar, final
 
 import attrs
 
-from cardrules._core import result as shared
+from cardrules._core import game as shared
 from cardrules._core.lazy import picture_of
-from cardrules._core.named import Named
+from cardrules._core.names import Named
 from cardrules._core.quick import plain_names
 from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, Lanes
 from duelcreatures._engine.rules import Rules

@@ -6,15 +6,24 @@ from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
 from cardrules._core.following import tell
 from cardrules._core.quick import quick_drafter
-from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
+from duelcreatures._engine.actions import (
+    Action,
+    ChooseClass,
+    EndTurn,
+    HeroAttack,
+    Summon,
+    check_choice,
+    check_hero_attack,
+    check_summon,
+    refusal,
+)
 from duelcreatures._engine.cards import NO_HERO
 from duelcreatures._engine.combat import hero_attack, summon
-from duelcreatures._engine.endings import GameOver, finish
 from duelcreatures._engine.events import Event, Log
-from duelcreatures._engine.legality import check_choice, check_hero_attack, check_summon, refusal
 from duelcreatures._engine.rules import DEFAULT_RULES, Rules
 from duelcreatures._engine.state import CHOOSE_PHASE, Draft, State
 from duelcreatures._engine.turns import choose_class, end_turn
+from duelcreatures._engine.wounds import GameOver, finish
 
 _draft = quick_drafter(State, Draft)
 

@@ -5,7 +5,6 @@ from duelcreatures._engine.armies import army_designs, roll_creatures, roll_hero
 from duelcreatures._engine.cards import HeroClass, changed
 from duelcreatures._engine.combat import creatures_attack
 from duelcreatures._engine.effects import draw_cards, trigger
-from duelcreatures._engine.endings import finish
 from duelcreatures._engine.events import (
     ClassChosen,
     Fatigued,
@@ -15,7 +14,7 @@ from duelcreatures._engine.events import (
     TurnStarted,
 )
 from duelcreatures._engine.state import BATTLE_PHASE, Draft, Ending, put
-from duelcreatures._engine.wounds import lose_health
+from duelcreatures._engine.wounds import finish, lose_health
 
 
 def choose_class(game: Draft, seat: int, hero_class: HeroClass, rng: Source, log: Log) -> None:

@@ -1,15 +1,41 @@
-"""Changes to what stands on the table. All damage comes through here (DU8, DU16, DU18)."""
+"""Changes to what stands on the table, and the end of a game. All damage comes through here."""
 
 from typing import Any
 
 from attrs import evolve
 
 from duelcreatures._engine import events
-from duelcreatures._engine.cards import Creature, changed, new_hero, with_card, without_ward
-from duelcreatures._engine.designs import Stat
-from duelcreatures._engine.endings import GameOver
-from duelcreatures._engine.events import Event, Log
-from duelcreatures._engine.state import Draft, Ending, put
+from duelcreatures._engine.cards import (
+    Creature,
+    Hero,
+    Stat,
+    changed,
+    new_hero,
+    with_card,
+    without_ward,
+)
+from duelcreatures._engine.events import Event, GameEnded, Log
+from duelcreatures._engine.state import Draft, Ending, Result, put
+
+
+class GameOver(Exception):
+    """DU18: nothing more happens. It carries the `Ending` out of whatever rule was running."""
+
+
+def survivor_wins(heroes: tuple[Hero, Hero], ending: Ending) -> Result:
+    """With both heroes standing, or neither, the seats share the win."""
+    standing = [seat for seat, hero in enumerate(heroes) if hero.health]
+    return Result.shared_by(standing or (0, 1), 2, ending)
+
+
+def finish(game: Draft, ending: Ending, log: Log) -> None:
+    game.result = survivor_wins(game.heroes, ending)
+    game.to_move = None
+    game.mana = 0
+    game.dying = ()
+    if log is not None:
+        log.append(GameEnded(game.result))
+
 
 HIGHEST_STAT = 30_000
 BY_EFFECT = -1

@@ -2,13 +2,11 @@
 
 from cardrules._core.checks import shown
 from cardrules._formats import svg
-from duelcreatures._engine.cards import Creature, Tier
-from duelcreatures._engine.designs import STATS
+from duelcreatures._engine.cards import STATS, Creature, Tier
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Phase
 from duelcreatures._engine.views import View
-from duelcreatures._game.card_text import card_text
-from duelcreatures._game.english import describe
+from duelcreatures._game.english import card_text, describe
 
 _COLUMNS = 7  # More lanes or cards than this go on in another row, so that none has to shrink.
 _CARD_WIDTH, _CARD_HEIGHT, _GAP = 92, 88, 7

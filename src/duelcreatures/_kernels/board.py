@@ -1,4 +1,4 @@
-"""A game as a flat record, and a move as a number."""
+"""A game as a flat record, a move as a number, and which moves are legal (DU3, DU5, DU7, DU10)."""
 
 from collections.abc import Callable
 from typing import Annotated, cast
@@ -6,13 +6,31 @@ from typing import Annotated, cast
 import numpy as np
 
 from cardrules._fast.compiling import kernel, kernels_in
-from cardrules._fast.dice import Dice
+from cardrules._fast.primitives import (
+    Dice,
+    below,
+    bit_count,
+    lowest_bit,
+    next_word,
+    nth_bit,
+    quotient,
+)
+from cardrules._fast.structs import Cells
 from cardrules._search.bits import Int8
-from duelcreatures._engine.designs import MAX_MANA
+from duelcreatures._engine.cards import MAX_MANA
 from duelcreatures._engine.rules import MAX_LANES
 from duelcreatures._players import tables
-from duelcreatures._players.codes import AT_HERO
-from duelcreatures._players.tables import Bonus, Card, Kind, Options, Side, Table
+from duelcreatures._players.tables import (
+    MAX_ARMY,
+    NO_CLASS,
+    Bonus,
+    Card,
+    Kind,
+    Options,
+    Side,
+    Table,
+)
+from duelcreatures._players.traits import AT_HERO
 
 # A move is its kind, plus a class, a lane or `creature * CREATURE + lane`. Moves sort as
 # `legal_actions` does.
@@ -69,3 +87,67 @@ def affordable(rules: Options, side: Side, mana: int) -> int:
     """The creatures of that side's army that cost no more."""
     costs = rules.costs_within[_index(min(mana, MAX_MANA))]
     return bonus_of(rules, side).affordable[_index(costs)]
+
+
+# Each creature into each lane, a hero attack on each lane and on the hero, and ending the turn.
+MOST_MOVES = MAX_ARMY * MAX_LANES + MAX_LANES + 2
+
+
+@kernel
+def open_classes(board: Board, rules: Options) -> int:
+    fixed = rules.classes[board.to_move]
+    return rules.offered if fixed == NO_CLASS else 1 << fixed
+
+
+@kernel
+def choices(board: Board, rules: Options) -> tuple[int, int, int]:
+    """The creatures that the mover can pay for, its empty lanes, and its hero's targets."""
+    own, enemy = side_of(board, board.to_move), side_of(board, 1 - board.to_move)
+    empty = ~(-1 << rules.lanes) ^ own.occupied
+    targets = (enemy.occupied | 1 << AT_HERO) * int(own.hero_mana >= rules.hero_attack_cost)
+    return own.hand & affordable(rules, own, board.mana), empty, targets
+
+
+@kernel
+def _append(moves: Cells[int], count: int, base: int, bits: int) -> int:
+    while bits:
+        moves[count] = base + lowest_bit(bits)
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+@kernel
+def list_moves(board: Board, rules: Options, moves: Cells[int]) -> int:
+    """Write the legal moves in the order of `legal_actions`, and return their number."""
+    if board.choosing:
+        return _append(moves, 0, CHOOSE, open_classes(board, rules))
+    creatures, empty, targets = choices(board, rules)
+    count = 0
+    while creatures:
+        count = _append(moves, count, SUMMON + lowest_bit(creatures) * CREATURE, empty)
+        creatures &= creatures - 1
+    count = _append(moves, count, HERO_ATTACK, targets)
+    moves[count] = END_TURN
+    return count + 1
+
+
+@kernel
+def random_move(board: Board, rules: Options, dice: Dice) -> int:
+    """The move at a random place in `list_moves`, found without the list."""
+    if board.choosing:
+        classes = open_classes(board, rules)
+        return CHOOSE + nth_bit(classes, below(dice, bit_count(classes)))
+    creatures, empty, targets = choices(board, rules)
+    if not targets | creatures * (empty != 0):  # The processor learns this before the roll.
+        next_word(dice)
+        return END_TURN
+    lanes = bit_count(empty)
+    summons, attacks = bit_count(creatures) * lanes, bit_count(targets)
+    place = below(dice, summons + attacks + 1)
+    if place == summons + attacks:
+        return END_TURN
+    if place >= summons:
+        return HERO_ATTACK + nth_bit(targets, place - summons)
+    row = quotient(place, lanes)
+    return SUMMON + nth_bit(creatures, row) * CREATURE + nth_bit(empty, place - row * lanes)

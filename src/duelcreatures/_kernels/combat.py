@@ -1,12 +1,12 @@
 """Summoning and combat, and the keywords that change them (DU7 to DU10, DU16)."""
 
-from cardrules._fast.bits import lowest_bit
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.kernels import NOBODY
+from cardrules._fast.primitives import lowest_bit
 from duelcreatures._kernels.board import Board, bonus_of, card_in, side_of
 from duelcreatures._kernels.effects import changed, enqueue, work_off, wound
-from duelcreatures._players.codes import AT_HERO, KEYWORD, ON_SUMMON
 from duelcreatures._players.tables import Card, Options, Side, damage
+from duelcreatures._players.traits import AT_HERO, KEYWORD, ON_SUMMON
 
 
 @kernel

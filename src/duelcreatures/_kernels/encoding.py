@@ -1,10 +1,11 @@
-"""`duelcreatures._rl.encoding` on a board. It reads only what the seat's view shows."""
+"""`duelcreatures._encoding` on a board. It reads only what the seat's view shows."""
 
-from cardrules._fast.bits import bit_count, lowest_bit, nth_bit, quotient
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NO_MOVE
+from cardrules._fast.primitives import bit_count, lowest_bit, nth_bit, quotient
 from cardrules._fast.structs import Cells
-from duelcreatures._engine.designs import KEYWORDS
+from duelcreatures._engine.card_list import EFFECT_FEATURES
+from duelcreatures._engine.cards import KEYWORDS
 from duelcreatures._kernels.board import (
     CHOOSE,
     CREATURE,
@@ -13,13 +14,13 @@ from duelcreatures._kernels.board import (
     SUMMON,
     Board,
     bonus_of,
+    choices,
     kind_of,
+    open_classes,
     side_of,
 )
-from duelcreatures._kernels.legality import choices, open_classes
-from duelcreatures._players.codes import AT_HERO, TIERS
 from duelcreatures._players.tables import NO_CLASS, Card, Options, Side
-from duelcreatures._rl.effect_columns import EFFECT_FEATURES
+from duelcreatures._players.traits import AT_HERO, TIERS
 
 _TABLE_WIDTH, _SIDE_WIDTH, _STATS_WIDTH = 5, 6 + TIERS, 5
 _KEYWORDS, _EFFECTS = len(KEYWORDS), len(EFFECT_FEATURES)

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from cardrules._fast.bits import lowest_bit, quotient
 from cardrules._fast.compiling import inlined, kernel, kernels_in, routine
-from cardrules._fast.dice import set_stream
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.network import EVERY_CARD, Mind
+from cardrules._fast.primitives import lowest_bit, quotient, set_stream
 from cardrules._fast.structs import Cells, copy_of
-from duelcreatures._kernels.armies import roll_hero
 from duelcreatures._kernels.board import (
     CHOOSE,
     CREATURE,
@@ -17,13 +15,14 @@ from duelcreatures._kernels.board import (
     SUMMON,
     Board,
     bonus_of,
+    choices,
+    open_classes,
     side_of,
 )
-from duelcreatures._kernels.legality import choices, open_classes
+from duelcreatures._kernels.effects import roll_hero
 from duelcreatures._kernels.policies import stand_in
-from duelcreatures._kernels.sampling import make_move
-from duelcreatures._kernels.step import payoff
-from duelcreatures._players import features, fights, reserves, survey
+from duelcreatures._kernels.step import make_move, payoff
+from duelcreatures._players import features, fights, survey
 from duelcreatures._players.chances import HERO_ROLLS, balanced_roll
 from duelcreatures._players.tables import HIGH, LOW, Card, Options, Side
 
@@ -31,7 +30,6 @@ _AIMS = 4  # how often a move is tried, if it aims at random
 
 kernel(balanced_roll)
 kernels_in(fights)
-kernels_in(reserves)
 kernels_in(features)
 kernels_in(survey, routines=[survey.survey])
 

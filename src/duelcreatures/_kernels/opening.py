@@ -6,23 +6,21 @@ from typing import Annotated
 import numpy as np
 
 from cardrules._fast.compiling import inlined
-from cardrules._fast.dice import set_stream
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.network import Mind
+from cardrules._fast.primitives import set_stream
 from cardrules._fast.structs import Cells, Records, copy_of, zeros
 from cardrules._search.bits import members_of
-from cardrules._search.budget import Budget
+from cardrules._search.searcher import Budget
 from duelcreatures._engine.rules import Rules
-from duelcreatures._kernels.board import CHOOSE, Board
+from duelcreatures._kernels.board import CHOOSE, Board, list_moves
 from duelcreatures._kernels.judging import judge_move, quick_move
-from duelcreatures._kernels.legality import list_moves
 from duelcreatures._kernels.policies import heuristic_move
-from duelcreatures._kernels.sampling import make_move, redeal
-from duelcreatures._kernels.step import payoff
-from duelcreatures._players.codes import CLASSES
-from duelcreatures._players.matchups import BY_HEURISTIC, GLANCE, LONGEST, Matchup, class_figures
+from duelcreatures._kernels.step import make_move, payoff, redeal
+from duelcreatures._players.classes import BY_HEURISTIC, GLANCE, LONGEST, Matchup, class_figures
 from duelcreatures._players.options import options_of
 from duelcreatures._players.tables import NO_CLASS, Options
+from duelcreatures._players.traits import CLASSES
 
 _GLANCES = 2
 # The heuristic makes so many moves while a position is judged; a new deal costs so many positions.

@@ -11,13 +11,13 @@ from cardrules._search.bits import bits_of, members_of
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
 from duelcreatures._engine.armies import army_designs
 from duelcreatures._engine.cards import Cards, Creature, Hero, new_creature
-from duelcreatures._engine.endings import survivor_wins
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Draft, Ending, Phase, State
+from duelcreatures._engine.wounds import survivor_wins
 from duelcreatures._kernels.board import CHOOSE, CREATURE, END_TURN, HERO_ATTACK, SUMMON, Board
-from duelcreatures._players.codes import AT_HERO, keyword_bits, keywords_in
 from duelcreatures._players.options import class_number, numbers_of, options_of
 from duelcreatures._players.tables import MAX_ARMY, NO_CLASS
+from duelcreatures._players.traits import AT_HERO, keyword_bits, keywords_in
 
 
 def pack_rules(rules: Rules) -> Records:

@@ -1,7 +1,9 @@
-"""The heuristic player, and what the expert's search needs to know of this game."""
+"""The heuristic on a board, and what the expert and a balance report need to know of one."""
 
-from cardrules._fast.bits import bit_count, highest_bit, lowest_bit, quotient
-from cardrules._fast.compiling import kernels_in, routine
+from cardrules._balance.figures import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SCRATCH, WHOLE
+from cardrules._fast.compiling import kernel, kernels_in, routine
+from cardrules._fast.primitives import bit_count, highest_bit, lowest_bit, quotient
+from cardrules._fast.structs import Cells
 from duelcreatures._kernels.board import (
     CHOOSE,
     CREATURE,
@@ -10,10 +12,10 @@ from duelcreatures._kernels.board import (
     SUMMON,
     Board,
     bonus_of,
+    choices,
     kind_of,
     side_of,
 )
-from duelcreatures._kernels.legality import choices
 from duelcreatures._players import scoring
 from duelcreatures._players.tables import NO_CLASS, Options
 
@@ -69,3 +71,24 @@ def stand_in(board: Board, rules: Options, move: int) -> int:
         earlier ^= 1 << highest_bit(earlier)
     unused = 0 if rules.sideways else ~(board.sides[0].occupied | board.sides[1].occupied)
     return SUMMON + number * CREATURE + (lowest_bit(unused) if unused >> lane & 1 else lane)
+
+
+@kernel
+def note(board: Board, rules: Options, seat: int, move: int, sign: int, notes: Cells[int]) -> None:
+    if sign > 0 and SUMMON <= move < HERO_ATTACK:
+        summoned = bonus_of(rules, board.sides[seat]).kind_of[(move - SUMMON) // CREATURE]
+        notes[summoned, seat * COLUMNS + PLAYS] += 1
+    for owner in range(2):
+        side, own = board.sides[owner], owner * COLUMNS
+        if sign < 0:  # The first row keeps the deck from before the move.
+            notes[0, own + SCRATCH] = -1 if side.hero_class == NO_CLASS else side.deck
+        elif side.hero_class != NO_CLASS:
+            bonus = bonus_of(rules, side)
+            deck = notes[0, own + SCRATCH] & bonus.army
+            drawn = deck & ~side.deck
+            for number in range(bit_count(bonus.army) if drawn else 0):
+                if deck >> number & 1:
+                    kind = bonus.kind_of[number]
+                    notes[kind, own + DRAWN] += drawn >> number & 1
+                    notes[kind, own + DEALT] += (drawn >> number & 1) * WHOLE
+                    notes[kind, own + DUE] += bit_count(drawn) * WHOLE // bit_count(deck)

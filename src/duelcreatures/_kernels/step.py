@@ -1,10 +1,9 @@
 """Set-up, turns and rounds on a board. The kernels use the dice exactly as `apply` uses its rng."""
 
-from cardrules._fast.bits import bit_count, lowest_bit, quotient
-from cardrules._fast.compiling import kernel
+from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.kernels import NOBODY
+from cardrules._fast.primitives import below, bit_count, lowest_bit, quotient, set_stream
 from duelcreatures._engine.state import Ending
-from duelcreatures._kernels.armies import draw_cards, roll_deck, roll_hero
 from duelcreatures._kernels.board import (
     CHOOSE,
     CREATURE,
@@ -16,9 +15,16 @@ from duelcreatures._kernels.board import (
     side_of,
 )
 from duelcreatures._kernels.combat import creatures_attack, hero_attack, summon
-from duelcreatures._kernels.effects import enqueue, finish, work_off
-from duelcreatures._players.codes import AT_HERO, ON_TURN
-from duelcreatures._players.tables import NO_CLASS, Options, mana_for
+from duelcreatures._kernels.effects import (
+    draw_cards,
+    enqueue,
+    finish,
+    roll_deck,
+    roll_hero,
+    work_off,
+)
+from duelcreatures._players.tables import MAX_ARMY, NO_CLASS, Options, mana_for
+from duelcreatures._players.traits import AT_HERO, ON_TURN
 
 _OUT_OF_CARDS, _ROUND_LIMIT = Ending.OUT_OF_CARDS.value, Ending.ROUND_LIMIT.value
 
@@ -111,3 +117,54 @@ def payoff(board: Board, rules: Options, seat: int) -> float:
     """DU12: with both heroes standing, or neither, the seats share the win."""
     own, enemy = side_of(board, seat).hero, side_of(board, 1 - seat).hero
     return (1 + int(own.health > 0) - int(enemy.health > 0)) / 2
+
+
+@kernel
+def redeal(board: Board, rules: Options, viewer: int) -> None:
+    """`sample_state` of the viewer's view, in place and on the same random numbers."""
+    for seat in range(2):
+        side = board.sides[seat]
+        if side.hero_class != NO_CLASS:
+            hidden = 0 if seat == viewer else side.hand
+            side.hand ^= hidden
+            side.deck |= hidden
+            roll_deck(side, rules, board.dice)
+            draw_cards(side, bit_count(hidden), board.dice)
+
+
+@kernel
+def _draw_ahead(board: Board, rules: Options, move: int, luck: int) -> None:
+    """If `move` ends the round, fill the hands first, from decks in the order that `luck` gives.
+
+    Two playouts with one `luck` then meet the same cards, however many each has summoned.
+    """
+    if move != END_TURN or board.to_move != 1:
+        return
+    for seat in range(2):
+        side = board.sides[seat]
+        while side.deck and bit_count(side.hand) < rules.hand_size:
+            cards, top, highest = side.deck, 0, -1
+            while cards:
+                number = lowest_bit(cards)
+                cards &= cards - 1
+                set_stream(board.dice, ~luck, seat * MAX_ARMY + number)
+                height = below(board.dice, 2**40)
+                if height > highest:
+                    top, highest = number, height
+            side.deck ^= 1 << top
+            side.hand |= 1 << top
+
+
+@routine
+def make_move(board: Board, rules: Options, move: int) -> None:
+    """`step`, compiled once and not into each caller."""
+    step(board, rules, move)
+
+
+@routine
+def make_move_with(board: Board, rules: Options, move: int, luck: int) -> None:
+    """With one `luck`, the decks have one order, and a move in a turn meets the same rolls."""
+    _draw_ahead(board, rules, move, luck)
+    turn = 2 * board.round + board.to_move
+    set_stream(board.dice, luck, turn * (END_TURN + 1) + move)
+    make_move(board, rules, move)

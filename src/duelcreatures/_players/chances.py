@@ -5,15 +5,12 @@ from functools import cache, lru_cache
 from itertools import cycle
 
 from cardrules._core.checks import shown
-from cardrules._search.network import PlainJudge
-from cardrules._search.network_file import BaseNetwork, layers_of
-from duelcreatures._engine.actions import Action
+from cardrules._search.network import BaseNetwork, PlainJudge, layers_of
+from duelcreatures._engine.actions import Action, legal_actions
 from duelcreatures._engine.cards import Creature
-from duelcreatures._engine.legality import legal_actions
-from duelcreatures._engine.sampling import sample_state
 from duelcreatures._engine.state import Phase, State
 from duelcreatures._engine.step import apply
-from duelcreatures._engine.views import View
+from duelcreatures._engine.views import View, sample_state
 from duelcreatures._engine.views import view as view_of
 from duelcreatures._players.options import numbers_of, options_of, table_of
 from duelcreatures._players.survey import PIECES, survey

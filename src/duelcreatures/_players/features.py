@@ -9,7 +9,6 @@ import math
 from typing import NamedTuple
 
 from cardrules._search.network import ABSENT, TOP, Features, signed, soft
-from duelcreatures._players.codes import KEYWORD
 from duelcreatures._players.fights import (
     LITTLE,
     Fighter,
@@ -23,6 +22,7 @@ from duelcreatures._players.fights import (
     winning_turn,
 )
 from duelcreatures._players.tables import Options, damage
+from duelcreatures._players.traits import KEYWORD
 
 _Turns = tuple[int, int, int]
 

@@ -6,9 +6,8 @@ They are estimates, not rules. Numba compiles them too, so they keep to numbers 
 import math
 from typing import NamedTuple
 
-from duelcreatures._players.codes import KEYWORD
 from duelcreatures._players.tables import Options, damage
-from duelcreatures._players.traits import Powers
+from duelcreatures._players.traits import KEYWORD, Powers
 
 NEVER = 99  # turns
 LITTLE = 0.001  # keeps a divisor above 0

@@ -7,7 +7,6 @@ from duelcreatures._engine import views
 from duelcreatures._engine.actions import Action, ChooseClass, HeroAttack, Summon
 from duelcreatures._engine.state import CHOOSE_PHASE
 from duelcreatures._players.classes import best_class
-from duelcreatures._players.codes import AT_HERO
 from duelcreatures._players.options import card_of, class_number, options_of, side_of
 from duelcreatures._players.scoring import (
     END_TURN_SCORE,
@@ -16,6 +15,7 @@ from duelcreatures._players.scoring import (
     health_left,
     hero_attack_score,
 )
+from duelcreatures._players.traits import AT_HERO
 
 
 def heuristic(view: views.View, actions: Sequence[Action], rng: random.Random) -> Action:

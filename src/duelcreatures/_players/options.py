@@ -8,12 +8,19 @@ import attrs
 
 from cardrules._search.bits import bits_of, members_of
 from duelcreatures._engine import views
-from duelcreatures._engine.card_list import CardKind
-from duelcreatures._engine.cards import Cards, Creature, HeroClass, Tier
-from duelcreatures._engine.designs import MAX_MANA, TRIGGERS, Effect, TierStats
+from duelcreatures._engine.card_list import CardKind, effect_numbers
+from duelcreatures._engine.cards import (
+    MAX_MANA,
+    TRIGGERS,
+    Cards,
+    Creature,
+    Effect,
+    HeroClass,
+    Tier,
+    TierStats,
+)
 from duelcreatures._engine.rules import Rules
 from duelcreatures._players.classes import best_class
-from duelcreatures._players.codes import NO_TARGET, TO, VERB, keyword_bits
 from duelcreatures._players.tables import (
     NO_CLASS,
     Bonus,
@@ -26,8 +33,7 @@ from duelcreatures._players.tables import (
     Side,
     Table,
 )
-from duelcreatures._players.traits import traits_of
-from duelcreatures._rl.effect_columns import effect_numbers
+from duelcreatures._players.traits import NO_TARGET, TO, VERB, keyword_bits, traits_of
 
 _NO_CARD = Card(0, 0, 0)
 

@@ -4,17 +4,6 @@ The kernels compile this very code. A point is a creature's unit of health.
 """
 
 from cardrules._search.bits import lowest_bit, quotient
-from duelcreatures._players.codes import (
-    AT_HERO,
-    KEYWORD,
-    NO_TARGET,
-    ON_DEATH,
-    ON_SUMMON,
-    ON_TURN,
-    TO,
-    VERB,
-    targets,
-)
 from duelcreatures._players.tables import (
     Card,
     EffectList,
@@ -24,6 +13,17 @@ from duelcreatures._players.tables import (
     Side,
     damage,
     effects_of,
+)
+from duelcreatures._players.traits import (
+    AT_HERO,
+    KEYWORD,
+    NO_TARGET,
+    ON_DEATH,
+    ON_SUMMON,
+    ON_TURN,
+    TO,
+    VERB,
+    targets,
 )
 
 HOLD = -2  # less than ending the turn

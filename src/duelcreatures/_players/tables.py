@@ -12,11 +12,10 @@ import attrs
 
 from cardrules._core.card_lists import MAX_EFFECTS
 from cardrules._search.bits import Int8, Int16, quotient
-from duelcreatures._engine.designs import KEYWORDS, MAX_MANA, TRIGGERS
+from duelcreatures._engine.card_list import EFFECT_FEATURES
+from duelcreatures._engine.cards import KEYWORDS, MAX_MANA, TRIGGERS
 from duelcreatures._engine.rules import MAX_LANES
-from duelcreatures._players.codes import CLASSES, KINDS, TIERS
-from duelcreatures._players.traits import Traits
-from duelcreatures._rl.effect_columns import EFFECT_FEATURES
+from duelcreatures._players.traits import CLASSES, KINDS, TIERS, Traits
 
 MAX_ARMY = 63  # in a record
 NO_CLASS = -1

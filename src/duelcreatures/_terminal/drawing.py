@@ -8,8 +8,8 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from cardrules._cli.display.painter import Listing, banner, clipped, name_tag, standing_tag
 from cardrules._cli.frontend import Scene
+from cardrules._cli.painter import Listing, banner, clipped, name_tag, standing_tag
 from duelcreatures import Action, Creature, Phase, Rules, Side, Summon, View, describe
 from duelcreatures._terminal.help import classes_on_offer, creature_text
 

@@ -8,21 +8,18 @@ import attrs
 
 import duelcreatures
 from cardrules._cli import options
-from cardrules._cli.display.streams import command_line, file_argument, say, warn
-from cardrules._cli.frontend import AnyFrontend, CommandError
-from cardrules._cli.outputs import check_writable
-from cardrules._cli.signals import noting_ctrl_c
+from cardrules._cli.frontend import AnyFrontend, CommandError, Subcommand
+from cardrules._cli.options import check_writable
+from cardrules._cli.streams import command_line, file_argument, noting_ctrl_c, say, warn
 from cardrules._core.checks import shown
 from cardrules._lab.statistics import Tally
 from duelcreatures import Rules, agents
-
-SUMMARY = "train a network for your rules, for expert@FILE and search@FILE to play with"
 
 _USUAL_MINUTES = 5
 _MATCH_ITERATIONS = 200
 
 
-def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+def _configure_train(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     add = parser.add_argument
     add("--out", required=True, metavar="FILE", help="where to keep it; it is saved as it learns")
     add("--minutes", type=_minutes, help=f"how long to train (default: {_USUAL_MINUTES})")
@@ -49,7 +46,7 @@ def _minutes(text: str) -> float:
     raise ArgumentTypeError(f"must be a number above 0, not {shown(text)}")
 
 
-def run(frontend: AnyFrontend, args: Namespace) -> int:
+def _run_train(frontend: AnyFrontend, args: Namespace) -> int:
     rules, seed = options.chosen_rules(frontend, args), options.seed_or_new(args.seed)
     start = None if args.start is None else agents.Network.load(args.start)
     _check_out(args.out, args.start)
@@ -115,3 +112,10 @@ def _match(
     score = tally.share()
     figures = f"{score.mean:.3f} [{score.interval[0]:.3f}, {score.interval[1]:.3f}]"
     return f"It scores {figures} in {score.count:,} games, with a 95% interval."
+
+
+TRAIN = Subcommand(
+    "train a network for your rules, for expert@FILE and search@FILE to play with",
+    _configure_train,
+    _run_train,
+)

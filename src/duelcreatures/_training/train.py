@@ -5,7 +5,7 @@ from contextlib import suppress
 from time import monotonic
 
 from cardrules._core.checks import integer, shown
-from cardrules._core.extras import needs_extra
+from cardrules._core.errors import needs_extra
 from cardrules._core.seeds import checked_seed, stream
 from cardrules._formats.files import FilePath
 from cardrules._formats.game import rules_or_default
@@ -17,7 +17,7 @@ from duelcreatures._players.chances import Network, network_or_shipped
 with needs_extra("fast", "duelcreatures.agents.train"):
     from cardrules._fast.bulk import thread_count
     from cardrules._fast.kernels import options_for
-    from cardrules._learning.optimiser import falling_rate
+    from cardrules._learning import falling_rate
     from duelcreatures import _kernels as kernels
     from duelcreatures._training.self_play import BATCH, pairing, self_play
 

@@ -15,7 +15,7 @@ import debtcycle
 import duelcreatures
 from cardrules import play
 from cardrules._cli.bots import make_agent, split_label
-from duelcreatures._terminal.command import FRONTEND
+from duelcreatures.__main__ import FRONTEND
 from duelcreatures.agents import random_move
 from tests.cardrules._lab.support import command, eventually
 from tests.cli_support import console, run, standings  # noqa: F401

@@ -23,7 +23,7 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 BARE_INSTALL = """
 import sys
 sys.modules.update(dict.fromkeys(["rich", "numba", "numpy", "joblib", "matplotlib"]))
-from {game}._terminal.command import main
+from {game}.__main__ import main
 for line in sys.argv[1:]:
     print("status", main(line.split()))
 """

@@ -10,7 +10,7 @@ import pytest
 import cardrules
 import debtcycle
 import duelcreatures
-from cardrules._cli.outputs import check_outputs, plot_output, save_plot
+from cardrules._cli.options import check_outputs, plot_output, save_plot
 from tests.cli_support import console, run  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("console")

@@ -3,7 +3,7 @@ import pytest
 import cardrules
 import debtcycle as dc
 import duelcreatures as du
-from cardrules._core.leaving import Forfeit, forfeit_result
+from cardrules._core.timeline import Forfeit, forfeit_result
 from tests.playthroughs import ENGLISH, GAMES, narrate
 
 

@@ -18,7 +18,7 @@ import cardrules
 import debtcycle
 import duelcreatures
 from cardrules import IllegalAction, InvalidState
-from cardrules._fast.dice import key_for
+from cardrules._fast.primitives import key_for
 from debtcycle import fast  # Both games have the same functions.
 from examples import compiled_bot
 from tests.helpers import ROOT, run_python, states_of

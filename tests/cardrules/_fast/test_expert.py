@@ -11,7 +11,7 @@ import debtcycle
 import duelcreatures
 from cardrules import IllegalAction, InvalidState, play
 from cardrules._fast import expert as expert_module
-from cardrules._search import budget
+from cardrules._search import searcher
 from debtcycle import Card, Pass, Play
 from duelcreatures import (
     ChooseClass,
@@ -51,7 +51,7 @@ def test_a_playout_budget_repeats_whatever_the_clock_does(game, monkeypatch):
     view, actions = a_choice(game)
     expert = game.agents.Expert(iterations=500)
     values = list(expert.estimate(view, actions, random.Random(1)).items())
-    monkeypatch.setattr(budget, "perf_counter", iter(range(10**6)).__next__)
+    monkeypatch.setattr(searcher, "perf_counter", iter(range(10**6)).__next__)
     assert list(expert.estimate(view, actions, random.Random(1)).items()) == values
     assert list(expert.estimate(view, actions, random.Random(2)).items()) != values
 
@@ -59,7 +59,7 @@ def test_a_playout_budget_repeats_whatever_the_clock_does(game, monkeypatch):
 @pytest.mark.parametrize("iterations", [None, 10**30])
 def test_it_stops_when_the_clock_runs_out(game, iterations, monkeypatch):
     expert, clock = game.agents.Expert(iterations=iterations, seconds=3), iter(range(100))
-    monkeypatch.setattr(budget, "perf_counter", clock.__next__)
+    monkeypatch.setattr(searcher, "perf_counter", clock.__next__)
     view, actions = a_choice(game)
     assert expert(view, actions, random.Random(0)) in actions
     assert next(clock) == 4
@@ -68,7 +68,7 @@ def test_it_stops_when_the_clock_runs_out(game, iterations, monkeypatch):
 def test_it_looks_at_the_clock_between_the_playouts_of_one_world(monkeypatch):
     view, actions = turn(duelcreatures, endless_duel())
     expert, done = duelcreatures.agents.Expert(seconds=3), []
-    monkeypatch.setattr(budget, "perf_counter", iter(range(100)).__next__)
+    monkeypatch.setattr(searcher, "perf_counter", iter(range(100)).__next__)
     figures = expert_module._Thinker.figures
 
     def counted(thinker, *question):
@@ -89,7 +89,7 @@ def test_on_a_huge_table_one_playout_does_not_outlast_the_budget_by_far():
     )
     state = duelcreatures.position(rules, hands=[["wall"] * 30, []])
     thinker = expert_module._Thinker(duelcreatures._kernels, rules)
-    spent = budget.Budget(500, float("inf"))
+    spent = searcher.Budget(500, float("inf"))
     thinker.figures(duelcreatures._kernels.pack_state(state)[0], None, 0, spent)
     assert spent.playouts < 5_000  # Its eight turns would take over 100,000.
 

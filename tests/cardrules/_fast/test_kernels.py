@@ -13,7 +13,7 @@ import debtcycle
 import duelcreatures
 from cardrules import InvalidRules
 from cardrules._fast.compiling import entry, template
-from cardrules._fast.dice import Dice, below, key_for
+from cardrules._fast.primitives import Dice, below, key_for
 from cardrules._fast.structs import zeros
 from duelcreatures import ClassBonus, HeroClass, HeroStats, Tier, TierStats
 from tests.lockstep import SplitMix, play_in_lockstep

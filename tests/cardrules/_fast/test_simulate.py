@@ -9,7 +9,7 @@ import debtcycle
 import duelcreatures
 from cardrules._fast import bulk
 from cardrules._fast.bulk import share_out
-from cardrules._fast.dice import key_for
+from cardrules._fast.primitives import key_for
 from tests.cardrules._fast.waiting import ctrl_c_after, endless_duel
 from tests.lockstep import SplitMix
 

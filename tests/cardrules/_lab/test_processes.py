@@ -19,7 +19,6 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules import AgentError, ProcessAgent, Rewind, Table, play, tournament
 from cardrules._core.seeds import derive
-from cardrules._lab.processes import limits as measures
 from cardrules._lab.processes import process, protocol, serving, supervisor
 from debtcycle.agents import random_move
 from tests.cardrules._lab.support import (
@@ -154,10 +153,10 @@ def test_nobody_forfeits_because_the_run_was_paused(tmp_path):
 @pytest.mark.parametrize(("ran", "queued", "late"), [(0.1, 1.9, False), (0, 0, True), (2, 2, True)])
 def test_time_in_the_queue_for_a_processor_is_not_the_bots(ran, queued, late, monkeypatch):
     watch, usage = (
-        measures.Stopwatch(),
+        process.Stopwatch(),
         iter([{"thread": (5, 5)}, {"thread": (5 + ran, 5 + queued)}]),
     )
-    monkeypatch.setattr(measures, "_usage", lambda pid: next(usage))
+    monkeypatch.setattr(process, "_usage", lambda pid: next(usage))
     watch.waited = 2
     assert watch.has_passed(1, pid=0) == late
 
@@ -330,7 +329,7 @@ def test_a_child_of_a_bot_that_crashes_is_stopped_too(tmp_path):
 
 def test_without_proc_memory_is_weighed_by_psutil(monkeypatch):
     monkeypatch.setattr(os.path, "exists", lambda path: False)
-    is_too_heavy, code = measures.memory_check(), "kept = b'x' * 2**26; print(flush=True); input()"
+    is_too_heavy, code = process.memory_check(), "kept = b'x' * 2**26; print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(["sh", "-c", '"$0" -c "$1"; :', sys.executable, code], **pipes) as shell:
         shell.stdout.readline()

@@ -17,7 +17,7 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules import tournament
 from cardrules._formats.sheets import width
-from cardrules._lab.tournament.ratings import Ratings
+from cardrules._lab.tournament.standings import Ratings
 from debtcycle.agents import heuristic, random_move
 from tests.helpers import run_python
 

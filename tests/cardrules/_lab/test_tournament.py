@@ -17,7 +17,7 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules import AgentError, Forfeit, Record, play, tournament
 from cardrules._lab.statistics import Tally
-from cardrules._play.alarm import within
+from cardrules._play.seat import within
 from debtcycle.agents import heuristic, random_move
 from tests.helpers import run_python
 

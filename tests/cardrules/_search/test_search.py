@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import cardrules
 import debtcycle as dc
 import duelcreatures as du
-from cardrules._search import budget
+from cardrules._search import searcher
 from duelcreatures import Hero, HeroClass, Tier
 from tests.endless import endless_duel
 from tests.helpers import states_of
@@ -89,7 +89,7 @@ def test_the_clock_stops_a_playout_that_would_go_on_for_thousands_of_moves(metho
         moves += 1
         return actions[-1]
 
-    monkeypatch.setattr(budget, "perf_counter", lambda: moves / 100)
+    monkeypatch.setattr(searcher, "perf_counter", lambda: moves / 100)
     view, actions, rng = asked(du, endless_duel())
     search = du.agents.Search(seconds=0.1, rollout=counting, depth=None, method=method)
     assert set(search.estimate(view, actions, rng)) == set(actions)
@@ -130,7 +130,7 @@ def test_search_keeps_to_its_clock(game, method, monkeypatch):
         now += 0.003 * (seat == 0)
         return 0.5
 
-    monkeypatch.setattr(budget, "perf_counter", lambda: now)
+    monkeypatch.setattr(searcher, "perf_counter", lambda: now)
     state = next(s for s in states_of(game, 1)[2:] if s.to_move == 0 and game.legal_actions(s)[1:])
     search = game.agents.Search(seconds=0.1, evaluate=costly, depth=1, method=method)
     search(*asked(game, state))

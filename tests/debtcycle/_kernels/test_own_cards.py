@@ -9,8 +9,8 @@ from numba.core import event
 
 import debtcycle as game
 from debtcycle import Card, CardDesign, Effect, Play, Rules, _kernels, fast
-from debtcycle._engine.designs import TARGETS, VERB_FORMS
-from debtcycle._kernels.effects import play_card
+from debtcycle._engine.cards import TARGETS, VERB_FORMS
+from debtcycle._kernels.step import play_card
 from tests.lockstep import play_in_lockstep
 
 FEW_DEBTS = dict.fromkeys(Card, 0) | {Card.DEBT: 8}

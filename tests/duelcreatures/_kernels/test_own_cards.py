@@ -10,7 +10,7 @@ import duelcreatures as du
 import duelcreatures.fast
 from duelcreatures import CardDesign, ClassBonus, Effect, HeroClass, Rules
 from duelcreatures import _kernels as kernels
-from duelcreatures._engine.designs import KEYWORDS, TARGETS, TRIGGERS, VERBS
+from duelcreatures._engine.cards import KEYWORDS, TARGETS, TRIGGERS, VERBS
 from tests.lockstep import play_in_lockstep
 
 OWN = HeroClass("own")

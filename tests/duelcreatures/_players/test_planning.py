@@ -4,9 +4,9 @@ import pytest
 
 import cardrules
 import duelcreatures as du
-from cardrules._search import budget
+from cardrules._search import searcher
 from duelcreatures import Hero, HeroAttack, HeroClass, Summon, Tier
-from duelcreatures._players import planning
+from duelcreatures._players import search as planning
 from tests.helpers import states_of
 
 
@@ -100,7 +100,7 @@ def test_a_drawn_card_is_planned_with_at_its_odds(monkeypatch):
 def test_a_plan_stops_when_the_clock_runs_out(monkeypatch):
     judged = []
     monkeypatch.setattr(planning, "judge", lambda *_: judged.append(1) or 0.5)
-    monkeypatch.setattr(budget, "perf_counter", lambda: len(judged) / 100)
+    monkeypatch.setattr(searcher, "perf_counter", lambda: len(judged) / 100)
     state = du.position(round=16, hands=([Tier.BRONZE] * 5, []), lanes=({}, {1: Tier.GOLD}))
     assert set(estimate(state, seconds=0.2)) == set(du.legal_actions(state))
     assert 19 <= len(judged) <= 21

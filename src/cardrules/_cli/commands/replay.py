@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from cardrules._cli import options
-from cardrules._cli.display.screen import Screen
-from cardrules._cli.display.story import Story
-from cardrules._cli.display.streams import say
-from cardrules._cli.frontend import AnyFrontend, CommandError, Scene
+from cardrules._cli.frontend import AnyFrontend, CommandError, Scene, Subcommand
+from cardrules._cli.saves import StoredGame, open_game
+from cardrules._cli.screen import Screen
 from cardrules._cli.session import asked_about, card_texts
-from cardrules._cli.stored import StoredGame, open_game
+from cardrules._cli.story import Story
+from cardrules._cli.streams import say
 from cardrules._core.checks import printable
-
-SUMMARY = "show a saved or recorded game again"
 
 _KEYS = "Enter next   b back   a number goes to that move   c cards   q quit"
 
 
-def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+def _configure_replay(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a save or a record")
     add("--seat", type=options.whole, metavar="N", help="show this seat's hand, counted from 0")
@@ -27,7 +25,7 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     options.add_screen_options(parser)
 
 
-def run(frontend: AnyFrontend, args: Namespace) -> int:
+def _run_replay(frontend: AnyFrontend, args: Namespace) -> int:
     stored = open_game(frontend, args.file)
     record, seats = stored.record, stored.seats
     options.check_stored_rules(frontend, args, record.rules, args.file)
@@ -122,3 +120,6 @@ class _Replay:
             result=record.result if now == len(self._steps) else None,
             resigned=frozenset(each.seat for each in record.resignations if each.move <= now),
         )
+
+
+REPLAY = Subcommand("show a saved or recorded game again", _configure_replay, _run_replay)

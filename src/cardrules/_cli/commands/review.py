@@ -2,17 +2,22 @@
 
 import contextlib
 import random
+import shutil
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cardrules import InvalidRules, Review, review
 from cardrules._cli import options
 from cardrules._cli.bots import blame, make_agent
-from cardrules._cli.display.chart import chance_rows
-from cardrules._cli.display.screen import Screen
-from cardrules._cli.display.streams import (
+from cardrules._cli.frontend import AnyFrontend, CommandError, Scene, Seat, Subcommand
+from cardrules._cli.options import PLOT_KINDS, check_outputs, plot_output, save_plot
+from cardrules._cli.saves import StoredGame, open_game
+from cardrules._cli.screen import Screen
+from cardrules._cli.streams import (
     bots_print_to_stderr,
     command_line,
     explain,
@@ -21,20 +26,15 @@ from cardrules._cli.display.streams import (
     say,
     warn,
 )
-from cardrules._cli.frontend import AnyFrontend, CommandError, Scene, Seat
-from cardrules._cli.outputs import PLOT_KINDS, check_outputs, plot_output, save_plot
-from cardrules._cli.stored import StoredGame, open_game
 from cardrules._core.checks import shown
-from cardrules._core.extras import MissingExtra
+from cardrules._core.errors import MissingExtra
 from cardrules._core.wording import counted
-
-SUMMARY = "find the mistakes in a saved or recorded game"
 
 # A review asks for about two estimates a decision, so these think for less than the levels do.
 _ANALYST, _BARE_ANALYST = "expert:3000", "search:200"
 
 
-def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+def _configure_review(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     add = parser.add_argument
     add("file", metavar="FILE", help="a save or a record")
     add("--seat", type=options.whole, metavar="N", help="review only this seat, counted from 0")
@@ -55,7 +55,7 @@ def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     options.add_rules_options(parser, frontend)
 
 
-def run(frontend: AnyFrontend, args: Namespace) -> int:
+def _run_review(frontend: AnyFrontend, args: Namespace) -> int:
     stored = open_game(frontend, args.file)
     record, seats = stored.record, stored.seats
     options.check_stored_rules(frontend, args, record.rules, args.file)
@@ -176,3 +176,27 @@ def _show_summary(found: Review[Any, Any], seats: tuple[Seat, ...], moves: int) 
         chances = {each.move: each.chance for each in found.decisions if each.seat == seat}
         for row in chance_rows(seats[seat].name.ljust(width), chances, moves):
             say(row)
+
+
+REVIEW = Subcommand("find the mistakes in a saved or recorded game", _configure_review, _run_review)
+
+
+_BLOCKS = " \u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588"
+_ASCII_BLOCKS = " _=#"
+_LABELS = ("100% ", "     ", "  0% ")  # One for each row, from the top.
+_WIDEST = 80
+
+
+def chance_rows(name: str, chances: Mapping[int, float], moves: int) -> Iterator[str]:
+    """A column for each stretch of the game, as high as the seat's latest chance by then."""
+    is_unicode = (getattr(sys.stdout, "encoding", None) or "utf-8").lower().startswith("utf")
+    blocks = _BLOCKS if is_unicode else _ASCII_BLOCKS
+    room = min(shutil.get_terminal_size().columns, _WIDEST) - len(name) - len(_LABELS[0]) - 3
+    width, known = max(room, 1), list(chances)
+    latest = (max(bisect_right(known, column * moves // width) - 1, 0) for column in range(width))
+    steps = len(blocks) - 1
+    heights = [round(chances[known[place]] * steps * len(_LABELS)) for place in latest]
+    for row, label in enumerate(_LABELS):
+        floor = steps * (len(_LABELS) - 1 - row)
+        cells = "".join(blocks[min(max(height - floor, 0), steps)] for height in heights)
+        yield f"{' ' * len(name) if row else name} {label}|{cells}".rstrip()

@@ -1,5 +1,6 @@
-"""The `rules` subcommand."""
+"""The `rules` and `schema` subcommands."""
 
+import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
@@ -7,21 +8,19 @@ from importlib.resources import files
 
 from cardrules import rules_to_toml
 from cardrules._cli import options
-from cardrules._cli.display.screen import Screen
-from cardrules._cli.display.streams import say
-from cardrules._cli.frontend import AnyFrontend
-
-SUMMARY = "print the rules as a file to edit, or explain how to play"
+from cardrules._cli.frontend import AnyFrontend, Subcommand
+from cardrules._cli.screen import Screen
+from cardrules._cli.streams import say
 
 
-def configure(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+def _configure_rules(parser: ArgumentParser, frontend: AnyFrontend) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print JSON in place of TOML")
     form.add_argument("--explain", action="store_true", help="say how to play under these rules")
     options.add_rules_options(parser, frontend)
 
 
-def run(frontend: AnyFrontend, args: Namespace) -> int:
+def _run_rules(frontend: AnyFrontend, args: Namespace) -> int:
     game, rules = frontend.game, options.chosen_rules(frontend, args)
     shipped = files(game.name) / f"{args.preset}.toml"
     if args.explain:
@@ -58,3 +57,24 @@ def _commented(toml: str, comments: Mapping[str, str]) -> Iterator[str]:
                 yield f"# {comments[table]}"
         key = line.partition(" = ")[0]
         yield f"{line:<26} # {comments[key]}" if not table and key in comments else line
+
+
+RULES = Subcommand(
+    "print the rules as a file to edit, or explain how to play", _configure_rules, _run_rules
+)
+
+
+def _configure_schema(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+    """One schema serves every rule set, so there are no options."""
+
+
+def _run_schema(frontend: AnyFrontend, args: Namespace) -> int:
+    say(json.dumps(frontend.game.json_schema(), indent=2))
+    return 0
+
+
+SCHEMA = Subcommand(
+    "print the JSON Schema of the game's rules, views, actions, events and snapshots",
+    _configure_schema,
+    _run_schema,
+)

@@ -10,14 +10,12 @@ from typing import Any, Self, TypeVar
 import attrs
 
 from cardrules._core.checks import integer, shown
-from cardrules._core.game import A, V
-from cardrules._core.result import Result
+from cardrules._core.game import A, Result, V
 from cardrules._formats.files import FilePath
 from cardrules._formats.game import AnyGame, Game
 from cardrules._lab.processes import protocol
-from cardrules._lab.processes.limits import memory_check
 from cardrules._lab.processes.pool import DEAL, Pool, close_pools
-from cardrules._lab.processes.process import BotProcess, Options
+from cardrules._lab.processes.process import BotProcess, Options, memory_check
 from cardrules._play.agent import time_limit
 from cardrules._play.seat import Forfeited, RemotePlayer, SeatTaker, took_too_long
 

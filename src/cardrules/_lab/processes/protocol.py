@@ -7,7 +7,7 @@ from functools import lru_cache
 import attrs
 
 from cardrules._core.checks import printable, shown
-from cardrules._core.result import Result
+from cardrules._core.game import Result
 from cardrules._formats.converter import unstructure, unstructurer_without
 from cardrules._formats.game import AnyGame
 from cardrules._lab.processes.process import LONGEST_EXCUSE

@@ -18,8 +18,8 @@ from typing import IO, Any
 import attrs
 import cattrs
 
-from cardrules._core.result import Result
-from cardrules._core.rewind import Rewind
+from cardrules._core.game import Result
+from cardrules._core.timeline import Rewind
 from cardrules._formats.converter import structure
 from cardrules._formats.game import AnyGame
 from cardrules._play.agent import AnyAgent, fault_line, raised

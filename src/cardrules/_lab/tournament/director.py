@@ -13,9 +13,8 @@ from cardrules._formats.game import Game, rules_and_start
 from cardrules._lab.entrant import Entrant, retire, under_limit
 from cardrules._lab.processes.agent import ProcessAgent
 from cardrules._lab.running import checked_counts, fold, results_of
-from cardrules._lab.tournament.playing import Referee, Rotation
+from cardrules._lab.tournament.playing import Referee, Rotation, Schedule, check_names
 from cardrules._lab.tournament.report import AnyReport, Report, report_of
-from cardrules._lab.tournament.schedule import Schedule, check_names
 from cardrules._lab.tournament.standings import Standings
 from cardrules._play.agent import Agent, AgentError, AnyAgent, check_agent, time_limit
 from cardrules._play.match import OnError, check_on_error

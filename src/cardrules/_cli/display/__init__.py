@@ -1,1 +1,0 @@
-"""Getting boards, narration and messages onto a terminal."""

@@ -1,1 +1,0 @@
-"""What Python and users' compiled code call on the kernels, `Expert` among it."""

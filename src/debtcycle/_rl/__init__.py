@@ -1,1 +1,0 @@
-"""What learning programs need to know of this game."""
