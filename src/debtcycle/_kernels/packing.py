@@ -9,10 +9,12 @@ from cardrules._fast.structs import Records, dtype_of, packed
 from cardrules._search.bits import bits_of
 from debtcycle._engine.actions import Action, Draw, Pass, Play
 from debtcycle._engine.rules import Rules
-from debtcycle._engine.state import Draft, Ending, Phase, State
+from debtcycle._engine.state import Ending, Phase, State
 from debtcycle._engine.turns import least_debt_wins
 from debtcycle._kernels.board import DRAW, PASS, Board
 from debtcycle._players.heuristic import options_of
+
+_NUMBERS = "round", "direction", "leader", "waiting", "plays_left", "doubled"
 
 
 def pack_rules(rules: Rules) -> Records:
@@ -30,17 +32,21 @@ def pack_action(rules: Rules, action: Action) -> int:
 
 
 def pack_state(state: State) -> Records:
-    game, boards = Draft(state), np.zeros(1, dtype_of(Board))
-    board, players, kinds = boards[0], len(game.debts), len(game.deck)
+    boards = np.zeros(1, dtype_of(Board))
+    board, hands = boards[0], state._hands
+    players, kinds = len(hands), len(state._deck)
     board["to_move"] = NOBODY if state.to_move is None else state.to_move
     board["ending"] = 0 if state.result is None else state.result.reason.value
-    board["phase"], board["deck_size"] = game.phase.value, sum(game.deck)
-    for name in ("round", "direction", "leader", "waiting", "plays_left", "doubled"):
-        board[name] = getattr(game, name)
-    board["deck"][:kinds], board["discard"][:kinds] = game.deck, game.discard
-    board["debts"][:players], board["hands"][:players, :kinds] = game.debts, game.hands
-    board["hand_sizes"][:players] = [sum(hand) for hand in game.hands]
-    board["held"][:players] = [bits_of(k for k, n in enumerate(hand) if n) for hand in game.hands]
+    board["phase"] = state._phase.value
+    for name in _NUMBERS:
+        board[name] = getattr(state, f"_{name}")
+    board["deck"][:kinds] = state._deck
+    board["deck_size"] = sum(state._deck)
+    board["discard"][:kinds] = state._discard
+    board["debts"][:players] = state._debts
+    board["hands"][:players, :kinds] = hands
+    board["hand_sizes"][:players] = [sum(hand) for hand in hands]
+    board["held"][:players] = [bits_of(k for k, n in enumerate(hand) if n) for hand in hands]
     return boards
 
 

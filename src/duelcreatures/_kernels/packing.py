@@ -12,7 +12,7 @@ from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAtta
 from duelcreatures._engine.armies import army_designs
 from duelcreatures._engine.cards import Cards, Creature, Hero, new_creature
 from duelcreatures._engine.rules import Rules
-from duelcreatures._engine.state import Draft, Ending, Phase, State
+from duelcreatures._engine.state import Ending, Phase, State
 from duelcreatures._engine.wounds import survivor_wins
 from duelcreatures._kernels.board import CHOOSE, CREATURE, END_TURN, HERO_ATTACK, SUMMON, Board
 from duelcreatures._players.options import class_number, numbers_of, options_of
@@ -40,33 +40,38 @@ def pack_action(rules: Rules, action: Action) -> int:
 
 
 def pack_state(state: State) -> Records:
-    game, boards = Draft(state), np.zeros(1, dtype_of(Board))
+    boards = np.zeros(1, dtype_of(Board))
     board = boards[0]
-    board["to_move"] = NOBODY if game.to_move is None else game.to_move
-    board["ending"] = 0 if game.result is None else game.result.reason.value
-    board["round"], board["mana"] = game.round, game.mana
-    board["choosing"] = game.phase is Phase.CHOOSE
+    board["to_move"] = NOBODY if state.to_move is None else state.to_move
+    board["ending"] = 0 if state.result is None else state.result.reason.value
+    board["round"], board["mana"] = state._round, state._mana
+    board["choosing"] = state._phase is Phase.CHOOSE
     for seat in range(2):
-        _pack_side(board["sides"][seat], game, seat)
+        _pack_side(board["sides"][seat], state, seat)
     return boards
 
 
-def _pack_side(side: np.void, game: Draft, seat: int) -> None:
-    rules, hero, first_id = game.rules, game.heroes[seat], seat * game.rules.army_size
-    fielded = {lane: card for lane, card in enumerate(game.lanes[seat]) if card is not None}
+def _pack_side(side: np.void, state: State, seat: int) -> None:
+    rules, hero, first_id = state.rules, state._heroes[seat], seat * state.rules.army_size
+    fielded = {lane: card for lane, card in enumerate(state._lanes[seat]) if card is not None}
     army = [(0, 0, 0, 0, 0)] * rules.army_size
-    for card in (*game.decks[seat], *game.hands[seat], *game.graveyards[seat], *fielded.values()):
+    for card in (
+        *state._decks[seat],
+        *state._hands[seat],
+        *state._graveyards[seat],
+        *fielded.values(),
+    ):
         number, keywords = card.id - first_id, keyword_bits(card.keywords) if card.keywords else 0
         army[number] = card.attack, card.defence, card.health, number, keywords
     side["army"][: len(army)] = army
     for lane, card in fielded.items():
         side["lanes"][lane] = army[card.id - first_id]
     side["hero"] = hero.attack, hero.defence, hero.health, 0, 0
-    side["hero_class"] = class_number(rules, game.classes[seat])
-    side["hero_mana"] = game.hero_mana[seat]
-    side["deck"] = numbers_of(rules, game.decks[seat])
-    side["hand"] = numbers_of(rules, game.hands[seat])
-    side["graveyard"] = numbers_of(rules, game.graveyards[seat])
+    side["hero_class"] = class_number(rules, state._classes[seat])
+    side["hero_mana"] = state._hero_mana[seat]
+    side["deck"] = numbers_of(rules, state._decks[seat])
+    side["hand"] = numbers_of(rules, state._hands[seat])
+    side["graveyard"] = numbers_of(rules, state._graveyards[seat])
     side["occupied"] = bits_of(fielded)
     side["ready"] = bits_of(lane for lane, card in fielded.items() if card.ready)
 
