@@ -11,7 +11,7 @@ import debtcycle
 import duelcreatures as duel
 from examples.web import bridge
 from examples.web.bridge.duel.creatures import name_of
-from tests.examples.web_support import UPRIGHT, Player, chromium
+from tests.examples.web_support import UNPAINTED, UPRIGHT, Player, chromium
 from tests.online_support import DEBT, SERVE, Server
 
 pytestmark = pytest.mark.browser
@@ -43,6 +43,7 @@ class Friend(Player):
         super().__init__(browser, server.address, reduced_motion="reduce")
         self.page.set_viewport_size(UPRIGHT)
         self.heard, self.sent, self.downloads = [], [], {}
+        self.page.add_init_script(UNPAINTED)
         self.page.add_init_script(f"Object.assign(localStorage, {json.dumps(SETTINGS)})")
         self.page.on("response", self._keep_download)
         self.page.on("websocket", self._listen)
@@ -362,7 +363,8 @@ def test_one_of_three_who_runs_out_of_time_is_told_and_watches(server, friends):
     ann.wait_for_text("#board [data-left]", "Ann")
     assert not ann.sees("#resign")
     assert not ann.sees("#board [data-key=p]")
-    assert "You ran out of time" in ann.text("#notice")
+    cy.catch_up()  # On a slow machine Cy has been silent for so long that he is away.
+    ann.wait_for_text("#notice", "You ran out of time")
 
 
 def test_the_clock_starts_when_the_computers_moves_have_been_shown(friends):

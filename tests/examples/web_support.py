@@ -50,7 +50,13 @@ SPIES = """
     window.setTimeout = (run, ms) => (spied.held && ms ? spied.held.push(run) : wait(run, ms));
 """
 # Painting in software is much of a test's cost. Layout and hit tests go on without it.
-UNPAINTED = "addEventListener('DOMContentLoaded', () => document.body.style.opacity = 0)"
+# Nor does anything slide into place, since a forced click would not wait for it to arrive.
+UNPAINTED = """
+    document.adoptedStyleSheets = [new CSSStyleSheet()];
+    document.adoptedStyleSheets[0].replaceSync(
+        "body {opacity: 0} * {animation: none !important; transition: none !important}"
+    );
+"""
 MEASURE = Path(__file__).with_name("web_measure.js").read_text(encoding="utf-8")
 MINUS = "\N{MINUS SIGN}"
 
@@ -130,6 +136,8 @@ class Player:
             """() => {
                 document.querySelectorAll("dialog").forEach(one => one.close());
                 document.querySelector("#mute[aria-pressed=false]")?.click();
+                // Leave first: a game whose computers are still moving would save itself again.
+                document.querySelector("#home").click();
                 localStorage.clear();
                 if (window.spied) spied.held = null;
             }"""
