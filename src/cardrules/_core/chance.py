@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, count, cycle, repeat
 from math import floor
-from typing import Any, NoReturn, Protocol, TypeAlias, TypeVar
+from typing import Any, NoReturn, Protocol, TypeAlias, TypeVar, cast
 
 from cardrules._core.checks import is_boolean, shown
 from cardrules._core.errors import ChanceError
@@ -13,17 +13,49 @@ T = TypeVar("T")
 
 
 class Rng(Protocol):
-    """Anything with `random()`, such as `random.Random` or `numpy.random.Generator`."""
+    """Anything with `random()`, such as `random.Random` or `numpy.random.Generator`.
+
+    Each roll or draw calls it exactly once. A card is picked when it is drawn, so no state holds
+    the future.
+    """
 
     def random(self) -> float:
         """A number from 0 up to, but not including, 1."""
 
 
 class Chance(Protocol):
-    """A source that is told what is being decided, and answers itself."""
+    """A source of rolls and draws that is told what is being decided, and answers itself.
+
+    Pass one wherever the rules take an `rng`, or to a `Table` as `chance=`, to play with real
+    cards and dice. `Scripted` is one. This is what the games ask, and the options that they offer.
+
+    The Debt Cycle:
+
+    - `"card"`: the kinds of `Card` that are left in the deck.
+    - `"target roll"`, `"gamble roll"`: the die's faces.
+    - `"taken card"`: the kinds in the target's hand, weighted by their counts.
+
+    The Duel:
+
+    - `"hero attack"`, `"hero defence"`, `"hero health"`, and then `"creature attack"` and so on
+      for each creature in id order: the stat's values, with the class's bonus included.
+    - `"card"`: the ids that are left in the deck.
+    - `"target lane"`: the lanes that hold an enemy creature.
+
+    Example:
+        To ask the players what came up::
+
+            class RealDice:
+                def pick(self, what, options, weights):
+                    by_name = {str(option): option for option in options}
+                    return by_name[input(f"Which {what}? {list(by_name)} ")]
+    """
 
     def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
-        """One of `options`. Each has a positive weight, in proportion to its odds."""
+        """Return one of `options`. Any other answer raises `ChanceError`.
+
+        Each option has a positive weight, in proportion to its odds.
+        """
 
 
 Source: TypeAlias = Rng | Chance
@@ -104,9 +136,25 @@ def pick_index(
 
 
 def pick(rng: Source, what: str, options: Sequence[T], weights: Sequence[int] | None = None) -> T:
-    """The option that chance picks, at equal odds unless `weights` are given.
+    """Make one random choice. A `Game` of your own makes all of them with this.
 
-    Weights are whole numbers, one for each option. Raises `ChanceError` if they give no odds.
+    That is what lets the library record a game, replay it, and work out a move's odds.
+
+    Args:
+        rng: The `Rng` or `Chance` that your function was given.
+        what: What is being decided, such as `"card"`. A `Chance` and error messages use it.
+        options: What may come up. A record stores the one that did as a number, as an enum
+            member's name, or else by its `str()`.
+        weights: A whole number from 0 up for each option. By default the odds are equal.
+
+    Raises:
+        ChanceError: There is no option, the weights give no odds, or `rng` gave a bad answer.
+
+    Example:
+        A die, and a coin that shows heads three times in four::
+
+            face = pick(rng, "die", range(1, 7))
+            side = pick(rng, "coin", ["heads", "tails"], [3, 1])
     """
     if not len(options):
         raise ChanceError(f"the {what} has no options")
@@ -200,9 +248,19 @@ def _ask(
 
 
 class Scripted:
-    """Chance that gives set answers in order: `Scripted(3)` is a die that shows 3.
+    """A `Chance` that gives set answers in order, for tests and puzzles.
 
-    When they run out, `then` takes over; without it, a further pick is a `ChanceError`.
+    Args:
+        answers: What comes up, such as a die's face or a card. One that is not on offer raises
+            `ChanceError`.
+        then: What decides once the answers have run out. Without it, a further roll or draw
+            raises `ChanceError`.
+
+    Example:
+        The first card to be drawn is a debt::
+
+            chance = Scripted(debtcycle.Card.DEBT)
+            state = debtcycle.apply(debtcycle.new_game(), debtcycle.Draw(), chance)
     """
 
     def __init__(self, *answers: object, then: Source | None = None) -> None:
@@ -215,9 +273,9 @@ class Scripted:
         return tuple(reversed(self._answers))
 
     def pick(self, what: str, options: Sequence[T], weights: Sequence[int], /) -> T:
+        """The next answer."""
         if self._answers:
-            answer: Any = self._answers.pop()
-            return answer  # type: ignore[no-any-return]  # The rules check that it is an option.
+            return cast(T, self._answers.pop())  # The rules check that it is an option.
         if self._then is None:
             raise ChanceError(f"the script has no answer left for the {what}")
         return pick(self._then, what, options, weights)

@@ -15,7 +15,16 @@ from cardrules._core.errors import InvalidState
 
 @attrs.frozen
 class Result:
-    """The k seats that share the win, a payoff per seat (1/k or 0), and why the game ended."""
+    """How a game ended.
+
+    Each game has a subclass, in which `reason` has the type of its own enum of endings.
+
+    Attributes:
+        winners: The seats that share the win, in order. It is never empty.
+        payoffs: A number for each seat: 1 for a sole winner, 1/k for each of k who tie, and 0 for
+            the rest.
+        reason: Why the game ended. If resignations decided it, `reason.name` is `"FORFEIT"`.
+    """
 
     winners: tuple[int, ...]
     payoffs: tuple[float, ...]
@@ -35,7 +44,7 @@ class Result:
 
     @classmethod
     def shared_by(cls, winners: Iterable[int], players: int, reason: Enum) -> Self:
-        """The result in which `winners` split a payoff of 1."""
+        """The result of a game of `players` seats, in which `winners` split a payoff of 1."""
         seats = tuple(sorted(map(index, winners)))
         share = 1 / len(seats)
         return cls(seats, tuple([share if s in seats else 0.0 for s in range(players)]), reason)

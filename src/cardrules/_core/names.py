@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from difflib import SequenceMatcher, get_close_matches
-from enum import Enum
+from enum import Enum, EnumType
 from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -102,12 +102,26 @@ _MAKING = Lock()
 _spellings_of: Callable[[type[Enum]], dict[str, str]] = lru_cache(maxsize=64)(member_spellings)
 
 
-class Extensible(Named):
+class _ExtensibleType(EnumType):
+    def __contains__(cls, value: object) -> bool:
+        """Only the listed members and their values. Pythons disagree on the others."""
+        listed: Iterable[Enum] = cls.__members__.values()
+        return any(value in (each, each.value) for each in listed)
+
+
+class Extensible(Named, metaclass=_ExtensibleType):
     """An enum that gains a designer's own members: `Card("audit")`.
 
     Such a member's value is its name, and it sorts after the listed ones. It lives only while
     it is used, so that names from a client cannot fill a server's memory.
     """
+
+    _value_: int | str  # type: ignore[assignment]
+
+    if TYPE_CHECKING:
+
+        @property
+        def value(self) -> int | str: ...
 
     @classmethod
     def _missing_(cls, value: object) -> Named | None:
@@ -121,7 +135,7 @@ class Extensible(Named):
         with _MAKING:
             return _OWN.setdefault((cls, name), own)
 
-    def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[int]]:
+    def __reduce_ex__(self, protocol: object) -> tuple[type[Self], tuple[int | str]]:
         return type(self), (self._value_,)
 
     def __repr__(self) -> str:

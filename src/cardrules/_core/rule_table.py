@@ -14,11 +14,21 @@ N = TypeVar("N", bound=Named)
 V = TypeVar("V")
 
 _MOST_ENTRIES = 1_000  # A look-up reads every key, so checking more would take too long.
+_LONGEST_REPR = 200
 
 
 @attrs.frozen(eq=False, repr=False)
 class RuleTable(Mapping[K, V]):
-    """A frozen, hashable mapping that is always whole."""
+    """A table in a rule set, such as a deck: a mapping that is frozen and hashable.
+
+    `Rules` makes one of any mapping that you give it. To change one entry, use `replace`.
+
+    Example:
+        A deck with fewer debts::
+
+            deck = debtcycle.Rules().deck.replace(debtcycle.Card.DEBT, 30)
+            rules = debtcycle.Rules(deck=deck)
+    """
 
     _keys: tuple[K, ...]
     _rows: tuple[V, ...]
@@ -34,7 +44,12 @@ class RuleTable(Mapping[K, V]):
         )
 
     def replace(self, key: K, entry: V | None = None, /, **fields: object) -> "RuleTable[K, V]":
-        """A copy with one entry changed: give the new entry, or some of its fields by name."""
+        """A copy with one entry changed. Give the new entry, or some of its fields by name.
+
+        Raises:
+            KeyError: The table has no such key.
+            TypeError: Both an entry and fields are given, or neither.
+        """
         if key not in self:
             kind = type(self._keys[0]).__name__ if self._keys else "key"
             raise KeyError(f"{shown(key)} is not a {kind} of this table")
@@ -126,3 +141,16 @@ def changed_fields_repr(value: attrs.AttrsInstance) -> str:
         else:
             parts.append(f"{field.name}={current!r}")
     return f"{name}({', '.join(parts)})"
+
+
+def short_repr(rules: attrs.AttrsInstance) -> str:
+    """The call that builds `rules`. If that is long, a table stands as its number of rows."""
+    call = changed_fields_repr(rules)
+    if len(call) <= _LONGEST_REPR:
+        return call
+    changed = attrs.asdict(rules, recurse=False, filter=lambda field, value: value != field.default)
+    parts = [
+        f"{name}=<{len(value)} in all>" if isinstance(value, RuleTable) else f"{name}={value!r}"
+        for name, value in changed.items()
+    ]
+    return f"{type(rules).__name__}({', '.join(parts)})"

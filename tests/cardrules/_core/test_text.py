@@ -3,7 +3,7 @@ import pytest
 import cardrules
 import debtcycle as dc
 import duelcreatures as du
-from cardrules._core.timeline import Forfeit, forfeit_result
+from cardrules._core.rule_table import changed_fields_repr
 from tests.playthroughs import ENGLISH, GAMES, narrate
 
 
@@ -66,12 +66,24 @@ def test_a_repr_of_rules_builds_them_again():
         (dc, dc.Rules(players=3, deck=dc.Rules().deck.replace(dc.Card.DEBT, 9))),
         (du, du.Rules(tiers=gold, class_bonuses=elf, classes=(du.HeroClass.ELF, None))),
     ]:
-        assert eval(repr(rules), vars(game).copy()) == rules
+        assert (
+            eval(changed_fields_repr(rules), {n: getattr(game, n) for n in game.__all__}) == rules
+        )
     assert repr(dc.Rules()) == "Rules()"
     assert repr(dc.Play(dc.Card.REVERSE)) == "Play(Card.REVERSE)"
     assert repr(cardrules.Scripted(3, dc.Card.DEBT)) == "Scripted(3, Card.DEBT)"
 
 
 def test_an_ending_by_forfeit_is_told_as_one(game):
-    result = forfeit_result(Forfeit(1, "resigned"), 2)
-    assert game.describe(game.GameEnded(result)) == "Seat 0 won by forfeit."
+    table = cardrules.Table(game.GAME)
+    for seat in range(1, table.rules.players):
+        table.resign(seat)
+    assert game.describe(game.GameEnded(table.result)) == "Seat 0 won by forfeit."
+
+
+@pytest.mark.parametrize("kind", [dc.Card, du.HeroClass])
+def test_only_a_listed_member_is_in_its_enum_on_every_python(kind):
+    own = kind("audit")
+    assert (own in kind, "audit" in kind, None in kind) == (False, False, False)
+    assert all(member in kind and member.value in kind for member in kind)
+    assert (own.value, kind(own.value)) == ("audit", own)

@@ -270,16 +270,21 @@ def test_the_schema_and_the_reader_both_take_a_whole_number_with_a_point(game):
     assert game.to_json(game.from_data(data, game.State)) == game.to_json(game.new_game())
 
 
+def code_of(path):
+    """Without its docstrings, whose examples may name any card."""
+    return re.sub(r'(?s)""".*?"""', "", path.read_text("utf-8"))
+
+
 def test_a_published_name_is_in_the_source_only_in_the_card_list():
     # Debt is what the game is about. Reverse and Discard are also a verb and a pile.
     words = [text for c in dc.Card for text in (c.name, str(c)) if re.search("[ _]", text)]
     words += [each.name for each in (*du.Tier, *du.HeroClass)]
     name = re.compile(rf"(?i:(?<![a-z])({'|'.join(words)})(?![a-z]))|Card\.(REVERSE|DISCARD)")
-    found = [path for path in ROOT.glob("src/**/*.py") if name.search(path.read_text("utf-8"))]
+    found = [path for path in ROOT.glob("src/**/*.py") if name.search(code_of(path))]
     assert {path.relative_to(ROOT / "src").as_posix() for path in found} == {
         "debtcycle/_engine/cards.py",
         "duelcreatures/_engine/cards.py",  # The members, whose rows are in the next.
-        "duelcreatures/_engine/published.py",
+        "duelcreatures/_engine/card_list.py",
     }
 
 
