@@ -100,9 +100,10 @@ def frames(output):
 
 @pytest.fixture
 def console(tmp_path, monkeypatch):
-    """An empty folder and an ordinary 80x24 console."""
+    """An empty folder and an ordinary 80x24 console, which takes escape codes."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.path", list(sys.path))
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: False)
     for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE", "TTY_INTERACTIVE"):
         monkeypatch.delenv(name, raising=False)
     for name, value in {"COLUMNS": "80", "LINES": "24", "TERM": "xterm"}.items():
@@ -112,10 +113,8 @@ def console(tmp_path, monkeypatch):
 def board_of(game, state, viewer, names=("You", "Red", "Blue", "Yellow"), level=None):
     """The lines of the board as `viewer` sees it on an 80-column console with no colour."""
     frontend = importlib.import_module(f"{game.__name__}.__main__").FRONTEND
-    seats = seated(names[: state.rules.players], [level] * state.rules.players)
+    seats = seated(state.rules.players, dict(enumerate(names)), dict.fromkeys(range(8), level))
     legal = game.legal_actions(state) if viewer == state.to_move else ()
     screen = Console(file=io.StringIO(), width=80, color_system=None, legacy_windows=False)
-    screen.print(
-        frontend.board(Scene(game.view(state, viewer), seats, legal, state.result), 80, False)
-    )
+    screen.print(frontend.board(Scene(game.view(state, viewer), seats, legal, state.result), 80))
     return screen.file.getvalue().splitlines()

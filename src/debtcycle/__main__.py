@@ -8,12 +8,13 @@ from cardrules._cli.frontend import Beat, Frontend
 from cardrules._cli.main import run_command
 from debtcycle import GAME, Event, Phase, Rules, agents
 from debtcycle._terminal.help import (
-    CONTROLS,
+    HELP,
     OPTIONS,
     OWN_CARD,
     card_list,
     cards_in_sight,
     how_to_play,
+    prompt,
 )
 
 
@@ -43,7 +44,10 @@ FRONTEND = Frontend(
     card_list=card_list,
     cards_in_sight=cards_in_sight,
     beat=_beat,
-    controls=CONTROLS,
+    prompt=prompt,
+    help=HELP,
+    ending=debtcycle.Pass(),
+    ritual=debtcycle.Draw(),
     board=lambda *scene: import_module("debtcycle._terminal.drawing").draw(*scene),
     agents={"random": agents.random_move, "heuristic": agents.heuristic},
     search=agents.Search,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import attrs
 
@@ -10,8 +10,15 @@ from cardrules import Agent
 from cardrules._balance.figures import Deals, Facts, Section
 from cardrules._balance.findings import Merits
 from cardrules._balance.report import BalanceReport
-from cardrules._balance.study import Candidate, Engine, Reading, Study, Trial, unique_labels
-from cardrules._core.errors import needs_extra
+from cardrules._balance.study import (
+    Candidate,
+    Engine,
+    FastEngine,
+    Reading,
+    Study,
+    Trial,
+    unique_labels,
+)
 from cardrules._play.match import Match
 from debtcycle import (
     GAME,
@@ -62,12 +69,11 @@ def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
     return Facts(payoffs, len(match.actions), end.round, ending, deals, plays, drawn, swings)
 
 
-def _fast_facts(rules: Rules, games: int, seed: int, agent: object, jobs: int) -> Iterator[Facts]:
-    with needs_extra("fast", 'engine="fast"'):
-        from cardrules._fast.simulating import noted_games
-        from debtcycle import _kernels
-    kinds = len(rules.card_list)
-    return noted_games(_kernels, heuristic, Ending, kinds, rules, games, seed, agent, jobs)
+def _fast_engine() -> FastEngine[Rules]:
+    from cardrules._fast.simulating import noted_games
+    from debtcycle import _kernels
+
+    return partial(noted_games, _kernels, heuristic, Ending)
 
 
 @lru_cache(maxsize=8)
@@ -149,7 +155,7 @@ _STUDY = Study(
         is_trial=True,
     ),
     facts=_facts,
-    fast_facts=_fast_facts,
+    fast_engine=_fast_engine,
 )
 
 
@@ -163,9 +169,34 @@ def balance(
     n_jobs: int = 1,
     progress: bool | None = None,
 ) -> BalanceReport:
-    """Measure one rule set, or several by name, over `games` games each.
+    """Measure what a rule set does to the game, and judge its seats and its own cards.
 
-    `agent` plays every seat. Each own card also gets a trial of further games, on which its
-    verdict rests. `engine="fast"` uses the compiled kernels and the built-in agents.
+    Each own card also gets a trial of further games, on which its verdict rests.
+
+    Args:
+        rules: One rule set, or several by name. A lone one is named "default" in the report if
+            it is the usual one, and otherwise "house".
+        games: How many games to play under each rule set.
+        seed: With the same arguments, it gives the same report, whatever `n_jobs` is.
+        agent: Who plays every seat. Each seat of each game gets a copy of its own.
+        engine: "python" takes any agent. "fast" needs the `fast` extra, and takes `random_move`,
+            `heuristic` or an `Expert` with a budget in iterations. The two play the same rules
+            with different random numbers.
+        n_jobs: How many cores to use, or -1 for all. On the Python engine, more than one needs
+            the `lab` extra.
+        progress: Whether to show a bar. By default a terminal has one, with the `cli` extra.
+
+    Returns:
+        A `BalanceReport`. After Ctrl-C it has the results so far.
+
+    Raises:
+        ValueError: An argument is out of range, or the engine cannot run the agent.
+        AgentError: The agent raised, or made an illegal move.
+
+    Example:
+        Compare a house rule with the usual game::
+
+            rules = {"usual": debtcycle.Rules(), "house": debtcycle.Rules(starting_debt=3)}
+            print(debtcycle.balance(rules, games=2000, seed=1, engine="fast"))
     """
     return _STUDY.run(rules, games, seed, agent, engine, n_jobs, progress)

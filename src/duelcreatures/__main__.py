@@ -8,12 +8,13 @@ from cardrules._cli.frontend import Beat, Frontend
 from cardrules._cli.main import run_command
 from duelcreatures import GAME, Event, Rules, agents
 from duelcreatures._terminal.help import (
-    CONTROLS,
+    HELP,
     OPTIONS,
     OWN_CARD,
     card_list,
     cards_in_sight,
     how_to_play,
+    prompt,
 )
 from duelcreatures._terminal.train import TRAIN
 
@@ -45,7 +46,7 @@ FRONTEND = Frontend(
     title="The Duel of Creatures",
     presets={
         "default": Rules,
-        "balanced": lambda: Rules.balanced(),
+        "balanced": Rules.balanced,
         "expansion": lambda: duelcreatures.expansion(),
     },
     options=OPTIONS,
@@ -56,14 +57,16 @@ FRONTEND = Frontend(
     cards_in_sight=cards_in_sight,
     beat=_beat,
     asides={duelcreatures.CreatureDied: "It died."},
-    controls=CONTROLS,
+    prompt=prompt,
+    help=HELP,
+    ending=duelcreatures.EndTurn(),
     board=lambda *scene: import_module("duelcreatures._terminal.drawing").draw(*scene),
     agents={"random": agents.random_move, "heuristic": agents.heuristic},
     search=agents.Search,
     expert=lambda **budget: agents.Expert(**budget),
     balance=lambda *rules, **how: duelcreatures.balance(*rules, **how),
     load_network=agents.Network.load,
-    subcommands={"train": TRAIN},
+    subcommands=(TRAIN,),
 )
 
 

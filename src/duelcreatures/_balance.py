@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import permutations, product
 
 import attrs
@@ -11,8 +11,15 @@ from cardrules import Agent, RuleTable
 from cardrules._balance.figures import VERSUS, Deals, Facts, Section
 from cardrules._balance.findings import Merits, beats
 from cardrules._balance.report import BalanceReport
-from cardrules._balance.study import Candidate, Engine, Reading, Study, Trial, unique_labels
-from cardrules._core.errors import needs_extra
+from cardrules._balance.study import (
+    Candidate,
+    Engine,
+    FastEngine,
+    Reading,
+    Study,
+    Trial,
+    unique_labels,
+)
 from cardrules._core.rule_table import table_of
 from cardrules._play.match import Match
 from duelcreatures import (
@@ -68,12 +75,11 @@ def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
     return Facts(payoffs, len(match.actions), end.round, ending, deals, plays, drawn)
 
 
-def _fast_facts(rules: Rules, games: int, seed: int, agent: object, jobs: int) -> Iterator[Facts]:
-    with needs_extra("fast", 'engine="fast"'):
-        from cardrules._fast.simulating import noted_games
-        from duelcreatures import _kernels
-    kinds = len(rules.card_list)
-    return noted_games(_kernels, heuristic, Ending, kinds, rules, games, seed, agent, jobs)
+def _fast_engine() -> FastEngine[Rules]:
+    from cardrules._fast.simulating import noted_games
+    from duelcreatures import _kernels
+
+    return partial(noted_games, _kernels, heuristic, Ending)
 
 
 @lru_cache(maxsize=512)
@@ -205,7 +211,7 @@ _STUDY = Study(
         is_trial=True,
     ),
     facts=_facts,
-    fast_facts=_fast_facts,
+    fast_engine=_fast_engine,
 )
 
 
@@ -219,11 +225,36 @@ def balance(
     n_jobs: int = 1,
     progress: bool | None = None,
 ) -> BalanceReport:
-    """Measure one rule set, or several by name, over `games` games each.
+    """Measure what a rule set does to the game, and judge its seats, classes and cards.
 
-    `agent` plays every seat, and `games` is rounded up so that each pair of classes gets as many.
-    About a quarter as many again are played with the agent choosing its class. Each kind of
-    card also gets a trial of further games, on which its verdict rests.
-    `engine="fast"` uses the compiled kernels and the built-in agents.
+    Each kind of card also gets a trial of further games, on which its verdict rests.
+
+    Args:
+        rules: One rule set, or several by name. A lone one is named "default" in the report if
+            it is the usual one, and otherwise "house".
+        games: How many games to play under each rule set. It is rounded up so that every pair of
+            classes that the rules allow gets as many. About a quarter as many again are played
+            with the agent choosing its class.
+        seed: With the same arguments, it gives the same report, whatever `n_jobs` is.
+        agent: Who plays every seat. Each seat of each game gets a copy of its own.
+        engine: "python" takes any agent. "fast" needs the `fast` extra, and takes `random_move`,
+            `heuristic` or an `Expert` with a budget in iterations. The two play the same rules
+            with different random numbers.
+        n_jobs: How many cores to use, or -1 for all. On the Python engine, more than one needs
+            the `lab` extra.
+        progress: Whether to show a bar. By default a terminal has one, with the `cli` extra.
+
+    Returns:
+        A `BalanceReport`. After Ctrl-C it has the results so far.
+
+    Raises:
+        ValueError: An argument is out of range, or the engine cannot run the agent.
+        AgentError: The agent raised, or made an illegal move.
+
+    Example:
+        Compare a house rule with the usual game::
+
+            rules = {"usual": duelcreatures.Rules(), "house": duelcreatures.Rules(lanes=4)}
+            print(duelcreatures.balance(rules, games=2000, seed=1, engine="fast"))
     """
     return _STUDY.run(rules, games, seed, agent, engine, n_jobs, progress)

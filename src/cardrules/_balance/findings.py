@@ -3,7 +3,6 @@
 Nothing is accused that could be noise, and nothing is cleared for want of games.
 """
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import hypot
 from statistics import NormalDist
@@ -95,13 +94,13 @@ def judge_cards(cards: Sequence[CardFigures], scale: Scale) -> Finding:
         label: label for label, verdict in verdicts.items() if "played" in _SENTENCES[verdict]
     }
     rankings = _rankings(cards)
-    groups: defaultdict[str, list[str]] = defaultdict(list)
-    for label, ranking in rankings.items():
-        groups[ranking].append(label)
-    compared = [_sentence("{names} {is} {how} in every way.", groups[h], how=h) for h in groups]
+    compared = [
+        _sentence("{names} {is} {how} in every way.", _judged(rankings, how), how=how)
+        for how in dict.fromkeys(rankings.values())
+    ]
     if len(compared) > _MOST_NAMES:
         compared[_MOST_NAMES:] = ["The table marks more such cards."]
-    strong = {label: verdicts.pop(label) for label in [*verdicts] if verdicts[label] == "strong"}
+    strong = {label: verdicts.pop(label) for label in _judged(verdicts, "strong")}
     sentences = [*_sentences(verdicts, named), *compared] or [_CLEARED]
     sentences += _sentences(strong, named, yardstick=scale.noun)
     marks = rankings | {label: v for label, v in verdicts.items() if v != _UNSURE}
@@ -204,16 +203,19 @@ def _rankings(cards: Sequence[CardFigures]) -> dict[str, str]:
     return rankings
 
 
+def _judged(verdicts: Mapping[str, str], verdict: str) -> list[str]:
+    return [label for label in verdicts if verdicts[label] == verdict]
+
+
 def _sentences(verdicts: Mapping[str, str], named: Mapping[str, str], **more: str) -> list[str]:
     return [
         _sentence(form, names, **more)
         for verdict, form in _SENTENCES.items()
-        if (names := [named[label] for label in verdicts if verdicts[label] == verdict])
+        if (names := [named[label] for label in _judged(verdicts, verdict)])
     ]
 
 
-def _sentence(form: str, labels: Iterable[str], **more: str) -> str:
-    names = [*labels]
+def _sentence(form: str, names: list[str], **more: str) -> str:
     if len(names) > _MOST_NAMES + 1:
         names[_MOST_NAMES:] = [f"{len(names) - _MOST_NAMES} more"]
     *most, last = names

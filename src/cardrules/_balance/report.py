@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from cardrules._balance.figures import VERSUS, Section, by_worth
+from cardrules._balance.figures import VERSUS, Figures, Section, by_worth
 from cardrules._core.checks import printable
 from cardrules._formats.codec import header
 from cardrules._formats.converter import unstructure
@@ -23,7 +23,50 @@ _LINE = 80
 
 @attrs.frozen(repr=False)
 class BalanceReport:
-    """The result of a game's `balance`. Print it for its verdicts and tables."""
+    """What a game's `balance` found. Print it for its verdicts and tables.
+
+    `figures` has these sections, each of which maps a label to an `Estimate`:
+
+    - `seats`: each seat's mean payoff.
+    - `length`: the rounds and the moves in a game.
+    - `endings`: the share of each ending, and of shared wins.
+    - `play_rate`: for each card, the share of the copies dealt that were played.
+    - `card_worth`: how much a seat's payoff rises when chance deals it that card, and not an
+      average one from the same deck. So it falls as a good card gets more copies. It covers the
+      draw phase in The Debt Cycle. In the Duel it covers every draw, and the figures are small,
+      because most of a deck is drawn in the end.
+
+    The Debt Cycle adds these:
+
+    - `trial_worth`, if there are own cards: a card's `card_worth` in the published deck, to which
+      five copies of an own card are added.
+    - `card_swings`: what one play does at once to its player's lead, which is the others' mean
+      debt less their own.
+    - `card_scores`: the mean payoff of players who played that card. It shows in which positions
+      a card is played, and not how good it is.
+
+    The Duel adds these:
+
+    - `deck_worth`: the score of an army with two copies of a card, against the same army with two
+      Silvers in their place. Even is 0.5.
+    - `classes`: each class's score against the others. Every pair that the rules allow is played
+      equally often, whatever the agent would choose.
+    - `matchups`: each pair's score over both seats, with labels such as "Elf v Wizard".
+    - `seats_free_choice`: as `seats`, from further games in which the agent chooses the classes.
+
+    Attributes:
+        rules: Each rule set, by its name.
+        engine: "python" or "fast".
+        agent: The name of the agent that played.
+        seed: The seed that `balance` was given.
+        games: The games played under each rule set, apart from trials and free choices of class.
+        stopped: "complete", or "interrupted" if these are only the results so far.
+        figures: By rule set, section and label, as in `figures["default"]["seats"]["Seat 0"]`.
+            A card's label is its title.
+        findings: For each rule set, the verdicts on its seats, on any classes, and last on its
+            cards.
+        failure: What cut the run short, if a worker process died.
+    """
 
     _game: AnyGame
     _sections: tuple[Section, ...]
@@ -34,16 +77,13 @@ class BalanceReport:
     agent: str
     seed: int
     games: Mapping[str, int]
-    """Games played under each rule set."""
     stopped: Stopped
-    figures: Mapping[str, Mapping[str, Mapping[str, Estimate]]]
-    """`figures[rule set][section][label]`, such as `figures["default"]["seats"]["Seat 0"]`."""
+    figures: Figures
     findings: Mapping[str, tuple[str, ...]]
-    """For each rule set, the verdicts on its seats, on any classes, and last on its cards."""
     failure: str | None = None
-    """What cut the run short, if a worker process died."""
 
     def to_json(self) -> str:
+        """The whole report as JSON, in which a figure that is unknown is `null`."""
         return json_text(
             {
                 **header(self._game.name),
@@ -61,7 +101,7 @@ class BalanceReport:
         )
 
     def to_csv(self) -> str:
-        """A row for each figure."""
+        """CSV with a row for each figure, and its interval in the columns `low` and `high`."""
         rows = [
             [name, section, label, found.mean, *found.interval, found.count, self.engine]
             for name, sections in self.figures.items()
@@ -72,7 +112,7 @@ class BalanceReport:
         return csv_text(columns, rows)
 
     def plot(self) -> "Figure":
-        """A matplotlib figure with a panel for each table (extra `lab`). `.savefig(path)` it."""
+        """A Matplotlib figure with a panel for each section. It needs the `lab` extra."""
         from cardrules._balance.plots import draw
 
         evens = {1 / rules.players for rules in self.rules.values()}

@@ -7,6 +7,7 @@ its verdict depends neither on its count nor on what other cards the rules have.
 from bisect import bisect
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Generic, Literal, NamedTuple, TypeAlias
 
@@ -23,6 +24,7 @@ from cardrules._balance.findings import (
 )
 from cardrules._balance.report import BalanceReport
 from cardrules._core.checks import printable, shown
+from cardrules._core.errors import needs_extra
 from cardrules._core.game import A, E, R, S, V
 from cardrules._core.seeds import checked_seed, derive
 from cardrules._formats.game import Game, rules_or_default
@@ -35,6 +37,8 @@ from cardrules._play.match import Match
 Engine = Literal["python", "fast"]
 Reading: TypeAlias = tuple[str, str, float, float]
 """A section's key, a label, and the sum and number of the values that one game gave it."""
+FastEngine: TypeAlias = Callable[[int, R, int, int, object, int], Iterable[Facts]]
+"""Takes how many kinds of card there are, the rules, the games, a seed, the agent and threads."""
 _Outcome: TypeAlias = tuple[int, int, Facts] | AgentError
 """A series, the turn of its rule sets, and a game's facts."""
 
@@ -99,8 +103,8 @@ class Study(Generic[R, S, V, A, E]):
     leeway: float
     trial_section: Section
     facts: Callable[[Match[R, S, V, A, E]], Facts]
-    fast_facts: Callable[[R, int, int, object, int], Iterable[Facts]]
-    """Takes the rules, the number of games, a seed, the agent, and the number of threads."""
+    fast_engine: Callable[[], FastEngine[R]]
+    """Imports it, which needs the extra."""
 
     def run(
         self,
@@ -114,7 +118,8 @@ class Study(Generic[R, S, V, A, E]):
     ) -> BalanceReport:
         named = self._named(rules)
         games, n_jobs = checked_counts(games, n_jobs)
-        check_agent(agent_name(agent), agent)
+        entrant = Entrant(agent_name(agent), agent)
+        check_agent(entrant.name, agent)
         seed = checked_seed(seed)
         if engine not in ("python", "fast"):
             raise ValueError(f'engine must be "python" or "fast", not {shown(engine)}')
@@ -133,19 +138,20 @@ class Study(Generic[R, S, V, A, E]):
             place, turn, facts = outcome
             tallies[place].add(turn, facts)
 
-        entrant = Entrant(agent_name(agent), agent)
         starts = [0, *accumulate(series.cycles * len(series.turns) for series in schedule)]
         if engine == "fast":
             results = self._fast_games(schedule, seed, agent, n_jobs)
         else:
-            job = _GameJob(self, schedule, starts, seed, entrant)
+            job = partial(self._python_game, schedule, starts, seed, entrant)
             results = results_of(job, range(starts[-1]), n_jobs)
         try:
             ending = fold(results, take, count=starts[-1], games_each=1, progress=progress)
         finally:
             retire([entrant])
 
-        sections = self._sections(has_trials=bool(trials))
+        tried_cards = (self.trial_section,) if trials else ()
+        seats = (_SEATS, _FREE_CHOICE) if self.variants else (_SEATS,)
+        sections = (*tried_cards, _PLAY_RATE, _WORTH, *seats, *self.sections, _LENGTH, _ENDINGS)
         figures = {name: each.figures(sections, trials) for name, each in studies.items()}
         findings = {
             name: each.findings(sections, figures[name], trials) for name, each in studies.items()
@@ -156,7 +162,7 @@ class Study(Generic[R, S, V, A, E]):
             marks={name: found["Cards"].marks for name, found in findings.items() if found},
             rules=named,
             engine=engine,
-            agent=agent_name(agent),
+            agent=entrant.name,
             seed=seed,
             games={name: each.games for name, each in studies.items()},
             stopped=ending.stopped,
@@ -164,11 +170,6 @@ class Study(Generic[R, S, V, A, E]):
             figures=figures,
             findings={name: _with_advice(found, agent) for name, found in findings.items()},
         )
-
-    def _sections(self, *, has_trials: bool) -> tuple[Section, ...]:
-        free_choice = (_FREE_CHOICE,) if self.variants else ()
-        cards = (self.trial_section, _PLAY_RATE, _WORTH) if has_trials else (_PLAY_RATE, _WORTH)
-        return (*cards, _SEATS, *free_choice, *self.sections, _LENGTH, _ENDINGS)
 
     def _named(self, rules: R | Mapping[str, R] | None) -> dict[str, R]:
         if not isinstance(rules, Mapping):
@@ -178,18 +179,39 @@ class Study(Generic[R, S, V, A, E]):
             raise ValueError(f"rules must map one or more names to rule sets, not {shown(rules)}")
         return {name: rules_or_default(self.game, one) for name, one in rules.items()}
 
+    def _python_game(
+        self,
+        schedule: Sequence["_Series[R]"],
+        starts: Sequence[int],
+        seed: int,
+        entrant: Entrant[Agent[V, A]],
+        number: int,
+    ) -> _Outcome:
+        """`starts` has the number of each series' first game."""
+        place = bisect(starts, number) - 1
+        series = schedule[place]
+        cycle, turn = divmod(number - starts[place], len(series.turns))
+        rules = series.turns[turn]
+        seated = [entrant.for_one_seat() for _ in range(rules.players)]
+        match = Match(self.game, rules, series.seed(seed, cycle, turn), seated)
+        match.run()
+        if match.forfeit is not None:  # A game that was cut short says nothing of the rules.
+            return portable(match.error([entrant.name] * rules.players))
+        return place, turn, self.facts(match)
+
     def _fast_games(
         self, schedule: Sequence["_Series[R]"], seed: int, agent: Agent[V, A], threads: int
     ) -> Generator[_Outcome, None, None]:
+        with needs_extra("fast", 'engine="fast"'):
+            play = self.fast_engine()
         size = _SEARCHING_BATCH if _searches(agent) else _FAST_BATCH
         for place, series in enumerate(schedule):
             for start in range(0, series.cycles, size):
+                games = min(size, series.cycles - start)
                 for turn, rules in enumerate(series.turns):
-                    games, own_seed = (
-                        min(size, series.cycles - start),
-                        series.seed(seed, start, turn),
-                    )
-                    for facts in self.fast_facts(rules, games, own_seed >> 1, agent, threads):
+                    kinds = len(self.card_labels(rules))
+                    own_seed = series.seed(seed, start, turn) >> 1
+                    for facts in play(kinds, rules, games, own_seed, agent, threads):
                         yield place, turn, facts
 
 
@@ -242,28 +264,6 @@ class _Series(NamedTuple, Generic[R]):
         return derive(seed, "deal", deal) >> 64
 
 
-@attrs.frozen
-class _GameJob(Generic[R, S, V, A, E]):
-    study: Study[R, S, V, A, E]
-    schedule: Sequence[_Series[R]]
-    starts: Sequence[int]
-    """The number of each series' first game."""
-    seed: int
-    entrant: Entrant[Agent[V, A]]
-
-    def __call__(self, number: int) -> _Outcome:
-        place = bisect(self.starts, number) - 1
-        series = self.schedule[place]
-        cycle, turn = divmod(number - self.starts[place], len(series.turns))
-        rules = series.turns[turn]
-        seated = [self.entrant.for_one_seat() for _ in range(rules.players)]
-        match = Match(self.study.game, rules, series.seed(self.seed, cycle, turn), seated)
-        match.run()
-        if match.forfeit is not None:  # A game that was cut short says nothing of the rules.
-            return portable(match.error([self.entrant.name] * rules.players))
-        return place, turn, self.study.facts(match)
-
-
 class _TrialTally(Generic[R]):
     """The running totals of the trials that share these rule sets."""
 
@@ -295,12 +295,12 @@ class _RulesStudy(Generic[R, S, V, A, E]):
 
     def __init__(self, study: Study[R, S, V, A, E], rules: R, games: int) -> None:
         self._study, self._rules = study, rules
-        self._labels, self._cards = study.card_labels(rules), CardTallies()
+        self._labels = study.card_labels(rules)
+        self._cards = CardTallies()
         self._candidates = dict(zip(self._labels, study.candidates(rules), strict=False))
         self._yardsticks = study.yardsticks(rules) if self._candidates else ()
         self.trials = [*self._yardsticks, *(card.trial for card in self._candidates.values())]
-        self._tallies: defaultdict[str, defaultdict[str, Tally]]
-        self._tallies = defaultdict(lambda: defaultdict(Tally))
+        self._tallies = defaultdict[str, dict[str, Tally]](lambda: defaultdict(Tally))
         forced = study.variants(rules) if study.variants else [rules]
         free = [rules] * -(-len(forced) // 4) if study.variants else []
         self._forced = len(forced)
@@ -338,10 +338,8 @@ class _RulesStudy(Generic[R, S, V, A, E]):
                 for label in [*order, *tallies]
                 if label in tallies
             }
-        for section, rows in (
-            (_WORTH, self._cards.worths()),
-            (_PLAY_RATE, self._cards.play_rates()),
-        ):
+        by_row = {_WORTH: self._cards.worths(), _PLAY_RATE: self._cards.play_rates()}
+        for section, rows in by_row.items():
             figures[section.key] = {self._labels[row]: found for row, found in rows.items()}
         for label, card in self._candidates.items():
             if worth := trials[card.trial.turns].worth(card.trial.row):

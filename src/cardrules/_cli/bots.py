@@ -1,5 +1,6 @@
 """Agents by name: a level such as `search:500`, a user's Python bot, or `cmd:'node bot.js'`."""
 
+import contextlib
 import math
 import os
 import re
@@ -8,12 +9,11 @@ import zlib
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-import attrs
-
-from cardrules._cli import options
-from cardrules._cli.frontend import AnyFrontend, CommandError
-from cardrules._cli.user_bots import Source, UserBot, blame
+from cardrules._cli.frontend import CommandError, SomeFrontend
+from cardrules._cli.options import count, number
+from cardrules._cli.user_bots import Source, UserBot
 from cardrules._core.checks import shown
 from cardrules._core.names import spellings, suggestion
 from cardrules._lab.processes.agent import ProcessAgent
@@ -21,17 +21,6 @@ from cardrules._lab.processes.python_bot import PythonBot
 from cardrules._lab.processes.serving import Server
 from cardrules._play.agent import AnyAgent
 from cardrules._play.seat import Forfeited
-
-__all__ = [
-    "BOT_HELP",
-    "PLAYOUTS",
-    "Limits",
-    "add_bot_options",
-    "blame",
-    "is_level",
-    "make_agent",
-    "split_label",
-]
 
 BOT_HELP = (
     "A bot is random, heuristic, search or expert; search:500 or search:0.1s sets the budget. "
@@ -47,25 +36,8 @@ _COMMAND = "cmd:"
 _LABELLED_COMMAND = re.compile(r"([^/\\]+?)=(cmd:.*|(?i:search|expert)[^=@]*@.*)", re.DOTALL)
 _LABELLED = re.compile(r"([^/\\]+)=(.+)")
 
-
-@attrs.frozen
-class Limits:
-    """What the options say of the bots that run as processes."""
-
-    move_seconds: float | None = None
-    memory_mb: int | None = None
-    logs: str | None = None
-    start_seconds: float | None = None
-
-    @staticmethod
-    def of(args: Namespace) -> "Limits":
-        for kind, seconds in (("move", args.move_seconds), ("start", args.start_seconds)):
-            if seconds == 0:
-                raise CommandError(f"--{kind}-seconds must be above 0")
-        return Limits(args.move_seconds, args.memory_mb, args.logs, args.start_seconds)
-
-
-_NO_LIMITS = Limits()
+_PROCESS_OPTIONS = ("isolate", "move_seconds", "start_seconds", "memory_mb", "logs")
+_seconds = number(float, lambda n: 0 < n <= 3600, "above 0, and at most 3600 seconds")
 
 
 def add_bot_options(parser: ArgumentParser) -> None:
@@ -78,18 +50,23 @@ def add_bot_options(parser: ArgumentParser) -> None:
     )
     add(
         "--move-seconds",
-        type=options.seconds,
+        type=_seconds,
         metavar="SECONDS",
         help="a slower bot is stopped, and forfeits",
     )
     add(
         "--start-seconds",
-        type=options.seconds,
+        type=_seconds,
         metavar="SECONDS",
         help="a process's time to load and get ready (default: 120)",
     )
-    add("--memory-mb", type=options.count, metavar="MB", help="a process that uses more forfeits")
+    add("--memory-mb", type=count, metavar="MB", help="a process that uses more forfeits")
     add("--logs", metavar="FOLDER", help="keep each process's standard error there")
+
+
+def process_options(args: Namespace) -> dict[str, Any]:
+    """Those of `add_bot_options` that were given, as keywords for `make_agent`."""
+    return {name: value for name in _PROCESS_OPTIONS if (value := getattr(args, name))}
 
 
 def split_label(text: str) -> tuple[str | None, str]:
@@ -99,19 +76,20 @@ def split_label(text: str) -> tuple[str | None, str]:
     return (found[1], found[2]) if found and is_labelled else (None, text)
 
 
-def is_level(frontend: AnyFrontend, spec: str) -> bool:
+def is_level(frontend: SomeFrontend, spec: str) -> bool:
     """Whether `spec` names one of the game's own agents, so that making it runs no other code."""
     return _plain_level(spec) in frontend.agents or _SEARCHER.fullmatch(spec) is not None
 
 
 def make_agent(
-    frontend: AnyFrontend,
+    frontend: SomeFrontend,
     spec: str,
+    name: str | None = None,
     *,
     isolate: bool = False,
-    limits: Limits = _NO_LIMITS,
-    name: str | None = None,
     contain: bool = False,
+    logs: str | None = None,
+    **limits: float,
 ) -> AnyAgent:
     """A new agent, which shares no state with another. `name` is for its log.
 
@@ -124,20 +102,22 @@ def make_agent(
         level = found[1].lower()
         build = frontend.search if level == "search" else frontend.expert
         return build(**_budget(found[2] or str(PLAYOUTS[level])), **_network(frontend, found[3]))
+    name = name or spec
     if spec.startswith(_COMMAND):
         words = _words(spec.removeprefix(_COMMAND))
-        return _process(partial(ProcessAgent, words), name or spec, limits)
+        return _process(partial(ProcessAgent, words), name, logs, limits)
     text, _, attribute = spec.rpartition(":")
     if text and attribute:
         source = Source.of(text)
-        is_asked_for = isolate or contain or limits != _NO_LIMITS
-        if not (is_asked_for or source.would_clash()):
-            return UserBot(source, attribute)
         load = partial(UserBot, source, attribute)
-        server = Server(frontend.game, load, bool(limits.logs), names_line=True)
-        echoes = not (isolate or limits.logs)
-        make = partial(PythonBot, name or spec, server, raises=not is_asked_for, echoes=echoes)
-        return _process(make, name or spec, limits)
+        is_asked_for = isolate or contain or logs or limits
+        if not (is_asked_for or source.would_clash()):
+            return load()
+        server = Server(frontend.game, load, bool(logs), names_line=True)
+        make = partial(
+            PythonBot, name, server, raises=not is_asked_for, echoes=not (isolate or logs)
+        )
+        return _process(make, name, logs, limits)
     if spec.endswith(".py"):
         raise CommandError(f"say which bot in {spec} to use, as in {spec}:my_bot")
     known = spellings([*frontend.agents, *PLAYOUTS])
@@ -157,18 +137,13 @@ def _words(command: str) -> list[str]:
     return [os.path.expanduser(word) for word in words]
 
 
-def _process(make: Callable[..., ProcessAgent], name: str, limits: Limits) -> ProcessAgent:
-    log = None
-    if limits.logs is not None:
-        os.makedirs(limits.logs, exist_ok=True)
-        log = os.path.join(limits.logs, _file_name(name) + ".log")
+def _process(
+    make: Callable[..., ProcessAgent], name: str, logs: str | None, limits: dict[str, float]
+) -> ProcessAgent:
+    if logs:
+        os.makedirs(logs, exist_ok=True)
     try:
-        agent = make(
-            move_seconds=limits.move_seconds,
-            memory_mb=limits.memory_mb,
-            log=log,
-            start_seconds=limits.start_seconds,
-        )
+        agent = make(log=logs and os.path.join(logs, f"{_file_name(name)}.log"), **limits)
     except (ValueError, Forfeited) as error:
         raise CommandError(str(error)) from None
     agent.__name__ = name
@@ -186,16 +161,14 @@ def _plain_level(spec: str) -> str:
 
 
 def _budget(text: str) -> dict[str, float]:
-    try:
-        number = float(text[:-1]) if text.endswith("s") else int(text)
-    except ValueError:
-        number = 0
-    if not 0 < number < math.inf:
-        raise CommandError(f"a budget is a count (500) or seconds (0.1s), not {shown(text)}")
-    return {"seconds" if text.endswith("s") else "iterations": number}
+    with contextlib.suppress(ValueError):
+        amount = float(text[:-1]) if text.endswith("s") else int(text)
+        if 0 < amount < math.inf:
+            return {"seconds" if text.endswith("s") else "iterations": amount}
+    raise CommandError(f"a budget is a count (500) or seconds (0.1s), not {shown(text)}")
 
 
-def _network(frontend: AnyFrontend, path: str | None) -> dict[str, object]:
+def _network(frontend: SomeFrontend, path: str | None) -> dict[str, object]:
     if path is None:
         return {}
     if frontend.load_network is None:

@@ -1,29 +1,41 @@
-"""What a game hands to the shared command, and who sits where."""
+"""What a game hands to the shared command, and what the command hands back to be drawn."""
 
-import random
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sized
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import attrs
 
 from cardrules import Agent, Game, Result, Table
-from cardrules._core.checks import printable, shown
+from cardrules._core.checks import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from cardrules import BalanceReport
+    from cardrules import BalanceReport, Search
 
 
-R = TypeVar("R")
+class SomeRules(attrs.AttrsInstance, Protocol):
+    """All that the shared command knows of a game's rules."""
+
+    @property
+    def players(self) -> int: ...
+    @property
+    def cards(self) -> Sized: ...
+
+
+class SomeView(Protocol):
+    """All that it knows of a view. Of an action or an event it knows nothing."""
+
+    rules: SomeRules
+    result: Result | None
+
+
+R = TypeVar("R", bound=SomeRules)
 V = TypeVar("V")
 A = TypeVar("A")
 E = TypeVar("E")
-V_contra = TypeVar("V_contra", contravariant=True)
-
-AnyTable: TypeAlias = Table[Any, Any, Any, Any, Any]
 
 
 class CommandError(Exception):
@@ -39,35 +51,7 @@ class Beat(Enum):
     SAME_LINE = auto()
 
 
-@attrs.frozen
-class Seat:
-    """Who sits in a seat. `level` is `None` for a person."""
-
-    name: str
-    level: str | None
-    colour: str
-
-
-@attrs.frozen
-class Scene(Generic[V, A]):
-    """All that a board is drawn from. `legal` is empty unless the viewer is to move."""
-
-    view: V
-    seats: tuple[Seat, ...]
-    legal: tuple[A, ...] = ()
-    result: Result | None = None
-    """Unlike the view's own result, this one knows of resignations."""
-    resigned: frozenset[int] = frozenset()
-
-    def standing(self, seat: int) -> str:
-        """A word for a seat that has won or left."""
-        if self.result is not None and seat in self.result.winners:
-            return "WINNER" if len(self.result.winners) == 1 else "TIED"
-        return "RESIGNED" if seat in self.resigned else ""
-
-
-@attrs.frozen
-class Entry:
+class Entry(NamedTuple):
     """A card or class in full. `key` is its name or, for one in sight, its number."""
 
     key: str
@@ -75,76 +59,19 @@ class Entry:
     text: str
 
 
-class Searcher(Protocol[V_contra, A]):
-    def __call__(self, view: V_contra, actions: tuple[A, ...], rng: random.Random, /) -> A: ...
-    def estimate(
-        self, view: V_contra, actions: Sequence[A], rng: random.Random, /
-    ) -> dict[A, float]: ...
+@attrs.frozen
+class Player:
+    """Who sits in a seat. `level` names a bot, and is `None` for a person."""
+
+    name: str
+    level: str | None
+    colour: str
 
 
-@attrs.frozen(kw_only=True)
-class Controls(Generic[V, A]):
-    """How moves are typed."""
-
-    parse: Callable[[V, str], A]
-    text: Callable[[V, A], str]
-    prompt: Callable[[V, tuple[A, ...]], str]
-    """A line or two on what can be typed now."""
-    help: str
-    ending: A
-    """The move that ends a turn, which `preview` shows unless it is given another."""
-    rituals: tuple[A, ...] = ()
-    """Forced moves that a lone player at a terminal makes with Enter, to set the game's pace."""
-
-
-class Subcommand(NamedTuple):
-    summary: str
-    configure: Callable[[ArgumentParser, "AnyFrontend"], None]
-    run: Callable[["AnyFrontend", Namespace], int]
-
-
-@attrs.frozen(kw_only=True)
-class Frontend(Generic[R, V, A, E]):
-    """One game's part of the command. What needs an extra is a function, called when wanted."""
-
-    game: Game[Any, Any, V, A, E]
-    title: str
-    presets: Mapping[str, Callable[[], R]]
-    options: Mapping[str, str]
-    """A comment for each option in a printed rules file."""
-    own_card: str
-    """An example of an own card, for the end of that file."""
-    describe: Callable[..., str]
-    """The game's `describe(value, rules, names=)`."""
-    how_to_play: Callable[[R], str]
-    card_list: Callable[[R], list[Entry]]
-    cards_in_sight: Callable[[V], list[Entry]]
-    beat: Callable[[E], Beat]
-    asides: Mapping[type, str] = attrs.Factory(dict)
-    """Shorter words for the events whose own sentence would repeat the one before."""
-    controls: Controls[V, A]
-    board: Callable[[Scene[V, A], int, bool], "RenderableType"]
-    """Draws a scene, given the width and whether only ASCII can be shown."""
-    agents: Mapping[str, Agent[V, A]]
-    search: Callable[..., Searcher[V, A]]
-    expert: Callable[..., Agent[V, A]]
-    balance: Callable[..., "BalanceReport"]
-    load_network: Callable[[str], object] | None = None
-    """For the bot `expert@FILE`, in a game whose players take a `network`."""
-    subcommands: Mapping[str, Subcommand] = attrs.Factory(dict)
-    """Those that only this game has."""
-
-    @property
-    def seats_vary(self) -> bool:
-        return "players" in attrs.fields_dict(self.game.rules_type)
-
-
-AnyFrontend: TypeAlias = Frontend[Any, Any, Any, Any]
-
+Players: TypeAlias = list[Player]
 
 LONGEST_NAME = 12
 
-# A computer is called after its colour.
 _COLOURS = {
     "Green": "green",
     "Red": "red",
@@ -157,52 +84,82 @@ _COLOURS = {
 }
 
 
-def seated(names: Sequence[str | None], levels: Sequence[str | None]) -> tuple[Seat, ...]:
-    """A seat for each name and level. One with no name is given one that is not in use."""
-    taken = {name.casefold() for name in names if name}
-    palette = list(_COLOURS.items())
-    seats = []
-    for number, (name, level) in enumerate(zip(names, levels, strict=True)):
-        called, colour = palette[number % len(palette)]
-        if called.casefold() in taken:
-            called = f"Seat {number}"
-        seats.append(Seat(name or called, level and printable(level), colour))
-    return tuple(seats)
+def seated(seats: int, names: Mapping[int, str], levels: Mapping[int, str]) -> Players:
+    """A player in each seat. One with no name is called after its colour, unless that is taken."""
+    taken = {name.casefold() for name in names.values()}
+    players = []
+    for seat, (called, colour) in zip(range(seats), _COLOURS.items(), strict=False):
+        name = names.get(seat, f"Seat {seat}" if called.casefold() in taken else called)
+        level = levels.get(seat)
+        players.append(Player(printable(name)[:LONGEST_NAME], level and printable(level), colour))
+    return players
 
 
-def labelled(
-    names: Sequence[str | None], bots: Sequence[tuple[str | None, str] | None]
-) -> tuple[Seat, ...]:
-    """The same, where a bot may bring a name. One that fills several seats names the first."""
-    names = list(names)
-    labels = [bot[0] if bot else None for bot in bots]
-    for label in dict.fromkeys(filter(None, labels)):
-        names[labels.index(label)] = label
-    if any(labels):
-        checked_names([name for name in names if name])
-    return seated(names, [bot[1] if bot else None for bot in bots])
+@attrs.frozen
+class Scene(Generic[V, A]):
+    """All that a board is drawn from. `legal` is empty unless the viewer is to move."""
+
+    view: V
+    players: Players
+    legal: tuple[A, ...] = ()
+    result: Result | None = None
+    """Unlike the view's own result, this one knows of resignations."""
+    resigned: frozenset[int] = frozenset()
 
 
-def checked_names(names: Sequence[str]) -> list[str]:
-    people = [name.strip() for name in names]
-    for name in people:
-        if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
-            raise CommandError(
-                f"a name is 1 to {LONGEST_NAME} printable characters, not {shown(name)}"
-            )
-    if len({name.casefold() for name in people}) < len(people):
-        raise CommandError("each player needs a name of their own")
-    return people
+class Subcommand(NamedTuple):
+    name: str
+    summary: str
+    configure: Callable[[ArgumentParser, "SomeFrontend"], None]
+    run: Callable[["SomeFrontend", Namespace], int]
 
 
-def to_notes(seats: Sequence[Seat]) -> dict[str, str]:
-    notes = {f"name.{number}": seat.name for number, seat in enumerate(seats)}
-    return notes | {f"level.{n}": seat.level for n, seat in enumerate(seats) if seat.level}
+@attrs.frozen(kw_only=True)
+class Frontend(Generic[R, V, A, E]):
+    """One game's part of the command. What needs an extra is a function, called when wanted."""
+
+    game: Game[R, Any, V, A, E]
+    title: str
+    presets: Mapping[str, Callable[[], R]]
+    subcommands: tuple[Subcommand, ...] = ()
+    """Those that only this game has."""
+
+    options: Mapping[str, str]
+    """A comment for each option in a printed rules file."""
+    own_card: str
+    """An example of an own card, for the end of that file."""
+    how_to_play: Callable[[R], str]
+    card_list: Callable[[R], list[Entry]]
+    cards_in_sight: Callable[[V], list[Entry]]
+
+    describe: Callable[..., str]
+    """The game's `describe(value, rules, names=)`."""
+    beat: Callable[[E], Beat]
+    asides: Mapping[type, str] = attrs.Factory(dict)
+    """Shorter words for the events whose own sentence would repeat the one before."""
+    board: Callable[[Scene[V, A], int], "RenderableType"]
+    """Draws a scene, given the width."""
+
+    prompt: Callable[[V, tuple[A, ...]], str]
+    """A line or two on what can be typed now."""
+    help: str
+    ending: A
+    """The move that ends a turn, which `preview` shows unless it is given another."""
+    ritual: A | None = None
+    """A forced move that a lone player at a terminal makes with Enter, to set the game's pace."""
+
+    agents: Mapping[str, Agent[V, A]]
+    search: Callable[..., "Search[R, Any, V, A, E]"]
+    expert: Callable[..., Agent[V, A]]
+    balance: Callable[..., "BalanceReport"]
+    load_network: Callable[[str], object] | None = None
+    """For the bot `expert@FILE`, in a game whose players take a `network`."""
+
+    @property
+    def seats_vary(self) -> bool:
+        return hasattr(attrs.fields(self.game.rules_type), "players")
 
 
-def from_notes(notes: Mapping[str, str], players: int) -> tuple[Seat, ...] | None:
-    """The seats in a save's notes, or `None` if another program wrote it."""
-    if not all(notes.get(f"name.{number}") for number in range(players)):
-        return None
-    names = [printable(notes[f"name.{number}"])[:LONGEST_NAME] for number in range(players)]
-    return seated(names, [notes.get(f"level.{number}") or None for number in range(players)])
+SomeFrontend: TypeAlias = Frontend[SomeRules, SomeView, object, object]
+SomeTable: TypeAlias = Table[SomeRules, Any, SomeView, object, object]
+SomeScene: TypeAlias = Scene[SomeView, object]

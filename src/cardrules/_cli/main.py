@@ -1,34 +1,52 @@
 """Parsing the command line, and turning every expected failure into one line."""
 
-import contextlib
 import os
 import re
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from cardrules import AgentError, ChanceError, FormatError, InvalidRules
 from cardrules._cli.commands.play import PLAY, WATCH
-from cardrules._cli.commands.replay import REPLAY
 from cardrules._cli.commands.reports import BALANCE, TOURNAMENT
-from cardrules._cli.commands.review import REVIEW
 from cardrules._cli.commands.rules import RULES, SCHEMA
-from cardrules._cli.frontend import AnyFrontend, CommandError, Subcommand
-from cardrules._cli.streams import explain, prepare_streams, printable, terminating_as_ctrl_c, warn
+from cardrules._cli.commands.stored import REPLAY, REVIEW
+from cardrules._cli.frontend import A, CommandError, E, Frontend, R, SomeFrontend, V
+from cardrules._cli.streams import (
+    explain,
+    prepare_streams,
+    printable,
+    terminating_as_ctrl_c,
+    warn,
+    write,
+)
 from cardrules._core.errors import MissingExtra
 from cardrules._play.agent import fault_line
 
-_SUBCOMMANDS: dict[str, Subcommand] = {
-    "play": PLAY,
-    "watch": WATCH,
-    "replay": REPLAY,
-    "review": REVIEW,
-    "rules": RULES,
-    "schema": SCHEMA,
-    "tournament": TOURNAMENT,
-    "balance": BALANCE,
-}
+_SUBCOMMANDS = (PLAY, WATCH, REPLAY, REVIEW, RULES, SCHEMA, TOURNAMENT, BALANCE)
+
+
+def run_command(frontend: Frontend[R, V, A, E], argv: Sequence[str] | None) -> int:
+    """Run one command line, and return its exit status."""
+    prepare_streams()
+    name = frontend.game.name
+    try:
+        with terminating_as_ctrl_c():
+            # From here on, a game's values are only ever handed back to that game.
+            return _dispatch(cast(SomeFrontend, frontend), sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        warn("")
+        return 130
+    except BrokenPipeError:
+        return 0
+    except AgentError as error:
+        warn(f"{name}: {error}{_place(error)}")
+    except (CommandError, ChanceError, FormatError, InvalidRules, MissingExtra, OSError) as error:
+        warn(f"{name}: {explain(error)}")
+    finally:
+        _settle_output()
+    return 1
 
 
 class _Parser(ArgumentParser):
@@ -36,28 +54,24 @@ class _Parser(ArgumentParser):
         self.exit(2, printable(f"{self.prog}: {message}\nSee {self.prog} --help\n"))
 
 
-def run_command(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
-    """Run one command line, and return its exit status."""
-    prepare_streams()
-    name = frontend.game.name
+def _dispatch(frontend: SomeFrontend, words: Sequence[str]) -> int:
+    parser = _Parser(prog=frontend.game.name, description=f"{frontend.title}, in a terminal.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary, configure, run in _SUBCOMMANDS + frontend.subcommands:
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(name, help=summary, description=description)
+        command.set_defaults(run=run)
+        configure(command, frontend)
+    first, *rest = words or ["--help"]
     try:
-        with terminating_as_ctrl_c():
-            return _dispatch(frontend, argv)
-    except KeyboardInterrupt:
-        warn("")
-        return 130
-    except BrokenPipeError:
-        _discard_output()
-        return 0
-    except AgentError as error:
-        warn(f"{name}: {error}{_place(error)}")
-    except (CommandError, ChanceError, FormatError, InvalidRules, MissingExtra, OSError) as error:
-        warn(f"{name}: {explain(error)}")
-        try:
-            print(end="", flush=True)
-        except OSError:  # It was the output that failed.
-            _discard_output()
-    return 1
+        if first in commands.choices:  # Only its own parser lets an option stand between two bots.
+            args = commands.choices[first].parse_intermixed_args(rest)
+        else:
+            args = parser.parse_args([first, *rest])
+    except SystemExit as stop:
+        write("")  # argparse says nothing if its help cannot be written.
+        return int(stop.code or 0)
+    return int(args.run(frontend, args))
 
 
 def _place(error: AgentError) -> str:
@@ -70,34 +84,9 @@ def _place(error: AgentError) -> str:
     return f" ({place})" if place else ""
 
 
-def _discard_output() -> None:
-    """Python flushes stdout as it exits, and would report the failure once more."""
-    with contextlib.suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _dispatch(frontend: AnyFrontend, argv: Sequence[str] | None) -> int:
-    parser = _Parser(prog=frontend.game.name, description=f"{frontend.title}, in a terminal.")
-    subparsers = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    subcommands = {**_SUBCOMMANDS, **frontend.subcommands}
-    for name, subcommand in subcommands.items():
-        description = f"{subcommand.summary[0].upper()}{subcommand.summary[1:]}."
-        subparser = subparsers.add_parser(name, help=subcommand.summary, description=description)
-        subcommand.configure(subparser, frontend)
+def _settle_output() -> None:
+    """If the output has failed, Python would say so once more when it flushes it on exit."""
     try:
-        args, extra = parser.parse_known_args(argv)
-        if extra and hasattr(args, "bots"):  # An option may stand between two of them.
-            words = list(sys.argv[1:] if argv is None else argv)
-            words.remove(args.command)
-            command = subparsers.choices[args.command]
-            args = command.parse_intermixed_args(words, Namespace(command=args.command))
-        elif extra:
-            parser.error(f"unrecognized arguments: {' '.join(extra)}")
-        if args.command is None:
-            parser.print_help()
-            return 0
-    except SystemExit as stop:
-        return int(stop.code or 0)
-    finally:
-        print(end="", flush=True)  # A closed pipe shows now, and not as Python exits.
-    return subcommands[args.command].run(frontend, args)
+        write("")
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

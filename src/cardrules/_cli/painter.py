@@ -1,53 +1,51 @@
-"""Boards and narration as lines of styled text. This module needs rich."""
+"""Boards and narration as lines of styled text, and the parts of a board. This needs rich."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import attrs
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
-from cardrules._cli.frontend import LONGEST_NAME, AnyFrontend, Scene, Seat
+from cardrules._cli.frontend import (
+    LONGEST_NAME,
+    A,
+    Player,
+    Players,
+    Scene,
+    SomeFrontend,
+    SomeScene,
+    V,
+)
 from cardrules._cli.story import Line
-from cardrules._cli.streams import hanging, printable
+from cardrules._cli.streams import drawable
 
 _WIDEST = 100
 
 
 class Painter:
-    def __init__(self, frontend: AnyFrontend, seats: Sequence[Seat]) -> None:
-        self._frontend = frontend
-        self._seats = seats
-        self._console = Console(markup=False, emoji=False, highlight=False)
-        if self._console.legacy_windows:  # It would print escape codes as they are.
-            self._console = Console(markup=False, emoji=False, color_system=None)
+    def __init__(self, frontend: SomeFrontend, players: Players) -> None:
+        self._frontend, self._players = frontend, players
+        console = Console(markup=False, emoji=False, highlight=False)
+        if console.legacy_windows:  # It would print escape codes as they are.
+            console = Console(markup=False, emoji=False, force_terminal=False, color_system=None)
+        self._console = console
+        self.moves_cursor = console.is_terminal and not console.is_dumb_terminal
 
-    @property
-    def moves_cursor(self) -> bool:
-        console = self._console
-        return console.is_terminal and not (console.is_dumb_terminal or console.legacy_windows)
-
-    def board(self, scene: Scene[Any, Any]) -> list[str]:
-        ascii_only = self._console.options.ascii_only
-        return self._render(self._frontend.board(scene, self._width, ascii_only))
+    def board(self, scene: SomeScene) -> list[str]:
+        return self._render(self._frontend.board(scene, self._width))
 
     def narration(self, line: Line, *, old: bool = False) -> list[str]:
         text = Text(line.text, style="dim" if old else "")
-        if line.heading:
+        if line.is_heading:
             text.highlight_regex(r"^[^.]*\.", "bold")
-        for seat in self._seats:
-            text.highlight_regex(rf"(?<!\w){re.escape(seat.name)}(?!\w)", seat.colour)
+        for player in self._players:
+            text.highlight_regex(rf"(?<!\w){re.escape(player.name)}(?!\w)", player.colour)
         return self._render(text)
 
-    def text(self, text: str, style: str = "") -> list[str]:
-        lines = []
-        for line in printable(text).split("\n"):
-            indent = hanging(line)
-            first, *rest = self._render(Text(line, style), margin=len(indent)) or [""]
-            lines += [first, *(indent + part for part in rest)]
-        return lines
+    def wrapped(self, text: str, style: str = "", margin: int = 0) -> list[str]:
+        return self._render(Text(text, style), margin)
 
     @property
     def _width(self) -> int:
@@ -56,8 +54,7 @@ class Painter:
     def _render(self, content: RenderableType, margin: int = 0) -> list[str]:
         with self._console.capture() as capture:
             self._console.print(content, width=max(self._width - margin, 1))
-        cut = "~" if self._console.options.ascii_only else "\u2026"
-        return [line.rstrip().replace("\u2026", cut) for line in capture.get().splitlines()]
+        return [line.rstrip() for line in drawable(capture.get()).splitlines()]
 
 
 @attrs.frozen
@@ -73,10 +70,8 @@ class Listing:
         yield wrapped if is_short else self._grid(cut=True)
 
     def _grid(self, *, cut: bool) -> Table:
-        grid = Table.grid(padding=(0, 2), expand=True)
-        for _ in self.rows[0][:-1]:
-            grid.add_column(no_wrap=True)
-        grid.add_column(ratio=1, no_wrap=cut)
+        columns = [Column(no_wrap=True) for _ in self.rows[0][:-1]]
+        grid = Table.grid(*columns, Column(ratio=1, no_wrap=cut), padding=(0, 2), expand=True)
         for row in self.rows:
             grid.add_row(*row)
         return grid
@@ -89,24 +84,30 @@ def clipped(words: str, width: int, style: str = "") -> Text:
     return text
 
 
-def banner(title: str, status: str) -> Table:
-    """The top line of a board."""
-    line = Table.grid(expand=True)
-    line.add_column()
-    line.add_column(justify="right")
-    line.add_row(Text(f" {title} ", "bold reverse"), Text(status))
+def spread(left: Text, right: Text) -> Table:
+    """One text at each end of a line."""
+    line = Table.grid("", Column(justify="right", no_wrap=True), expand=True, padding=(0, 1))
+    line.add_row(left, right)
     return line
 
 
-def standing_tag(scene: Scene[Any, Any], seat: int) -> Text:
-    return Text(scene.standing(seat), "dim" if seat in scene.resigned else "bold green")
+def banner(title: str, status: str) -> Table:
+    """The top line of a board."""
+    return spread(Text(f" {title} ", "bold reverse"), Text(status))
 
 
-def name_tag(seat: Seat) -> Text:
-    """A seat's name, and a computer's level without its path or budget."""
-    tag = Text(seat.name, f"bold {seat.colour}")
-    if seat.level is None:
+def standing_tag(scene: Scene[V, A], seat: int) -> Text:
+    """A word for a seat that has won or left."""
+    if scene.result and seat in scene.result.winners:
+        return Text("TIED" if scene.result.winner is None else "WINNER", "bold green")
+    return Text("RESIGNED" if seat in scene.resigned else "", "dim")
+
+
+def name_tag(player: Player) -> Text:
+    """A player's name, and a computer's level without its path or budget."""
+    tag = Text(player.name, f"bold {player.colour}")
+    if player.level is None:
         return tag
-    source, _, last = seat.level.rpartition(":")
+    source, _, last = player.level.rpartition(":")
     level = last if last[:1].isalpha() or not source else source
     return Text.assemble(tag, (f" ({level[:LONGEST_NAME]})", "dim"))

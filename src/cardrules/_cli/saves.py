@@ -1,27 +1,21 @@
-"""Keeping a game on disk as it is played, and opening a save or a record again."""
+"""The file in which a game is kept, and opening a save or a record again."""
 
 import contextlib
 import itertools
-import json
 import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import attrs
-
-from cardrules import FormatError, Record, Table
-from cardrules._cli.frontend import AnyFrontend, AnyTable, CommandError, Seat, from_notes, seated
-from cardrules._cli.options import check_writable, taken
-from cardrules._cli.streams import Interrupts, ask, explain, warn
+from cardrules import Record, Table
+from cardrules._cli.frontend import CommandError, Players, SomeFrontend, SomeTable, seated
+from cardrules._cli.options import check_writable, json_type, taken
+from cardrules._cli.streams import explain
 from cardrules._formats.files import SaveFiles, read_file
+from cardrules._play.record import AnyRecord
 
-_KIND = "this game's save"
 _SPARE_FOLDERS: tuple[Callable[[], str], ...] = (lambda: os.curdir, tempfile.gettempdir)
-# While nobody waits, each move pays for writing this much. A longer save is then written less
-# often, which keeps the cost of a game in proportion to its length.
-_BYTES_PER_MOVE = 64 * 2**10
 
 
 class SaveSlot:
@@ -34,164 +28,91 @@ class SaveSlot:
             self._files.note(resumed, Path(resumed).read_bytes())
         if path is not None:
             check_writable(path)
-            self._check_free(Path(path))
-        chosen = path or resumed
-        self.path = None if chosen is None else Path(chosen)
+            self._check_free(path)
+        self.path = path or resumed or ""
         """Where the next save goes, once that is known."""
-        self.obstacle: Exception | None = None
-        """Why the game last had to be saved somewhere other than its usual place."""
+        self.is_wanted = bool(self.path)
+        """Whether someone has asked for that file. If not, it goes once they name another."""
+        self.size = 0
+        self.detour = ""
+        """Why the game is no longer saved in its usual place, if it is not."""
 
-    def save_as(self, text: str, path: Path) -> Path:
-        """Save to `path`, which later saves then use too."""
+    def save(self, game: SomeTable | AnyRecord, name: str = "") -> None:
+        """Save to `name`, which later saves then use too, or else to the usual file."""
+        try:
+            text = game.to_json()
+            self.size = len(text)
+            if name:
+                self._move(text, os.path.expanduser(name.strip("\"'")))
+            else:
+                self._write_somewhere(text)
+        except (CommandError, OSError, ValueError) as error:  # A name may have a null byte.
+            raise CommandError(f"Not saved: {explain(error)}") from None
+
+    def _move(self, text: str, path: str) -> None:
+        old = self.path
+        self._write(text, path)
+        self.detour = ""
+        with contextlib.suppress(OSError):
+            if not self.is_wanted and self._files.is_ours(old) and not os.path.samefile(old, path):
+                os.remove(old)
+
+    def _write_somewhere(self, text: str) -> None:
+        try:
+            self._write(text, self.path or self._new_name(os.curdir))
+        except (CommandError, OSError) as obstacle:
+            for folder in _SPARE_FOLDERS:
+                with contextlib.suppress(CommandError, OSError):  # Even finding it can fail.
+                    self._write(text, self._new_name(folder()))
+                    self.detour = f"Saving to {self.path} instead: {explain(obstacle)}."
+                    return
+            raise
+
+    def _write(self, text: str, path: str) -> None:
         self._check_free(path)
         self._files.write(path, text)
         self.path = path
-        return path
 
-    def save(self, text: str) -> Path:
-        """Save to the usual file or, failing that, wherever a new one can be made."""
-        try:
-            return (
-                self._save_in(text, Path()) if self.path is None else self.save_as(text, self.path)
-            )
-        except (CommandError, OSError) as error:
-            for folder in _SPARE_FOLDERS:
-                with contextlib.suppress(OSError):  # Even finding the folder can fail.
-                    path = self._save_in(text, Path(folder()))
-                    self.obstacle = error
-                    return path
-            raise
+    def _new_name(self, folder: str) -> str:
+        endings = (f"-{number}" if number > 1 else "" for number in itertools.count(1))
+        paths = (Path(folder, f"{self._stem}{ending}.json") for ending in endings)
+        return str(next(itertools.filterfalse(os.path.lexists, paths)))
 
-    def discard(self, path: Path) -> None:
-        with contextlib.suppress(OSError):
-            if self._files.is_ours(path):
-                path.unlink()
-
-    def _save_in(self, text: str, folder: Path) -> Path:
-        numbered = (f"{self._stem}-{number}.json" for number in itertools.count(2))
-        name = f"{self._stem}.json"
-        while True:
-            with contextlib.suppress(CommandError):
-                return self.save_as(text, folder / name)
-            name = next(numbered)
-
-    def _check_free(self, path: Path) -> None:
+    def _check_free(self, path: str) -> None:
         if os.path.lexists(path) and not self._files.is_ours(path):
-            raise taken(path, _KIND)
+            raise taken(path, "this game's save")
 
 
-class Autosave:
-    def __init__(self, frontend: AnyFrontend, table: AnyTable, slot: SaveSlot) -> None:
-        self._game, self._table, self._slot = frontend.game, table, slot
-        self._whole = table.to_json()
-        self._version = table.version
-        self._is_torn = False
-        self._trouble = ""
-        self.is_wanted = slot.path is not None
-        """Whether someone has asked for the file. If not, it goes once they name another."""
-
-    def keep(self, *, waiting: bool) -> str:
-        """Save any change. Returns what went wrong, unless that has been said before."""
-        changes = self._table.version - self._version
-        if not changes or not (waiting or changes * _BYTES_PER_MOVE >= len(self._whole)):
-            return ""
-        try:
-            path = self._write("")
-        except CommandError as error:
-            trouble = f"{error}."
-        else:
-            trouble = self._detour(path)
-        is_news, self._trouble = trouble != self._trouble, trouble
-        return trouble if is_news else ""
-
-    def save(self, name: str = "") -> Path:
-        """Save now, to `name` or to the usual file. Raises `CommandError`."""
-        safeguard = None if self.is_wanted else self._slot.path
-        path = self._write(name)
-        self.is_wanted = True
-        if safeguard is not None and safeguard.resolve() != path.resolve():
-            self._slot.discard(safeguard)
-        return path
-
-    def save_on_leaving(self, interrupts: Interrupts, *, may_ask: bool) -> Path | None:
-        """The last save, or `None` if it failed. A person who is there can try another file."""
-        self._check_table()
-        name = ""
-        while name.lower() not in ("q", "q!", "quit"):
-            try:
-                path = self.save(name)
-            except CommandError as error:
-                warn(f"{error}.")
-            else:
-                if detour := self._detour(path):
-                    warn(detour)
-                return path
-            if not may_ask:
-                break
-            try:
-                with interrupts.allowed():
-                    name = ask("Type another file, Enter to try again, or q to leave: ")
-            except (EOFError, KeyboardInterrupt, OSError):
-                break
-        return None
-
-    def _check_table(self) -> None:
-        """An interrupt can land in the middle of a move. The last whole text is saved then."""
-        try:
-            Table.from_json(self._game, self._table.to_json())
-        except FormatError:
-            self._is_torn = True
-
-    def _write(self, name: str) -> Path:
-        self._version = self._table.version
-        try:
-            if not self._is_torn:
-                self._whole = self._table.to_json()
-            if name:
-                path = self._slot.save_as(self._whole, Path(name.strip("\"'")).expanduser())
-                self._slot.obstacle = None
-                return path
-            return self._slot.save(self._whole)
-        # A name may have a null byte or an unknown ~user.
-        except (CommandError, OSError, ValueError, RuntimeError) as error:
-            raise CommandError(f"Not saved: {explain(error)}") from None
-
-    def _detour(self, path: Path) -> str:
-        obstacle = self._slot.obstacle
-        return "" if obstacle is None else f"Saving to {path} instead: {explain(obstacle)}."
-
-
-@attrs.frozen
-class StoredGame:
-    record: Record[Any, Any, Any, Any, Any]
-    table: AnyTable | None = None
+class StoredGame(NamedTuple):
+    record: AnyRecord
+    table: SomeTable | None
     """What a save holds. A record has none."""
-
-    @property
-    def named_seats(self) -> tuple[Seat, ...] | None:
-        """Who played, if this command wrote the file."""
-        if self.table is None:
-            return None
-        return from_notes(self.table.notes, self.record.rules.players)
-
-    @property
-    def seats(self) -> tuple[Seat, ...]:
-        nobody = [None] * self.record.rules.players
-        return self.named_seats or seated(nobody, nobody)
+    players: Players
+    people: list[int]
+    """The seats in which people sat, if this command wrote the file."""
 
 
-def open_game(frontend: AnyFrontend, path: str) -> StoredGame:
-    def parse(content: bytes) -> StoredGame:
-        if _is_record(content):
-            return StoredGame(Record.from_json(frontend.game, content))
-        table = Table.from_json(frontend.game, content)
-        return StoredGame(table.record(), table)
+def note_players(table: SomeTable, players: Players) -> None:
+    """Keep who plays in the table's saves, for `open_game` to read."""
+    for seat, player in enumerate(players):
+        table.notes[f"name.{seat}"] = player.name
+        table.notes.pop(f"level.{seat}", None)
+        if player.level:
+            table.notes[f"level.{seat}"] = player.level
 
-    return read_file(path, parse)
 
+def open_game(frontend: SomeFrontend, path: str) -> StoredGame:
+    def parse(content: bytes) -> tuple[AnyRecord, SomeTable | None]:
+        if json_type(content) == "Record":
+            return Record.from_json(frontend.game, content), None
+        table = Table.from_json(frontend.game, content)  # It says what is wrong with any other.
+        return table.record(), table
 
-def _is_record(content: bytes) -> bool:
-    # Whatever is wrong with the file, the reader of saves will say so.
-    with contextlib.suppress(ValueError, RecursionError, TypeError, KeyError):
-        return bool(json.loads(content)["type"] == "Record")
-    return False
+    record, table = read_file(path, parse)
+    notes, seats = table.notes if table else {}, range(record.rules.players)
+    names, levels = (
+        {seat: note for seat in seats if (note := notes.get(f"{kind}.{seat}"))}
+        for kind in ("name", "level")
+    )
+    people = [seat for seat in names if seat not in levels and len(names) == len(seats)]
+    return StoredGame(record, table, seated(len(seats), names, levels), people)

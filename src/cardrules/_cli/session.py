@@ -1,18 +1,13 @@
 """People at the keyboard, playing one game."""
 
-import functools
 import random
-from collections.abc import Callable, Sequence
-from typing import Any
 
 from cardrules import IllegalAction
 from cardrules._cli.bots import PLAYOUTS
-from cardrules._cli.frontend import A, AnyFrontend, AnyTable, CommandError, Frontend, Scene, Seat
-from cardrules._cli.live import LiveGame
-from cardrules._cli.saves import Autosave
-from cardrules._cli.screen import Screen
+from cardrules._cli.frontend import CommandError, SomeFrontend, SomeView
+from cardrules._cli.live import LiveGame, Quit
 from cardrules._cli.story import Story
-from cardrules._cli.streams import Interrupts, forget_typing
+from cardrules._cli.streams import bots_print_to_stderr, forget_typing
 from cardrules._core.checks import shown
 from cardrules._core.names import folded
 
@@ -30,211 +25,179 @@ At any prompt:
   q, quit         save and leave; Ctrl-C does the same
   ?, help         this page"""
 _REMINDER = "h hint  v preview  c cards  u undo  r rules  l log  s save  q quit  ? help"
-
-
-class Quit(Exception):
-    """The person asked to leave."""
+_HINTS = 3
 
 
 class Session:
-    def __init__(
-        self,
-        frontend: AnyFrontend,
-        table: AnyTable,
-        seats: tuple[Seat, ...],
-        screen: Screen,
-        autosave: Autosave,
-    ) -> None:
-        self._frontend, self._table, self._seats = frontend, table, seats
-        self._screen, self._autosave = screen, autosave
-        people = [number for number, seat in enumerate(seats) if seat.level is None]
-        self._shared = len(people) > 1
-        # Everyone at a shared keyboard reads the narration, so it is a spectator's.
-        self._live = LiveGame(frontend, table, seats, None if self._shared else people[0])
-        self._story = self._live.story
-        self._viewer = self._live.listener
-        self._notice = ""
-        self._untold: Callable[[], None] | None = None
-        self.changed = False
-        """Whether a person has done anything that a save would keep."""
+    """Asks each person for their moves. At a shared keyboard, the game begins with no viewer."""
 
-    def run(self, interrupts: Interrupts) -> None:
+    def __init__(self, frontend: SomeFrontend, live: LiveGame) -> None:
+        self._frontend, self._live = frontend, live
+        self._table, self._screen = live.table, live.screen
+        self._is_shared = live.viewer is None
+
+    def run(self) -> None:
         """Play to the end. Raises `Quit`, `EOFError` or `KeyboardInterrupt` before that."""
-        while (seat := self._live.to_move) is not None:
-            self._keep(seat)
-            with interrupts.allowed():
-                self._step(seat)
-        self._viewer = self._live.listener
-        self._screen.finish(self._story, self._scene())
+        live, table = self._live, self._table
+        while table.result is None:
+            seat = table.state.to_move
+            if live.viewer != seat:
+                self.hide_hand()
+            question = table.question(forced=True)
+            if question and not self._is_ritual():
+                live.advance(question)
+                continue
+            try:
+                if live.viewer == seat:
+                    self._prompt(seat)
+                else:
+                    self._hand_over(seat)
+            except (CommandError, IllegalAction) as error:
+                live.notice = f"{error}."
+        live.finish()
 
     def hide_hand(self) -> None:
-        if self._shared and self._viewer is not None:
-            self._viewer = None
+        if self._is_shared and self._live.viewer is not None:
+            self._live.viewer = None
             self._screen.conceal()
 
-    def _keep(self, seat: int) -> None:
-        if self.changed or self._autosave.is_wanted:
-            screen = self._screen
-            waiting = screen.pauses or (screen.interactive and self._waits_for(seat))
-            trouble = self._autosave.keep(waiting=waiting)
-            self._notice = "\n".join(filter(None, (self._notice, trouble)))
-
-    def _step(self, seat: int) -> None:
-        if self._untold is not None:  # A move is shown, with its pause, only once it is saved.
-            tell, self._untold = self._untold, None
-            tell()
-        if self._viewer != seat:
-            self.hide_hand()
-        if not self._waits_for(seat):
-            self._tell_soon(forced=self._live.advance())
-            return
-        try:
-            if self._viewer == seat:
-                self._prompt(seat)
-            else:
-                self._hand_over(seat)
-        except (CommandError, IllegalAction) as error:
-            self._notice = f"{error}."
-
-    def _waits_for(self, seat: int) -> bool:
-        if self._seats[seat].level is not None or seat in self._live.resigned:
-            return False
-        first, *others = self._table.legal_actions(seat)
-        paced = self._screen.interactive and not self._shared
-        return bool(others) or (paced and first in self._frontend.controls.rituals)
-
-    def _scene(self) -> Scene[Any, Any]:
-        return self._live.scene(self._viewer)
-
-    def _tell_soon(self, *, forced: bool) -> None:
-        self._untold = lambda: self._screen.tell(self._story, self._scene(), forced=forced)
-
-    def _ask(self, guide: str, prompt: str) -> str:
-        notice, self._notice = self._notice, ""
-        return self._screen.ask(self._story, self._scene(), guide, prompt, notice)
+    def _is_ritual(self) -> bool:
+        is_paced = self._screen.is_interactive and not self._is_shared
+        return is_paced and self._frontend.ritual in self._table.legal_actions(self._live.viewer)
 
     def _hand_over(self, seat: int) -> None:
-        name = self._seats[seat].name
+        name = self._live.players[seat].name
         forget_typing()  # A second Enter from the last player must not show this one's hand.
         guide = f"Pass the keyboard to {name}. Everyone else, look away."
-        line = self._ask(guide, "Enter when ready: ")
+        line = self._live.ask(guide, "Enter when ready: ")
         if not line:
-            self._viewer = seat
-        elif command := self._command(line):
-            command()
-        else:
+            self._live.viewer = seat
+        elif not self._obey(line):
             raise CommandError(f"That must wait until {name} has pressed Enter")
 
     def _prompt(self, seat: int) -> None:
-        view, legal = self._table.view(seat), self._table.legal_actions(seat)
-        guide = f"{self._frontend.controls.prompt(view, legal)}\n{_REMINDER}"
-        line = self._ask(guide, f"{self._seats[seat].name}> " if self._shared else "> ")
-        text = line.lower()
-        word, _, rest = text.partition(" ")
-        if command := self._command(line):
-            command()
-        elif text in ("h", "hint"):
-            self._notice = _hint(self._frontend, view, legal)
-        elif word in ("v", "preview"):
-            self._preview(view, rest.strip())
-        elif text == "resign":
-            self._resign(seat)
-        elif text:
-            self._move(seat, self._read(text, view))
-        elif len(legal) == 1:
-            self._move(seat, legal[0])
+        live, view, legal = self._live, self._table.view(seat), self._table.legal_actions(seat)
+        guide = f"{self._frontend.prompt(view, legal)}\n{_REMINDER}"
+        line = live.ask(guide, f"{live.players[seat].name}> " if self._is_shared else "> ")
+        if self._obey(line):
+            return
+        match split_command(line):
+            case "h" | "hint", "":
+                live.notice = self._hint(view, legal)
+            case "v" | "preview", move:
+                action = self._read(view, move) if move else self._frontend.ending
+                live.notice = self._preview(view, action)
+            case "resign", "":
+                self._screen.story.age()
+                live.is_touched = True
+                with live.changing():
+                    self._table.resign(seat)
+                live.show()
+            case _ if line or len(legal) == 1:
+                self._move(seat, self._read(view, line) if line else legal[0])
 
-    def _command(self, line: str) -> Callable[[], None] | None:
-        """What `line` asks for, among the commands that show nothing of a hand."""
-        word, _, rest = line.partition(" ")
-        if word.lower() == "save" or line.lower() == "s":
-            return functools.partial(self._save, rest.strip())
-        if (wanted := asked_about(line)) is not None:
-            return functools.partial(self._cards, wanted)
-        commands: dict[tuple[str, ...], Callable[[], None]] = {
-            ("u", "undo"): self._undo,
-            ("r", "rules"): self._rules,
-            ("l", "log"): self._log,
-            ("q", "quit", "exit"): self._quit,
-            ("q!", "quit!"): self._leave,
-            ("?", "help"): self._help,
-        }
-        return next((run for words, run in commands.items() if line.lower() in words), None)
+    def _obey(self, line: str) -> bool:
+        """Run `line` if it is among the commands that show nothing of a hand."""
+        live, frontend = self._live, self._frontend
+        match split_command(line):
+            case ("s", "" as name) | ("save", name):
+                live.save(name)
+                live.notice = f"Saved to {live.slot.path}."
+            case "c" | "cards", wanted:
+                live.notice = card_texts(frontend, self._table.view(live.viewer), wanted)
+            case "u" | "undo", "":
+                self._undo()
+            case "r" | "rules", "":
+                self._page(frontend.how_to_play(self._table.rules))
+            case "l" | "log", "":
+                log = "\n".join(each.text for each in self._screen.story.lines())
+                self._page(log or "Nothing yet.")
+            case "?" | "help", "":
+                self._page(f"{frontend.help}\n\nAlso on your turn:\n{_COMMANDS}")
+            case "q" | "quit" | "exit", "":
+                try:
+                    live.save()
+                except CommandError as error:
+                    advice = "Try save FILE, or q! to leave all the same"
+                    raise CommandError(f"{error}.\n{advice}") from None
+                raise Quit
+            case "q!" | "quit!", "":
+                raise Quit
+            case _:
+                return False
+        return True
 
-    def _read(self, text: str, view: Any) -> Any:
+    def _page(self, text: str) -> None:
+        with self._live.interrupts.allowed():
+            self._screen.page(text)
+
+    def _read(self, view: SomeView, text: str) -> object:
         try:
-            return self._frontend.controls.parse(view, text)
+            return self._frontend.game.parse_action(view, text.lower())
         except IllegalAction as error:  # Its next line says what may be typed, as the screen does.
             raise CommandError(str(error).partition(".\n")[0]) from None
 
-    def _move(self, seat: int, action: Any) -> None:
-        self._screen.fresh = self._story.position
-        if len(self._table.legal_actions(seat)) == 1:  # Undo passes over a forced move.
-            self._tell_soon(forced=self._live.advance())
+    def _move(self, seat: int, action: object) -> None:
+        live, table = self._live, self._table
+        self._screen.story.age()
+        if question := table.question(forced=True):  # Undo passes over a forced move.
+            live.advance(question)
             return
-        self.changed = True
-        with self._live.changing() as table:
+        live.is_touched = True
+        with live.changing():
             table.submit(seat, action)
         if len(table.legal_actions(seat)) < 2:  # Else the next prompt shows it at once.
-            self._tell_soon(forced=False)
-
-    def _preview(self, view: Any, text: str) -> None:
-        action = self._read(text, view) if text else self._frontend.controls.ending
-        self._notice = _foretold(self._frontend, view, action, self._seats)
-
-    def _cards(self, wanted: str) -> None:
-        self._notice = card_texts(self._frontend, self._table.view(self._viewer), wanted)
-
-    def _resign(self, seat: int) -> None:
-        self._screen.fresh = self._story.position
-        self.changed = True
-        with self._live.changing() as table:
-            table.resign(seat)
-        self._tell_soon(forced=False)
+            live.show()
 
     def _undo(self) -> None:
-        if self._shared and self._viewer is None:  # There is no telling who has the keyboard.
+        live, story = self._live, self._screen.story
+        if live.viewer is None:  # There is no telling who has the keyboard.
             raise CommandError("A move cannot be taken back once the turn has passed")
         try:
-            with self._live.changing() as table:
-                table.undo(self._viewer if self._shared else None)
+            with bots_print_to_stderr():
+                self._table.undo(live.viewer if self._is_shared else None)
         except IllegalAction as error:
             if error.reason == "wrong_seat":
                 raise CommandError("You can take back only a move of your own") from None
             raise
-        self.changed = True
-        self._notice = "The last move was taken back."
+        live.retell()
+        story.told = story.fresh = story.end
+        live.is_touched = True
+        live.notice = "The last move was taken back."
 
-    def _rules(self) -> None:
-        self._screen.page(self._frontend.how_to_play(self._table.rules))
+    def _hint(self, view: SomeView, legal: tuple[object, ...]) -> str:
+        frontend = self._frontend
+        search = frontend.search(iterations=PLAYOUTS["search"])
+        with self._live.interrupts.allowed():
+            odds = search.estimate(view, legal, random.Random(0))  # Asking twice gives one answer.
+        return "\n".join(
+            f"{'  or:' if rank else 'Hint:'} {frontend.describe(action, view.rules)} "
+            f"(type {frontend.game.action_text(view, action)}), about {odds[action]:.0%} to win"
+            for rank, action in enumerate(list(odds)[:_HINTS])
+        )
 
-    def _log(self) -> None:
-        self._screen.page("\n".join(line.text for line in self._story.lines()) or "Nothing yet.")
-
-    def _help(self) -> None:
-        self._screen.page(f"{self._frontend.controls.help}\n\nAlso on your turn:\n{_COMMANDS}")
-
-    def _save(self, name: str) -> None:
-        self._notice = f"Saved to {self._autosave.save(name)}."
-
-    def _quit(self) -> None:
-        try:
-            self._autosave.save()
-        except CommandError as error:
-            raise CommandError(f"{error}.\nTry save FILE, or q! to leave all the same") from None
-        self._leave()
-
-    def _leave(self) -> None:
-        raise Quit
+    def _preview(self, view: SomeView, action: object) -> str:
+        """Raises `IllegalAction` for a move that cannot be made."""
+        frontend = self._frontend
+        certain = frontend.game.preview(view, action)
+        story = Story(frontend, view.rules, self._live.players)
+        story.add(certain)
+        lines = [line.text for line in story.lines()]
+        heading = f'After "{frontend.describe(action, view.rules)}"'
+        if not lines:
+            return f"{heading}, there is nothing certain to tell."
+        if certain.cut_short:
+            lines.append("Then chance decides.")
+        return "\n  ".join([f"{heading}, the log will say:", *lines])
 
 
-def asked_about(line: str) -> str | None:
-    """What follows the command `c`, or `None` if `line` is not that command."""
+def split_command(line: str) -> tuple[str, str]:
+    """A typed command's first word in lower case, and the rest as it was typed."""
     word, _, rest = line.partition(" ")
-    return rest.strip() if word.lower() in ("c", "cards") else None
+    return word.lower(), rest.strip()
 
 
-def card_texts(frontend: AnyFrontend, view: Any, wanted: str) -> str:
+def card_texts(frontend: SomeFrontend, view: SomeView, wanted: str) -> str:
     """Every card in sight; or the one with that number; or each kind with `wanted` in its name."""
     in_sight, kinds = frontend.cards_in_sight(view), frontend.card_list(view.rules)
     found = in_sight or kinds
@@ -243,34 +206,5 @@ def card_texts(frontend: AnyFrontend, view: Any, wanted: str) -> str:
         found = [entry for entry in in_sight if entry.key == wanted] or [
             entry for entry in kinds if key in folded(entry.key) or key in folded(entry.title)
         ]
-    if not found:
-        raise CommandError(f"No card is called {shown(wanted)}. Type c alone for those in sight")
-    return "\n".join(entry.text for entry in found)
-
-
-_HINTS = 3
-
-
-def _hint(frontend: Frontend[Any, Any, A, Any], view: Any, legal: Sequence[A]) -> str:
-    search = frontend.search(iterations=PLAYOUTS["search"])
-    odds = search.estimate(view, legal, random.Random(0))  # Asking twice gives one answer.
-    return "\n".join(
-        f"{'  or:' if rank else 'Hint:'} {frontend.describe(action, view.rules)} "
-        f"(type {frontend.controls.text(view, action)}), about {odds[action]:.0%} to win"
-        for rank, action in enumerate(list(odds)[:_HINTS])
-    )
-
-
-def _foretold(
-    frontend: Frontend[Any, Any, A, Any], view: Any, action: A, seats: Sequence[Seat]
-) -> str:
-    """Raises `IllegalAction` for a move that cannot be made."""
-    story = Story(frontend, view.rules, seats)
-    story.read(certain := frontend.game.preview(view, action))
-    lines = [line.text for line in story.lines()]
-    heading = f'After "{frontend.describe(action, view.rules)}"'
-    if not lines:
-        return f"{heading}, there is nothing certain to tell."
-    if certain.cut_short:
-        lines.append("Then chance decides.")
-    return "\n  ".join([f"{heading}, the log will say:", *lines])
+    unknown = f"No card is called {shown(wanted)}. Type c alone for those in sight."
+    return "\n".join(entry.text for entry in found) or unknown

@@ -1,93 +1,90 @@
-"""A feed of events as lines of narration."""
+"""A game's events as lines of narration."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
-import attrs
+from cardrules import Resignation, Result
+from cardrules._cli.frontend import Beat, Players, SomeFrontend, SomeRules
+from cardrules._play.record import AnyRecord
 
-from cardrules import Resignation, Result, Rewind
-from cardrules._cli.frontend import AnyFrontend, Beat, Seat
+
+class Chapter(NamedTuple):
+    """What a viewer is told of one move, or of the time before the first, and the state after."""
+
+    news: list[object]
+    state: object
 
 
-@attrs.frozen
-class Line:
+def chapters(record: AnyRecord, viewer: int | None) -> list[Chapter]:
+    found = [Chapter([], record.first_state)]
+    for step in record.replay():
+        found.append(Chapter([record.game.redact(e, viewer) for e in step.events], step.state))
+    for leaver in record.resignations:
+        found[leaver.move].news.append(leaver)
+    if record.resignations and record.result and not record.state.result:  # No event tells this.
+        found[-1].news.append(record.result)
+    return found
+
+
+class Line(NamedTuple):
+    """The sentences from `start` up to `end`, run together."""
+
     text: str
-    heading: bool
+    is_heading: bool
     start: int
     end: int
-    """The positions of its first and last sentences in the story."""
-
-
-@attrs.frozen
-class _Sentence:
-    index: int
-    text: str
-    beat: Beat
-    entry: int | None
-    """Where its event is in the feed. What is no event, such as a resignation, has no place."""
 
 
 class Story:
-    """What has happened and still stands, in English."""
+    """What has happened, in English. A position in it is a number of sentences."""
 
-    def __init__(self, frontend: AnyFrontend, rules: object, seats: Sequence[Seat]) -> None:
+    def __init__(self, frontend: SomeFrontend, rules: SomeRules, players: Players) -> None:
         self._frontend, self._rules = frontend, rules
-        self._names = [seat.name for seat in seats]
-        self._sentences: list[_Sentence] = []
-        self.cursor = 0
-        """How many of the feed's entries have been read."""
-        self.position = 0
-        """How many sentences have been told. Taking some back does not lower it."""
+        self._names = [player.name for player in players]
+        self._sentences: list[str] = []
+        self._beats: list[Beat] = []
+        self.told = 0
+        """What comes before this position has scrolled by."""
+        self.fresh = 0
+        """What comes before this position is old news."""
 
-    def read(self, events: Iterable[object]) -> None:
-        for event in events:
-            if isinstance(event, Rewind):
-                self._rewind(event.to)
-            elif (beat := self._frontend.beat(event)) is not Beat.SILENT:
-                aside = self._frontend.asides.get(type(event))
-                self._tell(aside or self._described(event), beat, self.cursor)
-            self.cursor += 1
+    @property
+    def end(self) -> int:
+        return len(self._sentences)
 
-    def mention(self, news: Resignation | Result) -> None:
-        """Tell what no event does: that a seat left, or that this ended the game."""
-        self._tell(self._described(news), Beat.NEW_LINE, None)
+    def add(self, news: Iterable[object]) -> None:
+        """Tell of events, of resignations, or of the result that a resignation gave."""
+        frontend = self._frontend
+        for each in news:
+            beat = Beat.NEW_LINE if isinstance(each, Resignation | Result) else frontend.beat(each)
+            if beat is not Beat.SILENT:
+                aside = frontend.asides.get(type(each))
+                self._sentences.append(
+                    aside or frontend.describe(each, self._rules, names=self._names)
+                )
+                self._beats.append(beat)
 
-    def forget(self, since: int) -> None:
-        while self._sentences and self._sentences[-1].index >= since:
-            self._sentences.pop()
+    def age(self) -> None:
+        self.fresh = self.end
+
+    def cut(self, end: int) -> None:
+        del self._sentences[end:], self._beats[end:]
+        self.told = min(self.told, end)
 
     def lines(self, since: int = 0, most: int | None = None) -> list[Line]:
         """The narration from the position `since`, or only its last `most` lines."""
         lines: list[Line] = []
-        run: list[_Sentence] = []
-        for place in reversed(range(len(self._sentences))):
-            sentence = self._sentences[place]
-            if sentence.index < since or len(lines) == most:
+        end = self.end
+        for start in reversed(range(since, end)):
+            if len(lines) == most:
                 break
-            run.append(sentence)
-            is_first = place == 0 or self._sentences[place - 1].index < since
-            if is_first or sentence.beat is not Beat.SAME_LINE:
-                run.reverse()
-                text = self._joined([each.text for each in run])
-                lines.append(Line(text, sentence.beat is Beat.HEADING, run[0].index, run[-1].index))
-                run.clear()
+            beat = self._beats[start]
+            if start == since or beat is not Beat.SAME_LINE:
+                text = self._joined(self._sentences[start:end])
+                lines.append(Line(text, beat is Beat.HEADING, start, end))
+                end = start
         return lines[::-1]
-
-    def _described(self, value: object) -> str:
-        return self._frontend.describe(value, self._rules, names=self._names)
-
-    def _tell(self, text: str, beat: Beat, entry: int | None) -> None:
-        self._sentences.append(_Sentence(self.position, text, beat, entry))
-        self.position += 1
-
-    def _rewind(self, to: int) -> None:
-        """Undo takes back events, and never a resignation."""
-        kept = []
-        while self._sentences and ((entry := self._sentences[-1].entry) is None or entry >= to):
-            sentence = self._sentences.pop()
-            if entry is None:
-                kept.append(sentence)
-        self._sentences += reversed(kept)
 
     def _joined(self, sentences: list[str]) -> str:
         """Sentences about one player run on, with the name said once, and a repeat is counted."""
@@ -98,9 +95,8 @@ class Story:
             subject = self._subject(sentence)
             if subject and self._subject(before) == subject:
                 parts[-1] = parts[-1].removesuffix(".") + ";"
-                parts.append(sentence.removeprefix(subject))
-            else:
-                parts.append(sentence)
+                sentence = sentence.removeprefix(subject)
+            parts.append(sentence)
         return " ".join(parts)
 
     def _subject(self, sentence: str) -> str:

@@ -1,20 +1,21 @@
 """The command's standard streams, whatever they are connected to, and the signals that stop it."""
 
 import contextlib
-import functools
+import errno
 import io
 import math
 import os
 import shlex
-import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from cardrules._core.checks import printable as one_line
-from cardrules._lab.running import ECHO_SECONDS, TERMINATING, Interrupts, handling
+from cardrules._lab.running import ECHO_SECONDS, TERMINATING, handling
+from cardrules._lab.running import Interrupts as Interrupts
+
+_LOOK_ALIKES = str.maketrans("─│╭╮╰╯═║╔╗╚╝░█●■↓↑…▁▂▃▄▅▆▇", "-|++++=#####.#$#v^~___===#")
 
 
 def prepare_streams() -> None:
@@ -25,39 +26,17 @@ def prepare_streams() -> None:
                 stream.reconfigure(errors="replace")
 
 
-@contextlib.contextmanager
-def bots_print_to_stderr() -> Iterator[None]:
-    """Keeps standard output for our own text, even from C code and from child processes."""
-    with contextlib.ExitStack() as undo:
-        with contextlib.suppress(OSError):  # One of the streams is closed.
-            _flush_stdout()
-            ours = os.dup(1)
-            undo.callback(os.close, ours)
-            undo.callback(os.dup2, ours, 1)
-            undo.callback(_flush_stdout)
-            os.dup2(2, 1)
-        with contextlib.redirect_stdout(sys.stderr):
-            yield
-
-
-def _flush_stdout() -> None:
-    if sys.__stdout__ is not None:
-        with contextlib.suppress(OSError, ValueError):
-            sys.__stdout__.flush()
-    if os.name == "posix":
-        with contextlib.suppress(ImportError, OSError):
-            _c_library().fflush(None)  # printf has a buffer of its own.
-
-
-@functools.cache
-def _c_library() -> Any:
-    import ctypes
-
-    return ctypes.CDLL(None)
-
-
 def is_terminal(stream: object) -> bool:
     return isinstance(stream, io.IOBase) and stream.isatty()
+
+
+def is_utf_8() -> bool:
+    return (getattr(sys.stdout, "encoding", None) or "utf-8").lower() == "utf-8"
+
+
+def drawable(picture: str) -> str:
+    """`picture` with ASCII for its lines and blocks, unless the output is UTF-8."""
+    return picture if is_utf_8() else picture.translate(_LOOK_ALIKES)
 
 
 def printable(text: str) -> str:
@@ -65,19 +44,44 @@ def printable(text: str) -> str:
     return "\n".join(map(one_line, text.split("\n")))
 
 
-def hanging(line: str) -> str:
-    """An indented line is an item of a list, so the rest of it is indented too."""
-    return " " * 5 if line.startswith(" ") else ""
+def write(text: str) -> None:
+    """All standard output goes through here. Raises `BrokenPipeError` once nobody reads it."""
+    try:
+        print(text, end="", flush=True)
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # Its word for a closed pipe.
+            raise BrokenPipeError from error
+        raise
+
+
+def write_lines(lines: Iterable[str]) -> None:
+    write("".join(f"{line}\n" for line in lines))
 
 
 def say(text: str = "") -> None:
-    print(printable(text), flush=True)
+    write(f"{printable(text)}\n")
 
 
 def warn(text: str) -> None:
     """One line, whatever a name or an error in it holds."""
     with contextlib.suppress(OSError):  # There is nowhere left to report that.
         print(one_line(text), file=sys.stderr, flush=True)
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def command_line(*words: str) -> str:
+    """A command that can be pasted into this system's shell."""
+    return one_line(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
+
+
+def file_argument(path: object) -> str:
+    """A file's name that a command will not take for an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)
 
 
 def ask(prompt: str) -> str:
@@ -94,34 +98,45 @@ def ask(prompt: str) -> str:
 
 
 def forget_typing() -> None:
-    """Drop what was typed ahead, and the lines that the up arrow would bring back."""
-    if is_terminal(sys.stdin):
-        if (readline := sys.modules.get("readline")) and hasattr(readline, "clear_history"):
-            readline.clear_history()
-        with contextlib.suppress(ImportError):
-            import termios
+    """Drop what was typed ahead, and the lines that readline's up arrow would bring back."""
+    if not is_terminal(sys.stdin):
+        return
+    if (readline := sys.modules.get("readline")) and hasattr(readline, "clear_history"):
+        readline.clear_history()
+    if sys.platform == "win32":
+        import msvcrt
 
-            with contextlib.suppress(OSError, termios.error):
-                termios.tcflush(sys.stdin, termios.TCIFLUSH)
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
 
-
-def command_line(*words: str) -> str:
-    """A command that can be pasted into this system's shell."""
-    return one_line(subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))
-
-
-def file_argument(path: object) -> str:
-    """A file's name that a command will not take for an option."""
-    return f"./{path}" if str(path).startswith("-") else str(path)
+        with contextlib.suppress(OSError, termios.error):
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
-def explain(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+@contextlib.contextmanager
+def bots_print_to_stderr() -> Iterator[None]:
+    """Keeps standard output for our own text, even from C code and from child processes."""
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError):  # One of the streams is closed.
+            ours = os.dup(1)
+            undo.callback(os.close, ours)
+            undo.callback(os.dup2, ours, 1)
+            undo.callback(_flush_stdout)
+            os.dup2(2, 1)
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
 
 
-__all__ = ["Interrupts", "Terminated", "noting_ctrl_c", "terminating_as_ctrl_c"]
+def _flush_stdout() -> None:
+    with contextlib.suppress(ImportError, OSError, ValueError):
+        if sys.__stdout__ is not None:
+            sys.__stdout__.flush()
+        if os.name == "posix":
+            import ctypes
+
+            ctypes.CDLL(None).fflush(None)  # printf has a buffer of its own.
 
 
 class Terminated(KeyboardInterrupt):
@@ -139,17 +154,3 @@ def terminating_as_ctrl_c() -> contextlib.AbstractContextManager[None]:
             raise Terminated
 
     return handling(dict.fromkeys(TERMINATING, on_signal))
-
-
-@contextlib.contextmanager
-def noting_ctrl_c() -> Iterator[list[int]]:
-    """Lists the signals that stop a function which returns what it has, and does not raise."""
-    received: list[int] = []
-
-    def on_signal(number: int, _: object) -> None:
-        received.append(number)
-        if len(received) == 1:  # Later ones must not stop its save.
-            raise KeyboardInterrupt
-
-    with handling(dict.fromkeys((signal.SIGINT, *TERMINATING), on_signal)):
-        yield received

@@ -1,11 +1,11 @@
 """What a terminal says may be typed, and how to play in the numbers of the rule set at hand."""
 
-from cardrules._cli.frontend import Controls, Entry
+from cardrules._cli.frontend import Entry
 from cardrules._core.wording import counted
 from cardrules._formats.sheets import padded, width
-from debtcycle import Action, Card, Draw, Pass, Rules, View, action_text, describe, parse_action
+from debtcycle import Action, Card, Draw, Pass, Rules, View, describe
 
-_HELP = """\
+HELP = """\
 On your turn:
   Enter           draw your card
   2               play the card with that number
@@ -19,7 +19,7 @@ def numbered(view: View) -> dict[int, Card]:
     return dict(enumerate(dict.fromkeys(view.hand), 1))
 
 
-def _prompt(view: View, legal: tuple[Action, ...]) -> str:
+def prompt(view: View, legal: tuple[Action, ...]) -> str:
     if Draw() in legal:
         return "Press Enter to draw a card."
     kinds = len(numbered(view))
@@ -27,16 +27,6 @@ def _prompt(view: View, legal: tuple[Action, ...]) -> str:
     left = f" ({view.plays_left} left this turn)" if view.doubled else ""
     passing = ", or p to pass" if Pass() in legal else ""
     return f"Type {numbers} to play a card{left}{passing}."
-
-
-CONTROLS: Controls[View, Action] = Controls(
-    parse=parse_action,
-    text=action_text,
-    prompt=_prompt,
-    help=_HELP,
-    ending=Pass(),
-    rituals=(Draw(),),
-)
 
 
 OPTIONS = {

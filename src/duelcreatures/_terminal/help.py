@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import attrs
 
-from cardrules._cli.frontend import Controls, Entry
+from cardrules._cli.frontend import Entry
 from cardrules._core.wording import every
 from cardrules._formats.sheets import padded, width
 from duelcreatures import (
@@ -29,13 +29,11 @@ from duelcreatures import (
     Summon,
     Triggered,
     View,
-    action_text,
     describe,
-    parse_action,
     preview,
 )
 
-_HELP = """\
+HELP = """\
 On your turn:
   1, choose NAME  choose a class, by its number or name
   12 3            summon creature 12 from your hand to lane 3
@@ -45,7 +43,7 @@ On your turn:
 Your turn ends by itself when nothing else is left to do."""
 
 
-def _prompt(view: View, legal: tuple[Action, ...]) -> str:
+def prompt(view: View, legal: tuple[Action, ...]) -> str:
     if view.phase is Phase.CHOOSE:
         return f"Type 1 to {len(legal)} to choose your class."
     parts = []
@@ -88,11 +86,6 @@ def _hero_damage(events: tuple[Event, ...], seat: int) -> int:
 
 def _deaths(events: tuple[Event, ...], seat: int) -> set[int]:
     return {e.lane for e in events if isinstance(e, CreatureDied) and e.seat == seat}
-
-
-CONTROLS: Controls[View, Action] = Controls(
-    parse=parse_action, text=action_text, prompt=_prompt, help=_HELP, ending=EndTurn()
-)
 
 
 OPTIONS = {

@@ -2,16 +2,23 @@
 
 import math
 import os
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
 import attrs
 
 import duelcreatures
-from cardrules._cli import options
-from cardrules._cli.frontend import AnyFrontend, CommandError, Subcommand
-from cardrules._cli.options import check_writable
-from cardrules._cli.streams import command_line, file_argument, noting_ctrl_c, say, warn
-from cardrules._core.checks import shown
+from cardrules._cli.frontend import CommandError, SomeFrontend, Subcommand
+from cardrules._cli.options import (
+    add_rules_options,
+    add_seed_option,
+    check_writable,
+    chosen_rules,
+    count,
+    positive,
+    seed_or_new,
+    whole,
+)
+from cardrules._cli.streams import Interrupts, command_line, file_argument, say, warn
 from cardrules._lab.statistics import Tally
 from duelcreatures import Rules, agents
 
@@ -19,54 +26,48 @@ _USUAL_MINUTES = 5
 _MATCH_ITERATIONS = 200
 
 
-def _configure_train(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+def _configure_train(parser: ArgumentParser, frontend: SomeFrontend) -> None:
     add = parser.add_argument
     add("--out", required=True, metavar="FILE", help="where to keep it; it is saved as it learns")
-    add("--minutes", type=_minutes, help=f"how long to train (default: {_USUAL_MINUTES})")
-    add("--games", type=options.count, metavar="N", help="how many games to train on instead")
+    add("--minutes", type=positive, help=f"how long to train (default: {_USUAL_MINUTES})")
+    add("--games", type=count, metavar="N", help="how many games to train on instead")
     add("--start", metavar="FILE", help="a network to go on from (default: the shipped one)")
-    add("--jobs", type=options.count, metavar="N", help="how many cores to use (default: all)")
-    add("--seed", type=options.seed, help="with --games, the same seed gives the same network")
+    add("--jobs", type=count, metavar="N", help="how many cores to use (default: all)")
+    add_seed_option(parser, "with --games, the same seed gives the same network")
     add(
         "--match",
-        type=options.whole,
+        type=whole,
         default=1000,
         metavar="N",
         help="games against the network that it began from, at the end (default: %(default)s)",
     )
-    options.add_rules_options(parser, frontend)
+    add_rules_options(parser, frontend)
 
 
-def _minutes(text: str) -> float:
-    try:
-        if 0 < float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise ArgumentTypeError(f"must be a number above 0, not {shown(text)}")
-
-
-def _run_train(frontend: AnyFrontend, args: Namespace) -> int:
-    rules, seed = options.chosen_rules(frontend, args), options.seed_or_new(args.seed)
+def _run_train(frontend: SomeFrontend, args: Namespace) -> int:
+    rules, seed = chosen_rules(frontend, args), seed_or_new(args.seed)
+    assert isinstance(rules, Rules)
     start = None if args.start is None else agents.Network.load(args.start)
     _check_out(args.out, args.start)
     minutes = args.minutes or (None if args.games else _USUAL_MINUTES)
     limit = f"{args.games:,} games" if minutes is None else f"{minutes:g} minutes"
     train = agents.train  # A missing extra is reported before any promise is made.
     warn(f"Training for {limit}. Ctrl-C stops it, and keeps what it has learned.")
-    with noting_ctrl_c() as interrupts:
-        network = train(
-            rules,
-            games=args.games,
-            minutes=minutes,
-            seed=seed,
-            start=start,
-            out=args.out,
-            n_jobs=args.jobs or -1,
-        )
-    if interrupts:
+    interrupts = Interrupts()
+    try:
+        with interrupts.held(), interrupts.allowed():  # It raises the Ctrl-C that `train` heard.
+            network = train(
+                rules,
+                games=args.games,
+                minutes=minutes,
+                seed=seed,
+                start=start,
+                out=args.out,
+                n_jobs=args.jobs or -1,
+            )
+    except KeyboardInterrupt:
         if os.path.exists(args.out):
-            warn(f"\nStopped. To go on, add {command_line('--start', file_argument(args.out))}")
+            warn(f"\nStopped. To go on, add --start {command_line(file_argument(args.out))}")
         return 130
     say(f"The network is in {args.out}. Its bot is {command_line(f'expert@{args.out}')}.")
     if args.match:
@@ -115,6 +116,7 @@ def _match(
 
 
 TRAIN = Subcommand(
+    "train",
     "train a network for your rules, for expert@FILE and search@FILE to play with",
     _configure_train,
     _run_train,

@@ -1,6 +1,7 @@
 """Several people at one keyboard: a hand is shown only after its owner's bare Enter."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,17 @@ def test_the_hand_of_a_person_who_quits_does_not_stay_on_the_screen(game):
     out = run(game, "play", *options, typed=["", "q"], terminal=True).out
     assert "A> " in out
     assert out.rpartition("\x1b[3J")[2].strip().startswith("Saved.")
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only Windows has such a console")
+def test_an_old_windows_console_is_cleared_before_the_next_person_is_called(game, monkeypatch):
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
+    monkeypatch.setattr("os.system", lambda command: print(f"<{command}>"))
+    options = ["--people", "A", "B", "--seed", 5, "--delay", 0]
+    out = run(game, "play", *options, typed=[any_move] * 12, terminal=True).out
+    on_show = [before.rpartition("<cls>")[2] for before in out.split("Enter when ready")[:-1]]
+    assert (len(on_show) > 2, bool(A_HAND.search(out)), "\x1b" in out) == (True, True, False)
+    assert not any(map(A_HAND.search, on_show))
 
 
 def test_the_narration_names_no_drawn_card():

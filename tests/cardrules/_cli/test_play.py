@@ -54,17 +54,18 @@ def test_leaving_saves_and_the_printed_command_goes_on_as_if_nothing_happened(ga
     assert record_in(game, "parts.json") == record_in(game, "whole.json")
 
 
-def test_an_interrupt_in_the_middle_of_a_move_leaves_a_save_that_opens(game, monkeypatch):
+def test_an_interrupt_in_the_middle_of_a_move_waits_until_the_move_is_whole(game, monkeypatch):
     submit = Table.submit
 
     def interrupted(table, seat, action):
+        signal.raise_signal(signal.SIGINT)
         submit(table, seat, action)
-        table._history.tape.position += 1
-        raise KeyboardInterrupt
 
     monkeypatch.setattr(Table, "submit", interrupted)
-    assert run(game, "play", "--seed", 5, typed=[any_move]).status == 130
-    assert not Table.load(game.GAME, save_of(game)).can_undo
+    assert run(game, "play", "--seed", 5, typed=[any_move, any_move]).status == 130
+    table = Table.load(game.GAME, save_of(game))
+    table.undo()
+    assert not table.can_undo
 
 
 def test_a_second_ctrl_c_does_not_stop_the_save(game, monkeypatch):
@@ -159,6 +160,17 @@ def test_the_log_leaves_out_what_was_taken_back():
     log = ran.out.partition("> log")[2]
     assert "You chose the Wizard" in log
     assert "You chose the Elf" not in log
+
+
+def test_a_forfeit_stays_in_the_log_through_an_undo_and_in_its_place_when_resumed():
+    Path("race.toml").write_text(ONLY_DISCARDS)
+    Path("bot.py").write_text("bot = lambda *_: 1 / 0")
+    options = ["--rules", "race.toml", "--level", "bot.py:bot", "random", "--isolate"]
+    ran = run(debtcycle, "play", *options, "--save", "s.json", typed=["1", "u", "log", "p"])
+    log = ran.words.partition("> log")[2].partition("> p")[0]
+    assert ("Red forfeited" in log, "You played" in log) == (True, False)
+    resumed = run(debtcycle, "play", "--resume", "s.json", "--level", "random").words
+    assert 0 < resumed.index("Red forfeited") < resumed.index("You passed")
 
 
 def test_undo_can_be_forbidden(game):

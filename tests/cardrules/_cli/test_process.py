@@ -15,6 +15,7 @@ import debtcycle
 import duelcreatures
 from cardrules import Table
 from tests.cli_support import console, run  # noqa: F401
+from tests.missed_wins import missed_win
 
 pytestmark = pytest.mark.usefixtures("console")
 
@@ -58,12 +59,30 @@ def test_a_console_that_is_not_utf_8_gets_ascii_and_survives_any_input(game):
     assert b"?" not in done.stdout.replace(b"Zo?", b"").replace(b"??", b"").replace(b" ? ", b"")
 
 
-@pytest.mark.parametrize("command", ["watch", "--help", "play"])
+@pytest.mark.parametrize("encoding", ["cp1252", "cp437"])
+def test_in_a_pipe_on_a_windows_code_page_every_picture_is_ascii(game, encoding):
+    missed_win(game)[0].save("lost.json")
+    commands = ["watch --seed 1", "play --seed 1", "play --seed 1 --preset expansion"]
+    commands += ["replay lost.json", "review lost.json --analyst search:30"]
+    script = f"import sys\nfrom {game.__name__}.__main__ import main\n"
+    script += "sys.exit(sum(main(line.split()) for line in sys.argv[1:]))"
+    done = subprocess.run(
+        [sys.executable, "-c", script, *commands],
+        input=b"1\nq\n" * 2,
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": encoding},
+    )
+    assert (done.returncode, done.stderr, b"0% |#" in done.stdout) == (0, b"", True)
+    assert done.stdout.isascii()
+    assert b"?" not in done.stdout.replace(b"? help", b"")
+
+
+@pytest.mark.parametrize("command", ["watch", "--help", "play", "rules", "balance --games=1"])
 def test_a_closed_pipe_ends_quietly(command):
     read_end, write_end = os.pipe()
     os.close(read_end)
     done = subprocess.run(
-        [sys.executable, "-m", "debtcycle", command],
+        [sys.executable, "-m", "debtcycle", *command.split()],
         input=b"",
         stdout=write_end,
         stderr=subprocess.PIPE,

@@ -10,7 +10,7 @@ import pytest
 import cardrules
 import debtcycle
 import duelcreatures
-from cardrules._cli.options import check_outputs, plot_output, save_plot
+from cardrules._cli.options import check_outputs, write_plot
 from tests.cli_support import console, run  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("console")
@@ -170,7 +170,7 @@ def test_balance_gives_the_expert_a_budget_that_suits_many_games(bot, iterations
 def test_balance_draws_a_plot():
     assert run(debtcycle, "balance", "--games", 5, "--plot", "plot.svg").status == 0
     assert "<svg" in Path("plot.svg").read_text()
-    check_outputs([plot_output("plot.svg")])
+    check_outputs([], plot="plot.svg")
 
 
 def test_a_plot_that_is_cut_short_leaves_the_earlier_one_whole():
@@ -181,11 +181,11 @@ def test_a_plot_that_is_cut_short_leaves_the_earlier_one_whole():
         def draw(self, renderer):
             raise KeyboardInterrupt
 
-    save_plot(figure := Figure((1, 1)), "plot.svg")
+    write_plot("plot.svg", figure := Figure((1, 1)))
     before = Path("plot.svg").read_bytes()
     figure.add_artist(Interrupted())
     with pytest.raises(KeyboardInterrupt):
-        save_plot(figure, "plot.svg")
+        write_plot("plot.svg", figure)
     assert Path("plot.svg").read_bytes() == before
 
 
@@ -193,8 +193,8 @@ def test_a_plot_that_is_cut_short_leaves_the_earlier_one_whole():
 def test_a_plot_replaces_one_of_ours_and_not_the_users_own_figure(path):
     from matplotlib.figure import Figure
 
-    save_plot(Figure((1, 1)), path)
-    check_outputs([plot_output(path)])
+    write_plot(path, Figure((1, 1)))
+    check_outputs([], plot=path)
     Figure((1, 1)).savefig(path)
     before = Path(path).read_bytes()
     ran = run(debtcycle, "balance", "--games", 5, "--plot", path)

@@ -8,7 +8,7 @@ import pytest
 import debtcycle
 import duelcreatures
 from cardrules import Table
-from cardrules._cli.commands.review import chance_rows
+from cardrules._cli.commands.stored import chance_rows
 from tests.cli_support import any_move, console, run  # noqa: F401
 from tests.missed_wins import missed_win
 

@@ -79,7 +79,7 @@ def test_the_safeguard_goes_once_the_game_has_a_file_of_its_own(game):
 
 def test_what_is_written_for_a_long_game_stays_in_proportion_to_its_length(monkeypatch):
     written, replace = [], os.replace
-    monkeypatch.setattr("cardrules._cli.saves._BYTES_PER_MOVE", 1000)
+    monkeypatch.setattr("cardrules._cli.live._BYTES_PER_MOVE", 1000)
     monkeypatch.setattr(
         os, "replace", lambda a, b: written.append(a.stat().st_size) or replace(a, b)
     )
@@ -166,8 +166,18 @@ def test_a_bot_cannot_swallow_ctrl_c():
         "    except BaseException:\n        return actions[0]\n"
     )
     assert run(duelcreatures, "watch", "bot.py:bot", "--save", "s.json").status == 130
-    assert len(record_in(duelcreatures, "s.json").moves) == 1
+    assert record_in(duelcreatures, "s.json").moves == ()
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_ctrl_c_stops_a_bot_that_is_stuck_in_observe_and_the_move_is_saved():
+    Path("bot.py").write_text(
+        "import signal\nclass Bot:\n    __call__ = print\n    def observe(self, event):\n"
+        "        signal.raise_signal(signal.SIGINT)\n        open('went-on', 'w').close()\n"
+    )
+    ran = run(duelcreatures, "play", "--level", "bot.py:Bot", "--save", "s.json", typed=["elf"])
+    assert (ran.status, Path("went-on").exists()) == (130, False)
+    assert len(record_in(duelcreatures, "s.json").moves) == 1
 
 
 @pytest.mark.parametrize("command", ["play --level", "watch"])

@@ -1,1 +1,1 @@
-"""A module for each subcommand, and what `tournament` and `balance` share."""
+"""The subcommands that both games have. Those that share their work share a module."""

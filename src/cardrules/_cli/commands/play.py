@@ -1,185 +1,214 @@
 """The `play` and `watch` subcommands: setting a table up, and saving it however the game ends."""
 
 import contextlib
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 from itertools import cycle
-from pathlib import Path
 
 from cardrules import Table
-from cardrules._cli import options
-from cardrules._cli.bots import BOT_HELP, add_bot_options, is_level, split_label
+from cardrules._cli.bots import BOT_HELP, add_bot_options, is_level, process_options, split_label
 from cardrules._cli.frontend import (
-    AnyFrontend,
-    AnyTable,
+    LONGEST_NAME,
     CommandError,
-    Seat,
+    Players,
+    SomeFrontend,
+    SomeTable,
     Subcommand,
-    checked_names,
-    labelled,
-    to_notes,
+    seated,
 )
-from cardrules._cli.live import LiveGame, computers_seated
-from cardrules._cli.saves import Autosave, SaveSlot, StoredGame, open_game
-from cardrules._cli.screen import Screen
-from cardrules._cli.session import Quit, Session
-from cardrules._cli.streams import Interrupts, Terminated, command_line, file_argument, say, warn
+from cardrules._cli.live import LiveGame, Quit
+from cardrules._cli.options import (
+    add_rules_options,
+    add_screen_options,
+    add_seat_option,
+    add_seed_option,
+    check_seat,
+    check_stored_rules,
+    chosen_rules,
+    seed_or_new,
+    whole,
+)
+from cardrules._cli.saves import StoredGame, open_game
+from cardrules._cli.session import Session
+from cardrules._cli.streams import command_line, file_argument, say, warn
 from cardrules._core.checks import printable, shown
+from cardrules._core.errors import needs_extra
 
-_DEFAULT_LEVEL = "heuristic"
+_USUAL_BOT = "heuristic"
 
 
-def _configure_play(parser: ArgumentParser, frontend: AnyFrontend) -> None:
-    add = parser.add_argument
+def _add_table_options(parser: ArgumentParser, frontend: SomeFrontend) -> None:
     parser.epilog = f"{BOT_HELP} NAME=BOT gives it a name at the table."
+    add_seed_option(parser, "the same seed and moves give the same game")
+    parser.add_argument("--save", metavar="FILE", help="where to save the game, after every move")
+    add_bot_options(parser)
+    add_rules_options(parser, frontend)
+    add_screen_options(parser)
+
+
+def _with_bots(
+    seats: int, names: dict[int, str], people: Collection[int], bots: list[str]
+) -> Players:
+    """`bots` take the seats that are not `people`'s, in turn. A bot's name goes to its first."""
+    free = [seat for seat in range(seats) if seat not in people]
+    if len(bots) > len(free):
+        raise CommandError(f"there are more bots than there are seats for: {len(free)}")
+    levels: dict[int, str] = {}
+    labels: dict[int, str] = {}
+    for seat, bot in zip(free, cycle(bots or [_USUAL_BOT])):
+        label, levels[seat] = split_label(bot)
+        if label and label not in labels.values():
+            labels[seat] = label
+    if labels:
+        _check_names((names | labels).values())
+    return seated(seats, names | labels, levels)
+
+
+def _check_names(names: Collection[str]) -> None:
+    for name in names:
+        if not (0 < len(name.strip()) <= LONGEST_NAME and name.isprintable()):
+            raise CommandError(
+                f"a name is 1 to {LONGEST_NAME} printable characters, not {shown(name)}"
+            )
+    if len({name.casefold() for name in names}) < len(names):
+        raise CommandError("each player needs a name of their own")
+
+
+def _configure_play(parser: ArgumentParser, frontend: SomeFrontend) -> None:
+    add = parser.add_argument
     add(
         "--level",
         nargs="+",
         action="extend",
+        default=[],
         metavar="BOT",
-        help=f"who plays the computers' seats, in order (default: {_DEFAULT_LEVEL})",
+        help=f"who plays the computers' seats, in order (default: {_USUAL_BOT})",
     )
-    add("--opponents", type=options.whole, metavar="N", help="the number of computers")
-    add("--people", nargs="+", metavar="NAME", help="the people at this keyboard")
-    add("--seat", type=options.whole, metavar="N", help="the first person's seat, counted from 0")
-    add("--seed", type=options.seed, help="the same seed and moves give the same game")
+    add("--opponents", type=whole, metavar="N", help="the number of computers")
+    add("--people", nargs="+", type=str.strip, metavar="NAME", help="the people at this keyboard")
+    add_seat_option(parser, "the first person's seat")
     add("--no-undo", action="store_true", default=None, help="forbid taking moves back")
-    add("--save", metavar="FILE", help="where to save, after every move")
     add("--resume", metavar="FILE", help="go on with a save, or with a record")
-    add("--move", type=options.whole, metavar="N", help="with --resume: go on after N moves")
-    add_bot_options(parser)
-    options.add_rules_options(parser, frontend)
-    options.add_screen_options(parser)
+    add("--move", type=whole, metavar="N", help="with --resume: go on after N moves")
+    _add_table_options(parser, frontend)
 
 
-def _run_play(frontend: AnyFrontend, args: Namespace) -> int:
-    if args.resume is None:
-        (table, seats), resumed = _new(frontend, args), None
-    else:
-        stored = open_game(frontend, args.resume)
-        table = _resumed_table(frontend, args, stored)
-        seats = _resumed_seats(frontend, args, stored, table)
-        # A record, or a save that is taken up before its end, must keep the moves that it has.
-        resumed = args.resume if table is stored.table else None
-    screen = Screen(frontend, seats, plain=args.plain, delay=args.delay, needs_rich=True)
-    table.notes |= to_notes(seats)
-    slot = SaveSlot(f"{frontend.game.name}-save", args.save, resumed)
-    autosave, interrupts = Autosave(frontend, table, slot), Interrupts()
-    session, first_version = Session(frontend, table, seats, screen, autosave), table.version
-
-    def save(stop: BaseException | None) -> Path | None:
-        has_answered = isinstance(stop, Quit | Terminated)
-        return autosave.save_on_leaving(interrupts, may_ask=screen.interactive and not has_answered)
-
-    with computers_seated(frontend, table, seats, args), interrupts.held():
+def _run_play(frontend: SomeFrontend, args: Namespace) -> int:
+    with needs_extra("cli", "Playing in a terminal"):
+        import cardrules._cli.painter  # noqa: F401  The other subcommands can do without it.
+    live = _set_table(frontend, args)
+    session, first_version = Session(frontend, live), live.table.version
+    with live.under_way():
         try:
-            with screen.opened():
-                session.run(interrupts)
+            with live.screen.opened():
+                session.run()
         except (Quit, EOFError, KeyboardInterrupt) as stop:
             with contextlib.suppress(OSError):  # The terminal may be what went away.
                 session.hide_hand()
                 say()
-            if (path := save(stop)) is None:
+            if not live.save_on_leaving(stop):
                 return 1
             with contextlib.suppress(OSError):
-                say(_how_to_resume(frontend, path, seats, args))
+                say(_how_to_resume(frontend, args, live))
             return 130 if isinstance(stop, KeyboardInterrupt) else 0
-        except Exception as error:  # A bot's bug or a closed pipe must not cost anyone their moves.
-            if (session.changed or args.save is not None) and (path := save(error)) is not None:
-                warn(_how_to_resume(frontend, path, seats, args))
+        except Exception:  # A bot's bug or a closed pipe must not cost anyone their moves.
+            if (live.is_touched or args.save) and live.save_on_leaving():
+                warn(_how_to_resume(frontend, args, live))
             raise
-        if args.save is not None or table.version != first_version:
-            if (path := save(None)) is None:
+        if args.save or live.table.version != first_version:
+            if not live.save_on_leaving():
                 return 1
-            again = command_line(frontend.game.name, "replay", file_argument(path))
-            review = command_line(frontend.game.name, "review", file_argument(path))
-            say(f"Saved. To see the game again: {again}\nTo find your mistakes: {review}")
+            name, path = frontend.game.name, command_line(file_argument(live.slot.path))
+            say(f"Saved. To see the game again: {name} replay {path}")
+            say(f"To find your mistakes: {name} review {path}")
     return 0
 
 
-def _new(frontend: AnyFrontend, args: Namespace) -> tuple[AnyTable, tuple[Seat, ...]]:
+def _set_table(frontend: SomeFrontend, args: Namespace) -> LiveGame:
+    resumed = None
+    if args.resume is None:
+        table = _new_table(frontend, args)
+        players = _new_players(args, table, 0)
+    else:
+        stored = open_game(frontend, args.resume)
+        table = _resumed_table(frontend, args, stored)
+        players = _resumed_players(frontend, args, stored, table)
+        # A record, or a save that is taken up before its end, must keep the moves that it has.
+        resumed = args.resume if table is stored.table else None
+    # Everyone at a shared keyboard reads the narration, so it is a spectator's.
+    first, *others = (seat for seat, player in enumerate(players) if player.level is None)
+    return LiveGame(frontend, args, table, players, None if others else first, resumed)
+
+
+def _new_table(frontend: SomeFrontend, args: Namespace) -> SomeTable:
     if args.move is not None:
         raise CommandError("--move needs a game to --resume")
-    people, levels = len(args.people or ["You"]), len(args.level or [])
-    players = args.players
+    people, bots = len(args.people or ["You"]), len(args.level)
     if args.opponents is not None:
-        if players not in (None, people + args.opponents):
+        if args.players not in (None, people + args.opponents):
             raise CommandError("--players must be the people and the --opponents added up")
-        players = people + args.opponents
-    usual = people + levels if frontend.seats_vary and max(people, levels) > 1 else None
-    rules = options.build_rules(frontend, args.preset, args.rules, players, usual)
-    table = Table(frontend.game, seed=args.seed, rules=rules, allow_undo=not args.no_undo)
-    return table, _seats(args, rules.players, 0)
+        args.players = people + args.opponents
+    usual = people + bots if frontend.seats_vary and max(people, bots) > 1 else None
+    rules = chosen_rules(frontend, args, usual)
+    return Table(frontend.game, seed=args.seed, rules=rules, allow_undo=not args.no_undo)
 
 
-def _seats(args: Namespace, players: int, usual_seat: int) -> tuple[Seat, ...]:
-    people = checked_names(args.people or ["You"])
-    if len(people) > players:
-        raise CommandError(f"these rules seat {players}, which is too few for {len(people)} people")
-    options.check_seat(args.seat, players)
+def _new_players(args: Namespace, table: SomeTable, usual_seat: int) -> Players:
+    people, seats = args.people or ["You"], table.rules.players
+    _check_names(people)
+    if len(people) > seats:
+        raise CommandError(f"these rules seat {seats}, which is too few for {len(people)} people")
+    check_seat(args.seat, table.rules)
     first = usual_seat if args.seat is None else args.seat
-    names: list[str | None] = [None] * players
-    for offset, name in enumerate(people):
-        names[(first + offset) % players] = name
-    return labelled(names, _levels(args.level, [name is None for name in names]))
+    names = {seat % seats: name for seat, name in enumerate(people, first)}
+    return _with_bots(seats, names, names, args.level)
 
 
-def _levels(
-    given: list[str] | None, is_computer: list[bool]
-) -> list[tuple[str | None, str] | None]:
-    if given and len(given) > sum(is_computer):
-        raise CommandError("--level names more bots than there are seats left for")
-    if given and not all(given):
-        raise CommandError("--level needs a bot's name")
-    levels = cycle(map(split_label, given or [_DEFAULT_LEVEL]))
-    return [next(levels) if computer else None for computer in is_computer]
-
-
-def _resumed_table(frontend: AnyFrontend, args: Namespace, stored: StoredGame) -> AnyTable:
+def _resumed_table(frontend: SomeFrontend, args: Namespace, stored: StoredGame) -> SomeTable:
     record = stored.record
-    options.check_stored_rules(frontend, args, record.rules, args.resume)
+    check_stored_rules(frontend, args, record.rules, args.resume)
     goes_on = stored.table if args.move is None else None
-    for name in ("opponents",) if goes_on is None else ("opponents", "seed", "no_undo"):
+    for name in ("opponents", "seed", "no_undo") if goes_on else ("opponents",):
         if getattr(args, name) is not None:
             raise CommandError(f"{_flag(name)} cannot change a saved game")
-    if goes_on is not None:
-        return goes_on
-    if args.move is not None and args.move > len(record.moves):
+    if (args.move or 0) > len(record.moves):
         raise CommandError(f"--move must be from 0 to {len(record.moves)} for {args.resume}")
-    return Table.from_record(record, upto=args.move, seed=args.seed, allow_undo=not args.no_undo)
+    return goes_on or Table.from_record(
+        record, upto=args.move, seed=args.seed, allow_undo=not args.no_undo
+    )
 
 
-def _resumed_seats(
-    frontend: AnyFrontend, args: Namespace, stored: StoredGame, table: AnyTable
-) -> tuple[Seat, ...]:
-    seats = stored.named_seats
-    if seats is None or all(s.level for s in seats) or args.people or args.seat is not None:
-        usual_seat = 0 if table is stored.table else table.state.to_move or 0
-        return _seats(args, table.rules.players, usual_seat)
+def _resumed_players(
+    frontend: SomeFrontend, args: Namespace, stored: StoredGame, table: SomeTable
+) -> Players:
+    if not stored.people or args.people or args.seat is not None:
+        return _new_players(args, table, 0 if table is stored.table else table.state.to_move or 0)
     if args.level:
-        levels = _levels(args.level, [seat.level is not None for seat in seats])
-        return labelled([seat.name for seat in seats], levels)
-    for seat in seats:
+        names = {seat: player.name for seat, player in enumerate(stored.players)}
+        return _with_bots(len(names), names, stored.people, args.level)
+    for level in _levels(stored.players):
         # A save may come from anyone, so what it names is never imported or run.
-        if seat.level is not None and not is_level(frontend, seat.level):
+        if not is_level(frontend, level):
             raise CommandError(
-                f"{args.resume} was played against {shown(seat.level)}; "
+                f"{args.resume} was played against {shown(level)}; "
                 "name that bot, or another, with --level"
             )
-    return seats
+    return stored.players
 
 
-def _how_to_resume(
-    frontend: AnyFrontend, path: Path, seats: tuple[Seat, ...], args: Namespace
-) -> str:
-    words = [frontend.game.name, "play", "--resume", file_argument(path)]
-    levels = [seat.level for seat in seats if seat.level is not None]
+def _how_to_resume(frontend: SomeFrontend, args: Namespace, live: LiveGame) -> str:
+    words = [frontend.game.name, "play", "--resume", file_argument(live.slot.path)]
+    levels = _levels(live.players)
     if not all(is_level(frontend, level) for level in levels):
         words += ["--level", *(levels[:1] if len(set(levels)) == 1 else levels)]
-        words += ["--isolate"] if args.isolate else []
-        for name in ("move_seconds", "start_seconds", "memory_mb", "logs"):
-            if (value := getattr(args, name)) is not None:
-                words.append(f"{_flag(name)}={value}")
+        for name, value in process_options(args).items():
+            words.append(_flag(name) if value is True else f"{_flag(name)}={value}")
     return f"Saved. To go on: {command_line(*words)}"
+
+
+def _levels(players: Players) -> list[str]:
+    return [player.level for player in players if player.level]
 
 
 def _flag(name: str) -> str:
@@ -187,70 +216,38 @@ def _flag(name: str) -> str:
 
 
 PLAY = Subcommand(
-    "play against the computer, or with friends at one keyboard", _configure_play, _run_play
+    "play", "play against the computer, or with friends at one keyboard", _configure_play, _run_play
 )
 
 
-def _configure_watch(parser: ArgumentParser, frontend: AnyFrontend) -> None:
-    add = parser.add_argument
-    parser.epilog = f"{BOT_HELP} NAME=BOT gives it a name at the table."
-    add("bots", nargs="*", metavar="BOT", help="one for each seat, or for all (default: heuristic)")
-    add("--seat", type=options.whole, metavar="N", help="show this seat's hand, counted from 0")
-    add("--seed", type=options.seed, help="the same seed gives the same game")
-    add("--save", metavar="FILE", help="keep the game, to replay or review")
-    add_bot_options(parser)
-    options.add_rules_options(parser, frontend)
-    options.add_screen_options(parser)
+def _configure_watch(parser: ArgumentParser, frontend: SomeFrontend) -> None:
+    explanation = f"one for each seat, or for all (default: {_USUAL_BOT})"
+    parser.add_argument("bots", nargs="*", metavar="BOT", help=explanation)
+    add_seat_option(parser, "show this seat's hand")
+    _add_table_options(parser, frontend)
 
 
-def _run_watch(frontend: AnyFrontend, args: Namespace) -> int:
-    bots = args.bots or ["heuristic"]
-    rules = options.chosen_rules(frontend, args, len(bots) if len(bots) > 1 else None)
-    if len(bots) > rules.players:
-        raise CommandError(f"these rules seat {rules.players}, too few for {len(bots)} bots")
-    options.check_seat(args.seat, rules.players)
-    slot = SaveSlot(f"{frontend.game.name}-save", args.save)
-    entries = [split_label(bots[number % len(bots)]) for number in range(rules.players)]
-    seats = labelled([None] * rules.players, entries)
-    seed = options.seed_or_new(args.seed)
+def _run_watch(frontend: SomeFrontend, args: Namespace) -> int:
+    rules = chosen_rules(frontend, args, len(args.bots) if len(args.bots) > 1 else None)
+    check_seat(args.seat, rules)
+    players, seed = _with_bots(rules.players, {}, (), args.bots), seed_or_new(args.seed)
     table = Table(frontend.game, seed=seed, rules=rules)
-    table.notes |= to_notes(seats)
-    screen = Screen(frontend, seats, plain=args.plain, delay=args.delay)
-    autosave = None if args.save is None else Autosave(frontend, table, slot)
-    interrupts = Interrupts()
-
-    def save(*, may_ask: bool) -> bool:
-        if autosave is None:
-            return True
-        if path := autosave.save_on_leaving(interrupts, may_ask=may_ask and screen.interactive):
-            with contextlib.suppress(OSError):  # The terminal may be what went away.
-                say(f"Saved to {printable(str(path))}.")
-        return path is not None
-
-    with computers_seated(frontend, table, seats, args), interrupts.held():
-        lineup = ", ".join(f"{seat.name} ({seat.level})" for seat in seats)
+    live = LiveGame(frontend, args, table, players, args.seat)
+    with live.under_way():
+        lineup = ", ".join(f"{player.name} ({player.level})" for player in players)
         say(f"{frontend.title}, seed {seed}: {lineup}.")
         try:
-            with screen.opened():
-                _watch(LiveGame(frontend, table, seats, args.seat), screen, autosave, interrupts)
-        except BaseException as stop:
-            save(may_ask=not isinstance(stop, Terminated))
-            raise
-        return 0 if save(may_ask=True) else 1
+            with live.screen.opened():
+                while question := table.question():
+                    live.screen.story.age()
+                    live.advance(question)
+                live.finish()
+        finally:
+            is_saved = args.save and live.save_on_leaving(sys.exception())
+            if is_saved:
+                with contextlib.suppress(OSError):  # The terminal may be what went away.
+                    say(f"Saved to {printable(live.slot.path)}.")
+    return 1 if args.save and not is_saved else 0
 
 
-def _watch(
-    live: LiveGame, screen: Screen, autosave: Autosave | None, interrupts: Interrupts
-) -> None:
-    while live.to_move is not None:
-        screen.fresh = live.story.position
-        with interrupts.allowed():
-            forced = live.advance()
-        if autosave is not None:
-            autosave.keep(waiting=screen.pauses)  # If it fails, the last save will say why.
-        with interrupts.allowed():
-            screen.tell(live.story, live.scene(live.listener), forced=forced)
-    screen.finish(live.story, live.scene(live.listener))
-
-
-WATCH = Subcommand("watch computers play a game", _configure_watch, _run_watch)
+WATCH = Subcommand("watch", "watch computers play a game", _configure_watch, _run_watch)

@@ -1,30 +1,29 @@
 """The `rules` and `schema` subcommands."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from importlib.resources import files
 
 from cardrules import rules_to_toml
-from cardrules._cli import options
-from cardrules._cli.frontend import AnyFrontend, Subcommand
+from cardrules._cli.frontend import SomeFrontend, Subcommand
+from cardrules._cli.options import add_rules_options, chosen_rules
 from cardrules._cli.screen import Screen
-from cardrules._cli.streams import say
+from cardrules._cli.streams import is_utf_8, say
 
 
-def _configure_rules(parser: ArgumentParser, frontend: AnyFrontend) -> None:
+def _configure_rules(parser: ArgumentParser, frontend: SomeFrontend) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print JSON in place of TOML")
     form.add_argument("--explain", action="store_true", help="say how to play under these rules")
-    options.add_rules_options(parser, frontend)
+    add_rules_options(parser, frontend)
 
 
-def _run_rules(frontend: AnyFrontend, args: Namespace) -> int:
-    game, rules = frontend.game, options.chosen_rules(frontend, args)
+def _run_rules(frontend: SomeFrontend, args: Namespace) -> int:
+    game, rules = frontend.game, chosen_rules(frontend, args)
     shipped = files(game.name) / f"{args.preset}.toml"
     if args.explain:
-        Screen(frontend, (), plain=True, delay=0).page(frontend.how_to_play(rules))
+        Screen(frontend, rules, []).page(frontend.how_to_play(rules))
     elif args.json:
         say(game.to_json(rules))
     elif args.rules is None and args.players is None and shipped.is_file():
@@ -42,8 +41,7 @@ def _run_rules(frontend: AnyFrontend, args: Namespace) -> int:
 
 def _escaped(char: str) -> str:
     """A title must read back as it was, even if the output cannot show it. It is in quotes."""
-    is_utf_8 = (sys.stdout.encoding or "utf-8").lower() == "utf-8"
-    is_safe = char == "\n" or (char.isprintable() and (is_utf_8 or char.isascii()))
+    is_safe = char == "\n" or (char.isprintable() and (char.isascii() or is_utf_8()))
     return char if is_safe else f"\\U{ord(char):08X}"
 
 
@@ -60,21 +58,21 @@ def _commented(toml: str, comments: Mapping[str, str]) -> Iterator[str]:
 
 
 RULES = Subcommand(
-    "print the rules as a file to edit, or explain how to play", _configure_rules, _run_rules
+    "rules",
+    "print the rules as a file to edit, or explain how to play",
+    _configure_rules,
+    _run_rules,
 )
 
 
-def _configure_schema(parser: ArgumentParser, frontend: AnyFrontend) -> None:
-    """One schema serves every rule set, so there are no options."""
-
-
-def _run_schema(frontend: AnyFrontend, args: Namespace) -> int:
+def _run_schema(frontend: SomeFrontend, args: Namespace) -> int:
     say(json.dumps(frontend.game.json_schema(), indent=2))
     return 0
 
 
 SCHEMA = Subcommand(
+    "schema",
     "print the JSON Schema of the game's rules, views, actions, events and snapshots",
-    _configure_schema,
+    lambda *_: None,  # One schema serves every rule set, so there are no options.
     _run_schema,
 )
