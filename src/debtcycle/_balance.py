@@ -35,7 +35,7 @@ from debtcycle import (
 )
 from debtcycle._engine.cards import PUBLISHED
 from debtcycle._engine.effects import D10
-from debtcycle._engine.state import DEBTS, Draft
+from debtcycle._engine.state import DEBTS
 from debtcycle._players.heuristic import heuristic
 
 _TRIAL_COPIES = 5
@@ -45,12 +45,11 @@ _PUBLISHED_ROWS = {
 
 
 def _lead(state: State, seat: int) -> int:
-    debts = Draft(state).debts
-    return sum(debts) - debts[seat] * len(debts)
+    return sum(state._debts) - state._debts[seat] * len(state._debts)
 
 
 def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
-    end, rules = Draft(match.state), match.state.rules
+    end, rules = match.state, match.state.rules
     places = rules._places
     plays = [[0] * len(places) for _ in range(rules.players)]
     swings = [0] * len(places)
@@ -58,15 +57,15 @@ def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
     for before, action, after in match.steps():
         seat = before.to_move or 0
         if isinstance(action, Draw):
-            deals.add(seat, Draft(before).deck, Draft(after).deck)
+            deals.add(seat, before._deck, after._deck)
         elif isinstance(action, Play):
             plays[seat][places[action.card]] += 1
             swings[places[action.card]] += _lead(after, seat) - _lead(before, seat)
-    drawn = [had - left for had, left in zip(rules._deck, end.deck, strict=True)]
+    drawn = [had - left for had, left in zip(rules._deck, end._deck, strict=True)]
     drawn[DEBTS] = 0  # They reach no hand.
     assert end.result is not None
     payoffs, ending = end.result.payoffs, end.result.reason
-    return Facts(payoffs, len(match.actions), end.round, ending, deals, plays, drawn, swings)
+    return Facts(payoffs, len(match.actions), end._round, ending, deals, plays, drawn, swings)
 
 
 def _fast_engine() -> FastEngine[Rules]:

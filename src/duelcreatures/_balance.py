@@ -41,7 +41,6 @@ from duelcreatures import (
 from duelcreatures._engine.card_list import PLAIN_CLASS
 from duelcreatures._engine.cards import STATS, TRIGGERS
 from duelcreatures._engine.rules import DEFAULT_RULES
-from duelcreatures._engine.state import Draft
 from duelcreatures._players.heuristic import heuristic
 
 _TRIAL_COPIES = 2
@@ -49,30 +48,29 @@ _AT_THE_ENEMY = ("enemy_hero", "opposite", "enemies", "random_enemy")
 
 
 def _deck(state: State, seat: int) -> list[int]:
-    counts = Counter(card.kind for card in Draft(state).decks[seat])
+    counts = Counter(card.kind for card in state._decks[seat])
     return [counts[name] for name in state.rules.card_list]
 
 
 def _facts(match: Match[Rules, State, View, Action, Event]) -> Facts:
-    end, rules = Draft(match.state), match.state.rules
+    end, rules = match.state, match.state.rules
     names = [*rules.card_list]
     deals, plays = Deals.none(2, len(names)), [[0] * len(names) for _ in range(2)]
     for before, action, after in match.steps():
-        old, new = Draft(before), Draft(after)
-        for seat, hero_class in enumerate(new.classes):
-            if hero_class is not None and old.classes[seat] is None:
+        for seat, hero_class in enumerate(after._classes):
+            if hero_class is not None and before._classes[seat] is None:
                 army = [rules.army(hero_class).get(name, 0) for name in names]
                 deals.add(seat, army, _deck(after, seat))
-            elif len(new.decks[seat]) < len(old.decks[seat]):
+            elif len(after._decks[seat]) < len(before._decks[seat]):
                 deals.add(seat, _deck(before, seat), _deck(after, seat))
         if isinstance(action, Summon):
-            seat = old.to_move or 0
-            card = next(card for card in old.hands[seat] if card.id == action.card_id)
+            seat = before.to_move or 0
+            card = next(card for card in before._hands[seat] if card.id == action.card_id)
             plays[seat][names.index(card.kind)] += 1
     drawn = [round(sum(copies)) for copies in zip(*deals.dealt, strict=True)]
     assert end.result is not None
     payoffs, ending = end.result.payoffs, end.result.reason
-    return Facts(payoffs, len(match.actions), end.round, ending, deals, plays, drawn)
+    return Facts(payoffs, len(match.actions), end._round, ending, deals, plays, drawn)
 
 
 def _fast_engine() -> FastEngine[Rules]:

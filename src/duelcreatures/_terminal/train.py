@@ -19,6 +19,7 @@ from cardrules._cli.options import (
     whole,
 )
 from cardrules._cli.streams import Interrupts, command_line, file_argument, say, warn
+from cardrules._core.checks import printable
 from cardrules._lab.statistics import Tally
 from duelcreatures import Rules, agents
 
@@ -69,7 +70,9 @@ def _run_train(frontend: SomeFrontend, args: Namespace) -> int:
         if os.path.exists(args.out):
             warn(f"\nStopped. To go on, add --start {command_line(file_argument(args.out))}")
         return 130
-    say(f"The network is in {args.out}. Its bot is {command_line(f'expert@{args.out}')}.")
+    say(
+        f"The network is in {printable(args.out)}. Its bot is {command_line(f'expert@{args.out}')}."
+    )
     if args.match:
         warn("Playing it against the network that it began from...")
         say(_match(rules, network, start, args.match, seed, args.jobs or os.cpu_count() or 1))
