@@ -62,6 +62,11 @@ class Listener:
         return options[self.index]
 
 
+def not_on_windows(reason):
+    """Skips a test of something that Windows does not have."""
+    return pytest.mark.skipif(sys.platform == "win32", reason=reason)
+
+
 def run_python(*args, cwd=ROOT, check=True, **env):
     done = subprocess.run(
         [sys.executable, *map(str, args)],

@@ -24,6 +24,7 @@ from cardrules._formats.game import Game as Game
 from cardrules._formats.rules_file import load_rules as load_rules
 from cardrules._formats.rules_file import rules_to_toml as rules_to_toml
 from cardrules._lab.processes.agent import ProcessAgent as ProcessAgent
+from cardrules._lab.processes.process import freeze_support as freeze_support
 from cardrules._lab.statistics import Estimate as Estimate
 from cardrules._lab.tournament.director import tournament as tournament
 from cardrules._lab.tournament.report import Report as Report

@@ -2,6 +2,7 @@
 
 import functools
 import pickle
+import sys
 import traceback
 from collections.abc import Iterable
 from types import FunctionType
@@ -11,6 +12,7 @@ import attrs
 
 from cardrules._formats.game import AnyGame
 from cardrules._lab.processes.agent import ProcessAgent, close_agents
+from cardrules._lab.processes.process import check_can_run
 from cardrules._lab.processes.python_bot import PythonBot, pickled
 from cardrules._lab.processes.serving import IS_SERVING, Server
 from cardrules._play.agent import AgentError, AnyAgent
@@ -23,7 +25,8 @@ class Entrant(Generic[T]):
     """Whatever goes wrong in copying it or in sending it away, the error names it."""
 
     def __init__(self, name: str, agent: T) -> None:
-        self.name, self.agent = name, agent
+        self.name = name
+        self.agent = agent
 
     @functools.cached_property
     def _original(self) -> Original[T]:
@@ -77,6 +80,7 @@ def under_limit(
         raise RuntimeError(
             "its module runs a tournament when it is imported; do that in a function"
         )
+    check_can_run(sys.executable)
     server = Server(game, entrant._original.copy, tracebacks)
     try:
         bot = PythonBot(name, server, raises=True, echoes=True, move_seconds=seconds)

@@ -16,6 +16,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from cardrules._core.checks import integer
 from cardrules._core.errors import needs_extra
+from cardrules._lab.processes.process import IS_FROZEN
 
 Handler: TypeAlias = Callable[[int, FrameType | None], object]
 
@@ -32,9 +33,12 @@ class Interrupts:
         self._waiting: BaseException | None = None
 
     def held(self) -> contextlib.AbstractContextManager[None]:
-        own = {number: signal.getsignal(number) for number in (signal.SIGINT, *TERMINATING)}
         return handling(
-            {n: functools.partial(self._on_signal, one) for n, one in own.items() if callable(one)}
+            {
+                number: functools.partial(self._on_signal, handler)
+                for number in (signal.SIGINT, *TERMINATING)
+                if callable(handler := signal.getsignal(number))
+            }
         )
 
     @contextlib.contextmanager
@@ -96,10 +100,9 @@ def interruption(failure: str | None) -> str:
 
 
 def checked_counts(games: int, n_jobs: int) -> tuple[int, int]:
-    games, n_jobs = integer("games", games), integer("n_jobs", n_jobs)
-    if games < 1:
+    if (games := integer("games", games)) < 1:
         raise ValueError(f"games must be at least 1, not {games}")
-    if n_jobs == 0:
+    if (n_jobs := integer("n_jobs", n_jobs)) == 0:
         raise ValueError("n_jobs cannot be 0; use 1 for this process, or -1 for every core")
     return games, n_jobs
 
@@ -107,7 +110,7 @@ def checked_counts(games: int, n_jobs: int) -> tuple[int, int]:
 def results_of(job: Callable[[int], T], numbers: range, n_jobs: int) -> Generator[T, None, None]:
     """The result of `job` for each number, in order, with only a few in memory at a time."""
     numbers = numbers[: sys.maxsize]  # A longer range has no `len`.
-    if n_jobs == 1 or not numbers:
+    if n_jobs == 1 or not numbers or IS_FROZEN:  # joblib would start the application again.
         yield from map(job, numbers)
     else:
         from cardrules._lab.workers import in_parallel

@@ -19,19 +19,27 @@ _SEQUENTIAL_TUNING = 0.04
 
 @attrs.frozen
 class Estimate:
-    """A mean, its 95% interval, and the number of values behind it."""
+    """A figure that was measured, and how sure it is.
+
+    Attributes:
+        mean: The best guess. It is NaN if nothing was measured.
+        interval: The low and high ends of its 95% confidence interval.
+        count: The number of values behind it.
+    """
 
     mean: float
     interval: tuple[float, float]
     count: int
 
 
+UNKNOWN = Estimate(math.nan, (-math.inf, math.inf), 0)
+
+
 class Tally:
     """Values that come in clusters, such as a deal's games. Only clusters are independent."""
 
-    def __init__(self) -> None:
-        self._clusters = 0
-        self._count = self._count_squares = self._total = self._total_squares = self._products = 0.0
+    _clusters = 0
+    _count = _count_squares = _total = _total_squares = _products = 0.0
 
     def add(self, total: float, count: float = 1) -> None:
         """One cluster: `count` values that sum to `total`."""
@@ -57,7 +65,8 @@ class Tally:
         z = sequential_z(self._clusters) if sequential else _Z
         size = self._count / self._clusters
         if parts > 1 and (freedom := self._clusters - 1) > 1:
-            z, size = max(z, student_t(freedom) * math.sqrt(self._clusters / freedom)), size / parts
+            z = max(z, student_t(freedom) * math.sqrt(self._clusters / freedom))
+            size /= parts
         extra = z * z / 2
         count = self._count + 2 * extra * size
         centre = (self._total + extra * size) / count
@@ -65,7 +74,8 @@ class Tally:
         margin = z * math.sqrt(scatter) / count
         mean = self._total / self._count
         plain = z * math.sqrt(self._scatter(mean)) / self._count
-        low, high = min(mean - plain, centre - margin), max(mean + plain, centre + margin)
+        low = min(mean - plain, centre - margin)
+        high = max(mean + plain, centre + margin)
         return Estimate(mean, (max(0.0, low), min(1.0, high)), round(self._count))
 
     def quantity(self, doubt: float = 0.0) -> Estimate:
@@ -74,8 +84,8 @@ class Tally:
         `doubt` is added to the squared errors, so that a rare large value need not have been seen.
         """
         mean = self._total / self._count if self._count else math.nan
-        freedom, count = self._clusters - 1, round(self._count)
-        if freedom < 1:
+        count = round(self._count)
+        if (freedom := self._clusters - 1) < 1:
             return Estimate(mean, (-math.inf, math.inf), count)
         spread = math.sqrt(self._scatter(mean) * self._clusters / freedom + doubt)
         margin = student_t(freedom) * spread / self._count
@@ -124,8 +134,8 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _finite(value: Any) -> Any:
-    if isinstance(value, Estimate):
-        return _finite({"mean": value.mean, "interval": value.interval, "count": value.count})
+    if attrs.has(type(value)):
+        value = attrs.asdict(value, recurse=False)
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -5,16 +5,15 @@ job from wave to wave, and with it the processes of the job's bots.
 """
 
 import contextlib
-import functools
 import multiprocessing.resource_tracker
 import os
 import pickle
 import signal
 import threading
 import time
-import uuid
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor, wait
+from functools import cached_property, partial
 from typing import Any, Generic, TypeVar
 
 from cardrules._core.errors import needs_extra
@@ -26,7 +25,9 @@ with needs_extra("lab", "Playing games in parallel"):
     from joblib.externals import loky
 
 T = TypeVar("T")
-Job = Callable[[int], T]
+_Job = Callable[[int], T]
+_Finished = Generator[tuple[list[T], float], None, None]
+"""For each batch in order, its results and the seconds that they took."""
 
 _SECONDS_PER_BATCH = 0.25
 _BATCHES_PER_WORKER = 32
@@ -34,65 +35,32 @@ _SECONDS_TO_STOP = 3.0
 _ONE_RUN_ON_LOKY = threading.Lock()  # A program has only one set of its workers.
 
 
-def in_parallel(job: Job[T], numbers: range, n_jobs: int) -> Generator[T, None, None]:
+def in_parallel(job: _Job[T], numbers: range, n_jobs: int) -> Generator[T, None, None]:
     """The result of `job` for each number, in order. Raises if a worker dies."""
-    workers, size, is_wanted = joblib.effective_n_jobs(n_jobs), 1, True
-
-    def batches(wave: range) -> Iterator[range]:
-        while wave and is_wanted:
-            # Smaller toward the end, so that the workers finish together.
-            count = max(1, min(size, len(wave) // (2 * workers)))
-            yield wave[:count]
-            wave = wave[count:]
-
-    def run(wave: range) -> Iterator[tuple[list[T], float]]:
-        yield from parallel(joblib.delayed(_run)(sent, batch) for batch in batches(wave))
-
-    # joblib answers Ctrl-C by killing its workers, whose bots could then do no last work. So it
-    # runs in another thread, and the batches that have begun get a moment to end.
-    thread = ThreadPoolExecutor(1, initializer=_be_deaf)
-    with _handed_over(job, workers) as (sent, options), thread:
-        parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, **options)
+    workers = joblib.effective_n_jobs(n_jobs)
+    size = 1
+    with _runner(job, workers) as run:
         while wave := numbers[: size * workers * _BATCHES_PER_WORKER]:
-            numbers, finished, busy = numbers[len(wave) :], run(wave), 1e-9
-            try:
-                while batch := thread.submit(next, finished, None).result():
-                    results, seconds = batch
+            numbers = numbers[len(wave) :]
+            busy = 1e-9
+            with contextlib.closing(run([*_batches(wave, size, workers)])) as finished:
+                for results, seconds in finished:
                     busy += seconds
                     yield from results
-            except BaseException:
-                is_wanted, parallel.timeout = False, _SECONDS_TO_STOP
-                thread.submit(list, finished).exception()
-                raise
             size = int(len(wave) * _SECONDS_PER_BATCH / busy) + 1
 
 
-def _run(job: Job[T] | None, numbers: range) -> tuple[list[T], float]:
-    started = time.perf_counter()
-    return [*map(job or _SentJob.of_this_worker, numbers)], time.perf_counter() - started
-
-
-class _SentJob(Generic[T]):
-    """A job that is pickled here, where a failure can be raised, and opened once by a worker."""
-
-    of_this_worker: Job[Any]
-
-    def __init__(self, job: Job[T]) -> None:
-        self._pickled = pickled(job)
-        self._key = uuid.uuid4()  # Dask would take two runs' equal jobs for one.
-
-    @functools.cached_property
-    def _job(self) -> Job[T]:
-        job: Job[T] = pickle.loads(self._pickled)
-        return job
-
-    def __call__(self, number: int) -> T:
-        return self._job(number)
+def _batches(wave: range, size: int, workers: int) -> Iterator[range]:
+    """They are smaller toward the end, so that the workers finish together."""
+    while wave:
+        count = max(1, min(size, len(wave) // (2 * workers)))
+        yield wave[:count]
+        wave = wave[count:]
 
 
 @contextlib.contextmanager
-def _handed_over(job: Job[T], workers: int) -> Iterator[tuple[Job[T] | None, dict[str, object]]]:
-    """What a batch carries in place of `job`, and the options that send that only once."""
+def _runner(job: _Job[T], workers: int) -> Iterator[Callable[[list[range]], _Finished[T]]]:
+    """Gives a function that runs batches. Where it can, it sends `job` to a worker only once."""
     backend, _ = joblib.parallel.get_active_backend()
     if not backend.supports_return_generator:
         raise ValueError(
@@ -100,32 +68,77 @@ def _handed_over(job: Job[T], workers: int) -> Iterator[tuple[Job[T] | None, dic
             'use its "loky" backend, which is the default, or "threading" or "dask"'
         )
     if hasattr(backend, "client"):
-        backend = _dask_with(sent := _SentJob(job), backend)
+        sent = backend.client.scatter(_SentJob(job), broadcast=True, hash=False)
         try:
-            yield sent, {"backend": backend}
+            yield partial(_on_dask, backend, sent)
         finally:
-            backend.client.cancel([*backend.data_futures.values()])
-    elif workers == 1 or isinstance(backend, joblib.parallel.ThreadingBackend):
-        yield job, {}
-    elif isinstance(backend, joblib.parallel.LokyBackend):
+            sent.cancel()
+    elif workers > 1 and isinstance(backend, joblib.parallel.LokyBackend):
+        start = partial(_start, _SentJob(job), os.getpid())
         with _ONE_RUN_ON_LOKY:
             try:
-                yield None, {"initializer": functools.partial(_start, _SentJob(job), os.getpid())}
+                yield partial(_on_joblib, workers, None, initializer=start)
             finally:
                 loky.get_reusable_executor(reuse=True).shutdown()  # So no bot outlives the run.
     else:
-        yield _SentJob(job), {}
+        yield partial(_on_joblib, workers, job)
 
 
-def _dask_with(job: _SentJob[T], theirs: Any) -> Any:
-    class Backend(type(theirs)):  # type: ignore[misc]  # joblib does not export the class.
-        def submit(self, batch: object, callback: Callable[[object], object]) -> Future[object]:
-            """joblib would wait for ever for a batch whose worker has died."""
-            future: Future[object] = super().submit(batch, callback)
-            future.add_done_callback(lambda _: future.exception() and callback(BrokenExecutor()))
-            return future
+def _on_joblib(
+    workers: int, job: _Job[T] | None, batches: list[range], **options: object
+) -> _Finished[T]:
+    """joblib answers Ctrl-C by killing its workers, whose bots could then do no last work.
 
-    return Backend(client=theirs.client, scatter=[job], **theirs.submit_kwargs)
+    So it runs in another thread, and the batches that have begun get a moment to end.
+    """
+    parallel = joblib.Parallel(workers, return_as="generator", batch_size=1, **options)
+    with ThreadPoolExecutor(1, initializer=_be_deaf) as thread:
+        calls = (joblib.delayed(_run)(job, batch) for batch in batches)
+        finished = thread.submit(parallel, calls)
+        try:
+            for _ in batches:
+                result = thread.submit(next, finished.result())
+                while wait([result], _SECONDS_PER_BATCH).not_done:
+                    pass  # On Windows, Ctrl-C does not end a wait.
+                yield result.result()
+        finally:
+            batches.clear()
+            parallel.timeout = _SECONDS_TO_STOP
+            thread.submit(list, finished.result()).exception()
+
+
+def _on_dask(backend: Any, job: object, batches: list[range]) -> _Finished[T]:
+    """Straight to its client, since joblib would wait for ever for a worker that has died."""
+    from distributed import KilledWorker
+
+    submit = partial(backend.client.submit, _run, job, pure=False, **backend.submit_kwargs)
+    try:
+        for future in [*map(submit, batches)]:
+            yield future.result()
+    except KilledWorker as error:
+        raise BrokenExecutor from error
+
+
+def _run(job: _Job[T] | None, numbers: range) -> tuple[list[T], float]:
+    started = time.perf_counter()
+    return [*map(job or _SentJob.of_this_worker, numbers)], time.perf_counter() - started
+
+
+class _SentJob(Generic[T]):
+    """A job that is pickled here, where a failure can be raised, and opened once by a worker."""
+
+    of_this_worker: _Job[Any]
+
+    def __init__(self, job: _Job[T]) -> None:
+        self._pickled = pickled(job)
+
+    @cached_property
+    def _job(self) -> _Job[T]:
+        job: _Job[T] = pickle.loads(self._pickled)
+        return job
+
+    def __call__(self, number: int) -> T:
+        return self._job(number)
 
 
 def _be_deaf() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 import sys
 import time
 
@@ -14,26 +15,18 @@ def say(text):
     sys.stdout.flush()
 
 
-def abandon_a_child():
-    """It leaves the process group, and its own parent ends."""
-    if not os.fork():
-        os.setsid()
-        if not os.fork():
-            open(f"{sys.argv[2]}/{os.getpid()}", "w").close()
-            time.sleep(300)
-        os._exit(0)
-    os.wait()
+def start_child(habit, **options):
+    """Returns once that has ended, or has said that it is there."""
+    command = [sys.executable, "-I", "-S", __file__, habit, sys.argv[2]]
+    nowhere = {"stdin": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    subprocess.Popen(command, stdout=subprocess.PIPE, **nowhere, **options).stdout.readline()
 
 
 def move(message):
     if habit in ("hang", "breed"):
         time.sleep(300)
-    if habit == "orphans" and not os.fork():
-        os.closerange(0, 3)
-        open(f"{sys.argv[2]}/{os.getpid()}", "w").close()
-        time.sleep(300)
     if habit == "orphans":
-        time.sleep(1)
+        start_child("sleeper")
     if habit in ("exit", "orphans"):
         sys.exit(0)
     if habit == "raise":
@@ -46,12 +39,10 @@ def move(message):
     while habit == "flood":
         sys.stdout.write("x" * 10_000)
     if habit == "greedy":
-        bytearray(b"x") * 120 * 2**20
-    if habit == "greedy_child" and os.fork():
-        time.sleep(300)
-    if habit == "greedy_child":
         kept = bytearray(b"x") * 120 * 2**20
-        time.sleep(len(kept))
+        time.sleep(0 if sys.platform == "linux" else len(kept))  # Only there is a past peak seen.
+    if habit == "greedy_child":
+        start_child("glutton")
     if habit == "slow_once" and not os.path.exists(f"{sys.argv[2]}/thinking"):
         open(f"{sys.argv[2]}/thinking", "w").close()
         while not os.path.exists(f"{sys.argv[2]}/go-on"):
@@ -66,8 +57,17 @@ def move(message):
     return say("\n".join([json.dumps({"action": choice, "extra": 1})] * (1 + (habit == "twice"))))
 
 
-if habit == "breed":
-    abandon_a_child()
+if habit == "breed":  # The sleeper's own parent ends. Only Linux can follow it out of the group.
+    start_child("parent", start_new_session=sys.platform == "linux")
+if habit == "parent":
+    start_child("sleeper")
+    sys.exit()
+if habit == "sleeper":
+    say("here")
+    time.sleep(300)
+if habit == "glutton":
+    kept = bytearray(b"x") * 120 * 2**20
+    time.sleep(300)
 if habit == "pool":
     model = bytearray(b"x") * 40 * 2**20
     if not (os.fork() and os.fork()):

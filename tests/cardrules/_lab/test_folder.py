@@ -7,6 +7,7 @@ import random
 import signal
 import sqlite3
 import time
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from operator import itemgetter
 
@@ -75,7 +76,7 @@ def without_timings(text):
 def test_a_run_that_is_killed_at_any_moment_goes_on_to_the_same_report(tmp_path):
     for move in (1, 100, 177):
         killed = run_python("-c", KILLED, move, 10**9, cwd=tmp_path, check=False)
-        assert killed.returncode == -signal.SIGKILL
+        assert abs(killed.returncode) == 9  # Negative for a signal, but Windows has none.
     resumed = run_python("-c", KILLED, 0, 600, cwd=tmp_path)
     MOVES.clear()
     agents = {"a": heuristic, "b": random_move, "c": lambda v, a, r: MOVES.append(v) or a[0]}
@@ -353,6 +354,18 @@ def test_files_that_are_not_ours_are_left_alone(tmp_path):
         with pytest.raises(FormatError, match="not a tournament's results"):
             run(out=tmp_path)
         assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("read", [lambda out: run(out=out), lambda out: Report.load(dc.GAME, out)])
+def test_a_damaged_folder_is_let_go_of_while_its_error_is_still_held(read, tmp_path):
+    """Windows would not let it be deleted."""
+    run(out=tmp_path)
+    with contextlib.closing(sqlite3.connect(tmp_path / "results.sqlite")) as db, db:
+        db.execute("UPDATE bouts SET json = '[]', crc = ? WHERE number = 1", [zlib.crc32(b"[]", 1)])
+    with pytest.raises(FormatError, match="row 1 is not of this tournament") as _held:
+        read(tmp_path)
+    # SQLite removes its log when the last connection has closed.
+    assert sorted(os.listdir(tmp_path)) == ["lock", "results.sqlite"]
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):

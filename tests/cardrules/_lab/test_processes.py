@@ -19,21 +19,23 @@ import debtcycle as dc
 import duelcreatures as du
 from cardrules import AgentError, ProcessAgent, Rewind, Table, play, tournament
 from cardrules._core.seeds import derive
-from cardrules._lab.processes import process, protocol, serving, supervisor
+from cardrules._lab.processes import process, protocol, serving
 from debtcycle.agents import random_move
 from tests.cardrules._lab.support import (
     SCRIPT,
     bot,
     command,
+    descendants,
     eventually,
     heard,
     is_running,
     own_rules,
     survivors,
 )
-from tests.helpers import ROOT, random_game, run_python
+from tests.helpers import ROOT, not_on_windows, random_game, run_python
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
+NO_FORK = not_on_windows("Windows has no fork")
+NO_CTRL_C = not_on_windows("Windows cannot send Ctrl-C to one group of processes")
 
 
 def run(agent, games=2, **options):
@@ -82,8 +84,10 @@ def test_a_process_plays_many_deals_but_none_twice(game, tmp_path):
 
 
 CROWD = """
-import resource, sys, cardrules, duelcreatures as du
-resource.setrlimit(resource.RLIMIT_NOFILE, (120, 120))
+import sys, cardrules, duelcreatures as du
+if sys.platform != "win32":
+    import resource
+    resource.setrlimit(resource.RLIMIT_NOFILE, (120, 120))
 agents = {str(n): cardrules.ProcessAgent(sys.argv[1:]) for n in range(16)}
 options = {"rules": du.Rules(max_rounds=1), "gauntlet": "0", "keep_records": True}
 report = cardrules.tournament(du.GAME, agents, games=1, seed=1, **options)
@@ -132,11 +136,12 @@ print([standing.forfeits for standing in report.standings.values()])
 """
 
 
+@not_on_windows("Windows has no SIGSTOP")
 def test_nobody_forfeits_because_the_run_was_paused(tmp_path):
     argv = [sys.executable, "-c", PAUSED, *command("slow_once", tmp_path)]
     with subprocess.Popen(argv, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as host:
         eventually((tmp_path / "thinking").exists)
-        family = [host.pid, *supervisor.descendants(host.pid)]
+        family = [host.pid, *descendants(host.pid)]
         for pid in family:
             os.kill(pid, signal.SIGSTOP)
         (tmp_path / "go-on").touch()
@@ -152,10 +157,8 @@ def test_nobody_forfeits_because_the_run_was_paused(tmp_path):
 
 @pytest.mark.parametrize(("ran", "queued", "late"), [(0.1, 1.9, False), (0, 0, True), (2, 2, True)])
 def test_time_in_the_queue_for_a_processor_is_not_the_bots(ran, queued, late, monkeypatch):
-    watch, usage = (
-        process.Stopwatch(),
-        iter([{"thread": (5, 5)}, {"thread": (5 + ran, 5 + queued)}]),
-    )
+    watch = process.Stopwatch()
+    usage = iter([{"thread": (5, 5)}, {"thread": (5 + ran, 5 + queued)}])
     monkeypatch.setattr(process, "_usage", lambda pid: next(usage))
     watch.waited = 2
     assert watch.has_passed(1, pid=0) == late
@@ -168,7 +171,11 @@ def test_time_in_the_queue_for_a_processor_is_not_the_bots(ran, queued, late, mo
         ("breed", {"move_seconds": 0.05}, "took longer than 0.05 s"),
         ("exit", {}, "exited with status 0"),
         ("raise", {}, "exited with status 1: KeyError: 'oops'"),
-        ("crash", {}, "was killed by signal SIGSEGV"),
+        (
+            "crash",
+            {},
+            "exited with status 11" if os.name == "nt" else "was killed by signal SIGSEGV",
+        ),
         ("mute", {}, "closed its output"),
         ("flood", {}, "flooded its output: a line of over 65,536 bytes"),
         ("prints", {}, r"answered '\x1b[2J let me think', which is not a JSON object"),
@@ -198,8 +205,10 @@ def test_a_tournaments_time_limit_stops_a_process_that_hangs():
 
 
 def test_a_program_that_is_not_there_loses():
+    with pytest.raises(FileNotFoundError) as missing:
+        subprocess.run(["./no-such-bot"])
     assert run(ProcessAgent(["./no-such-bot"])).standings["it"].forfeit_causes == {
-        "did not start: cannot run ./no-such-bot: No such file or directory": 2
+        f"did not start: cannot run ./no-such-bot: {missing.value.strerror}": 2
     }
 
 
@@ -228,7 +237,11 @@ def test_a_bot_that_hangs_after_each_game_plays_all_and_is_waited_for_three_time
 
 @pytest.mark.parametrize(
     ("habit", "limits"),
-    [("slow_start", {"move_seconds": 0.4}), ("one_game", {}), ("pool", {"memory_mb": 90})],
+    [
+        ("slow_start", {"move_seconds": 0.4}),
+        ("one_game", {}),
+        pytest.param("pool", {"memory_mb": 90}, marks=NO_FORK),
+    ],
 )
 def test_a_slow_start_an_end_between_games_and_shared_memory_are_no_faults(habit, limits):
     assert run(bot(habit, **limits), games=4).standings["it"].forfeits == 0
@@ -237,8 +250,8 @@ def test_a_slow_start_an_end_between_games_and_shared_memory_are_no_faults(habit
 def test_standard_error_goes_to_a_log_of_limited_size(tmp_path, monkeypatch, capfd):
     monkeypatch.setattr(process, "LARGEST_LOG", 300_000)
     assert run(bot("loud", log=tmp_path / "log")).standings["it"].forfeits == 0
-    text = (tmp_path / "log").read_text()
-    assert text.startswith("thinking\n")
+    text = (tmp_path / "log").read_bytes()
+    assert text.splitlines()[0] == b"thinking"
     assert 300_000 <= len(text) < 400_000
     assert capfd.readouterr() == ("", "")
 
@@ -290,6 +303,7 @@ def test_a_balance_report_never_counts_a_forfeited_game():
         du.balance(games=1, seed=1, agent=bot("exit"))
 
 
+@NO_FORK
 def test_a_forked_child_neither_uses_nor_stops_our_process(tmp_path):
     agents = [bot("sound", tmp_path), random_move]
     record = play(du.GAME, agents, seed=1)
@@ -309,17 +323,18 @@ print(cardrules.tournament(du.GAME, agents, games=8, seed=1, n_jobs=int(sys.argv
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL], ids=lambda how: how.name)
+@pytest.mark.parametrize("how", [pytest.param("Ctrl-C", marks=NO_CTRL_C), "kill"])
 def test_no_process_outlives_us(how, n_jobs, tmp_path):
     argv = [sys.executable, "-c", HOST, str(n_jobs), *command("breed", tmp_path)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(argv, text=True, start_new_session=True, **pipes) as host:
+        eventually(lambda: sum(map(bool, heard(tmp_path).values())) == n_jobs)
         eventually(lambda: len(survivors(tmp_path)) == 2 * n_jobs)
-        family = supervisor.descendants(host.pid)
-        os.killpg(host.pid, how) if how == signal.SIGINT else host.kill()
+        family = descendants(host.pid)
+        host.kill() if how == "kill" else os.killpg(host.pid, signal.SIGINT)
         output = host.communicate(timeout=60)
     eventually(lambda: not survivors(tmp_path) and not any(map(is_running, family)))
-    assert how == signal.SIGKILL or output == ("interrupted\n", "")
+    assert how == "kill" or output == ("interrupted\n", "")
 
 
 def test_a_child_of_a_bot_that_crashes_is_stopped_too(tmp_path):
@@ -331,10 +346,11 @@ def test_without_proc_memory_is_weighed_by_psutil(monkeypatch):
     monkeypatch.setattr(os.path, "exists", lambda path: False)
     is_too_heavy, code = process.memory_check(), "kept = b'x' * 2**26; print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(["sh", "-c", '"$0" -c "$1"; :', sys.executable, code], **pipes) as shell:
-        shell.stdout.readline()
-        assert (is_too_heavy(shell.pid, 60), is_too_heavy(shell.pid, 120)) == (True, False)
-        shell.communicate(b"\n")
+    launch = "import subprocess, sys; subprocess.run([sys.executable, '-c', sys.argv[1]])"
+    with subprocess.Popen([sys.executable, "-c", launch, code], **pipes) as parent:
+        parent.stdout.readline()
+        assert (is_too_heavy(parent.pid, 60), is_too_heavy(parent.pid, 150)) == (True, False)
+        parent.communicate(b"\n")
 
 
 def test_a_command_keeps_its_meaning_when_the_current_folder_changes(tmp_path, monkeypatch):
@@ -405,6 +421,7 @@ def test_a_python_bot_in_a_process_gets_the_very_values_that_were_sent(game):
     assert (got, repr(got)) == (sent, repr(sent))
 
 
+@NO_CTRL_C
 def test_after_ctrl_c_the_workers_bots_still_do_their_last_work(tmp_path):
     argv = [sys.executable, "-c", HOST.replace("games=8", "games=10**6"), "2"]
     pipes = {"stdout": subprocess.PIPE, "start_new_session": True}

@@ -50,13 +50,14 @@ def test_the_fit_is_choixs_with_one_drawn_game_for_each_bot():
 
 def simulated(truth, deals, sharing, pairs, rng):
     """With probability `sharing`, one luck decides all of a deal's games."""
-    ratings = Ratings(list(truth), sequential=False)
+    ratings = Ratings(sequential=False)
     for _ in range(deals):
         luck = rng.random() if rng.random() < sharing else None
-        deal = {name: {} for name in truth}
+        deal = {}
         for one, other in pairs:
             chance = 1 / (1 + 10 ** ((truth[other] - truth[one]) / 400))
-            deal[one][other] = [(luck or rng.random()) < chance for _ in range(2)]
+            deal[one, other] = sum((luck or rng.random()) < chance for _ in range(2))
+            deal[other, one] = 2 - deal[one, other]
         ratings.add(deal)
     return ratings.fit()
 

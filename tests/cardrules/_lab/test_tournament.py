@@ -19,7 +19,7 @@ from cardrules import AgentError, Forfeit, Record, play, tournament
 from cardrules._lab.statistics import Tally
 from cardrules._play.seat import within
 from debtcycle.agents import heuristic, random_move
-from tests.helpers import run_python
+from tests.helpers import not_on_windows, run_python
 
 QUICK = dc.Rules(players=2, max_rounds=3)
 PAIR = {"heuristic": heuristic, "random": random_move}
@@ -263,19 +263,31 @@ def test_a_long_seed_gives_long_deals():
     assert min(record.seed.bit_length() for record in records) > 100
 
 
-def test_play_breaks_off_a_slow_bot_and_in_a_thread_times_it_when_it_returns():
-    def sleeper(seconds):
-        return lambda view, actions, rng: time.sleep(seconds) or actions[0]
+NO_ALARM = not_on_windows("Windows has no alarm signal")
 
-    def forfeit(agent):
-        return play(du.GAME, [agent, random_move], seed=1, move_seconds=0.05).forfeit
 
+def forfeit_of_sleeper(seconds):
+    def sleeper(view, actions, rng):
+        time.sleep(seconds)
+        return actions[0]
+
+    return play(du.GAME, [sleeper, random_move], seed=1, move_seconds=0.05).forfeit
+
+
+def test_without_an_alarm_play_times_a_slow_bot_when_it_returns():
     with ThreadPoolExecutor() as pool:
-        in_thread = pool.submit(forfeit, sleeper(0.06)).result()
-    assert forfeit(sleeper(300)) == in_thread == Forfeit(0, "took longer than 0.05 s")
+        assert pool.submit(forfeit_of_sleeper, 0.1).result() == Forfeit(
+            0, "took longer than 0.05 s"
+        )
+
+
+@NO_ALARM
+def test_play_breaks_off_a_slow_bot():
+    assert forfeit_of_sleeper(300) == Forfeit(0, "took longer than 0.05 s")
     assert (signal.getsignal(signal.SIGALRM), signal.alarm(0)) == (signal.SIG_DFL, 0)
 
 
+@NO_ALARM
 def test_play_breaks_off_a_bot_that_catches_everything_and_goes_on():
     def stubborn(view, actions, rng):
         with contextlib.suppress(BaseException):
@@ -285,6 +297,7 @@ def test_play_breaks_off_a_bot_that_catches_everything_and_goes_on():
     assert play(du.GAME, [stubborn, random_move], seed=1, move_seconds=0.01).forfeit.seat == 0
 
 
+@not_on_windows("Windows has no SIGSTOP")
 def test_play_gives_a_move_its_time_afresh_after_a_pause():
     pause = "['sh', '-c', 'kill -STOP $PPID; sleep 1.1; kill -CONT $PPID']"
     code = (

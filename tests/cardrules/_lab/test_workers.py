@@ -13,10 +13,10 @@ import pytest
 
 import debtcycle as dc
 from cardrules import tournament
-from cardrules._lab.processes import supervisor
 from cardrules._lab.running import results_of
 from debtcycle.agents import heuristic, random_move
-from tests.cardrules._lab.support import bot, eventually, survivors
+from tests.cardrules._lab.support import bot, descendants, eventually, survivors
+from tests.helpers import not_on_windows
 
 
 def run(agents, **options):
@@ -58,7 +58,7 @@ def test_workers_stop_early_at_the_same_game_and_the_callers_joblib_is_as_it_was
     assert (report.stopped, report) == ("decided", run(agents, **early, n_jobs=1))
     theirs = joblib.Parallel(n_jobs=2)
     assert signal.SIG_IGN not in theirs([joblib.delayed(signal.getsignal)(signal.SIGINT)] * 4)
-    assert signal.pthread_sigmask(signal.SIG_BLOCK, []) == set()
+    assert sys.platform == "win32" or signal.pthread_sigmask(signal.SIG_BLOCK, []) == set()
     joblib.externals.loky.get_reusable_executor().shutdown()
 
 
@@ -116,12 +116,12 @@ def test_on_dask_processes_play_and_no_failure_waits_for_ever(retries, tmp_path)
             assert run({"deadly": lambda *_: os._exit(9)}, n_jobs=-1).stopped == "interrupted"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="looks for processes in /proc")
+@not_on_windows("Windows cannot send Ctrl-C to one group of processes")
 def test_ctrl_c_while_workers_start_prints_no_traceback():
     argv = [sys.executable, "-m", "debtcycle", "tournament", "--jobs", "2", "--games", "999999"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(argv, text=True, start_new_session=True, **pipes) as host:
-        eventually(lambda: len(supervisor.descendants(host.pid)) >= 3)
+        eventually(lambda: len(descendants(host.pid)) >= 3)
         time.sleep(0.1)
         os.killpg(host.pid, signal.SIGINT)
         out, err = host.communicate(timeout=60)

@@ -25,14 +25,13 @@ class Messages:
     """
 
     def __init__(self, game: AnyGame, rules: object) -> None:
-        self._name, self._rules = _encode(game.name), _encode(game.to_data(rules))
+        self._name = _encode(game.name)
+        self._rules = _encode(game.to_data(rules))
         self._text = lru_cache(maxsize=4096)(lambda value: _encode(game.to_data(value)))
         self._bare_view = unstructurer_without(game.view_type, "rules")
-        head = {"type": game.view_type.__name__}
-        self._bare_opening = _encode(head).removesuffix("}")
+        self._bare_opening = self._full_opening = f'{{"type":"{game.view_type.__name__}"'
         if "rules" in attrs.fields_dict(game.view_type):
-            head["rules"] = unstructure(rules)
-        self._full_opening = _encode(head).removesuffix("}")
+            self._full_opening += f',"rules":{_encode(unstructure(rules))}'
 
     def start(self, seat: int, seed: int) -> bytes:
         short_seed = seed % 2**31  # Every language can hold it.

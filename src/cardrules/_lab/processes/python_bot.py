@@ -11,14 +11,8 @@ import attrs
 import cloudpickle
 
 from cardrules._lab.processes.agent import ProcessAgent
-from cardrules._lab.processes.process import BotProcess
+from cardrules._lab.processes.process import SERVE, BotProcess, own_program
 from cardrules._lab.processes.serving import Server
-
-# The interpreter finds its modules where we do, and never runs our main script.
-_SERVE = (
-    "import sys; sys.path[:] = sys.argv[1:]; del sys.argv[1:]; "
-    "from cardrules._lab.processes.serving import serve; serve()"
-)
 
 
 class PythonBot(ProcessAgent):
@@ -34,8 +28,9 @@ class PythonBot(ProcessAgent):
         self, name: str, server: Server, *, raises: bool, echoes: bool, **limits: Any
     ) -> None:
         super().__init__([sys.executable], **limits)
-        self.__name__, self._raises = name, raises
-        self._options = attrs.evolve(self._options, echoes=echoes)
+        self.__name__ = name
+        self._raises = raises
+        self._echoes = echoes
         self._first_message = pickle.dumps(pickled(server))
         if raises:
             player = self._take_seat(server.game, server.game.rules_type(), 0, 0, None)
@@ -43,8 +38,9 @@ class PythonBot(ProcessAgent):
             player.leave(None)
 
     def _launch(self) -> BotProcess:
-        command = [sys.executable, "-c", _SERVE, *map(str, sys.path)]
-        bot = BotProcess(self.__name__, command, self._options)
+        self.command = tuple(own_program(SERVE, *sys.path))  # It may be on another machine by now.
+        bot = super()._launch()
+        bot.echoes = self._echoes
         bot.tell(self._first_message)
         return bot
 

@@ -34,13 +34,16 @@ IS_SERVING = threading.Event()
 def serve() -> None:
     """Standard input brings a pickled `Server`, and then messages for it until it closes."""
     IS_SERVING.set()
+    del sys.argv[1:]  # They were ours, and the agent's module may parse its own.
     # The agent's `print` and `input` must not reach the protocol's streams.
     with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb", buffering=0) as answers:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         log = open(2, "w", 1, "utf-8", "backslashreplace", closefd=False)  # noqa: SIM115
         sys.stdout = sys.stderr = log
-        pickled, load, watcher = pickle.load(requests), cache(pickle.loads), None
+        pickled = pickle.load(requests)
+        load = cache(pickle.loads)  # Later, so that its failure can be given as an answer.
+        watcher = None
         for line in requests:
             message = json.loads(line)
             if not watcher and (seconds := message.get("seconds")):
@@ -106,22 +109,23 @@ class Server:
             return {"error": fault.cause + (f" ({place})" if place else "")}
 
     def _start(self, message: Message) -> None:
-        game, seed = self.game, int(message["long_seed"])
+        seed = int(message["long_seed"])
         if message["rules"] != self._rules_data:
-            self._rules = game.from_data(message["rules"], game.rules_type)
+            self._rules = self.game.from_data(message["rules"], self.game.rules_type)
             self._make_readers()
             self._rules_data = message["rules"]
         self._rng = random.Random(seed)  # The very one that it would get in our process.
-        self._seat = Seat(self._make(), game, self._rules, message["seat"], seed)
+        self._seat = Seat(self._make(), self.game, self._rules, message["seat"], seed)
 
     def _make_readers(self) -> None:
         """We wrote the messages ourselves, so they need none of the checks of `from_data`."""
-        game, converter = self.game, cattrs.Converter(detailed_validation=False)
+        game = self.game
+        self._converter = converter = cattrs.Converter(detailed_validation=False)
         converter.register_structure_hook(Enum, lru_cache(maxsize=4096)(structure))
         converter.register_structure_hook(Result, structure)
         converter.register_structure_hook(game.rules_type, lambda *_: self._rules)
         classes = (game.view_type, *game.action_types, *game.event_types, Rewind)
-        self._converter, self._classes = converter, {each.__name__: each for each in classes}
+        self._classes = {each.__name__: each for each in classes}
         self._action = lru_cache(maxsize=4096)(lambda fields: self._read(dict(fields)))
 
     def _read(self, data: Message) -> object:

@@ -1,6 +1,6 @@
 """The small program that stands between us and a bot, so that nothing of the bot outlives us.
 
-It is run as `supervisor.py OUR_PID MEGABYTES COMMAND...`, and hands its streams on to the bot. When
+Its arguments are `OUR_PID MEGABYTES COMMAND...`, and it hands its streams on to the bot. When
 the bot ends or passes its memory limit, or we terminate the supervisor or die, it kills the bot and
 all that the bot started. It then writes `LAST_WORDS` and the reason on standard error.
 
@@ -18,8 +18,8 @@ import threading
 from collections.abc import Callable
 
 LAST_WORDS = b"\0supervisor: "
-STOPPED = "was stopped"
 
+_STOPPED = "was stopped"
 _SECONDS_BETWEEN_LOOKS = 0.2
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
@@ -74,7 +74,7 @@ def too_heavy(megabytes: int) -> str:
     return f"used more than {megabytes:,} MB of memory"
 
 
-def ending(status: int) -> str:
+def _ending(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"
     names = {known.value: known.name for known in signal.Signals}
@@ -88,7 +88,8 @@ class _Family:
 
         def __init__(self, parent: int, command: list[str]) -> None:
             kernel = ctypes.windll.kernel32
-            job, limits = kernel.CreateJobObjectW(None, None), (ctypes.c_uint32 * 36)()
+            job = kernel.CreateJobObjectW(None, None)
+            limits = (ctypes.c_uint32 * 36)()  # A JOBOBJECT_EXTENDED_LIMIT_INFORMATION.
             limits[4] = _KILL_ON_JOB_CLOSE  # So all of them end when this process does.
             kernel.SetInformationJobObject(job, _EXTENDED_LIMIT_INFORMATION, limits, 4 * 36)
             kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))
@@ -110,9 +111,8 @@ class _Family:
             self._bot = subprocess.Popen(
                 command,
                 process_group=0,
-                preexec_fn=lambda: _prctl(
-                    _PR_SET_PDEATHSIG, signal.SIGKILL
-                ),  # Should we be killed.
+                # So the bot ends even if the supervisor is killed.
+                preexec_fn=lambda: _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL),
             )
 
         def wait(self, on_end: Callable[[int], None]) -> None:
@@ -138,13 +138,13 @@ def _supervise(parent: int, megabytes: int, command: list[str]) -> str:
     """Returns why the bot ended."""
     reasons = queue.SimpleQueue[str]()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: reasons.put(STOPPED))
+        signal.signal(number, lambda *_: reasons.put(_STOPPED))
     try:
         family = _Family(parent, command)
     except OSError as error:
         return f"cannot run {command[0]}: {error.strerror}"
     os.closerange(0, 2)  # The pipes must close when the bot closes them.
-    waiter = threading.Thread(target=family.wait, args=[lambda code: reasons.put(ending(code))])
+    waiter = threading.Thread(target=family.wait, args=[lambda code: reasons.put(_ending(code))])
     waiter.start()
     try:
         while family.is_wanted():
@@ -153,7 +153,7 @@ def _supervise(parent: int, megabytes: int, command: list[str]) -> str:
             # A bot is weighed more often while it is asked. This is for when it is not.
             if megabytes and is_too_heavy(os.getpid(), megabytes):
                 return too_heavy(megabytes)
-        return STOPPED
+        return _STOPPED
     finally:
         family.kill()
         while waiter.is_alive():
@@ -161,7 +161,8 @@ def _supervise(parent: int, megabytes: int, command: list[str]) -> str:
             family.kill()
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Never returns."""
     try:
         reason = _supervise(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])
         os.write(2, LAST_WORDS + os.fsencode(reason))

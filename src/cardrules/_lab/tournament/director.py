@@ -42,18 +42,53 @@ def tournament(
     trust: Collection[str] = (),
     progress: bool | None = None,
 ) -> Report[R, S, V, A, E]:
-    """Play `games` games, rounded up to whole rotations of the seats over shared deals.
+    """Play many games between named agents, and report how strong each is.
 
-    `lineup` names the agent in each seat, and `gauntlet` names one that meets each of the rest.
-    With neither, all get an even share of the seats. Each seat of each game gets a fresh copy of
-    its agent. `n_jobs` is joblib's, and changes no result. `start` and `on_error` are as in
-    `play`. With `move_seconds`, your agents are pickled and play in fresh processes, and a slower
-    one is stopped. With two agents, `stop_early` ends the run once one is shown to be better.
-    `keep_records` keeps every game or, given a name, that agent's losses and forfeits.
+    Each deal, which is one seed, is played with the agents turned through the seats. Each seat of
+    each game gets a deep copy of its agent. Ctrl-C returns the results so far.
 
-    Ctrl-C returns the results so far. With `out`, they are also kept in that folder as they
-    come, and the same call goes on where an earlier one stopped. It refuses an agent that now
-    plays differently, unless `trust` names it.
+    Args:
+        game: Such as `duelcreatures.GAME`.
+        agents: Each agent, by the name that the report is to use.
+        games: How many games to play. It is rounded up to whole deals.
+        seed: The same seed gives the same report, but for timings, limits and agents that do not
+            repeat themselves.
+        rules: As in `play`.
+        start: As in `play`.
+        lineup: The name of the agent for each seat. By default all get an even share of the seats:
+            with two seats every pair meets, and with more the order changes for each deal.
+        gauntlet: The name of one agent that meets each of the rest, who do not meet. At a larger
+            table, one rival fills all the other seats.
+        n_jobs: How many joblib workers play, or -1 for one on each core. It changes no result.
+            Any number but 1 needs the `lab` extra, and agents that can be pickled. If a worker
+            dies, you get a `RuntimeWarning` and the results so far.
+        on_error: As in `play`. An agent that forfeits a game scores 0 in all of its seats.
+        move_seconds: A slower agent is stopped, and forfeits. For that, each is pickled and plays
+            in fresh processes. The games' `random_move` and `heuristic` are not timed.
+        stop_early: For two agents, end the run once one is shown to be better.
+        keep_records: `True` keeps every game, and an agent's name keeps those that it lost or
+            forfeited. Without records, memory does not grow with `games`.
+        out: A folder that keeps the results as they come. The same call then goes on where an
+            earlier one stopped. Only `games`, `n_jobs`, `on_error` and `stop_early` may change,
+            and each agent must still play as it did.
+        trust: The names of agents that go on from `out` without that check.
+        progress: Whether to show a progress bar. By default a terminal has one, with the `cli`
+            extra.
+
+    Raises:
+        AgentError: An agent raised or moved illegally, and `on_error` is `"raise"`.
+        TypeError: An agent cannot be copied, or cannot be pickled when it has to be.
+        ValueError: An argument makes no sense, or `out` has another tournament's results.
+        FormatError: `out` is damaged.
+        OSError: `out` cannot be written, or another run is using it.
+
+    Example:
+        Two built-in players, over 200 games::
+
+            from duelcreatures.agents import heuristic, random_move
+
+            agents = {"heuristic": heuristic, "random": random_move}
+            print(cardrules.tournament(duelcreatures.GAME, agents, games=200, seed=1))
     """
     _check_agents(agents)
     check_on_error(on_error)
@@ -72,7 +107,8 @@ def tournament(
     )
     if isinstance(keep_records, str):
         check_names("keep_records", [keep_records], schedule.names)
-    check_names("trust", trust := [trust] if isinstance(trust, str) else trust, schedule.names)
+    trust = [trust] if isinstance(trust, str) else trust
+    check_names("trust", trust, schedule.names)
     if stop_early and len(agents) != 2:
         raise ValueError(f"stop_early compares two agents, not {len(agents)}")
     games, n_jobs = checked_counts(games, n_jobs)
@@ -93,7 +129,8 @@ def direct(
     with_records: bool = True,
 ) -> AnyReport:
     """Without `with_records`, the games that are kept go only to the folder."""
-    referee, folder = _referee(schedule, agents, on_error), None
+    referee = _referee(schedule, agents, on_error)
+    folder = None
     count = schedule.rotations_for(games)
     with contextlib.ExitStack() as finish:
         finish.callback(_retire_unless_interrupted, referee)
@@ -108,23 +145,25 @@ def direct(
             folder.begin(count, stop_early, unchecked_bots(referee, folder, agents, trust))
         if n_jobs != 1:  # Each worker starts processes of its own.
             retire(referee.entrants.values())
-        standings = Standings(referee.schedule, stop_early, with_records)
+        standings = Standings(referee.schedule, stop_early)
 
         def rotations() -> Generator[Rotation | AgentError, None, None]:
-            if folder is not None:
+            if folder:
                 yield from folder.rotations(count, with_records)
             yield from results_of(referee, range(standings.rotations, count), n_jobs)
 
         def take(rotation: Rotation | AgentError) -> bool:
             if isinstance(rotation, AgentError):
                 raise rotation
-            if folder is not None:
+            if folder:
                 folder.add(standings.rotations, rotation)
+            if not with_records:
+                rotation.records.clear()
             return standings.add(rotation)
 
         each = schedule.games_per_rotation
         ending = fold(rotations(), take, count=count, games_each=each, progress=progress)
-    return report_of(standings, ending, () if folder is None else folder.unchecked)
+    return report_of(standings, ending, folder.unchecked if folder else ())
 
 
 def _referee(schedule: Schedule, agents: Mapping[str, AnyAgent], on_error: OnError) -> Referee:

@@ -31,130 +31,32 @@ from cardrules._lab.processes.supervisor import read
 from cardrules._lab.tournament.playing import Outcome, Rotation, Schedule, Seating
 from cardrules._play.record import Record
 
-FORMAT = 2
-Settings = dict[str, Any]
+DATABASE = "results.sqlite"
+RECORDS = "records"
 
+_FORMAT = 2
+_Settings = dict[str, Any]
 _SETTINGS_ROW = -1
 _LARGEST_ROW = 2**24
 _SCHEMA = "CREATE TABLE bouts (number INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER)"
-_DISK_FAULTS = ("CANTOPEN", "FULL", "IOERR", "PERM", "READONLY")
-
-
-class Database:
-    """SQLite does not notice a changed byte, so each row has a checksum."""
-
-    def __init__(self, path: Path, name: Path) -> None:
-        """Errors call it `name`."""
-        self._name = name
-        with self._explained():
-            self._db = sqlite3.connect(path, isolation_level=None)
-            self._db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LARGEST_ROW)
-            self._db.text_factory = bytes
-
-    def lock(self) -> None:
-        """Until it is closed, no other connection can have the file, even in this process."""
-        with self._explained():
-            self._db.executescript("PRAGMA busy_timeout = 1000; PRAGMA journal_mode = OFF")
-            self._db.execute("BEGIN EXCLUSIVE")
-
-    def settings(self) -> Settings | None:
-        """`None` if nothing has been stored yet."""
-        with self._explained():
-            schema = self._db.execute("SELECT sql FROM sqlite_master LIMIT 2").fetchall()
-            if not schema:
-                return None
-            if schema != [(_SCHEMA.encode(),)]:
-                raise FormatError(f"{self._name}: this is not a tournament's results")
-            row = self._db.execute("SELECT * FROM bouts ORDER BY number LIMIT 1").fetchone()
-        settings = self._checked(_SETTINGS_ROW, row)
-        if not isinstance(settings, dict) or settings.get("format") not in (1, FORMAT):
-            raise FormatError(f"{self._name}: this library does not read its format; upgrade")
-        return settings
-
-    def count(self) -> int:
-        """Of the rotations. Call it only if there are settings."""
-        with self._explained():
-            return int(self._db.execute("SELECT count(*) FROM bouts").fetchone()[0]) - 1
-
-    def rows(self, count: int) -> Iterator[Any]:
-        with self._explained():
-            query = "SELECT * FROM bouts WHERE number >= 0 ORDER BY number LIMIT ?"
-            for number, row in enumerate(self._db.execute(query, [count])):
-                yield self._checked(number, row)
-
-    def begin(self, settings: Settings) -> None:
-        with self._explained():
-            # With a log, readers hold up no commit, and a commit survives a kill without waiting
-            # for the disk. A power cut can lose the last few, but damages nothing. Without
-            # fullfsync, macOS only pretends to flush.
-            self._db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON"
-            )
-        self.write({_SETTINGS_ROW: settings})
-
-    def write(self, rows: Mapping[int, object]) -> None:
-        """All of them or none."""
-        texts = ((number, json.dumps(data)) for number, data in rows.items())
-        checked = [(number, text, zlib.crc32(text.encode(), number)) for number, text in texts]
-        with self._explained(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            self._db.execute(_SCHEMA.replace("TABLE", "TABLE IF NOT EXISTS"))
-            self._db.executemany("REPLACE INTO bouts VALUES (?, ?, ?)", checked)
-
-    def close(self) -> None:
-        self._db.close()
-
-    def damaged(self, how: str) -> FormatError:
-        return FormatError(f"{self._name}: is damaged, or not a tournament's results: {how}")
-
-    def _checked(self, number: int, row: tuple[int, bytes, int]) -> object:
-        with contextlib.suppress(TypeError, ValueError, RecursionError):
-            found, text, crc = row
-            if (found, crc) == (number, zlib.crc32(text, number)):
-                return json.loads(text)
-        raise self.damaged(f"row {number} is missing or has changed")
-
-    @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, UnicodeDecodeError) as error:
-            kind = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
-            if kind.startswith("BUSY"):
-                raise OSError(f"{self._name}: another tournament is using it") from None
-            if kind.startswith(_DISK_FAULTS):
-                raise OSError(f"{self._name}: {error}") from None
-            raise self.damaged(shown(str(error))) from None
-
-
-@contextlib.contextmanager
-def for_reading(path: Path) -> Iterator[Database]:
-    """A run may be using it, so only SQLite may open it: a closed file drops all its locks."""
-    path.stat()  # SQLite would make one that is missing.
-    with tempfile.TemporaryDirectory() as scratch:
-        readable = path
-        if not os.access(path.parent, os.W_OK):  # SQLite needs to make a file beside it.
-            for part in path.parent.glob(f"{path.name}*"):
-                shutil.copyfile(part, Path(scratch, part.name))
-            readable = Path(scratch, path.name)
-        with contextlib.closing(Database(readable, path)) as database:
-            yield database
-
-
-DATABASE = "results.sqlite"
-LOCK = "lock"
-RECORDS = "records"
-
+# Until that connection is closed, no other can have the file, even in this process.
+_LOCK = "PRAGMA busy_timeout = 1000; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"
+# With a log, readers hold up no commit, and a commit survives a kill without waiting for the disk.
+# A power cut can lose the last few, but damages nothing. Without fullfsync, macOS only pretends.
+_USE_LOG = """
+    PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+    PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON
+"""
 # A commit costs a tenth of a quick rotation, so those wait: but not long, and never many of them.
 _SECONDS_UNWRITTEN = 0.05
 _SHARE_UNWRITTEN = 0.02
-_STORED_AS_IT_IS = ("lineup", "gauntlet", "move_seconds", "keep_records", "deal_bits", "own_deals")
+_OPTIONS = ("lineup", "gauntlet", "move_seconds", "keep_records")
+_STORED_AS_IT_IS = (*_OPTIONS, "deal_bits", "own_deals")
 _MUST_AGREE = {
     "rules": "other rules",
     "start": "another start",
     "names": "other bots, or another order of them: {}",
-    **{key: f"another {key} setting, {{}}" for key in ("seed", *_STORED_AS_IT_IS[:4])},
+    **{key: f"another {key} setting, {{}}" for key in ("seed", *_OPTIONS)},
 }
 
 
@@ -162,71 +64,137 @@ class OtherTournament(ValueError):
     """The folder has results that this run must not be added to."""
 
 
+class _Database(sqlite3.Connection):
+    """Numbered rows of JSON. SQLite does not notice a changed byte, so each has a checksum.
+
+    No query is left half read, for that would keep the file open after `close`.
+    """
+
+    def __init__(self, path: Path, name: Path) -> None:
+        self.name = name
+        """What errors call it."""
+        with self._explained():
+            super().__init__(path, isolation_level=None)
+        self.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LARGEST_ROW)
+        self.text_factory = bytes
+
+    def run(self, script: str) -> None:
+        with self._explained():
+            self.executescript(script)
+
+    def query(self, sql: str, *values: int) -> list[Any]:
+        with self._explained():
+            return self.execute(sql, values).fetchall()
+
+    def settings(self) -> _Settings | None:
+        """`None` if nothing has been stored yet."""
+        if not (schema := self.query("SELECT sql FROM sqlite_master LIMIT 2")):
+            return None
+        if schema != [(_SCHEMA.encode(),)]:
+            raise FormatError(f"{self.name}: this is not a tournament's results")
+        settings = self.row(_SETTINGS_ROW)
+        if not isinstance(settings, dict) or settings.get("format") not in (1, _FORMAT):
+            raise FormatError(f"{self.name}: this library does not read its format; upgrade")
+        return settings
+
+    def row(self, number: int) -> Any:
+        found = self.query("SELECT json, crc FROM bouts WHERE number = ?", number)
+        with contextlib.suppress(TypeError, ValueError, RecursionError):
+            [(text, crc)] = found
+            if crc == zlib.crc32(text, number):
+                return json.loads(text)
+        raise self.damaged(f"row {number} is missing or has changed")
+
+    def write(self, rows: Mapping[int, object]) -> None:
+        """All of them or none."""
+        with self._explained(), self:
+            self.execute("BEGIN IMMEDIATE")
+            self.execute(_SCHEMA.replace("TABLE", "TABLE IF NOT EXISTS"))
+            for number, data in rows.items():
+                text = json.dumps(data)
+                crc = zlib.crc32(text.encode(), number)
+                self.execute("REPLACE INTO bouts VALUES (?, ?, ?)", (number, text, crc))
+
+    def damaged(self, how: str) -> FormatError:
+        return FormatError(f"{self.name}: is damaged, or not a tournament's results: {how}")
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            kind = getattr(error, "sqlite_errorname", "")
+            if "BUSY" in kind:
+                raise OSError(f"{self.name}: another tournament is using it") from None
+            if re.search("CANTOPEN|FULL|IOERR|PERM|READONLY", kind):
+                raise OSError(f"{self.name}: {error}") from None
+            raise self.damaged(shown(str(error))) from None
+
+
+@contextlib.contextmanager
+def for_reading(folder: FilePath) -> Iterator[_Database]:
+    """A run may be using it, so only SQLite may open it: a closed file drops all its locks."""
+    path = Path(folder, DATABASE)
+    path.stat()  # SQLite would make one that is missing.
+    with tempfile.TemporaryDirectory() as scratch:
+        if not os.access(folder, os.W_OK):  # SQLite needs to make a file beside it.
+            for part in path.parent.glob(f"{DATABASE}*"):
+                shutil.copyfile(part, Path(scratch, part.name))
+            folder = scratch
+        with contextlib.closing(_Database(Path(folder, DATABASE), path)) as database:
+            yield database
+
+
+def stored_seed(folder: FilePath) -> int | None:
+    """The seed of the tournament in `folder`, if there is one."""
+    with contextlib.suppress(FileNotFoundError), for_reading(folder) as database:
+        if settings := database.settings():
+            return seed_from_text(str(settings.get("seed")))
+    return None
+
+
 class StoredRun:
     """What a folder held when it was opened. Reading it raises `FormatError` if it is damaged."""
 
-    count = 0
-    """Of its rotations."""
-
-    def __init__(self, path: Path, database: Database) -> None:
-        self._path, self._database = path, database
-        self.unchecked: list[str] = []
-
-    def _read(self, game: AnyGame, settings: Settings) -> None:
-        self.count = self._database.count()
+    def __init__(self, game: AnyGame, database: _Database) -> None:
+        self._database = database
+        self._records = database.name.absolute().with_name(RECORDS)  # A bot may call `os.chdir`.
+        if (settings := database.settings()) is None:
+            raise FormatError(f"{database.name}: no tournament has begun there")
+        if (name := settings.get("game")) != game.name:
+            raise FormatError(f"{database.name}: is of {shown(name)}, not of {game.name}")
+        self.count = _rotations_in(database)
         try:
             self.schedule = _schedule(game, settings)
-            self.wanted = int(settings.get("bouts", 0))
-            """How many rotations the last run was asked for."""
+            is_whole = not self.count % self.schedule.rotations_per_deal
+            self.is_complete = is_whole and self.count >= max(1, settings.get("bouts", 0))
             self.stop_early = bool(settings.get("stop_early"))
             self.unchecked = [n for n in self.schedule.names if n in settings.get("unchecked", ())]
         except (ValueError, TypeError, KeyError, OverflowError) as error:
-            raise self._database.damaged(f"its settings are unsound: {shown(str(error))}") from None
+            raise database.damaged(f"its settings are unsound: {shown(str(error))}") from None
 
     def rotations(self, most: int, with_records: bool) -> Iterator[Rotation]:
         """A record whose file has been taken away is left out."""
-        schedule = self.schedule
-        for number, data in enumerate(self._database.rows(min(most, self.count))):
+        for number in range(min(most, self.count)):
+            row = self._database.row(number)
             try:
-                games = [
-                    _outcome(*pair) for pair in zip(schedule.seatings(number), data, strict=True)
-                ]
+                pairs = zip(self.schedule.seatings(number), row, strict=True)
+                games = [_outcome(*pair) for pair in pairs]
             except (ValueError, TypeError, KeyError):
                 raise self._database.damaged(f"row {number} is not of this tournament") from None
             records = {}
             for place, game in enumerate(games):
-                if with_records and game.is_wanted(schedule.keep_records):
+                if with_records and game.is_wanted(self.schedule.keep_records):
                     with contextlib.suppress(FileNotFoundError):
                         path = self._record_path(number, place, game)
-                        records[place] = Record.load(schedule.game, path)
+                        records[place] = Record.load(self.schedule.game, path)
             yield Rotation(games, records)
 
     def _record_path(self, number: int, place: int, game: Outcome) -> Path:
         names = (re.sub(r"[\W_]+", "_", name)[:40].strip("_") for name in game.seating)
         seats = "-".join(names).encode()[:120].decode(errors="ignore")
         ending = ".forfeit" if game.forfeits else ""
-        name = f"{self.schedule.game_number(number, place):06}-{seats}{ending}.json"
-        return self._path / RECORDS / name
-
-
-@contextlib.contextmanager
-def reading(game: AnyGame, folder: FilePath) -> Iterator[StoredRun]:
-    with for_reading(path := Path(folder, DATABASE)) as database:
-        if (settings := database.settings()) is None:
-            raise FormatError(f"{path}: no tournament has begun there")
-        if settings.get("game") != game.name:
-            raise FormatError(f"{path}: is of {shown(settings.get('game'))}, not of {game.name}")
-        stored = StoredRun(Path(folder), database)
-        stored._read(game, settings)
-        yield stored
-
-
-def stored_seed(folder: FilePath) -> int | None:
-    """The seed of the tournament in `folder`, if there is one."""
-    with contextlib.suppress(FileNotFoundError), for_reading(Path(folder, DATABASE)) as database:
-        if settings := database.settings():
-            return seed_from_text(str(settings.get("seed")))
-    return None
+        return self._records / f"{self.schedule.game_number(number, place):06}-{seats}{ending}.json"
 
 
 class Folder(StoredRun):
@@ -236,32 +204,33 @@ class Folder(StoredRun):
     """
 
     def __init__(self, folder: FilePath, schedule: Schedule, bots: list[list[object]]) -> None:
-        self._name, self.schedule, self._bots = Path(folder), schedule, bots
+        path = Path(folder, DATABASE)
+        self.schedule = schedule
+        self.count = 0
+        self.unchecked = []
+        self._bots = bots
+        self._records = path.absolute().with_name(RECORDS)
         self._unwritten: dict[int, object] = {}
         self._written_at = 0.0
-        self._first_processor: object = _processor()
-        self._name.mkdir(parents=True, exist_ok=True)
-        path = self._name.absolute()  # A bot may change the current folder.
+        self._first_processor = _processor()
+        path.parent.mkdir(parents=True, exist_ok=True)
         with contextlib.ExitStack() as opened:
-            lock, database = (
-                opened.enter_context(contextlib.closing(Database(path / file, self._name / file)))
-                for file in (LOCK, DATABASE)
+            lock, self._database = (
+                opened.enter_context(contextlib.closing(_Database(file.absolute(), file)))
+                for file in (path.with_name("lock"), path)
             )
-            lock.lock()
-            super().__init__(path, database)
-            self._check(schedule)
+            lock.run(_LOCK)
+            if (settings := self._database.settings()) is None and any(self._records.glob("*")):
+                raise OtherTournament(f"{path.with_name(RECORDS)} has files from something else")
+            if settings and _rotations_in(self._database):
+                self._go_on_from(settings, schedule)
             opened.callback(self._write)
             self.close = opened.pop_all().close
 
-    def _check(self, asked: Schedule) -> None:
-        settings = self._database.settings()
-        if settings is None and any((self._path / RECORDS).glob("*")):
-            raise OtherTournament(f"{self._name / RECORDS} has files from something else")
-        if settings is None or not self._database.count():
-            return
-        if settings.get("game") != asked.game.name:
-            raise self._refusal(f"another game, {shown(settings.get('game'))}")
-        self._read(asked.game, settings)
+    def _go_on_from(self, settings: _Settings, asked: Schedule) -> None:
+        if (game := settings.get("game")) != asked.game.name:
+            raise self._refusal(f"another game, {shown(game)}")
+        super().__init__(asked.game, self._database)
         for key, words in _MUST_AGREE.items():
             if (was := getattr(self.schedule, key)) != getattr(asked, key):
                 raise self._refusal(words.format(shown(was)))
@@ -272,7 +241,7 @@ class Folder(StoredRun):
 
     def _refusal(self, difference: str) -> OtherTournament:
         return OtherTournament(
-            f"{self._name} has the results of a tournament with {difference}; "
+            f"{self._database.name.parent} has the results of a tournament with {difference}; "
             "run it as it was, or choose another folder"
         )
 
@@ -287,7 +256,7 @@ class Folder(StoredRun):
         if rotations > self.count:
             self.unchecked = [n for n in schedule.names if n in unchecked or n in self.unchecked]
         settings = {
-            "format": FORMAT,
+            "format": _FORMAT,
             "game": schedule.game.name,
             "seed": str(schedule.seed),
             "rules": schedule.game.to_data(schedule.rules),
@@ -299,9 +268,10 @@ class Folder(StoredRun):
             "stop_early": stop_early,
             "unchecked": self.unchecked,
         }
-        self._database.begin(settings)
+        self._database.run(_USE_LOG)
+        self._database.write({_SETTINGS_ROW: settings})
         if schedule.keep_records is not False:
-            (self._path / RECORDS).mkdir(exist_ok=True)
+            self._records.mkdir(exist_ok=True)
 
     def add(self, number: int, rotation: Rotation) -> None:
         """One that it had already is passed over."""
@@ -321,6 +291,10 @@ class Folder(StoredRun):
         self._written_at = time.monotonic()
 
 
+def _rotations_in(database: _Database) -> int:
+    return int(database.query("SELECT count(*) - 1 FROM bouts")[0][0])
+
+
 def _row(game: Outcome) -> list[object]:
     forfeits = [*map(attrs.astuple, game.forfeits)]
     moves = [] if game.moves is None else [game.moves]
@@ -335,20 +309,20 @@ def _outcome(seating: Seating, row: list[Any]) -> Outcome:
     if left and isinstance(left[0], int):  # Format 1.
         left = [[*left, 0]]
     forfeits = [Resignation(*each) for each in left or ()]
-    for each in forfeits:
-        kinds = type(each.seat), type(each.cause), type(each.move)
-        if kinds != (int, str, int) or each.seat not in range(len(seating)):
+    for each in left or ():
+        if [*map(type, each)] != [int, str, int] or each[0] not in range(len(seating)):
             raise ValueError
     if round(sum(payoffs), 9) not in ((0, 1) if forfeits else (1,)):
         raise ValueError
     return Outcome(seating, payoffs, forfeits, decisions, seconds, *map(list, moves))
 
 
-def _schedule(game: Game[R, S, V, A, E], settings: Settings) -> Schedule:
-    names, start = tuple(dict(settings["bots"])), settings["start"]
-    is_sound = names and len(names) == len(settings["bots"]) and {*map(type, names)} == {str}
+def _schedule(game: Game[R, S, V, A, E], settings: _Settings) -> Schedule:
+    names = tuple(dict(settings["bots"]))
+    is_sound = len(names) == len(settings["bots"]) and {*map(type, names)} == {str}
     if not is_sound or settings.get("deal_bits", 64) not in (64, 128):
         raise ValueError("bots")
+    start = settings["start"]
     return Schedule(
         game=game,
         rules=game.from_data(settings["rules"], game.rules_type),

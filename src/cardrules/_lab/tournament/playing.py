@@ -17,7 +17,7 @@ from cardrules._core.seeds import derive
 from cardrules._core.timeline import Resignation
 from cardrules._formats.game import AnyGame
 from cardrules._lab.entrant import Entrant, portable
-from cardrules._lab.processes.pool import dealing
+from cardrules._lab.processes.agent import dealing
 from cardrules._play.agent import AgentError, AnyAgent
 from cardrules._play.match import AnyMatch, Match, OnError
 from cardrules._play.moves import result_after
@@ -43,7 +43,8 @@ class Schedule:
     """Whether each circle plays deals of its own."""
 
     def __attrs_post_init__(self) -> None:
-        names, lineup = self.names, self.lineup
+        names = self.names
+        lineup = self.lineup
         if self.gauntlet is not None:
             check_names("gauntlet", [self.gauntlet], names)
             if lineup is not None:
@@ -142,7 +143,10 @@ class Outcome(NamedTuple):
     """Its actions as data, for the few games that keep them."""
 
     def forfeit_of(self, name: str) -> Resignation | None:
-        return next((each for each in self.forfeits if self.seating[each.seat] == name), None)
+        for each in self.forfeits:
+            if self.seating[each.seat] == name:
+                return each
+        return None
 
     def is_wanted(self, keep_records: bool | str) -> bool:
         """Every game, or those in which one agent won nothing."""
@@ -168,7 +172,8 @@ class Referee:
     keeps_moves: bool = False
 
     def __call__(self, number: int) -> Rotation | AgentError:
-        schedule, rotation = self.schedule, Rotation([], {})
+        schedule = self.schedule
+        rotation = Rotation([], {})
         for place, seating in enumerate(schedule.seatings(number)):
             match, outcome = self.play(number, seating)
             if self.on_error == "raise" and match.is_error:
@@ -182,10 +187,14 @@ class Referee:
         return rotation
 
     def play(self, number: int, seating: Seating) -> tuple[AnyMatch, Outcome]:
-        schedule, agents = self.schedule, [self.entrants[name].for_one_seat() for name in seating]
-        game, rules, seed = schedule.game, schedule.rules, schedule.seed_of(number)
+        schedule = self.schedule
+        game = schedule.game
+        agents = [self.entrants[name].for_one_seat() for name in seating]
+        seed = schedule.seed_of(number)
         with dealing(schedule.seed, schedule.deal_of(number)):
-            match = Match(game, rules, seed, agents, start=schedule.start, on_error=self.on_error)
+            match = Match(
+                game, schedule.rules, seed, agents, start=schedule.start, on_error=self.on_error
+            )
         payoffs: Sequence[float] = match.run().payoffs
         if failed := {seating[each.seat] for each in match.resignations}:
             # A bot that forfeits wins through none of its seats, as if all of them had left.

@@ -5,8 +5,9 @@ did. If it does not, it is shown some of them again: one that disagrees even wit
 repeat itself, and cannot be checked.
 """
 
+import itertools
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -17,8 +18,7 @@ from cardrules._core.errors import FormatError, IllegalAction
 from cardrules._core.seeds import stream
 from cardrules._formats.game import AnyGame
 from cardrules._lab.entrant import is_built_in
-from cardrules._lab.processes.agent import LIMITS, ProcessAgent
-from cardrules._lab.processes.pool import dealing
+from cardrules._lab.processes.agent import LIMITS, ProcessAgent, dealing
 from cardrules._lab.tournament.folder import Folder, OtherTournament
 from cardrules._lab.tournament.playing import DEALS_WITH_MOVES, Outcome, Referee
 from cardrules._play.agent import AnyAgent
@@ -64,7 +64,8 @@ def unchecked_bots(
     """Those of which nothing can be said. Raises `OtherTournament` if a bot has changed."""
     if not folder.count:
         return set()
-    schedule, referee = referee.schedule, attrs.evolve(referee, on_error="forfeit")
+    schedule = referee.schedule
+    referee = attrs.evolve(referee, on_error="forfeit")
     first = folder.rotations(DEALS_WITH_MOVES * schedule.rotations_per_deal, with_records=False)
     games = [
         _Game(number, place, seat, outcome)
@@ -75,7 +76,8 @@ def unchecked_bots(
     games = [g for g in games if g.outcome.decisions[g.seat] or g.forfeit is not None]
     if with_moves := [game for game in games if game.outcome.moves is not None]:
         games = with_moves
-    unchecked, inexact = set(trust), set(agents if folder.has_moved else ())
+    unchecked = set(trust)
+    inexact = set(agents if folder.has_moved else ())
     for name, agent in agents.items():
         if is_built_in(agent, schedule.game) and hasattr(agent, "estimate"):
             (unchecked if getattr(agent, "seconds", None) else inexact).add(name)
@@ -92,13 +94,10 @@ def unchecked_bots(
 
 def _sample(referee: Referee, games: list[_Game]) -> list[_Game]:
     """The games of a deal share their luck, so no deal gives a second until each has given one."""
-    shuffled, taken = random.Random(0).sample(games, len(games)), Counter[int]()
-    turns: list[tuple[int, int]] = []
-    for game in shuffled:
-        taken[deal := referee.schedule.deal_of(game.rotation)] += 1
-        turns.append((taken[deal], len(turns)))
-    # In the order of their deals, so that one process can play many.
-    return sorted(shuffled[index] for _, index in sorted(turns)[:_SAMPLE])
+    shuffled = random.Random(0).sample(games, len(games))
+    turns = defaultdict[int, Iterator[int]](itertools.count)
+    shuffled.sort(key=lambda game: next(turns[referee.schedule.deal_of(game.rotation)]))
+    return sorted(shuffled[:_SAMPLE])  # In the order of deals, so that one process can play many.
 
 
 def _is_unlucky(referee: Referee, name: str, games: list[_Game]) -> bool:
@@ -110,7 +109,8 @@ def _is_unlucky(referee: Referee, name: str, games: list[_Game]) -> bool:
 
 def _is_same(referee: Referee, games: list[_Game], is_unlucky: bool, is_inexact: bool) -> bool:
     """An inexact bot may differ in up to half of its games, by how its arithmetic rounds."""
-    sample, asked = _sample(referee, games), []
+    sample = _sample(referee, games)
+    asked = []
     for game in sample:
         asked.append((game, [*_changes(referee, game, is_unlucky)]))
         differing = [pair for pair in asked if pair[1]]
@@ -128,13 +128,19 @@ def _is_same(referee: Referee, games: list[_Game], is_unlucky: bool, is_inexact:
 
 def _changes(referee: Referee, stored: _Game, is_unlucky: bool) -> Iterator[str]:
     """Shows a bot one stored game from its seat. The game goes on as it did, whatever it says."""
-    schedule, (rotation, _, number, outcome) = referee.schedule, stored
-    game, seed, moves = schedule.game, schedule.seed_of(rotation), outcome.moves or ()
-    agent, forfeit = referee.entrants[stored.name].for_one_seat(), stored.forfeit
+    rotation, _, number, outcome = stored
+    schedule = referee.schedule
+    game = schedule.game
+    seed = schedule.seed_of(rotation)
+    moves = outcome.moves or ()
+    forfeit = stored.forfeit
+    agent = referee.entrants[stored.name].for_one_seat()
     with dealing(schedule.seed, schedule.deal_of(rotation)):
         seat = Seat(agent, game, schedule.rules, number, agent_seed(seed, number))
-    rng, chance = random.Random(seat.seed), stream(seed, "chance")
-    state, made = schedule.start or game.new_game(schedule.rules), 0
+    rng = random.Random(seat.seed)
+    chance = stream(seed, "chance")
+    state = schedule.start or game.new_game(schedule.rules)
+    made = 0
     try:
         seat.get_ready()
         while state.to_move is not None and (made < len(moves) or made == forfeit):
@@ -146,7 +152,8 @@ def _changes(referee: Referee, stored: _Game, is_unlucky: bool) -> Iterator[str]
             if made == forfeit:
                 break
             events: list[object] = []
-            state, made = game.apply(state, action, chance, on_event=events.append), made + 1
+            state = game.apply(state, action, chance, on_event=events.append)
+            made += 1
             for event in events if seat.observes else ():
                 seat.tell(game.redact(event, number))
         if made == forfeit and not is_unlucky:
@@ -164,7 +171,9 @@ def _unchecked_by_endings(
     referee: Referee, games: list[_Game], unchecked: set[str], unlucky: set[str]
 ) -> set[str]:
     """A folder in format 1 has no moves. Whole games are played again, and must end alike."""
-    played, cleared, differing = Counter[str](), set[str](), []
+    played = Counter[str]()
+    cleared = set[str]()
+    differing = []
     for game in {game[:2]: game for game in games}.values():
         seating = game.outcome.seating
         names = {*seating}
