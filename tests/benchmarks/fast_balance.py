@@ -9,7 +9,7 @@ import argparse
 import os
 import resource
 from collections import Counter
-from itertools import count, product
+from itertools import count, permutations, product
 from time import perf_counter, process_time
 
 import attrs
@@ -45,9 +45,34 @@ def report(args, rules, agent, games):
 
 
 def duel(args):
-    """The whole report, in expert play."""
-    named = {name: RULE_SETS[name]() for name in args.rules}
-    print(report(args, named, du.agents.Expert(iterations=args.iterations), args.games or 1_600))
+    """The classes, seats and endings in expert play. A report would add the cards' trials."""
+    expert = du.agents.Expert(iterations=args.iterations)
+    for name in args.rules:
+        rules = RULE_SETS[name]()
+        pairs = list(product(rules.offered_classes, repeat=2))
+        runs = {
+            pair: simulate(
+                -(-(args.games or 1_600) // len(pairs)),
+                seed=args.seed + number,
+                rules=attrs.evolve(rules, classes=pair),
+                policies=expert,
+                threads=args.jobs,
+            )
+            for number, pair in enumerate(pairs)
+        }
+        matchups = {
+            (own, other): [*runs[own, other].payoffs[:, 0], *runs[other, own].payoffs[:, 1]]
+            for own, other in permutations(rules.offered_classes, 2)
+        }
+        for each in rules.offered_classes:
+            against = [paid for (own, _), paid in matchups.items() if own == each]
+            show(f"{name}, {rules.title(each)}", np.concatenate(against))
+        show(f"{name}, the most uneven pairing", max(matchups.values(), key=np.mean))
+        show(f"{name}, seat 0", np.concatenate([run.payoffs[:, 0] for run in runs.values()]))
+        endings = np.concatenate([run.endings for run in runs.values()])
+        for ending in du.Ending:
+            show(f"{name}, {ending}", endings == ending.value)
+        show(f"{name}, rounds", np.concatenate([run.rounds for run in runs.values()]))
 
 
 def choice(args):

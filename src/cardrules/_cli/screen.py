@@ -138,6 +138,8 @@ class Screen:
             os.system("cls")
         else:
             write("\n" * _height())
+        if is_terminal(sys.stdout):  # The next person has yet to read of the last move.
+            self.story.told = self.story.fresh
 
     def _lines(self, text: str, style: str = "") -> list[str]:
         """An indented line is an item of a list, so the rest of it is indented too."""

@@ -15,7 +15,7 @@ from cardrules._core.checks import printable as one_line
 from cardrules._lab.running import ECHO_SECONDS, TERMINATING, handling
 from cardrules._lab.running import Interrupts as Interrupts
 
-_LOOK_ALIKES = str.maketrans("─│╭╮╰╯═║╔╗╚╝░█●■↓↑…▁▂▃▄▅▆▇", "-|++++=#####.#$#v^~___===#")
+_LOOK_ALIKES = str.maketrans("─│┌┐└┘═║╔╗╚╝░█●■↓↑…▁▂▃▄▅▆▇", "-|++++=#####.#$#v^~___===#")
 
 
 def prepare_streams() -> None:

@@ -1,12 +1,13 @@
 """A user's Python bot, found by `module:name` or `file.py:name`."""
 
+import contextlib
 import hashlib
 import importlib
 import importlib.util
 import os
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -18,7 +19,7 @@ from cardrules._cli.frontend import CommandError
 from cardrules._core.checks import shown
 from cardrules._core.names import spellings, suggestion
 from cardrules._play.agent import AnyAgent, fault_line
-from cardrules._play.copies import fresh_copy
+from cardrules._play.copies import UnusableAgent, fresh_copy
 from cardrules._play.seat import SeatTaker
 
 T = TypeVar("T")
@@ -100,6 +101,16 @@ class UserBot(SeatTaker):
 
     def __reduce__(self) -> tuple[object, ...]:
         return UserBot, self._found_at
+
+
+@contextlib.contextmanager
+def reloading_explained() -> Iterator[None]:
+    """A bot is made again for each game and each worker, and may fail only then."""
+    try:
+        yield
+    except UnusableAgent as error:
+        cause = error.__cause__
+        raise CommandError(cause if isinstance(cause, CommandError) else error) from None
 
 
 def blame(error: BaseException) -> str:

@@ -151,7 +151,7 @@ def _row(card: Creature, rules: Rules, is_lit: bool) -> list[Text]:
 
 def _face(card: Creature, is_lit: bool) -> Text:
     """Not a `Panel`, whose title would need two more columns than six cards have between them."""
-    borders = ("╔═╗", "║ ║", "╚═╝") if is_lit else ("╭─╮", "│ │", "╰─╯")
+    borders = ("╔═╗", "║ ║", "╚═╝") if is_lit else ("┌─┐", "│ │", "└─┘")
     name = Text.assemble((f" {card.id}", "bold"), f" {card.tier} ")
     lines = []
     for words, border in zip(

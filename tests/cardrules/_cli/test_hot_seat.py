@@ -66,6 +66,13 @@ def test_a_hand_is_gone_before_the_next_person_is_called(plain):
     assert re.search(r"[357] mana", out.partition("lane 0")[2])
 
 
+@pytest.mark.parametrize("plain", [[], ["--plain"]])
+def test_the_next_person_can_read_what_the_last_one_did(plain):
+    options = ["--people", "A", "B", "--delay", 0, *plain]
+    out = run(duelcreatures, "play", *options, typed=["", "elf"], terminal=True).out
+    assert "chose the Elf" in out.partition("keyboard to B")[0].rpartition("\x1b[H")[2]
+
+
 def test_the_hand_of_a_person_who_quits_does_not_stay_on_the_screen(game):
     options = ["--people", "A", "B", "--seed", 5, "--delay", 0, "--plain"]
     out = run(game, "play", *options, typed=["", "q"], terminal=True).out

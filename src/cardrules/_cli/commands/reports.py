@@ -26,12 +26,12 @@ from cardrules._cli.options import (
 )
 from cardrules._cli.saves import SaveSlot
 from cardrules._cli.streams import bots_print_to_stderr, command_line, say, warn
+from cardrules._cli.user_bots import reloading_explained
 from cardrules._core.checks import shown
 from cardrules._lab.tournament import folder
 from cardrules._lab.tournament.director import direct
 from cardrules._lab.tournament.playing import Schedule
 from cardrules._lab.tournament.report import AnyReport
-from cardrules._play.copies import UnusableAgent
 
 _EXPERT = "expert:500"  # A report takes thousands of games, which at the usual budget is hours.
 _COMPILED = re.compile(r"(random|heuristic)(_move)?|expert(:\d+)?", re.IGNORECASE)
@@ -58,12 +58,11 @@ def _add_report_options(parser: ArgumentParser, games: int) -> None:
 def _playing(frontend: SomeFrontend) -> Iterator[None]:
     """Bots run in here. The game in which one fails is saved, for its author to step through."""
     try:
-        with bots_print_to_stderr(), warnings.catch_warnings():
+        with bots_print_to_stderr(), reloading_explained(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*the report has the results so far")  # We say so.
             yield
-    except (UnusableAgent, folder.OtherTournament) as error:
-        cause = error.__cause__  # A bot is loaded again for each game, and may fail only then.
-        raise CommandError(cause if isinstance(cause, CommandError) else error) from None
+    except folder.OtherTournament as error:
+        raise CommandError(error) from None
     except AgentError as error:
         name = frontend.game.name
         slot = SaveSlot(f"{name}-failure")

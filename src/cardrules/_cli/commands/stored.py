@@ -57,7 +57,7 @@ _UNFINISHED = "This game is not finished."
 
 # A review asks for about two estimates a decision, so these think for less than the levels do.
 _ANALYST, _BARE_ANALYST = "expert:3000", "search:200"
-_BLOCKS = " ▁▂▃▄▅▆▇█"
+_BLOCKS = " ▄█" if sys.platform == "win32" else " ▁▂▃▄▅▆▇█"  # Its console's fonts lack eighths.
 _CHART_LABELS = ("100% ", "     ", "  0% ")  # One for each row, from the top.
 _WIDEST = 80
 
