@@ -1,5 +1,7 @@
 """The expansions that ship, and the preset under the Duel's. The benchmarks have the figures."""
 
+import shutil
+
 import attrs
 import pytest
 
@@ -8,6 +10,7 @@ import duelcreatures as du
 from debtcycle._engine import cards as debt_words
 from debtcycle.fast import simulate
 from duelcreatures._engine import cards as duel_words
+from tests.helpers import ROOT, run_python
 
 
 def test_the_debt_cycles_uses_every_verb():
@@ -21,6 +24,16 @@ def test_the_duels_uses_every_verb_keyword_and_trigger():
     assert {effect.verb for _, effect in effects} == set(duel_words.VERBS)
     assert {when for when, _ in effects} == set(triggers)
     assert {word for card in cards for word in card.keywords} == set(duel_words.KEYWORDS)
+
+
+def test_they_load_from_a_zip_file(game, tmp_path):
+    ignored = shutil.ignore_patterns("__pycache__")
+    source = shutil.copytree(ROOT / "src", tmp_path / "source", ignore=ignored)
+    archive = shutil.make_archive(tmp_path / "packages", "zip", source)
+    code = f"import {game.__name__} as g; print(g.envs.__file__, g.to_json(g.expansion()), sep='|')"
+    where, rules = run_python("-c", code, cwd=tmp_path, PYTHONPATH=archive).stdout.split("|", 1)
+    assert where.startswith(archive)
+    assert game.from_json(rules, game.Rules) == game.expansion()
 
 
 def test_the_duels_only_adds_to_the_balanced_rules():

@@ -1,4 +1,31 @@
-"""The Debt Cycle, designed by pranavcl, jrrom and VJ3: get rid of your Debt cards."""
+"""The Debt Cycle, designed by pranavcl, jrrom and VJ3: be the first to get rid of your debts.
+
+This plays a whole game with random moves::
+
+    import random
+    import debtcycle as game
+
+    rng = random.Random(7)
+    state = game.new_game(game.Rules())
+    while state.result is None:
+        action = rng.choice(game.legal_actions(state))
+        state = game.apply(state, action, rng)
+    print(game.describe(state.result))
+
+A `State` is the whole game, secrets included. Show a player only their `view` of it, and only the
+events that have been through `redact`. `Rules` has the options, and `position` sets up a puzzle.
+
+`GAME` is this game as one picklable `cardrules.Game`, which the shared tools such as
+`cardrules.play` and `cardrules.Table` take. It has this package's functions too, apart from
+`position`, `balance` and `expansion`. `Action` and `Event` are closed unions of the classes here,
+so a type checker can tell when a `match` misses a case. Enum members sort in their listed order,
+and `str()` gives their English name.
+
+`Target` is the `Literal` type of an `Effect`'s `to`.
+
+The submodules are `agents` (computer players), `envs` (reinforcement learning), `fast` (the
+compiled simulator) and `strategies` (for Hypothesis).
+"""
 
 from cardrules._core.lazy import names_in_stub as _names_in_stub
 

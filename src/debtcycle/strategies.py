@@ -1,4 +1,17 @@
-"""Hypothesis strategies for testing bots and frontends (extra `testing`)."""
+"""Hypothesis strategies for testing bots and frontends. They need the `testing` extra.
+
+Example:
+    To check that a bot always moves legally::
+
+        import random
+        from hypothesis import given
+        import debtcycle as game
+
+        @given(game.strategies.states(finished=False))
+        def test_my_bot_moves_legally(state):
+            actions, view = game.legal_actions(state), game.view(state, state.to_move)
+            assert game.agents.heuristic(view, actions, random.Random(0)) in actions
+"""
 
 from cardrules._core.errors import needs_extra as _needs_extra
 from debtcycle._engine.cards import TARGETS, VERB_FORMS, Card, CardDesign, Effect
@@ -53,5 +66,10 @@ _ANY_RULES = st.deferred(rules)
 def states(
     rules: Rules | st.SearchStrategy[Rules] = _ANY_RULES, *, finished: bool | None = None
 ) -> st.SearchStrategy[State]:
-    """States that play can reach. `finished` keeps to ended games, or to open ones."""
+    """A strategy for states that play can reach.
+
+    Args:
+        rules: One rule set, or a strategy for them. By default it is the strategy `rules()`.
+        finished: `True` keeps to games that are over, and `False` to open ones.
+    """
     return testing.states(GAME, rules, finished=finished)

@@ -1,4 +1,32 @@
-"""The Duel of Creatures, designed by the author of The Code Note: defeat the enemy hero."""
+"""The Duel of Creatures, designed by the author of the blog The Code Note: defeat the enemy hero.
+
+This plays a whole game with random moves::
+
+    import random
+    import duelcreatures as game
+
+    rng = random.Random(7)
+    state = game.new_game(game.Rules())
+    while state.result is None:
+        action = rng.choice(game.legal_actions(state))
+        state = game.apply(state, action, rng)
+    print(game.describe(state.result))
+
+A `State` is the whole game, secrets included. Show a player only their `view` of it, and only the
+events that have been through `redact`. `Rules` has the options, and `position` sets up a puzzle.
+
+`GAME` is this game as one picklable `cardrules.Game`, which the shared tools such as
+`cardrules.play` and `cardrules.Table` take. It has this package's functions too, apart from
+`position`, `balance` and `expansion`. `Action` and `Event` are closed unions of the classes here,
+so a type checker can tell when a `match` misses a case. Enum members sort in their listed order,
+and `str()` gives their English name.
+
+`Keyword`, `Target`, `Trigger` and `Stat` are the `Literal` types of the words of a card, and
+`GLOSSARY` maps each keyword to a sentence that explains it.
+
+The submodules are `agents` (computer players), `envs` (reinforcement learning), `fast` (the
+compiled simulator) and `strategies` (for Hypothesis).
+"""
 
 from cardrules._core.lazy import names_in_stub as _names_in_stub
 

@@ -64,6 +64,7 @@ from duelcreatures._game.english import GLOSSARY as GLOSSARY
 from duelcreatures._game.english import describe as describe
 from duelcreatures._game.game import GAME as GAME
 from duelcreatures._game.game import action_from_json as action_from_json
+from duelcreatures._game.game import action_text as action_text
 from duelcreatures._game.game import event_from_json as event_from_json
 from duelcreatures._game.game import expansion as expansion
 from duelcreatures._game.game import from_data as from_data
@@ -75,5 +76,4 @@ from duelcreatures._game.game import preview as preview
 from duelcreatures._game.game import to_data as to_data
 from duelcreatures._game.game import to_json as to_json
 from duelcreatures._game.game import why_not as why_not
-from duelcreatures._game.notation import action_text as action_text
 from duelcreatures._game.picture import to_svg as to_svg

@@ -1,29 +1,32 @@
-"""The observation vector and the action numbers."""
+"""The game for learning programs: its vector, its action numbers, and its tree for OpenSpiel."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from operator import attrgetter
 
 from cardrules._core.card_lists import MAX_AMOUNT, MAX_EFFECTS
-from cardrules._rl.encoding import Encoding, Feature, amount
+from cardrules._core.chance import Rng, pick_index
+from cardrules._rl.encoding import Encoding, Feature, TreeSize, amount
 from duelcreatures._engine.actions import Action, ChooseClass, EndTurn, HeroAttack, Summon
+from duelcreatures._engine.armies import army_designs, army_reach, roll_creatures
 from duelcreatures._engine.card_list import EFFECT_FEATURES, effect_numbers
 from duelcreatures._engine.cards import (
     KEYWORDS,
     STATS,
-    TRIGGERS,
     Creature,
     HeroClass,
     HeroStats,
     Tier,
     TierStats,
 )
-from duelcreatures._engine.events import HeroAttacked, Summoned, TurnEnded
+from duelcreatures._engine.events import CardDrawn, ClassChosen, HeroAttacked, Summoned, TurnEnded
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import CHOOSE_PHASE
 from duelcreatures._engine.views import View
 from duelcreatures._engine.wounds import HIGHEST_STAT
+from duelcreatures._game.game import GAME
 
 _TIERS = len(Tier)
+_STATS_OF = attrgetter(*STATS)
 _USUAL_ROUNDS = 20
 _USUAL_AMOUNT = 10
 _PLAIN = [0] * len(EFFECT_FEATURES)
@@ -52,12 +55,10 @@ def _stats(rules: Rules, card: str, rows: Sequence[HeroStats | TierStats]) -> li
     ]
 
 
-def _most_gained(rules: Rules, hero_class: HeroClass, verb: str, turns: int) -> int:
-    """What effects could give a seat in some turns, if each list ran in every one of them."""
-    effects = [(effect, 1) for effect in rules.class_bonuses[hero_class].on_turn]
-    for name, copies in rules.army(hero_class).items():
-        effects += [(e, copies) for when in TRIGGERS for e in getattr(rules.card_list[name], when)]
-    return turns * sum(effect.amount * copies for effect, copies in effects if effect.verb == verb)
+def _most_hero_mana(rules: Rules) -> int:
+    rows = rules.class_bonuses.items()
+    income = max(row.hero_mana + army_reach(rules, each)["hero_mana"] for each, row in rows)
+    return rules.max_rounds * income
 
 
 def _most_dead(rules: Rules, tier: Tier) -> int:
@@ -66,16 +67,25 @@ def _most_dead(rules: Rules, tier: Tier) -> int:
 
 
 class DuelEncoding(Encoding[Rules, View, Action]):
+    _game = GAME
+    _title = "The Duel of Creatures"
+    _most_players = 2
+    _public_picks = ("target lane",)
+
+    def __init__(self, rules: Rules) -> None:
+        self._classes = classes = tuple(rules.class_bonuses)
+        super().__init__(rules)
+        self._class_flags = {held: [held is each for each in classes] for held in (*classes, None)}
+        self._effects = {name: effect_numbers(rules.card_list[name]) for name in rules.cards}
+        self._no_card = (0,) * len(self.blocks["hand"].features)
+        self._public_moves = 2 * rules.lanes + 2
+
     def _layout(self) -> Mapping[str, tuple[int, Sequence[Feature]]]:
         rules, rounds = self.rules, self.rules.max_rounds
         mana = max(
-            rules.mana(round, 1, each) + _most_gained(rules, each, "mana", 1)
+            rules.mana(round, 1, each) + army_reach(rules, each)["mana"]
             for round in (1, rounds)
             for each in rules.class_bonuses
-        )
-        hero_mana = max(
-            rounds * row.hero_mana + _most_gained(rules, each, "hero_mana", rounds)
-            for each, row in rules.class_bonuses.items()
         )
         dearest = max(design.cost for design in rules.card_list.values())
         creature = _stats(rules, "creature", [*rules.tiers.values()])
@@ -90,7 +100,7 @@ class DuelEncoding(Encoding[Rules, View, Action]):
         side = [
             *[Feature(hero_class.name.lower()) for hero_class in rules.class_bonuses],
             *_stats(rules, "hero", [rules.hero]),
-            amount("hero_mana", hero_mana, rules.hero_attack_cost),
+            amount("hero_mana", _most_hero_mana(rules), rules.hero_attack_cost),
             amount("hand_size", rules.hand_size),
             amount("deck_size", rules.army_size),
             *[amount(f"dead_{tier.name.lower()}", _most_dead(rules, tier)) for tier in Tier],
@@ -113,22 +123,6 @@ class DuelEncoding(Encoding[Rules, View, Action]):
             "attack_hero": 1,
             "end_turn": 1,
         }
-
-    @cached_property
-    def _classes(self) -> tuple[HeroClass, ...]:
-        return tuple(self.rules.class_bonuses)
-
-    @cached_property
-    def _class_flags(self) -> dict[HeroClass | None, list[bool]]:
-        return {held: [held is each for each in self._classes] for held in (*self._classes, None)}
-
-    @cached_property
-    def _effects(self) -> dict[str | None, list[int]]:
-        return {name: effect_numbers(self.rules.card_list[name]) for name in self.rules.cards}
-
-    @cached_property
-    def _no_card(self) -> tuple[int, ...]:
-        return (0,) * len(self.blocks["hand"].features)
 
     def _numbers(self, view: View) -> list[int]:
         seat, no_card, has_traits = view.seat or 0, self._no_card, bool(self._effects)
@@ -157,7 +151,7 @@ class DuelEncoding(Encoding[Rules, View, Action]):
     def _traits(self, card: Creature) -> list[int]:
         return [
             *[word in card.keywords for word in KEYWORDS],
-            *self._effects.get(card.name, _PLAIN),
+            *self._effects.get(card.name or "", _PLAIN),
         ]
 
     def _indices(self, view: View, actions: Iterable[Action]) -> list[int]:
@@ -190,9 +184,6 @@ class DuelEncoding(Encoding[Rules, View, Action]):
             return HeroAttack(index - ranges["attack_lane"].start)
         return HeroAttack(None) if index in ranges["attack_hero"] else EndTurn()
 
-    def _public_move_count(self) -> int:
-        return 2 * self.rules.lanes + 2
-
     def _public_move(self, event: object) -> tuple[int, int] | None:
         lanes = self.rules.lanes
         if type(event) is Summoned:
@@ -200,3 +191,48 @@ class DuelEncoding(Encoding[Rules, View, Action]):
         if type(event) is HeroAttacked:
             return event.seat, lanes + (lanes if event.lane is None else event.lane)
         return (event.seat, 2 * lanes + 1) if type(event) is TurnEnded else None
+
+    def _tree_size(self) -> TreeSize:
+        rules = self.rules
+        # A seat chooses a class, ends each turn, summons each card and spends its hero mana.
+        attacks = _most_hero_mana(rules) // rules.hero_attack_cost
+        decisions = 1 + rules.max_rounds + rules.army_size + attacks
+        aims = max(army_reach(rules, each)["random_enemy"] for each in self._classes)
+        picks = len(STATS) * (1 + rules.army_size) + rules.army_size + rules.max_rounds * aims
+        rows = (rules.hero, *rules.card_list.values())
+        dice = [high - low + 1 for row in rows for low, high in _STATS_OF(row)]
+        return TreeSize(2 * decisions, 2 * picks, max(rules.army_size, *dice))
+
+    def _sample_secrets(self, events: Sequence[object], rng: Rng) -> list[int | None]:
+        events = [event for event in events if type(event) in (ClassChosen, CardDrawn, Summoned)]
+        seen: dict[int, Creature] = {
+            event.creature.id: event.creature
+            for event in events
+            if isinstance(event, CardDrawn | Summoned) and event.creature is not None
+        }
+        answers: list[int | None] = []
+        # For each seat, the places in `answers` of the hidden cards that it holds.
+        hidden: tuple[list[int], list[int]] = ([], [])
+        unseen: tuple[list[int], list[int]] = ([], [])
+        for event in events:
+            match event:
+                case ClassChosen(seat, hero_class, hero):
+                    answers += _STATS_OF(hero)
+                    designs = army_designs(self.rules, seat, hero_class)
+                    rolled = roll_creatures(
+                        [design for design in designs if design.id not in seen], rng
+                    )
+                    unseen[seat].extend(card.id for card in rolled)
+                    cards = seen | {card.id: card for card in rolled}
+                    answers += [roll for design in designs for roll in _STATS_OF(cards[design.id])]
+                case CardDrawn(seat, creature):
+                    if creature is None:
+                        hidden[seat].append(len(answers))
+                    answers.append(None if creature is None else creature.id)
+                case Summoned(seat, creature) if held := hidden[seat]:
+                    answers[held.pop(pick_index(rng, "draw", held))] = creature.id
+
+        for places, ids in zip(hidden, unseen, strict=True):
+            for place in places:
+                answers[place] = ids.pop(pick_index(rng, "card", ids))
+        return answers

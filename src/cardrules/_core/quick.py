@@ -30,17 +30,6 @@ def quick_copier(cls: type[T], *changed: str) -> Callable[..., T]:
     return copy
 
 
-def plain_names(draft: type[D]) -> type[D]:
-    """Gives each of a state's private slots its plain name on `draft`: `hands` for `_hands`.
-
-    The draft must have the state's very slots, so that freezing it only changes its class. A second
-    name for a slot costs nothing to use.
-    """
-    for slot in vars(draft)["__slots__"]:
-        setattr(draft, slot.removeprefix("_"), vars(draft)[slot])
-    return draft
-
-
 def quick_drafter(state: type[T], draft: type[D]) -> Callable[[T], D]:
     """`draft(state)`, without the cost of a constructor that is written in Python."""
     values = {slot: f"old.{slot}" for slot in vars(state)["__slots__"]}

@@ -1,7 +1,7 @@
 """A game as a PettingZoo AEC environment."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
@@ -11,13 +11,9 @@ from pettingzoo import AECEnv
 from cardrules._core.checks import shown
 from cardrules._core.game import A, R, V
 from cardrules._core.seeds import checked_seed, derive, secret_seed
-from cardrules._play.record import Record
+from cardrules._rl import RENDER_MODES
 from cardrules._rl.encoding import Encoding
-from cardrules._rl.episode import NOT_STARTED, Episode, checked_options, checked_start
-from cardrules._rl.facts import (
-    RENDER_MODES,
-    checked_render_mode,
-)
+from cardrules._rl.episode import NOT_STARTED, Episode, EpisodicEnv
 
 Observation = dict[str, NDArray[np.float32] | NDArray[np.int8]]
 
@@ -33,13 +29,11 @@ class _Indices(spaces.Discrete):
         return super().sample(mask, probability)
 
 
-class PettingZooEnv(AECEnv, Generic[R, V, A]):  # type: ignore[misc]  # PettingZoo ships no types.
+class PettingZooEnv(EpisodicEnv[R, V, A], AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
     """Seat n is the agent `player_n`. Each is paid its payoff when the game ends."""
 
     def __init__(self, encoding: Encoding[R, V, A], render_mode: str | None) -> None:
-        super().__init__()
-        self.encoding = encoding
-        self.render_mode = checked_render_mode(render_mode)
+        super().__init__(encoding, render_mode)
         self.metadata = {
             "name": f"{encoding._game.name}_v0",
             "render_modes": list(RENDER_MODES),
@@ -58,7 +52,6 @@ class PettingZooEnv(AECEnv, Generic[R, V, A]):  # type: ignore[misc]  # PettingZ
             for agent in self._seats
         }
         self.state_space = spaces.Box(0, np.tile(encoding.high, len(self._seats)), dtype=np.float32)
-        self._current: Episode[R, V, A] | None = None
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -68,10 +61,10 @@ class PettingZooEnv(AECEnv, Generic[R, V, A]):  # type: ignore[misc]  # PettingZ
 
     def reset(self, seed: int | None = None, options: Mapping[str, object] | None = None) -> None:
         """Deal a game, or go on from `options["start"]`. Its seed may follow from the last one."""
-        start = checked_start(self.encoding, checked_options(options, "start").get("start"))
+        start = self._start_in(options, "start")
         if seed is None:
-            seed = secret_seed() if self._current is None else derive(self._current.seed, "next")
-        self._current = Episode(self.encoding, checked_seed(seed), start, {*self._seats.values()})
+            seed = secret_seed() if self._episode is None else derive(self._episode.seed, "next")
+        self._episode = Episode(self.encoding, checked_seed(seed), start, {})
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -79,19 +72,18 @@ class PettingZooEnv(AECEnv, Generic[R, V, A]):  # type: ignore[misc]  # PettingZ
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None  # PettingZoo's own, left over if a game was dropped.
-        self._select_agent(self._current)
+        self._play(self._episode, None)
 
     def step(self, action: SupportsIndex | None) -> None:
         """Move for the selected agent. An illegal action raises, and changes nothing."""
-        episode = self._current
+        episode = self._episode
         if episode is None or not self.agents:
             raise RuntimeError(NOT_STARTED)
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             self._truncate_the_rest()
             return
-        episode.play(episode.action_at(action))
-        self._select_agent(episode)
+        self._play(episode, episode.action_at(action))
 
     def _truncate_the_rest(self) -> None:
         """A wrapper may stop one agent, but the game cannot go on without its seat."""
@@ -100,11 +92,11 @@ class PettingZooEnv(AECEnv, Generic[R, V, A]):  # type: ignore[misc]  # PettingZ
         if self.agents and self.agent_selection not in self.agents:
             self.agent_selection = self.agents[0]
 
-    def _select_agent(self, episode: Episode[R, V, A]) -> None:
-        result = episode.state.result
+    def _play(self, episode: Episode[R, V, A], action: A | None) -> None:
+        episode.play(action)
         self.agent_selection = self.possible_agents[episode.state.to_move or 0]
-        if result is not None:
-            self.rewards = dict(zip(self.agents, result.payoffs, strict=True))
+        if episode.result is not None:
+            self.rewards = dict(zip(self.agents, episode.result.payoffs, strict=True))
             self._cumulative_rewards = self.rewards.copy()
             self.terminations = dict.fromkeys(self.agents, True)
         if self.render_mode == "human":
@@ -112,29 +104,20 @@ class PettingZooEnv(AECEnv, Generic[R, V, A]):  # type: ignore[misc]  # PettingZ
 
     def observe(self, agent: str) -> Observation:
         """What `agent` sees. Its mask is all 0 unless it is to move."""
-        episode, seat = self._episode(), self._seat(agent)
+        episode, seat = self._started(), self._seat(agent)
         return {"observation": episode.observation(seat), "action_mask": episode.mask(seat)}
 
     def state(self) -> NDArray[np.float32]:
         """Every seat's observation, one after another, for a critic that may see all hands."""
-        return np.concatenate([*map(self._episode().observation, self._seats.values())])
+        return np.concatenate([*map(self._started().observation, self._seats.values())])
 
     def view(self, agent: str) -> V:
         """What `agent` sees, as the game's own `View`."""
-        return self._episode().view(self._seat(agent))
-
-    def record(self) -> Record[R, Any, V, A, Any]:
-        """The game since the last `reset`, to save, replay or review. It holds every secret."""
-        return self._episode().record()
+        return self._started().view(self._seat(agent))
 
     def render(self) -> str | None:
         """The table as the selected agent sees it."""
-        return self._episode().render(self._seats[self.agent_selection], self.render_mode)
-
-    def _episode(self) -> Episode[R, V, A]:
-        if self._current is None:
-            raise RuntimeError(NOT_STARTED)
-        return self._current
+        return self._render(self._seats[self.agent_selection])
 
     def _seat(self, agent: str) -> int:
         if agent not in self._seats:

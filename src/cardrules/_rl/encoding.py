@@ -1,34 +1,34 @@
 """Views as vectors and actions as indices, for learning programs."""
 
+import operator
 import random
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any, Generic, Protocol, Self, SupportsIndex, TypeAlias, cast
+from typing import Any, Generic, NamedTuple, Protocol, Self, SupportsIndex, cast
 
 import attrs
 
+from cardrules._core.chance import Rng
 from cardrules._core.checks import integer, shown
 from cardrules._core.errors import IllegalAction, needs_extra
-from cardrules._core.game import A, R, RulesLike, V
+from cardrules._core.game import A, R, V
 from cardrules._formats.game import Game, rules_or_default
 
 with needs_extra("rl", "The encoding"):
     import numpy as np
     from numpy.typing import NDArray
 
-Policy: TypeAlias = Callable[[NDArray[np.float32], NDArray[np.int8]], SupportsIndex]
-
 _FLOAT32, _INT32, _INT8 = np.dtype(np.float32), np.dtype(np.int32), np.dtype(np.int8)
 
 
-class SeatView(Protocol):
+class SeatView(Protocol[R]):
     """What is read of any game's view."""
 
-    rules: RulesLike
+    rules: R
     seat: int
 
 
@@ -55,38 +55,69 @@ class Block:
         return slice(self.offset, self.offset + self.rows * len(self.features))
 
 
+class TreeSize(NamedTuple):
+    """Upper bounds on a game of one rule set, which OpenSpiel sizes its buffers by."""
+
+    decisions: int
+    picks: int
+    widest_pick: int
+
+
 def amount(name: str, most: int, scale: int | None = None) -> Feature:
     """A feature that is not a flag. By default it is 1 at its largest."""
     return Feature(name, max(1, most if scale is None else scale), max(1, most))
 
 
-def _read_only(values: NDArray[np.float32]) -> NDArray[np.float32]:
-    values.flags.writeable = False
-    return values
-
-
 class Encoding(ABC, Generic[R, V, A]):
-    """The observation vector and the action numbers of one rule set. It never changes."""
+    """How one rule set's views become vectors, and its actions indices.
 
-    # Each game fills in the abstract methods. The environments call the private ones directly,
-    # with values that they know to be right.
+    Get one from `encoding`, or as any environment's `.encoding`. It never changes. Each game's
+    `envs` module lists its blocks and actions.
+
+    An observation is a flat `float32` vector that is made of blocks. A block has an `offset`, a
+    `span` (its slice of the vector) and `rows` of the same `features`. A feature has a `name`, and
+    is a whole number from 0 to its `most`, divided by its `scale`. Nothing is clipped, so an entry
+    can be more than 1.
+
+    Each method raises `ValueError` for a spectator's view, and for one under other rules.
+
+    Attributes:
+        rules: The rule set.
+        blocks: The blocks of an observation by name, in order.
+        size: The length of an observation.
+        factors: 1 / the scale of each entry.
+        high: The most that each entry can be. The least is 0.
+        action_ranges: The indices of each kind of action, by name. Legal indices rise in the
+            order of `legal_actions`.
+        action_count: The length of a mask.
+
+    Example:
+        To get a row for each card in a hand of the Duel::
+
+            hand = encoding.blocks["hand"]
+            slots = encoding.observe(view)[hand.span].reshape(hand.rows, -1)
+    """
+
+    # Each game fills in these five and the abstract methods. The environments call the private
+    # methods directly, with values that they know to be right.
+    _game: Game[R, Any, V, A, Any]
+    _title: str
+    _most_players: int
+    _public_picks: tuple[str, ...]
+    """The picks whose answers every seat sees."""
+    _public_moves: int
+    """How many moves an onlooker can tell apart."""
 
     rules: R
     blocks: Mapping[str, Block]
-    """The parts of an observation, in order."""
     size: int
-    """The length of an observation."""
     factors: NDArray[np.float32]
-    """Entry i of an observation is `float32(whole number) * factors[i]`."""
     high: NDArray[np.float32]
-    """The most that each entry can be. The least is 0."""
     action_ranges: Mapping[str, range]
-    """The indices of each kind of action. They rise in the order of `legal_actions`."""
     action_count: int
 
-    def __init__(self, game: Game[R, Any, V, A, Any], rules: R | None) -> None:
-        self._game = game
-        self.rules = self._equal_rules = rules_or_default(game, rules)
+    def __init__(self, rules: R) -> None:
+        self.rules = self._equal_rules = rules
         blocks: dict[str, Block] = {}
         entries: list[Feature] = []
         for name, (rows, features) in self._layout().items():
@@ -94,10 +125,11 @@ class Encoding(ABC, Generic[R, V, A]):
             entries += [*features] * rows
         self.blocks = MappingProxyType(blocks)
         self.size = len(entries)
-        self.factors = _read_only(np.array([1 / entry.scale for entry in entries], np.float32))
-        most = np.array([entry.most for entry in entries], np.float32)
+        self.factors = np.array([1 / entry.scale for entry in entries], np.float32)
+        self.high = np.array([entry.most for entry in entries], np.float32) * self.factors
+        self.factors.setflags(write=False)
+        self.high.setflags(write=False)
         self._pack = struct.Struct(f"{self.size}i").pack  # Quicker than np.array on a list.
-        self.high = _read_only(most * self.factors)
 
         ranges: dict[str, range] = {}
         self.action_count = 0
@@ -112,7 +144,7 @@ class Encoding(ABC, Generic[R, V, A]):
         return self._vector(view)
 
     def mask(self, view: V, actions: Iterable[A]) -> NDArray[np.int8]:
-        """A new vector with 1 at the index of each of `actions`, and 0 elsewhere."""
+        """A new `int8` vector with 1 at the index of each of `actions`, and 0 elsewhere."""
         self._check_view(view)
         return self._mask_of([self._index_of(view, action) for action in actions])
 
@@ -154,15 +186,18 @@ class Encoding(ABC, Generic[R, V, A]):
     def _action(self, view: V, index: int) -> A: ...
 
     @abstractmethod
-    def _public_move_count(self) -> int:
-        """How many moves an onlooker can tell apart."""
-
-    @abstractmethod
     def _public_move(self, event: object) -> tuple[int, int] | None:
         """The seat and the number of the move that `event` announces, if it announces one.
 
         An action's index would not do, since it can say where a card lay in a hidden hand.
         """
+
+    @abstractmethod
+    def _tree_size(self) -> TreeSize: ...
+
+    @abstractmethod
+    def _sample_secrets(self, events: Sequence[object], rng: Rng) -> Sequence[object] | None:
+        """The secret picks' answers in some game that shows a seat these events. A try may fail."""
 
     def _vector(self, view: V) -> NDArray[np.float32]:
         vector = np.frombuffer(self._pack(*self._numbers(view)), _INT32).astype(_FLOAT32)
@@ -189,7 +224,7 @@ class Encoding(ABC, Generic[R, V, A]):
     def _check_view(self, view: object) -> None:
         if not isinstance(view, self._game.view_type):
             raise TypeError(f"view must be {self._game.name}'s View, not {shown(view)}")
-        seen = cast("SeatView", view)
+        seen = cast("SeatView[R]", view)
         if seen.seat is None:
             raise ValueError("only a seat's view can be encoded, not a spectator's")
         if seen.rules is not self._equal_rules:
@@ -199,7 +234,7 @@ class Encoding(ABC, Generic[R, V, A]):
             self._equal_rules = seen.rules
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self._game, self.rules)
+        return encoding_for, (type(self), self.rules)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -214,20 +249,22 @@ def masked_out(index: int, legal: list[int]) -> IllegalAction:
     return IllegalAction(index, "masked_out", sentence)
 
 
-@lru_cache(maxsize=16)
-def _shared(make: Callable[[R], Encoding[R, V, A]], rules: R) -> Encoding[R, V, A]:
-    return make(rules)
+_shared: Callable[..., Encoding[Any, Any, Any]] = lru_cache(maxsize=16)(operator.call)
+
+
+def encoding_for(kind: type[Encoding[R, V, A]], rules: R | None) -> Encoding[R, V, A]:
+    """Equal rules share one encoding, since an agent needs it for every move."""
+    return _shared(kind, rules_or_default(kind._game, rules))
 
 
 @attrs.frozen
 class PolicyAgent(Generic[R, V, A]):
     """Asks a policy, in the encoding of the rules that it is playing under."""
 
-    _make_encoding: Callable[[R], Encoding[R, V, A]] = attrs.field(repr=False)
-    _policy: Policy
+    _kind: type[Encoding[R, V, A]] = attrs.field(repr=False)
+    _policy: Callable[..., SupportsIndex]
 
     def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
-        rules = cast(Hashable, cast("SeatView", view).rules)
-        encoding: Encoding[R, V, A] = _shared(self._make_encoding, rules)
+        encoding = encoding_for(self._kind, cast("SeatView[R]", view).rules)
         index = self._policy(encoding.observe(view), encoding.mask(view, actions))
         return encoding.action(view, index)

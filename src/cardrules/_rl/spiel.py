@@ -9,7 +9,7 @@ import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache, lru_cache
 from types import SimpleNamespace
-from typing import Any, Generic, Protocol, SupportsIndex, cast, get_args, runtime_checkable
+from typing import Any, Generic, cast, get_args
 from urllib.parse import quote, unquote
 
 import attrs
@@ -19,13 +19,12 @@ from numpy.typing import NDArray
 
 from cardrules._core.chance import Rng
 from cardrules._core.checks import integer, seat_or_spectator
-from cardrules._core.game import A, RulesLike, V
+from cardrules._core.game import A, R, V
 from cardrules._core.timeline import Rewind
 from cardrules._formats.files import parse_object
 from cardrules._formats.game import AnyGame
 from cardrules._play.seat import SeatTaker
-from cardrules._rl.encoding import SeatView
-from cardrules._rl.facts import AnyFacts, GameFacts, TreeSize
+from cardrules._rl.encoding import Encoding, SeatView, TreeSize, encoding_for
 from cardrules._rl.tree import (
     CHANCE,
     RECALLED_MOVES,
@@ -40,80 +39,68 @@ from cardrules._rl.tree import (
 Parameters = Mapping[str, int | str]
 
 _NO_LIMIT = -1
-
-
-def parameters_of(game: AnyGame, rules: object) -> dict[str, int | str]:
-    plain = _plain_options(game)
-    tables, usual = (
-        {name: value for name, value in json.loads(game.to_json(each)).items() if name not in plain}
-        for each in (rules, game.rules_type())
-    )
-    # Quoted, since a game string gives commas, brackets and equals signs a meaning.
-    text = "" if tables == usual else quote(json.dumps(tables, separators=(",", ":")), safe="")
-    values = {name: getattr(rules, name) for name in plain}
-    return {n: _NO_LIMIT if value is None else value for n, value in values.items()} | {
-        "rules": text
-    }
-
-
-def rules_of(game: AnyGame, parameters: Parameters) -> RulesLike:
-    text = str(parameters.get("rules", ""))
-    stored = parse_object(unquote(text)) if text else {}
-    rules_type: type[RulesLike] = game.rules_type
-    given = {}
-    for field in attrs.fields(game.rules_type):
-        if field.name in _plain_options(game):
-            value = parameters.get(field.name, field.default)
-            # A user's JSON may be a whole rule set. OpenSpiel fills in every default before we
-            # are asked, so only a changed value is known to have been given beside it.
-            if field.name not in stored or value != field.default:
-                unlimited = value == _NO_LIMIT and type(None) in get_args(field.type)
-                given[field.name] = None if unlimited else value
-    if not text:
-        return rules_type(**given)
-    return game.from_json(json.dumps(stored | given), rules_type)
-
-
-def _plain_options(game: AnyGame) -> list[str]:
-    return [field.name for field in attrs.fields(game.rules_type) if isinstance(field.default, int)]
-
-
 _LARGEST = 2**29  # OpenSpiel adds the bounds up in 32 bits.
 _TRIES = 100  # to invent a history, after which a resampled state goes without one
 
 
+def _parameters_of(game: AnyGame, rules: object) -> dict[str, int | str]:
+    data, usual = (json.loads(game.to_json(each)) for each in (rules, game.rules_type()))
+    plain = {field.name: data.pop(field.name) for field in _plain_options(game)}
+    # Quoted, since a game string gives commas, brackets and equals signs a meaning.
+    text = quote(json.dumps(data, separators=(",", ":")), safe="")
+    plain["rules"] = "" if data.items() <= usual.items() else text
+    return {name: _NO_LIMIT if value is None else value for name, value in plain.items()}
+
+
+def _rules_of(game: AnyGame, parameters: Parameters) -> object:
+    text = str(parameters.get("rules", ""))
+    data = parse_object(unquote(text)) if text else {}
+    for field in _plain_options(game):
+        value = parameters.get(field.name, field.default)
+        # A user's JSON may be a whole rule set. OpenSpiel fills in every default before we are
+        # asked, so only a changed value is known to have been given beside it.
+        if field.name not in data or value != field.default:
+            unlimited = value == _NO_LIMIT and type(None) in get_args(field.type)
+            data[field.name] = None if unlimited else value
+    return game.from_json(json.dumps(data), game.rules_type) if text else game.rules_type(**data)
+
+
+def _plain_options(game: AnyGame) -> "list[attrs.Attribute[int]]":
+    return [field for field in attrs.fields(game.rules_type) if isinstance(field.default, int)]
+
+
 @lru_cache(maxsize=16)
-def load_game(facts: AnyFacts, rules: RulesLike) -> "SpielGame":
-    parameters = parameters_of(facts.game, rules)
-    game: SpielGame = pyspiel.load_game(_register(facts).short_name, parameters)
+def load_game(encoding: SomeEncoding) -> "SpielGame":
+    name = _register(cast(Hashable, type(encoding))).short_name
+    game: SpielGame = pyspiel.load_game(name, _parameters_of(encoding._game, encoding.rules))
     return game
 
 
 @cache
-def _register(facts: AnyFacts) -> pyspiel.GameType:
-    kinds = pyspiel.GameType
+def _register(kind: type[SomeEncoding]) -> pyspiel.GameType:
+    game, kinds = kind._game, pyspiel.GameType
     game_type = pyspiel.GameType(
-        short_name=f"python_{facts.game.name}",
-        long_name=facts.title,
+        short_name=f"python_{game.name}",
+        long_name=kind._title,
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         information=kinds.Information.IMPERFECT_INFORMATION,
         utility=kinds.Utility.CONSTANT_SUM,
         reward_model=kinds.RewardModel.TERMINAL,
         min_num_players=2,
-        max_num_players=facts.most_players,
+        max_num_players=kind._most_players,
         provides_information_state_string=True,
         provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification=parameters_of(facts.game, facts.game.rules_type()),
+        parameter_specification=_parameters_of(game, game.rules_type()),
     )
 
     # A class and not a function: OpenSpiel lets go of it after Python has shut down, which
     # crashes if that frees it, and a class is kept alive by its own references.
     class Registered(SpielGame):
         def __init__(self, params: Parameters | None = None) -> None:
-            super().__init__(facts, game_type, params or {})
+            super().__init__(encoding_for(kind, _rules_of(game, params or {})), game_type)
 
     pyspiel.register_game(game_type, Registered)
     return game_type
@@ -122,10 +109,9 @@ def _register(facts: AnyFacts) -> pyspiel.GameType:
 class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types.
     """Actions are the encoding's indices, and returns are payoffs."""
 
-    def __init__(self, facts: AnyFacts, game_type: pyspiel.GameType, params: Parameters) -> None:
-        rules = rules_of(facts.game, params)
-        encoding: SomeEncoding = facts.encoding(rules)
-        size = TreeSize(*(min(bound, _LARGEST) for bound in facts.tree_size(rules)))
+    def __init__(self, encoding: SomeEncoding, game_type: pyspiel.GameType) -> None:
+        game, rules = encoding._game, encoding.rules
+        size = TreeSize(*(min(bound, _LARGEST) for bound in encoding._tree_size()))
         info = pyspiel.GameInfo(
             num_distinct_actions=encoding.action_count,
             max_chance_outcomes=size.widest_pick,
@@ -135,10 +121,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types
             utility_sum=1.0,
             max_game_length=size.decisions,
         )
-        super().__init__(game_type, info, parameters_of(facts.game, rules))
+        super().__init__(game_type, info, _parameters_of(game, rules))
         self.encoding = encoding
-        self._facts, self._size = facts, size
-        self._root = Node(encoding, facts.game.new_game(rules))
+        self._most_picks = size.picks
+        self._root = Node(encoding, game.new_game(rules))
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self, self._root)
@@ -149,11 +135,11 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types
         return self._sampled(view, rng, {})
 
     def _sampled(self, view: object, rng: Rng, memories: dict[int, Memory]) -> "SpielState":
-        state = self._facts.game.sample_state(view, rng)
+        state = self.encoding._game.sample_state(view, rng)
         return SpielState(self, Node(self.encoding, state, Origin(state, memories)))
 
     def max_chance_nodes_in_history(self) -> int:
-        return self._size.picks
+        return self._most_picks
 
     def make_py_observer(
         self,
@@ -173,7 +159,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]  # OpenSpiel ships no types
         return (_Recaller if iig_obs_type.perfect_recall else _Observer)(self.encoding)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return load_game, (self._facts, self.encoding.rules)
+        return load_game, (self.encoding,)
 
 
 class SpielState(pyspiel.State):  # type: ignore[misc]
@@ -208,7 +194,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         if weights is None:
             return [*enumerate([1 / len(options)] * len(options))]
         total = sum(weights)
-        return [*enumerate([weight / total for weight in weights if weight])]
+        return [*enumerate([weight / total for weight in weights])]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
         """A state that `player` cannot tell from this one, made only from what it has seen."""
@@ -217,10 +203,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         if node.player == CHANCE:
             raise ValueError("a chance node cannot be resampled")
         rng = cast("Rng", SimpleNamespace(random=sampler))
-        facts, events = game._facts, node.told(player, node.moves)
+        events = node.told(player, node.moves)
         for _ in range(_TRIES if node.origin is None else 0):
-            if (secrets := facts.sample_secrets(game.encoding.rules, events, rng)) is not None:
-                return _arrived(game, *node.retold(facts.public_picks, iter(secrets)))
+            if (secrets := node.encoding._sample_secrets(events, rng)) is not None:
+                return _arrived(game, *node.retold(iter(secrets)))
         return game._sampled(node.view(player), rng, {player: node.memory(player)})
 
     def _checked(self, seat: int) -> int:
@@ -241,9 +227,9 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
                 return repr(node.encoding.action(node.view(player), action))
             except ValueError:
                 return f"action {action}"
-        if node.question is None or not 0 <= action < len(places := node.question.places()):
+        if node.question is None or not 0 <= action < len(node.question.options):
             return f"outcome {action}"
-        return f"{node.question.what}: {node.question.options[places[action]]}"
+        return f"{node.question.what}: {node.question.options[action]}"
 
     def __str__(self) -> str:
         """The whole state, secrets included, as OpenSpiel expects."""
@@ -302,7 +288,7 @@ class _Recaller(_Observer):
             encoding,
             seat=(1, players),
             movers=(RECALLED_MOVES, players),
-            moves=(RECALLED_MOVES, encoding._public_move_count()),
+            moves=(RECALLED_MOVES, encoding._public_moves),
         )
 
     def set_from(self, state: SpielState, player: int) -> None:
@@ -316,30 +302,25 @@ class _Recaller(_Observer):
         return f"seat {player} {state._node.memory(player).digest.hex()}"
 
 
-@runtime_checkable
-class Bot(Protocol):
-    """The part of `pyspiel.Bot` that is used."""
-
-    def step(self, state: SpielState, /) -> SupportsIndex: ...
-
-
 @attrs.frozen
-class BotAgent(SeatTaker, Generic[V, A]):
+class BotAgent(SeatTaker, Generic[R, V, A]):
     """Asks a bot about a state that is sampled from the view, and remembers its seat's events.
 
     A trained policy is looked up by information state, and the events are that state.
     """
 
-    _facts: GameFacts[Any, V, A, Any] = attrs.field(repr=False)
-    _bot: "Bot | Callable[[SpielGame, int, np.random.RandomState], Bot]"
+    _kind: type[Encoding[R, V, A]] = attrs.field(repr=False)
+    _bot: "pyspiel.Bot"
+    """Or a function that makes one."""
     _feed: list[object] = attrs.field(factory=list, repr=False, eq=False)
     """`None` stands for what was taken back, so that a `Rewind` finds its place."""
 
     def __call__(self, view: V, actions: Sequence[A], rng: random.Random) -> A:
-        seen = cast("SeatView", view)
-        game = load_game(self._facts, cast(Hashable, seen.rules))
+        seen = cast("SeatView[R]", view)
+        encoding = encoding_for(self._kind, seen.rules)
+        game = load_game(encoding)
         bot = self._bot
-        if not isinstance(bot, Bot):
+        if not hasattr(bot, "step"):
             bot = bot(game, seen.seat, np.random.RandomState(int(rng.random() * 2**32)))
         if callable(made_for := getattr(bot, "player_id", None)) and made_for() != seen.seat:
             problem = f"a bot for seat {made_for()} is playing seat {seen.seat}"
@@ -349,9 +330,8 @@ class BotAgent(SeatTaker, Generic[V, A]):
         events = [event for event in self._feed if event is not None]
         # Without events, only a seat at the deal knows all that it would have been told.
         is_told = events or view == game._root.view(seen.seat)
-        memories = {seen.seat: Memory.of().after(events, game.encoding)} if is_told else {}
-        index = bot.step(game._sampled(view, rng, memories))
-        return cast("A", game.encoding.action(view, index))
+        memories = {seen.seat: Memory.of().after(events, encoding)} if is_told else {}
+        return encoding.action(view, bot.step(game._sampled(view, rng, memories)))
 
     def observe(self, event: object) -> None:
         if isinstance(event, Rewind):
@@ -365,8 +345,8 @@ class BotAgent(SeatTaker, Generic[V, A]):
         if self._feed and hasattr(self._feed[-1], "result"):
             self._feed.clear()
 
-    def _take_seat(self, *details: object) -> "BotAgent[V, A]":
-        return BotAgent(self._facts, self._bot)
+    def _take_seat(self, *details: object) -> "BotAgent[R, V, A]":
+        return BotAgent(self._kind, self._bot)
 
-    def __deepcopy__(self, memo: object) -> "BotAgent[V, A]":
-        return BotAgent(self._facts, self._bot, [*self._feed])  # A bot cannot be copied.
+    def __deepcopy__(self, memo: object) -> "BotAgent[R, V, A]":
+        return BotAgent(self._kind, self._bot, [*self._feed])  # A bot cannot be copied.

@@ -3,15 +3,15 @@
 from collections.abc import Container, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import compress, count, cycle, islice, repeat
-from typing import NamedTuple, Self, TypeAlias, cast
+from typing import Any, NamedTuple, Self, TypeAlias, cast
 
 from cardrules._core.chance import ByIndex, Dice, Undecided
 from cardrules._core.checks import shown
 from cardrules._core.errors import ChanceError
-from cardrules._core.game import RulesLike, StateLike
+from cardrules._core.game import StateLike
 from cardrules._rl.encoding import Encoding, masked_out
 
-SomeEncoding: TypeAlias = Encoding[RulesLike, object, object]
+SomeEncoding: TypeAlias = Encoding[Any, Any, Any]
 History: TypeAlias = list[tuple[int, int]]  # Who acted, and the action or outcome.
 
 CHANCE, TERMINAL = -1, -4  # OpenSpiel's player ids.
@@ -19,38 +19,34 @@ RECALLED_MOVES = 16
 
 
 class Question(NamedTuple):
-    """A pick as the rules make it. Its outcomes are the options that have a weight."""
+    """A pick as OpenSpiel sees it, without the options that have no weight."""
 
     what: str
     options: Sequence[object]
     weights: Sequence[int] | None = None
 
-    def places(self) -> Sequence[int]:
-        """Where each outcome is among the options."""
-        if self.weights is None:
-            return range(len(self.options))
-        return [*compress(count(), self.weights)]
-
 
 class _Answers(ByIndex):
-    """Gives the answers so far, as places among the options, and then stops the rules.
+    """Gives the outcomes so far, and then stops the rules at the next pick.
 
     Dice do not depend on each other, so a run of them is asked for all at once. Otherwise the
     rules would roll an army again for each of its dice.
     """
 
-    def __init__(self, places: Iterable[int]) -> None:
-        self._places = iter(places)
+    def __init__(self, outcomes: Iterable[int]) -> None:
+        self._outcomes = iter(outcomes)
         self.unanswered: Sequence[Question] = ()
 
     def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
-        for place in self._places:
-            return place
-        self.unanswered = [Question(what, tuple(options), weights and tuple(weights))]
+        for outcome in self._outcomes:
+            return outcome if weights is None else [*compress(count(), weights)][outcome]
+        if weights is not None:
+            options, weights = [*compress(options, weights)], [*filter(None, weights)]
+        self.unanswered = [Question(what, options, weights)]
         raise Undecided
 
     def roll(self, names: Sequence[str], dice: Dice) -> list[int]:
-        places = [*islice(self._places, len(dice))]
+        places = [*islice(self._outcomes, len(dice))]
         if len(places) < len(dice):
             self.unanswered = [
                 Question(what, range(lowest, lowest + int(size)))
@@ -67,22 +63,20 @@ class _OtherSecrets(ByIndex):
         self, before: Sequence[int], public: Container[str], secrets: Iterator[object]
     ) -> None:
         self._before, self._public, self._secrets = before, public, secrets
-        self.places: list[int] = []
         self.outcomes: list[int] = []
 
     def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
-        is_public = what in self._public
-        place = self._before[len(self.places)] if is_public else options.index(next(self._secrets))
-        self.places.append(place)
+        if what in self._public:  # No such pick has weights, so its outcome is its place.
+            place = self._before[len(self.outcomes)]
+        else:
+            place = options.index(next(self._secrets))
         self.outcomes.append(place if weights is None else sum(map(bool, weights[:place])))
         return place
 
     def roll(self, names: Sequence[str], dice: Dice) -> list[int]:
         """Every run of dice is secret."""
         faces = cast("list[int]", [*islice(self._secrets, len(dice))])
-        places = [face - lowest for face, (lowest, _) in zip(faces, dice, strict=True)]
-        self.places += places
-        self.outcomes += places
+        self.outcomes += [face - lowest for face, (lowest, _) in zip(faces, dice, strict=True)]
         return faces
 
 
@@ -128,27 +122,15 @@ class Origin(NamedTuple):
 
 
 class Unfinished(NamedTuple):
-    """An action that waits for chance. `questions[asked]` is the pick to be made now."""
+    """An action that waits for chance. The first of `questions` is the pick to be made now."""
 
     action: object
     answers: tuple[int, ...]
     questions: Sequence[Question]
-    asked: int = 0
 
 
 class Node:
     """A state, or a state with an action that waits for chance. It never changes."""
-
-    __slots__ = (
-        "_choices",
-        "encoding",
-        "moves",
-        "origin",
-        "player",
-        "question",
-        "state",
-        "unfinished",
-    )
 
     def __init__(
         self,
@@ -160,7 +142,7 @@ class Node:
     ) -> None:
         self.encoding, self.state, self.origin, self.moves = encoding, state, origin, moves
         self.unfinished = unfinished
-        self.question = unfinished.questions[unfinished.asked] if unfinished else None
+        self.question = unfinished.questions[0] if unfinished else None
         mover = state.to_move
         self.player: int = CHANCE if unfinished else TERMINAL if mover is None else mover
         self._choices: dict[int, object] | None = None
@@ -182,14 +164,14 @@ class Node:
             if index not in choices:
                 raise masked_out(index, list(choices))
             return self._attempt(choices[index], ())
-        action, answers, questions, asked = self.unfinished
-        places = questions[asked].places()
-        if not 0 <= index < len(places):
-            what, last = questions[asked].what, len(places) - 1
+        action, answers, questions = self.unfinished
+        what, options, _ = questions[0]
+        if not 0 <= index < len(options):
+            last = len(options) - 1
             raise ChanceError(f"the {what} has outcomes 0 to {last}, not {shown(index)}")
-        answers += (places[index],)
-        if asked + 1 < len(questions):
-            return self._waiting(Unfinished(action, answers, questions, asked + 1))
+        answers += (index,)
+        if later := questions[1:]:
+            return self._waiting(Unfinished(action, answers, later))
         return self._attempt(action, answers)
 
     def _attempt(self, action: object, answers: tuple[int, ...]) -> "Node":
@@ -226,7 +208,7 @@ class Node:
         state, memories = self.origin
         return memories.get(seat) or Memory.of(self.encoding._game.view(state, seat))
 
-    def retold(self, public: Container[str], secrets: Iterator[object]) -> tuple["Node", History]:
+    def retold(self, secrets: Iterator[object]) -> tuple["Node", History]:
         """The same actions from the deal, with other secrets."""
         encoding, game = self.encoding, self.encoding._game
         state = game.new_game(encoding.rules)
@@ -236,10 +218,10 @@ class Node:
             seat = state.to_move
             history.append((seat, encoding._indices(game.view(state, seat), (move.action,))[0]))
             events: list[object] = []
-            chance = _OtherSecrets(move.answers, public, secrets)
+            chance = _OtherSecrets(move.answers, encoding._public_picks, secrets)
             state = game.apply(state, move.action, chance, on_event=events.append)
             history += zip(repeat(CHANCE), chance.outcomes)
-            moves.append(PastMove(move.action, chance.places, events, {}))
+            moves.append(PastMove(move.action, chance.outcomes, events, {}))
         return Node(encoding, state, None, tuple(moves)), history
 
     def __deepcopy__(self, memo: object) -> Self:

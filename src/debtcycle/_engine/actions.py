@@ -9,19 +9,23 @@ import attrs
 from cardrules._core.checks import not_an_action, shown
 from cardrules._core.errors import IllegalAction
 from debtcycle._engine.cards import DEBT, Card
-from debtcycle._engine.state import DRAW_PHASE, Draft, Pile, State
+from debtcycle._engine.state import DRAW_PHASE, Pile, State
 
 
 @final
 @attrs.frozen
 class Draw:
-    """Take a card from the deck: the one move of the draw phase."""
+    """The action that takes a card from the deck. It is the one move of the draw phase."""
 
 
 @final
 @attrs.frozen(repr=False)
 class Play:
-    """Play an action card from the hand."""
+    """The action that plays a card from the hand.
+
+    Attributes:
+        card: The kind of card. Anything but a `Card` is a `TypeError`.
+    """
 
     card: Card
 
@@ -36,7 +40,7 @@ class Play:
 @final
 @attrs.frozen
 class Pass:
-    """End the turn, giving up any plays that remain."""
+    """The action that ends a turn of the play phase, giving up any plays that remain."""
 
 
 Action: TypeAlias = Draw | Play | Pass
@@ -48,7 +52,10 @@ _play = lru_cache(maxsize=256)(Play)
 
 
 def legal_actions(state: State) -> tuple[Action, ...]:
-    """The moves open to `state.to_move`: plays in `Card` order, then `Pass`. None once it ends."""
+    """Each move that `state.to_move` may make, once. It is empty exactly when the game is over.
+
+    The order is stable: plays in `Card` order, and then `Pass`.
+    """
     seat = state.to_move
     if seat is None:
         return ()
@@ -66,35 +73,33 @@ def _turn_actions(
     return tuple(plays) if plays and must_play else (*plays, _PASS)
 
 
-def check_action(game: Draft, seat: int, action: object) -> None:
+def check_action(state: State, seat: int, action: object) -> None:
     """Raise `IllegalAction` unless `seat`, which is to move, may take `action`."""
     if type(action) is Draw:
-        if game.phase is not DRAW_PHASE:
+        if state._phase is not DRAW_PHASE:
             raise IllegalAction(
-                action, "wrong_phase", "You cannot draw in the play phase", phase=game.phase
+                action, "wrong_phase", "You cannot draw in the play phase", phase=state._phase
             )
     elif type(action) is not Play and type(action) is not Pass:
         raise not_an_action(action, "The Debt Cycle")
-    elif game.phase is DRAW_PHASE:
+    elif state._phase is DRAW_PHASE:
         raise IllegalAction(
-            action, "wrong_phase", "You must draw a card in the draw phase", phase=game.phase
+            action, "wrong_phase", "You must draw a card in the draw phase", phase=state._phase
         )
     elif type(action) is Play:
-        _check_play(game, seat, action)
-    elif game.rules.must_play and _PASS not in _turn_actions(
-        game.hands[seat], game.rules._playable[game.doubled], True
-    ):
+        _check_play(state, seat, action)
+    elif state.rules.must_play and _PASS not in legal_actions(state):
         raise IllegalAction(action, "must_play", "You must play a card when you can")
 
 
-def _check_play(game: Draft, seat: int, action: Play) -> None:
-    card, rules = action.card, game.rules
+def _check_play(state: State, seat: int, action: Play) -> None:
+    card, rules = action.card, state.rules
     if card is DEBT:
         raise IllegalAction(action, "unplayable_card", "A Debt cannot be played", card=card)
     kind = rules._places.get(card)
-    if kind is None or not game.hands[seat][kind]:
+    if kind is None or not state._hands[seat][kind]:
         sentence = f"You have no {rules.title(card)} card"
         raise IllegalAction(action, "not_in_hand", sentence, card=card)
-    if game.doubled and rules._playable[True][kind] is None:
+    if state._doubled and rules._playable[True][kind] is None:
         sentence = f"You cannot play {rules.title(card)}: this turn already has extra plays"
         raise IllegalAction(action, "already_doubled", sentence, card=card)

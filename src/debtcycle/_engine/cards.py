@@ -32,7 +32,30 @@ VERBS = tuple(VERB_FORMS)
 @sparse()
 @attrs.frozen(kw_only=True, repr=False)
 class Effect(BaseEffect):
-    """One thing that a card does: one verb, its target, and `odds` in ten if it is a gamble."""
+    """One thing that a card does (DC14): exactly one verb, and whom it reaches.
+
+    An amount is from 0 to 1,000. The first three verbs need `to`, and do nothing when the target is
+    the player. An effect that cannot work raises `cardrules.InvalidRules`.
+
+    Attributes:
+        give_debt: The player gives the target this many debts, or as many as they have left.
+        swap_debts: If true, the player and the target exchange their debts.
+        take_card: The player takes this many of the target's action cards, at random.
+        discard_debt: The target discards this many debts.
+        draw: The target draws this many cards.
+        reverse: If true, play changes direction. It takes no target.
+        extra_plays: The player may play this many more cards this turn. It takes no target.
+        to: `"self"`, `"rolled"`, `"next"`, `"others"`, `"everyone"` or `"fewest_debts"`. For
+            `discard_debt` and `draw` it is `"self"` by default.
+        odds: From 1 to 9, to make the effect a gamble that needs a d10 of this or less.
+        verb: The name of the verb that was given.
+        amount: That verb's number, or 1 for a verb that is true.
+
+    Example:
+        This is what Gamble 30% does::
+
+            Effect(discard_debt=1, odds=3)
+    """
 
     give_debt: int | None = None
     swap_debts: bool = False
@@ -63,7 +86,22 @@ def _on_play(effects: Iterable[Effect]) -> tuple[Effect, ...]:
 @sparse()
 @attrs.frozen(kw_only=True, repr=False)
 class CardDesign:
-    """A kind of card: how many the deck has, and what it does."""
+    """A kind of card, as a row of `Rules.cards` or `Rules.card_list` (DC13).
+
+    A design that cannot work raises `cardrules.InvalidRules`.
+
+    Attributes:
+        title: What people see, in up to 40 characters. By default it is made from the card's
+            name.
+        count: How many copies the deck has, from 0 to 1,000.
+        on_play: Up to 8 effects, which happen in order. Only one may be `extra_plays`.
+
+    Example:
+        To add a card::
+
+            steal_3 = CardDesign(count=4, on_play=[Effect(give_debt=3, to="rolled")])
+            rules = Rules(cards={"steal_3": steal_3})
+    """
 
     title: str | None = attrs.field(default=None, converter=checked_title)
     count: int
@@ -81,7 +119,24 @@ def extension(design: CardDesign) -> Effect | None:
 
 
 class Card(Extensible):
-    """A kind of card. `str()` gives the name on its face, and `Card("audit")` an own kind."""
+    """A kind of card. `str()` gives the name on its face.
+
+    The members are the published kinds (DC2). A card of your own is a `Card` too, which you get by
+    its name, as in `Card("audit")`. Own cards sort after the members, in order of name.
+
+    Attributes:
+        DEBT: It cannot be played, and is what each player tries to get rid of.
+        STEAL_1: Give 1 of your debts to a rolled target.
+        STEAL_2: Give 2 of your debts to a rolled target.
+        REVERSE: Flip the direction of play.
+        GAMBLE_30: Discard a debt if a d10 shows 3 or less.
+        GAMBLE_50: Discard a debt if a d10 shows 5 or less.
+        GAMBLE_70: Discard a debt if a d10 shows 7 or less.
+        DISCARD: Discard a debt.
+        DOUBLE_TURNS: Play two more cards this turn.
+        DRAW_2: A rolled target draws 2 cards.
+        DRAW_4: A rolled target draws 4 cards.
+    """
 
     DEBT = 0
     STEAL_1 = 1

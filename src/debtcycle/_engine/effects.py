@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from cardrules._core.chance import Source, draw, pick_index
 from debtcycle._engine import events
 from debtcycle._engine.cards import Card, Effect, Target
-from debtcycle._engine.events import Log, TargetRolled
+from debtcycle._engine.events import Log
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import DEBTS, Draft, plus
 from debtcycle._engine.turns import everyone_but
+
+D10 = range(1, 11)
 
 
 def target_die(rules: Rules) -> range:
@@ -21,68 +23,49 @@ def target_of(seat: int, roll: int, direction: int, rules: Rules) -> int:
     return (seat + roll * direction) % rules.players
 
 
-def _self(game: Draft, seat: int, rng: Source, log: Log) -> Sequence[int]:
-    return (seat,)
+def _targets(game: Draft, seat: int, to: Target | None, rng: Source, log: Log) -> Sequence[int]:
+    """DC14: the seats that an effect reaches, in order."""
+    if to is None or to == "self":
+        return (seat,)
+    if to == "rolled":
+        return (_roll_target(game, seat, rng, log),)
+    others = [target_of(seat, n, game._direction, game.rules) for n in range(1, game.rules.players)]
+    match to:
+        case "next":  # Whether or not it has had its turn.
+            return others[:1]
+        case "others":
+            return others
+        case "everyone":
+            return (seat, *others)
+        case "fewest_debts":
+            return (min(others, key=game._debts.__getitem__),)
 
 
-def _rolled(game: Draft, seat: int, rng: Source, log: Log) -> Sequence[int]:
+def _roll_target(game: Draft, seat: int, rng: Source, log: Log) -> int:
     """DC6, with a new roll for each effect."""
     faces = target_die(game.rules)
     roll = faces[pick_index(rng, "target roll", faces)]
-    target = target_of(seat, roll, game.direction, game.rules)
+    target = target_of(seat, roll, game._direction, game.rules)
     if log is not None:
-        log.append(TargetRolled(seat, roll, target))
-    return (target,)
-
-
-def _next(game: Draft, seat: int, rng: Source, log: Log) -> Sequence[int]:
-    """DC14: the next seat in the current direction, whether or not it has had its turn."""
-    return (target_of(seat, 1, game.direction, game.rules),)
-
-
-def _others(game: Draft, seat: int, rng: Source, log: Log) -> Sequence[int]:
-    """DC14: every other seat, from the next one on."""
-    return [target_of(seat, n, game.direction, game.rules) for n in range(1, game.rules.players)]
-
-
-def _everyone(game: Draft, seat: int, rng: Source, log: Log) -> Sequence[int]:
-    """DC14: the player, then the others."""
-    return (seat, *_others(game, seat, rng, log))
-
-
-def _fewest_debts(game: Draft, seat: int, rng: Source, log: Log) -> Sequence[int]:
-    """DC14: of the others with the fewest debts, the first."""
-    return (min(_others(game, seat, rng, log), key=game.debts.__getitem__),)
-
-
-TARGETS: dict[Target, Callable[[Draft, int, Source, Log], Sequence[int]]] = {
-    "self": _self,
-    "rolled": _rolled,
-    "next": _next,
-    "others": _others,
-    "everyone": _everyone,
-    "fewest_debts": _fewest_debts,
-}
-
-
-D10 = range(1, 11)
+        log.append(events.TargetRolled(seat, roll, target))
+    return target
 
 
 def draw_card(game: Draft, seat: int, rng: Source, log: Log) -> None:
-    _take_from_deck(game, seat, pick_index(rng, "card", game.rules._kinds, game.deck), log)
+    _take_from_deck(game, seat, pick_index(rng, "card", game.rules._kinds, game._deck), log)
 
 
 def _force_draw(game: Draft, seat: int, count: int, rng: Source, log: Log) -> None:
     """DC11: a forced draw takes what is left."""
-    for kind in draw(rng, "card", game.rules._kinds, game.deck, min(count, sum(game.deck))):
+    for kind in draw(rng, "card", game.rules._kinds, game._deck, min(count, sum(game._deck))):
         _take_from_deck(game, seat, kind, log)
 
 
 def _take_from_deck(game: Draft, seat: int, kind: int, log: Log) -> None:
     """DC4: a debt joins the player's debts, and an action card their hand."""
-    game.deck = plus(game.deck, kind, -1)
+    game._deck = plus(game._deck, kind, -1)
     if kind == DEBTS:
-        game.debts = plus(game.debts, seat, 1)
+        game._debts = plus(game._debts, seat, 1)
     else:
         _change_hand(game, seat, kind, 1)
     if log is not None:
@@ -90,24 +73,24 @@ def _take_from_deck(game: Draft, seat: int, kind: int, log: Log) -> None:
 
 
 def _change_hand(game: Draft, seat: int, kind: int, change: int) -> None:
-    hands = [*game.hands]
+    hands = [*game._hands]
     hand = [*hands[seat]]
     hand[kind] += change
     hands[seat] = tuple(hand)
-    game.hands = tuple(hands)
+    game._hands = tuple(hands)
 
 
 def play_card(game: Draft, seat: int, card: Card, rng: Source, log: Log) -> None:
     """DC5, DC13: the card goes to the discard pile, and then its effects happen in order."""
     kind = game.rules._places[card]
     _change_hand(game, seat, kind, -1)
-    game.discard = plus(game.discard, kind, 1)
-    game.plays_left -= 1
+    game._discard = plus(game._discard, kind, 1)
+    game._plays_left -= 1
     if log is not None:
         log.append(events.CardPlayed(seat, card))
     for effect in game.rules._on_play[kind]:
         if effect.odds is None or _gamble(game, seat, effect.odds, rng, log):
-            for target in TARGETS[effect.to or "self"](game, seat, rng, log):
+            for target in _targets(game, seat, effect.to, rng, log):
                 _VERBS[effect.verb](game, seat, target, effect, rng, log)
 
 
@@ -123,8 +106,8 @@ def _gamble(game: Draft, seat: int, odds: int, rng: Source, log: Log) -> bool:
 
 def _give_debt(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
     """DC7: a player gives no more debts than they hold."""
-    if target != seat and (count := min(effect.amount, game.debts[seat])):
-        game.debts = plus(plus(game.debts, seat, -count), target, count)
+    if target != seat and (count := min(effect.amount, game._debts[seat])):
+        game._debts = plus(plus(game._debts, seat, -count), target, count)
         if log is not None:
             log.append(events.DebtsGiven(seat, target, count))
 
@@ -132,15 +115,15 @@ def _give_debt(game: Draft, seat: int, target: int, effect: Effect, _: Source, l
 def _swap_debts(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
     """DC14: the two exchange their debts."""
     if target != seat:
-        gap = game.debts[target] - game.debts[seat]
-        game.debts = plus(plus(game.debts, seat, gap), target, -gap)
+        gap = game._debts[target] - game._debts[seat]
+        game._debts = plus(plus(game._debts, seat, gap), target, -gap)
         if log is not None:
-            log.append(events.DebtsSwapped(seat, target, game.debts[seat], game.debts[target]))
+            log.append(events.DebtsSwapped(seat, target, game._debts[seat], game._debts[target]))
 
 
 def _take_card(game: Draft, seat: int, target: int, effect: Effect, rng: Source, log: Log) -> None:
     """DC14: cards at random from the target's hand, or what there is."""
-    kinds, hand = game.rules._kinds, game.hands[target]
+    kinds, hand = game.rules._kinds, game._hands[target]
     count = 0 if target == seat else min(effect.amount, sum(hand))
     for kind in draw(rng, "taken card", kinds, hand, count):
         _change_hand(game, target, kind, -1)
@@ -151,9 +134,9 @@ def _take_card(game: Draft, seat: int, target: int, effect: Effect, rng: Source,
 
 def _discard_debt(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
     """DC14: the target discards no more debts than they hold."""
-    count = min(effect.amount, game.debts[target])
-    game.debts = plus(game.debts, target, -count)
-    game.discard = plus(game.discard, DEBTS, count)
+    count = min(effect.amount, game._debts[target])
+    game._debts = plus(game._debts, target, -count)
+    game._discard = plus(game._discard, DEBTS, count)
     if log is not None:
         log += [events.DebtDiscarded(target)] * count
 
@@ -165,18 +148,18 @@ def _draw(game: Draft, seat: int, target: int, effect: Effect, rng: Source, log:
 
 def _reverse(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
     """DC9: the direction flips at once."""
-    game.direction = -game.direction
+    game._direction = -game._direction
     if game.rules.reverse_restarts:
-        game.leader = seat
-        game.waiting = everyone_but(seat, game.rules.players)
+        game._leader = seat
+        game._waiting = everyone_but(seat, game.rules.players)
     if log is not None:
-        log.append(events.Reversed(game.direction))
+        log.append(events.Reversed(game._direction))
 
 
 def _extra_plays(game: Draft, seat: int, target: int, effect: Effect, _: Source, log: Log) -> None:
     """DC10: the card itself is not one of the plays. If they are sure, `CardPlayed` told them."""
-    game.plays_left = effect.amount
-    game.doubled = True
+    game._plays_left = effect.amount
+    game._doubled = True
     if log is not None and effect.odds is not None:
         log.append(events.PlaysGranted(seat, effect.amount))
 

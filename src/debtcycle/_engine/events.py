@@ -13,7 +13,12 @@ from debtcycle._engine.state import Phase, Result
 @final
 @attrs.frozen
 class PhaseStarted:
-    """A draw or play phase began."""
+    """A draw phase or a play phase began. No event announces the first of a game.
+
+    Attributes:
+        round: The round, counted from 1.
+        phase: The phase that began.
+    """
 
     round: int
     phase: Phase
@@ -22,7 +27,11 @@ class PhaseStarted:
 @final
 @attrs.frozen
 class TurnStarted:
-    """`seat` is now to move."""
+    """A turn began. No event announces the first of a game.
+
+    Attributes:
+        seat: The seat that is now to move.
+    """
 
     seat: int
 
@@ -30,7 +39,12 @@ class TurnStarted:
 @final
 @attrs.frozen
 class CardDrawn:
-    """A card left the deck. `card` is `None` for an action card that the viewer may not see."""
+    """A card left the deck, for a hand or, if it is a debt, for the debts.
+
+    Attributes:
+        seat: The seat that drew it, perhaps because a card made it.
+        card: Its kind, or `None` for an action card that the viewer may not see.
+    """
 
     seat: int
     card: Card | None
@@ -39,7 +53,12 @@ class CardDrawn:
 @final
 @attrs.frozen
 class CardPlayed:
-    """An action card went from a hand to the discard pile. Its effects follow."""
+    """An action card went from a hand to the discard pile. Its effects follow.
+
+    Attributes:
+        seat: The seat that played it.
+        card: Its kind.
+    """
 
     seat: int
     card: Card
@@ -48,7 +67,11 @@ class CardPlayed:
 @final
 @attrs.frozen
 class Passed:
-    """`seat` gave up the rest of its turn."""
+    """A seat gave up the rest of its turn.
+
+    Attributes:
+        seat: The seat that passed.
+    """
 
     seat: int
 
@@ -56,7 +79,13 @@ class Passed:
 @final
 @attrs.frozen
 class TargetRolled:
-    """The roll for an effect's target, and the seat that it landed on."""
+    """The die for an effect's target was rolled.
+
+    Attributes:
+        seat: The seat that played the card.
+        roll: How many seats on the target is, in the current direction.
+        target: The seat that it landed on, which may be `seat`.
+    """
 
     seat: int
     roll: int
@@ -66,7 +95,13 @@ class TargetRolled:
 @final
 @attrs.frozen
 class GambleRolled:
-    """The d10 for a gamble."""
+    """The d10 for a gamble was rolled.
+
+    Attributes:
+        seat: The seat that played the card.
+        roll: The face, from 1 to 10.
+        won: Whether it was low enough, so that the effect follows.
+    """
 
     seat: int
     roll: int
@@ -76,7 +111,13 @@ class GambleRolled:
 @final
 @attrs.frozen
 class DebtsGiven:
-    """`count` debts went from `seat` to another seat, `target`."""
+    """Debts went from one seat to another.
+
+    Attributes:
+        seat: The seat that gave them.
+        target: The seat that got them.
+        count: How many, which is at least 1.
+    """
 
     seat: int
     target: int
@@ -86,7 +127,11 @@ class DebtsGiven:
 @final
 @attrs.frozen
 class DebtDiscarded:
-    """One of `seat`'s debts went to the discard pile."""
+    """One debt went to the discard pile.
+
+    Attributes:
+        seat: The seat that had it.
+    """
 
     seat: int
 
@@ -94,7 +139,11 @@ class DebtDiscarded:
 @final
 @attrs.frozen
 class Reversed:
-    """Play now goes in `direction`: 1 is up the seats, -1 is down."""
+    """Play changed direction.
+
+    Attributes:
+        direction: The new direction: 1 is up the seats, and -1 is down.
+    """
 
     direction: int
 
@@ -102,7 +151,16 @@ class Reversed:
 @final
 @attrs.frozen
 class DebtsSwapped:
-    """`seat` and `target` exchanged their debts, and now have this many."""
+    """Two seats exchanged their debts.
+
+    Only own cards bring this event.
+
+    Attributes:
+        seat: The seat that played the card.
+        target: The other seat.
+        debts: How many `seat` has now.
+        target_debts: How many `target` has now.
+    """
 
     seat: int
     target: int
@@ -113,7 +171,15 @@ class DebtsSwapped:
 @final
 @attrs.frozen
 class CardTaken:
-    """`seat` took a card from `target`'s hand. `card` is `None` for any other viewer."""
+    """An action card went from one hand to another.
+
+    Only own cards bring this event.
+
+    Attributes:
+        seat: The seat that took it.
+        target: The seat that lost it.
+        card: Its kind, or `None` for any viewer but those two.
+    """
 
     seat: int
     target: int
@@ -123,7 +189,14 @@ class CardTaken:
 @final
 @attrs.frozen
 class PlaysGranted:
-    """`seat` won a gamble for extra plays, and has this many."""
+    """A gamble for extra plays was won.
+
+    Only own cards bring this event. Extra plays that are certain come with `CardPlayed`.
+
+    Attributes:
+        seat: The seat that played the card.
+        plays: How many cards it may still play this turn.
+    """
 
     seat: int
     plays: int
@@ -132,7 +205,11 @@ class PlaysGranted:
 @final
 @attrs.frozen
 class GameEnded:
-    """The last event of a game."""
+    """The last event of a game.
+
+    Attributes:
+        result: Who won, and why.
+    """
 
     result: Result
 
@@ -158,7 +235,14 @@ Log: TypeAlias = list[Event] | None  # None when nobody listens, so that no even
 
 
 def redact(event: Event, seat: int | None) -> Event:
-    """`event` as `seat` may see it (DC12, DC14). `None` is a spectator."""
+    """`event` as `seat` may see it: a card that is hidden from that seat becomes `None`.
+
+    A `seat` of `None` is a spectator.
+
+    Raises:
+        TypeError: It is no event of this game.
+        ValueError: There is no such seat.
+    """
     seat = seat_or_spectator(seat, MAX_PLAYERS)
     if type(event) is CardDrawn and event.card is not DEBT and event.seat != seat:
         return CardDrawn(event.seat, None)

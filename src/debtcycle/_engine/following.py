@@ -5,20 +5,25 @@ from bisect import bisect
 from attrs import evolve
 
 from cardrules._core.following import fits, followed
-from cardrules._core.timeline import can_become, ending_meant
+from cardrules._core.timeline import can_become
 from debtcycle._engine import events
 from debtcycle._engine.cards import DEBT, Card, extension
 from debtcycle._engine.effects import D10, target_die, target_of
 from debtcycle._engine.events import Event, redact
-from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Ending, Phase, Result, plus
-from debtcycle._engine.turns import least_debt_wins, next_waiting
-from debtcycle._engine.views import View
+from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Phase, Result, plus
+from debtcycle._engine.turns import next_waiting
+from debtcycle._engine.views import View, result_shown
 
 
 def follow(view: View, event: Event) -> View:
-    """The view after one of its seat's events. Raises `InvalidState` if that cannot come next.
+    """The view after one event, for animating a move step by step.
 
-    After a move's last event it is the true view. The views in between are only for drawing.
+    After a move's last event, it is exactly that seat's `view` of the new state. The views in
+    between are only for drawing. The event is redacted for the view's seat, if it was not before.
+
+    Raises:
+        cardrules.InvalidState: The event cannot come next.
+        TypeError: It is no event of this game. A table's `cardrules.Rewind` is not one.
     """
     return followed(view, event, View, redact, _after)
 
@@ -135,14 +140,8 @@ def _reversed(view: View, direction: int) -> View:
 
 
 def _game_ended(view: View, result: Result) -> View:
-    happened = {
-        Ending.DEBT_FREE: 0 in view.debts,
-        Ending.DECK_EMPTY: not view.deck_size,
-        Ending.ROUND_LIMIT: view.round == view.rules.max_rounds and not view.waiting,
-    }
-    ending = ending_meant(result, happened)
-    fits(happened[ending], "the table does not show that ending")
-    fits(can_become(least_debt_wins(view.debts, ending), result), "others have the least debt")
+    shown = result_shown(view)
+    fits(shown and can_become(shown, result), "the table does not show that result")
     return evolve(view, result=result, to_move=None, waiting=(), plays_left=0, doubled=False)
 
 

@@ -1,6 +1,7 @@
 """States that play did not make: building one, and checking that the rules could reach it."""
 
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Callable, Iterable, Sequence
 
 from cardrules._core.chance import FirstOption
 from cardrules._core.checks import instance, require, require_same_view, sized, switch, within
@@ -8,10 +9,20 @@ from cardrules._core.errors import InvalidState
 from cardrules._core.timeline import can_become
 from debtcycle._engine.cards import Card, extension
 from debtcycle._engine.rules import DEFAULT_RULES, MAX_ROUNDS, Rules
-from debtcycle._engine.state import DEBTS, Draft, Ending, Phase, Pile, Result, State, pile_of
+from debtcycle._engine.state import (
+    DEBTS,
+    Draft,
+    Phase,
+    Pile,
+    Result,
+    State,
+    draft_of,
+    pile_of,
+    plus,
+)
 from debtcycle._engine.step import new_game
-from debtcycle._engine.turns import finish, least_debt_wins, sudden_ending
-from debtcycle._engine.views import View, sample_state, view
+from debtcycle._engine.turns import finish, sudden_ending
+from debtcycle._engine.views import View, result_shown, sample_state, view
 
 
 def position(
@@ -30,40 +41,67 @@ def position(
     plays_left: int | None = None,
     doubled: bool = False,
 ) -> State:
-    """A checked state. The keywords mean what `View`'s fields do. Raises `InvalidState`.
+    """A state for a puzzle or a test, in which you name only what matters.
 
-    Cards that are placed nowhere go to the deck, or to the discard pile if `deck` is given.
-    `waiting` defaults to the seats after `to_move`. A position that has ended has its result.
+    Cards that you place nowhere go to the deck. If you give the deck, they go to the discard pile.
+    A position with no debt for some seat, or with an empty deck, is over and has its result.
+
+    Args:
+        rules: The rule set.
+        debts: How many debts each seat has. By default, the starting number.
+        hands: Each seat's action cards. By default, none.
+        deck: The cards that are left to draw, in any order.
+        discard: The cards in the discard pile.
+        round: The round, counted from 1.
+        phase: The phase.
+        to_move: The seat whose move it is.
+        direction: 1 for up the seats, or -1 for down.
+        leader: The seat that opens each phase. Only `reverse_restarts` allows any but 0.
+        waiting: The seats whose turn is still to come. By default, those after `to_move`.
+        plays_left: The cards that `to_move` may still play. By default, a whole turn's.
+        doubled: Whether a card has extended this turn.
+
+    Raises:
+        cardrules.InvalidState: The rules could not reach it. The error names the part at fault.
+
+    Example:
+        Seat 0 wins if it plays its card::
+
+            position(debts=[1, 4, 4, 4], hands=[[Card.DISCARD], [], [], []])
     """
-    game = Draft(new_game(rules))
+    game = draft_of(new_game(rules))
     players = rules.players
     if debts is not None:
         most = all_cards(rules)[DEBTS]
         listed = sized("debts", debts, players, InvalidState)
-        game.debts = tuple(within("debts", debt, 0, most, InvalidState) for debt in listed)
+        game._debts = tuple(within("debts", debt, 0, most, InvalidState) for debt in listed)
     if hands is not None:
         held = sized("hands", hands, players, InvalidState)
-        game.hands = tuple(_cards("hands", hand, rules) for hand in held)
-    game.deck, game.discard = _piles(game, deck, discard)
+        game._hands = tuple(_cards("hands", hand, rules) for hand in held)
+    game._deck = _cards("deck", () if deck is None else deck, rules)
+    game._discard = _cards("discard", () if discard is None else discard, rules)
+    for kind, spare in enumerate(_placed_nowhere(game)):
+        if spare > 0 and (deck is None or discard is None):
+            # The starting debts were never in the deck, so they cannot go back.
+            to_deck = min(spare, rules._deck[kind]) if deck is None else 0
+            game._deck = plus(game._deck, kind, to_deck)
+            game._discard = plus(game._discard, kind, spare - to_deck)
 
-    game.round = within("round", round, 1, most_rounds(rules), InvalidState)
-    game.phase = instance("phase", phase, Phase, InvalidState)
+    game._round = within("round", round, 1, most_rounds(rules), InvalidState)
+    game._phase = instance("phase", phase, Phase, InvalidState)
     game.to_move = within("to_move", to_move, 0, players - 1, InvalidState)
-    require(direction in (1, -1), "direction", "must be 1 or -1")
-    game.direction = within("direction", direction, -1, 1, InvalidState)
-    game.leader = within("leader", leader, 0, players - 1, InvalidState)
-    if waiting is None:
-        waiting = seats_after(game.to_move, game.leader, game.direction, players)
-    game.waiting = waiting_bits(waiting, players)
-    game.doubled = switch("doubled", doubled, InvalidState)
+    game._direction = within("direction", direction, -1, 1, InvalidState)
+    game._leader = within("leader", leader, 0, players - 1, InvalidState)
+    game._waiting = waiting_bits(_later_seats(game) if waiting is None else waiting, players)
+    game._doubled = switch("doubled", doubled, InvalidState)
     if plays_left is None:
         plays_left = 0 if phase is Phase.DRAW else most_plays(rules) if doubled else 1
-    game.plays_left = within("plays_left", plays_left, 0, most_plays(rules), InvalidState)
+    game._plays_left = within("plays_left", plays_left, 0, most_plays(rules), InvalidState)
 
-    if (ending := sudden_ending(game.debts, game.deck)) is not None:
+    if ending := sudden_ending(game._debts, game._deck):
         finish(game, ending, None)
-    state = game.freeze()
-    check_state(state)
+    state = game._freeze()
+    check(state)
     return state
 
 
@@ -72,69 +110,25 @@ def _cards(field: str, cards: Iterable[Card], rules: Rules) -> Pile:
     return pile_of((instance(field, card, Card, InvalidState) for card in cards), rules, field)
 
 
-def _piles(
-    game: Draft, deck: Iterable[Card] | None, discard: Iterable[Card] | None
-) -> tuple[Pile, Pile]:
-    rules = game.rules
-    in_deck = list(_cards("deck", () if deck is None else deck, rules))
-    in_discard = list(_cards("discard", () if discard is None else discard, rules))
-    held = [sum(counts) for counts in zip(*game.hands, strict=True)]
-    held[DEBTS] += sum(game.debts)
-    for kind, total in enumerate(all_cards(rules)):
-        spare = total - held[kind] - in_deck[kind] - in_discard[kind]
-        title = rules.title(rules._kinds[kind])
-        problem = f"the game has only {total} {title} cards, not {total - spare}"
-        require(spare >= 0, "cards", problem)
-        if deck is None:  # The starting debts were never in the deck, so they cannot go back.
-            in_deck[kind] = min(spare, rules._deck[kind])
-            in_discard[kind] += spare - in_deck[kind]
-        elif discard is None:
-            in_discard[kind] = spare
-    return tuple(in_deck), tuple(in_discard)
+def _placed_nowhere(game: Draft) -> list[int]:
+    """For each kind, how many of the game's cards are missing. Too many count below 0."""
+    piles = zip(all_cards(game.rules), game._deck, game._discard, *game._hands, strict=True)
+    spare = [total - sum(placed) for total, *placed in piles]
+    spare[DEBTS] -= sum(game._debts)
+    return spare
 
 
-def check(value: State | View) -> None:
-    """Raise `InvalidState` if `value` breaks an invariant."""
-    if isinstance(value, State):
-        check_state(value)
-        return
-    players = value.rules.players
-    if value.seat is not None:
-        within("seat", value.seat, 0, players - 1, InvalidState)
-    waiting_bits(value.waiting, players)
-    for size in sized("hand_sizes", value.hand_sizes, players, InvalidState):
-        within("hand_sizes", size, 0, sum(value.rules._deck), InvalidState)
-    state = sample_state(value, FirstOption())
-    check_state(state, is_seen=True)
-    require_same_view(value, view(state, value.seat))
-
-
-def check_state(state: State, *, is_seen: bool = False) -> None:
-    """A state that stands for a view may have the result that a table tells."""
-    game = Draft(state)
-    rules = game.rules
-    _check_cards(game)
-    last_round = rules.max_rounds or most_rounds(rules) - sum(game.deck)
-    within("round", game.round, 1, last_round, InvalidState)
-    require(game.direction in (1, -1), "direction", "must be 1 or -1")
-    last_leader = rules.players - 1 if rules.reverse_restarts else 0
-    within("leader", game.leader, 0, last_leader, InvalidState)
-    if game.result is None:
-        _check_open(game)
-    else:
-        _check_over(game, game.result, is_seen)
+def _later_seats(game: Draft) -> list[int]:
+    """The seats that follow the one to move, in a phase that keeps its direction."""
+    players = game.rules.players
+    turns = [(seat - game._leader) * game._direction % players for seat in range(players)]
+    return [seat for seat, turn in enumerate(turns) if turn > turns[game.to_move or 0]]
 
 
 def waiting_bits(seats: Iterable[int], players: int) -> int:
     listed = [within("waiting", seat, 0, players - 1, InvalidState) for seat in seats]
     require(len(set(listed)) == len(listed), "waiting", "names a seat twice")
     return sum(1 << seat for seat in listed)
-
-
-def seats_after(seat: int, leader: int, direction: int, players: int) -> list[int]:
-    """The seats that follow `seat` in a phase that keeps its direction."""
-    order = [(leader + step * direction) % players for step in range(players)]
-    return order[order.index(seat) + 1 :]
 
 
 def most_rounds(rules: Rules) -> int:
@@ -154,51 +148,71 @@ def all_cards(rules: Rules) -> list[int]:
     return counts
 
 
-def _check_cards(game: Draft) -> None:
-    rules = game.rules
-    totals = all_cards(rules)
-    for debt in sized("debts", game.debts, rules.players, InvalidState):
-        within("debts", debt, 0, totals[DEBTS], InvalidState)
-    for hand in sized("hands", game.hands, rules.players, InvalidState):
-        require(not hand[DEBTS], "hands", "hold action cards only; debts are counted apart")
-    held = [sum(counts) for counts in zip(*game.hands, strict=True)]
-    held[DEBTS] = sum(game.debts)
-    for kind, card in enumerate(rules._kinds):
-        name, total = card._name_.lower(), totals[kind]
-        found = held[kind]
-        found += within(f"deck.{name}", game.deck[kind], 0, rules._deck[kind], InvalidState)
-        found += within(f"discard.{name}", game.discard[kind], 0, total, InvalidState)
-        if found != total:
-            problem = f"the game has {total} {rules.title(card)} cards"
-            raise InvalidState("cards", f"{problem}, but {found} are accounted for")
+def check(value: State | View) -> None:
+    """Raise `InvalidState` if `value` breaks an invariant."""
+    if isinstance(value, State):
+        _check_state(value, operator.eq)
+        return
+    players = value.rules.players
+    if value.seat is not None:
+        within("seat", value.seat, 0, players - 1, InvalidState)
+    waiting_bits(value.waiting, players)
+    for size in sized("hand_sizes", value.hand_sizes, players, InvalidState):
+        within("hand_sizes", size, 0, sum(value.rules._deck), InvalidState)
+    state = sample_state(value, FirstOption())
+    _check_state(state, can_become)  # A view may have the result that a table tells.
+    require_same_view(value, view(state, value.seat))
 
 
-def _check_open(game: Draft) -> None:
-    players = game.rules.players
-    seat = within("to_move", game.to_move, 0, players - 1, InvalidState)
-    ending = sudden_ending(game.debts, game.deck)
-    require(ending is None, "result", f"is missing, though the game has ended ({ending})")
-    require(not game.waiting >> seat & 1, "waiting", "cannot hold the seat to move")
-    if game.phase is Phase.DRAW:
-        later = seats_after(seat, game.leader, game.direction, players)
-        problem = f"must be {sorted(later)} at this point of the draw phase"
-        require(game.waiting == waiting_bits(later, players), "waiting", problem)
-        within("plays_left", game.plays_left, 0, 0, InvalidState)
-        require(not game.doubled, "doubled", "cannot be true in the draw phase")
-    else:
-        most = most_plays(game.rules) if game.doubled else 1
-        within("plays_left", game.plays_left, 1, most, InvalidState)
-
-
-def _check_over(game: Draft, result: Result, is_seen: bool) -> None:
-    require(game.to_move is None, "to_move", "must be empty once the game is over")
-    turn_goes_on = game.waiting or game.plays_left or game.doubled
+def _check_state(state: State, agrees: Callable[[Result, Result], bool]) -> None:
+    rules = state.rules
+    _check_cards(state)
+    last_round = rules.max_rounds or most_rounds(rules) - sum(state._deck)
+    within("round", state._round, 1, last_round, InvalidState)
+    require(state._direction in (1, -1), "direction", "must be 1 or -1")
+    last_leader = rules.players - 1 if rules.reverse_restarts else 0
+    within("leader", state._leader, 0, last_leader, InvalidState)
+    if state.result is None:
+        _check_turn(state)
+        return
+    require(state.to_move is None, "to_move", "must be empty once the game is over")
+    turn_goes_on = state._waiting or state._plays_left or state._doubled
     require(not turn_goes_on, "result", "is given, but a turn or a play is still to come")
-    ending = sudden_ending(game.debts, game.deck)
-    if ending is None:
-        at_limit = game.round == game.rules.max_rounds and game.phase is Phase.PLAY
-        require(at_limit, "result", "is given, but nothing has ended the game")
-        ending = Ending.ROUND_LIMIT
-    expected = least_debt_wins(game.debts, ending)
-    is_right = can_become(expected, result) if is_seen else result == expected
-    require(is_right, "result", f"must be {expected}")
+    if (shown := result_shown(view(state, None))) is None:
+        raise InvalidState("result", "is given, but nothing has ended the game")
+    require(agrees(shown, state.result), "result", f"must be {shown}")
+
+
+def _check_cards(state: State) -> None:
+    rules = state.rules
+    totals = all_cards(rules)
+    for debt in sized("debts", state._debts, rules.players, InvalidState):
+        within("debts", debt, 0, totals[DEBTS], InvalidState)
+    for hand in sized("hands", state._hands, rules.players, InvalidState):
+        require(not hand[DEBTS], "hands", "hold action cards only; debts are counted apart")
+    for kind, spare in enumerate(_placed_nowhere(state)):
+        name, total = rules._kinds[kind]._name_.lower(), totals[kind]
+        within(f"deck.{name}", state._deck[kind], 0, rules._deck[kind], InvalidState)
+        within(f"discard.{name}", state._discard[kind], 0, total, InvalidState)
+        if spare:
+            cards, found = f"{total} {rules.title(name)} cards", total - spare
+            too_few = f"the game has {cards}, but {found} are accounted for"
+            too_many = f"the game has only {cards}, not {found}"
+            raise InvalidState("cards", too_few if spare > 0 else too_many)
+
+
+def _check_turn(state: State) -> None:
+    players = state.rules.players
+    seat = within("to_move", state.to_move, 0, players - 1, InvalidState)
+    ending = sudden_ending(state._debts, state._deck)
+    require(ending is None, "result", f"is missing, though the game has ended ({ending})")
+    require(not state._waiting >> seat & 1, "waiting", "cannot hold the seat to move")
+    if state._phase is Phase.DRAW:
+        later = _later_seats(state)
+        problem = f"must be {later} at this point of the draw phase"
+        require(state._waiting == waiting_bits(later, players), "waiting", problem)
+        within("plays_left", state._plays_left, 0, 0, InvalidState)
+        require(not state._doubled, "doubled", "cannot be true in the draw phase")
+    else:
+        most = most_plays(state.rules) if state._doubled else 1
+        within("plays_left", state._plays_left, 1, most, InvalidState)

@@ -1,5 +1,6 @@
 """The options of a game."""
 
+import pkgutil
 from collections.abc import Mapping
 from typing import final
 
@@ -9,7 +10,7 @@ from cardrules._core.card_lists import RulesWithCards, own_cards
 from cardrules._core.checks import printable, settle, switch, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.names import is_own, member_spellings
-from cardrules._core.rule_table import RuleTable, changed_fields_repr, sparse, table_of, whole_table
+from cardrules._core.rule_table import RuleTable, short_repr, sparse, table_of, whole_table
 from debtcycle._engine.cards import DEBT, MAX_COUNT, PUBLISHED, Card, CardDesign, Effect, extension
 
 MAX_PLAYERS = 8
@@ -37,9 +38,10 @@ _NO_CARDS = _cards({})
 
 
 class _CardList(RulesWithCards):
+    """What `Rules` works out about its cards. Each tuple has an entry for each of `_kinds`."""
+
     __slots__ = ("_deck", "_kinds", "_on_play", "_places", "_playable", "card_list")
     card_list: RuleTable[Card, CardDesign]
-    """Every kind with its title, count and effects: the published ones, then own ones by name."""
     _kinds: tuple[Card, ...]
     """The keys of `card_list`."""
     _places: Mapping[Card, int]
@@ -71,7 +73,7 @@ class _CardList(RulesWithCards):
         )
 
     def title(self, of: Card | str, /) -> str:
-        """What people call a card or its name, with any control character spelled out."""
+        """What people call a card, given as a `Card` or by name. It is safe to print."""
         card = Card(of)
         return printable((card in self._places and self.card_list[card].title) or str(card))
 
@@ -80,7 +82,37 @@ class _CardList(RulesWithCards):
 @sparse("cards")
 @attrs.frozen(kw_only=True, cache_hash=True, repr=False)
 class Rules(_CardList):
-    """A rule set, checked when built. The defaults are the published table game."""
+    """A rule set. The defaults are the published game, and every option is a keyword.
+
+    It is frozen and hashable, so use `attrs.evolve` to vary one. Every rule set within the limits
+    below gives a game that ends. Anything else raises `cardrules.InvalidRules`, which names the
+    option. Ids such as DC5 are those of the manual's page of rules.
+
+    Attributes:
+        players: How many play, from 2 to 8 (DC1). The default is 4.
+        deck: How many of each published `Card` the deck has, from 0 to 1,000 (DC2). The default
+            is the designers' 120 cards. With own cards, it must hold at least one.
+        starting_debt: The debts that each player begins with, from 1 to 1,000 (DC3). The
+            default is 4.
+        max_rounds: The last round, from 1 to 10,000, or `None` for no limit (DC11). The default
+            is 10.
+        must_play: If true, only a player with nothing to play may pass (DC5). The default is
+            false.
+        self_target: If true, as by default, a target roll can land on the player (DC6).
+        lost_gamble_draws: The cards that a player draws for a lost gamble, from 0 to 1,000
+            (DC8). The default is 0.
+        reverse_restarts: If true, every other seat gets a turn after a Reverse, and its player
+            opens all later phases (DC9). The default is false.
+        cards: Up to 50 cards of your own, each a `CardDesign` under its name (DC13). By default
+            there are none.
+        card_list: Each `Card` of these rules with its `CardDesign`: the published kinds, and
+            then own ones in order of name. It is worked out from the options.
+
+    Example:
+        For three players and fewer debts in the deck::
+
+            Rules(players=3, deck=Rules().deck.replace(Card.DEBT, 30))
+    """
 
     players: int = 4
     deck: RuleTable[Card, int] = attrs.field(default=_PUBLISHED_DECK, converter=_deck)
@@ -109,7 +141,11 @@ class Rules(_CardList):
 
     @classmethod
     def digital(cls, players: int = 4) -> "Rules":
-        """The game as the designers' own program plays it."""
+        """The game as the designers' own program plays it, where that departs from their text.
+
+        It has `must_play=True`, `self_target=False`, `lost_gamble_draws=1` and
+        `reverse_restarts=True`.
+        """
         return cls(
             players=players,
             must_play=True,
@@ -118,8 +154,11 @@ class Rules(_CardList):
             reverse_restarts=True,
         )
 
-    def __repr__(self) -> str:
-        return changed_fields_repr(self)
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        # By name, since the rules may not import what draws them.
+        return str(pkgutil.resolve_name("debtcycle._game.picture:rules_html")(self))
 
 
 DEFAULT_RULES = Rules()

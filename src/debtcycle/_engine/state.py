@@ -1,6 +1,6 @@
 """A position, secrets included, and its piles of cards, which have no order.
 
-Invariants, which `invariants.check_state` tests:
+Invariants, which `positions.check` tests:
 
 - For each kind, the deck, hands, debts and discard pile add up to the rules' count.
 - Every pile is a count for each kind, so the deck has no order. A hand has no debts.
@@ -19,7 +19,7 @@ from cardrules._core import game as shared
 from cardrules._core.errors import InvalidState
 from cardrules._core.lazy import picture_of
 from cardrules._core.names import Named, no_such
-from cardrules._core.quick import plain_names
+from cardrules._core.quick import quick_drafter
 from debtcycle._engine.cards import Card
 from debtcycle._engine.rules import Rules
 
@@ -31,11 +31,12 @@ DEBTS = 0  # The place of the debts in a pile.
 def pile_of(cards: Iterable[Card], rules: Rules, field: str = "cards") -> Pile:
     places = rules._places
     counts = [0] * len(places)
-    for card in cards:
-        if card not in places:
-            known = [kind.name.lower() for kind in places]
-            raise InvalidState(field, no_such("card", card.name.lower(), known))
-        counts[places[card]] += 1
+    try:
+        for card in cards:
+            counts[places[card]] += 1
+    except KeyError:
+        known = [kind.name.lower() for kind in places]
+        raise InvalidState(field, no_such("card", card.name.lower(), known)) from None
     return tuple(counts)
 
 
@@ -55,7 +56,12 @@ def plus(counts: tuple[int, ...], index: int, amount: int) -> tuple[int, ...]:
 
 
 class Phase(Named):
-    """The two halves of a round."""
+    """The two halves of a round.
+
+    Attributes:
+        DRAW: Each player in turn draws a card.
+        PLAY: Each player in turn plays a card or passes.
+    """
 
     DRAW = 0
     PLAY = 1
@@ -65,7 +71,13 @@ DRAW_PHASE, PLAY_PHASE = Phase.DRAW, Phase.PLAY
 
 
 class Ending(Named):
-    """Why a game ended."""
+    """Why a game ended. After each action these are checked in order.
+
+    Attributes:
+        DEBT_FREE: A player has no debt left.
+        DECK_EMPTY: The deck ran out, so the least debt wins.
+        ROUND_LIMIT: The last round was played, so the least debt wins.
+    """
 
     DEBT_FREE = 0
     DECK_EMPTY = 1
@@ -75,15 +87,20 @@ class Ending(Named):
 @final
 @attrs.frozen
 class Result(shared.Result):
-    """Who won, each seat's payoff, and why the game ended."""
+    """Who won, and why the game ended.
+
+    Attributes:
+        winners: The seats that share the win. It is never empty.
+        payoffs: A number for each seat: 1/k for each of k winners, and 0 for the rest.
+        reason: The `Ending` that happened.
+    """
 
     reason: Ending
 
 
-@final
-@attrs.frozen(repr=False, weakref_slot=False)
-class State:
-    """The whole game. Only `rules`, `to_move` and `result` are public: read the rest by `view`."""
+@attrs.define(eq=False, repr=False, weakref_slot=False)
+class Draft:
+    """The fields of a state, while a step sets them. Only the library reads the private ones."""
 
     rules: Rules
     to_move: int | None
@@ -100,6 +117,28 @@ class State:
     _deck: Pile
     _discard: Pile
 
+    def _freeze(self) -> "State":
+        """Changing the class is several times quicker than building a frozen instance."""
+        self.__class__ = State
+        return self  # type: ignore[return-value]
+
+
+@final
+@attrs.frozen(repr=False, weakref_slot=False)
+class State(Draft):
+    """The whole game at one moment, secrets included. Read it through `view`.
+
+    A state never changes, so you can try several moves from it, or use it as a key in a dict.
+    Equal positions are equal however they were reached. A deck has no order, so no state holds
+    the future. States come from `new_game`, `apply`, `position`, `sample_state` and `from_json`.
+    A notebook draws one as a spectator sees it.
+
+    Attributes:
+        rules: The rule set of this game.
+        to_move: The seat whose move it is, counted from 0, or `None` once the game is over.
+        result: How the game ended, or `None` while it is open.
+    """
+
     def __repr__(self) -> str:
         # No hidden card, since reprs end up in logs.
         status = f"seat {self.to_move} to move" if self.result is None else repr(self.result)
@@ -111,36 +150,7 @@ class State:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _repr_svg_(self) -> str:
-        return picture_of(self)
+    _repr_svg_ = picture_of
 
 
-@plain_names
-class Draft:
-    """A private copy of a state: how the library reads its fields, and how a step edits them.
-
-    It has `State`'s slots, so freezing only changes its class. That is several times quicker
-    than building a frozen instance, and lets each rule set just the fields that it is about.
-    """
-
-    __slots__ = vars(State)["__slots__"]
-
-    def __init__(self, state: State) -> None:
-        self.rules = state.rules
-        self.to_move = state.to_move
-        self.result = state.result
-        self.round = state._round
-        self.phase = state._phase
-        self.direction = state._direction
-        self.leader = state._leader
-        self.waiting = state._waiting
-        self.plays_left = state._plays_left
-        self.doubled = state._doubled
-        self.debts = state._debts
-        self.hands = state._hands
-        self.deck = state._deck
-        self.discard = state._discard
-
-    def freeze(self) -> State:
-        self.__class__ = State  # type: ignore[assignment]
-        return self  # type: ignore[return-value]
+draft_of = quick_drafter(Draft, Draft)

@@ -22,10 +22,10 @@ def least_debt_wins(debts: tuple[int, ...], ending: Ending) -> Result:
 
 
 def finish(game: Draft, ending: Ending, log: Log) -> None:
-    game.result = least_debt_wins(game.debts, ending)
+    game.result = least_debt_wins(game._debts, ending)
     game.to_move = None
-    game.waiting = game.plays_left = 0
-    game.doubled = False
+    game._waiting = game._plays_left = 0
+    game._doubled = False
     if log is not None:
         log.append(GameEnded(game.result))
 
@@ -48,30 +48,30 @@ def next_waiting(seat: int, waiting: int, direction: int, players: int) -> int:
 
 def end_turn(game: Draft, seat: int, log: Log) -> None:
     """DC4: play passes to the next seat, or else to the next phase."""
-    waiting = game.waiting
+    waiting = game._waiting
     if waiting:
-        seat = next_waiting(seat, waiting, game.direction, game.rules.players)
-        game.waiting = waiting - (1 << seat)
-    elif game.phase is PLAY_PHASE and game.round == game.rules.max_rounds:
+        seat = next_waiting(seat, waiting, game._direction, game.rules.players)
+        game._waiting = waiting - (1 << seat)
+    elif game._phase is PLAY_PHASE and game._round == game.rules.max_rounds:
         finish(game, Ending.ROUND_LIMIT, log)
         return
     else:
         seat = _start_next_phase(game, log)
     game.to_move = seat
-    game.plays_left = 1 if game.phase is PLAY_PHASE else 0
-    game.doubled = False
+    game._plays_left = 1 if game._phase is PLAY_PHASE else 0
+    game._doubled = False
     if log is not None:
         log.append(TurnStarted(seat))
 
 
 def _start_next_phase(game: Draft, log: Log) -> int:
     """DC4: a draw phase, then a play phase. Returns the seat that starts it."""
-    if game.phase is DRAW_PHASE:
-        game.phase = PLAY_PHASE
+    if game._phase is DRAW_PHASE:
+        game._phase = PLAY_PHASE
     else:
-        game.phase = DRAW_PHASE
-        game.round += 1
-    game.waiting = everyone_but(game.leader, game.rules.players)
+        game._phase = DRAW_PHASE
+        game._round += 1
+    game._waiting = everyone_but(game._leader, game.rules.players)
     if log is not None:
-        log.append(PhaseStarted(game.round, game.phase))
-    return game.leader
+        log.append(PhaseStarted(game._round, game._phase))
+    return game._leader

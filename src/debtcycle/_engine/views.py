@@ -9,53 +9,80 @@ from cardrules._core.checks import seat_or_spectator
 from cardrules._core.errors import InvalidState
 from cardrules._core.lazy import picture_of
 from cardrules._core.quick import quick_constructor
+from cardrules._core.rule_table import changed_fields_repr
 from debtcycle._engine.cards import Card
 from debtcycle._engine.rules import Rules
-from debtcycle._engine.state import DEBTS, Phase, Result, State, cards_in, pile_of
-from debtcycle._engine.turns import seats_in
+from debtcycle._engine.state import (
+    DEBTS,
+    PLAY_PHASE,
+    Ending,
+    Phase,
+    Result,
+    State,
+    cards_in,
+    pile_of,
+)
+from debtcycle._engine.turns import least_debt_wins, seats_in, sudden_ending
 
 
 @final
 @attrs.frozen(weakref_slot=False)
 class View:
-    """The table as `seat` sees it. `debts` and `hand_sizes` have an entry for each seat."""
+    """The table as one seat may know it (DC12). Get one from `view`. A notebook draws it.
 
-    rules: Rules
+    Attributes:
+        rules: The rule set of this game.
+        seat: Whose view it is, or `None` for a spectator.
+        to_move: The seat whose move it is, or `None` once the game is over.
+        result: How the game ended, or `None` while it is open.
+        round: The round, counted from 1.
+        phase: Whether it is the draw phase or the play phase.
+        direction: 1 when play goes up the seats, and -1 when it goes down.
+        leader: The seat that opens each phase.
+        waiting: The seats whose turn in this phase is still to come, lowest first.
+        plays_left: How many cards the seat to move may still play. It is 0 in the draw phase.
+        doubled: Whether a card such as Double Turns has extended this turn.
+        debts: How many debts each seat has.
+        hand: The viewer's own action cards, in `Card` order.
+        hand_sizes: How many action cards each seat has.
+        deck_size: How many cards are left to draw.
+        discard: The played cards and discarded debts, in `Card` order.
+    """
+
+    rules: Rules = attrs.field(repr=changed_fields_repr)  # Whole, as OpenSpiel observes this repr.
     seat: int | None
     to_move: int | None
     result: Result | None
     round: int
     phase: Phase
     direction: int
-    """1 when play goes up the seats, -1 when it goes down."""
     leader: int
-    """The seat that starts each phase."""
     waiting: tuple[int, ...]
-    """The seats whose turn in this phase is still to come, lowest first."""
     plays_left: int
-    """Cards that the seat to move may still play this turn; 0 in the draw phase."""
     doubled: bool
-    """Whether a card has given this turn extra plays."""
     debts: tuple[int, ...]
     hand: tuple[Card, ...]
-    """The seat's own action cards, in `Card` order."""
     hand_sizes: tuple[int, ...]
     deck_size: int
     discard: tuple[Card, ...]
-    """Played cards and discarded debts, in `Card` order."""
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _repr_svg_(self) -> str:
-        return picture_of(self)
+    _repr_svg_ = picture_of
 
 
 _new_view = quick_constructor(View)
 
 
 def view(state: State, seat: int | None) -> View:
-    """What `seat` may know of `state`. `None` is a spectator."""
+    """What `seat` may know of `state`, which is safe to hand to a player or a bot.
+
+    Seats count from 0, and `None` is a spectator, who sees no hand.
+
+    Raises:
+        ValueError: There is no such seat.
+    """
     players, kinds = state.rules.players, state.rules._kinds
     seat = seat_or_spectator(seat, players)
     return _new_view(
@@ -78,8 +105,23 @@ def view(state: State, seat: int | None) -> View:
     )
 
 
+def result_shown(view: View) -> Result | None:
+    """DC11: the result by the rules, if the table shows an ending."""
+    ending = sudden_ending(view.debts, (view.deck_size,))
+    is_last = view.round == view.rules.max_rounds and view.phase is PLAY_PHASE and not view.waiting
+    ending = ending or (Ending.ROUND_LIMIT if is_last else None)
+    return ending and least_debt_wins(view.debts, ending)
+
+
 def sample_state(view: View, rng: Source) -> State:
-    """A state that gives `view`, with the hidden cards dealt at their odds under the deal."""
+    """Invent a state that gives `view`, as a player that looks ahead needs.
+
+    The hidden cards are dealt as the rules would do it, by `rng`. Nothing is concluded
+    from how the other seats have played.
+
+    Raises:
+        cardrules.InvalidState: No state could give this view.
+    """
     rules = view.rules
     hand, discard = pile_of(view.hand, rules, "hand"), pile_of(view.discard, rules, "discard")
     unseen = [n - held - gone for n, held, gone in zip(rules._deck, hand, discard, strict=True)]

@@ -1,6 +1,7 @@
 """Plain English for cards, actions, events and views."""
 
 from collections.abc import Sequence
+from enum import Enum
 
 from cardrules._core.checks import shown
 from cardrules._core.names import Named
@@ -23,11 +24,11 @@ _WHO: dict[Target | None, str] = {
 }
 
 
-def card_text(design: CardDesign) -> str:
-    return " ".join(map(effect_text, design.on_play)) or "Does nothing."
+def _card_text(design: CardDesign) -> str:
+    return " ".join(map(_effect_text, design.on_play)) or "Does nothing."
 
 
-def effect_text(effect: Effect) -> str:
+def _effect_text(effect: Effect) -> str:
     deed = _deed(effect, effect.amount, _WHO.get(effect.to, ""))
     if effect.odds is not None:
         return f"Roll a d10: on {effect.odds} or less, {deed}."
@@ -55,15 +56,23 @@ _ENDINGS = {
 
 
 def describe(
-    value: Action | Event | View | str | CardDesign | Effect | Named | TableValue,
+    value: Action | Event | View | str | CardDesign | Effect | Enum | TableValue,
     /,
     rules: Rules = DEFAULT_RULES,
     *,
     names: Sequence[str] | None = None,
 ) -> str:
-    """`value` in plain English; for a card or its name, what it does. `names` are the seats'.
+    """`value` in plain English, whose wording may improve between releases.
 
-    Own cards get their titles and texts from `rules`. A view has its rules with it.
+    Args:
+        value: An action, event, view or result, or whatever a table hands out. For a card, its
+            name, its design or an effect, the text says what it does.
+        rules: Where own cards get their titles and texts. A view has its rules with it.
+        names: A name for each seat, in place of "Seat 0". The name `"You"` gets its own grammar.
+
+    Raises:
+        ValueError: `rules` have no such card.
+        TypeError: It cannot be described. For a state, describe a `view` of it.
     """
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be debtcycle.Rules, not {shown(rules)}")
@@ -78,9 +87,9 @@ def describe(
         case Card() | str():
             return _card(Card(value), rules)
         case CardDesign():
-            return card_text(value)
+            return _card_text(value)
         case Effect():
-            return effect_text(value)
+            return _effect_text(value)
         case View():
             return _view(value, who)
         case Result():
@@ -101,7 +110,7 @@ def _card(card: Card, rules: Rules) -> str:
         raise ValueError(f"{card!r} is not a card of these rules; pass the rules that have it")
     if card is DEBT:
         return "Cannot be played. Get rid of them all to win."
-    return card_text(rules.card_list[card])
+    return _card_text(rules.card_list[card])
 
 
 def _result(result: Result, who: Names) -> str:
@@ -152,11 +161,18 @@ def _way(direction: int) -> str:
     return "up the seats" if direction == 1 else "down the seats"
 
 
-def _view(view: View, who: Names) -> str:
+def round_text(view: View) -> str:
     limit = f" of {view.rules.max_rounds}" if view.rules.max_rounds else ""
+    return f"Round {view.round}{limit}, {view.phase.name.lower()} phase"
+
+
+def plays_text(view: View) -> str:
+    return f", with {counted(view.plays_left, 'play')} left" if view.doubled else ""
+
+
+def _view(view: View, who: Names) -> str:
     lines = [
-        f"Round {view.round}{limit}, {view.phase.name.lower()} phase. "
-        f"Play goes {_way(view.direction)}.",
+        f"{round_text(view)}. Play goes {_way(view.direction)}.",
         f"Deck: {counted(view.deck_size, 'card')}. "
         f"Discard pile: {counted(len(view.discard), 'card')}.",
     ]
@@ -170,6 +186,5 @@ def _view(view: View, who: Names) -> str:
     if view.result is not None:
         lines.append(_result(view.result, who))
     elif view.to_move is not None:
-        plays = f", with {counted(view.plays_left, 'play')} left" if view.doubled else ""
-        lines.append(f"It is {who.possessive(view.to_move)} turn{plays}.")
+        lines.append(f"It is {who.possessive(view.to_move)} turn{plays_text(view)}.")
     return "\n".join(lines)

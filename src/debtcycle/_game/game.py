@@ -1,7 +1,7 @@
 """The game as one object, with what the shared tools need of it: a stored state and typed moves."""
 
 from functools import cache
-from pathlib import Path
+from importlib import resources
 from typing import get_args
 
 import attrs
@@ -16,7 +16,7 @@ from debtcycle._engine.events import Event, redact
 from debtcycle._engine.following import follow
 from debtcycle._engine.positions import check, waiting_bits
 from debtcycle._engine.rules import Rules
-from debtcycle._engine.state import Draft, Phase, Result, State, cards_in, pile_of
+from debtcycle._engine.state import Phase, Result, State, cards_in, pile_of
 from debtcycle._engine.step import apply, new_game
 from debtcycle._engine.turns import seats_in
 from debtcycle._engine.views import View, sample_state, view
@@ -25,7 +25,7 @@ from debtcycle._game.picture import to_svg
 
 
 @attrs.frozen
-class StoredState:
+class _StoredState:
     rules: Rules
     round: int
     phase: Phase
@@ -42,23 +42,22 @@ class StoredState:
     result: Result | None
 
     @classmethod
-    def of(cls, state: State) -> "StoredState":
-        game = Draft(state)
+    def of(cls, state: State) -> "_StoredState":
         return cls(
-            game.rules,
-            game.round,
-            game.phase,
-            game.to_move,
-            game.direction,
-            game.leader,
-            seats_in(game.waiting, game.rules.players),
-            game.plays_left,
-            game.doubled,
-            game.debts,
-            tuple([cards_in(hand, game.rules._kinds) for hand in game.hands]),
-            RuleTable(game.rules._kinds, game.deck),
-            RuleTable(game.rules._kinds, game.discard),
-            game.result,
+            state.rules,
+            state._round,
+            state._phase,
+            state.to_move,
+            state._direction,
+            state._leader,
+            seats_in(state._waiting, state.rules.players),
+            state._plays_left,
+            state._doubled,
+            state._debts,
+            tuple([cards_in(hand, state.rules._kinds) for hand in state._hands]),
+            RuleTable(state.rules._kinds, state._deck),
+            RuleTable(state.rules._kinds, state._discard),
+            state.result,
         )
 
     def restore(self) -> State:
@@ -83,7 +82,7 @@ class StoredState:
 
 
 def action_text(view: View, action: Action) -> str:
-    """What to type for `action`, such as `play audit`."""
+    """The text that `parse_action` reads as `action`, such as `play steal_1`."""
     match action:
         case Draw():
             return "draw"
@@ -94,7 +93,7 @@ def action_text(view: View, action: Action) -> str:
     raise TypeError(f"{shown(action)} is not an action of The Debt Cycle")
 
 
-def read_move(view: View, text: str, why_not: WhyNot[View, Action]) -> Action | None:
+def _read_move(view: View, text: str, why_not: WhyNot[View, Action]) -> Action | None:
     if text in ("d", "draw", "draw a card"):
         return Draw()
     if text in ("p", "pass"):
@@ -104,7 +103,7 @@ def read_move(view: View, text: str, why_not: WhyNot[View, Action]) -> Action | 
     return None if card is None else Play(card)
 
 
-def offered_moves(view: View, legal: tuple[Action, ...]) -> str:
+def _offered_moves(view: View, legal: tuple[Action, ...]) -> str:
     return ", ".join(action_text(view, action) for action in legal)
 
 
@@ -112,7 +111,7 @@ def offered_moves(view: View, legal: tuple[Action, ...]) -> str:
 _WEIGHTS = {"reverse": 0.1, "draw": 0.4, "take_card": 0.4, "swap_debts": 10.0}
 
 
-def passive_action(state: State) -> Action:
+def _passive_action(state: State) -> Action:
     """A pass or, under `must_play`, the card that does least to the other seats."""
     legal = legal_actions(state)
     if not isinstance(legal[-1], Play):
@@ -133,17 +132,23 @@ def _disturbance(rules: Rules, play: Play) -> tuple[bool, float, float]:
     return extension(design) is not None, others, own
 
 
-def merit(state: State, seat: int) -> float:
+def _merit(state: State, seat: int) -> float:
     """DC11: the least debt wins."""
-    return -Draft(state).debts[seat]
+    return -state._debts[seat]
 
 
 def parse_action(view: View, text: str) -> Action:
-    """The legal move that `text` stands for. Its `IllegalAction` says what may be typed.
+    """The legal move that a person or a language model means by `text`.
 
-    A card goes by its name, its title, the start of either, or its number among the hand's kinds.
+    It reads `draw` or `d`, `pass` or `p`, and a card with or without `play` before it. A card goes
+    by its name, its title, the start of either, or its number among the kinds in the hand, counted
+    from 1. Case, spacing and quotation marks do not matter.
+
+    Raises:
+        IllegalAction: The text is no move, or no legal one. The message's second line says what
+            may be typed.
     """
-    return legal_move(GAME, view, text, read_move, offered_moves)
+    return legal_move(GAME, view, text, _read_move, _offered_moves)
 
 
 GAME: Game[Rules, State, View, Action, Event] = Game(
@@ -161,13 +166,13 @@ GAME: Game[Rules, State, View, Action, Event] = Game(
     sample_state=sample_state,
     describe=describe,
     check=check,
-    stored_state=StoredState,
+    stored_state=_StoredState,
     follow=follow,
     to_svg=to_svg,
     parse_action=parse_action,
     action_text=action_text,
-    passive_action=passive_action,
-    merit=merit,
+    passive_action=_passive_action,
+    merit=_merit,
 )
 
 outcomes = GAME.outcomes
@@ -184,7 +189,8 @@ event_from_json = GAME.event_from_json
 
 @cache
 def expansion() -> Rules:
-    """The game with the library's own further cards. They are not the designers'."""
+    """The published game with further cards, which are this library's and not the designers'."""
     from cardrules._formats.rules_file import load_rules  # Its libraries are slow to import.
 
-    return load_rules(GAME, Path(__file__).parent.with_name("expansion.toml"))
+    with resources.as_file(resources.files(GAME.name) / "expansion.toml") as path:
+        return load_rules(GAME, path)

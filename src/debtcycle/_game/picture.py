@@ -1,4 +1,4 @@
-"""A view as a picture: the seats round a table, with the viewer at the bottom."""
+"""Pictures: a view, with the seats round a table and the viewer at the bottom, and a rule set."""
 
 import math
 from collections import Counter
@@ -6,10 +6,11 @@ from collections import Counter
 from cardrules._core.checks import shown
 from cardrules._core.wording import counted
 from cardrules._formats import svg
+from cardrules._formats.sheets import Sheet, as_html
 from debtcycle._engine.cards import DEBT, Card
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.views import View
-from debtcycle._game.english import describe
+from debtcycle._game.english import describe, plays_text, round_text
 
 _RING_Y, _RING_RX, _RING_RY = 216, 268, 132
 _SEAT_WIDTH, _SEAT_HEIGHT = 148, 68
@@ -28,7 +29,11 @@ _COLUMNS = 11
 
 
 def to_svg(view: View) -> str:
-    """A picture of the table as `view` shows it: one SVG document, with no script."""
+    """A picture of the table as `view` shows it, with the viewer at the bottom.
+
+    It is the text of one self-contained SVG document, with no script, so any number of them can
+    share a page. Users' titles stay text.
+    """
     if not isinstance(view, View):
         raise TypeError(f"view must be debtcycle's View, not {shown(view)}")
     parts = [_ring(view), *[_seat(view, seat) for seat in range(view.rules.players)]]
@@ -45,16 +50,10 @@ def to_svg(view: View) -> str:
                 parts.append(svg.element("g", row, opacity=opacity))
                 y += _CARD_HEIGHT + _GAP
             y += 12 + svg.MARGIN
-    limit = f" of {view.rules.max_rounds}" if view.rules.max_rounds else ""
-    heading = f"Round {view.round}{limit}, {view.phase.name.lower()} phase"
-    return svg.picture(y, heading, _status(view), describe(view), parts)
-
-
-def _status(view: View) -> str:
-    if view.to_move is None:
-        return "" if view.result is None else "The game is over"
-    plays = f", with {counted(view.plays_left, 'play')} left" if view.doubled else ""
-    return f"Seat {view.to_move} to move{plays}"
+    status = "The game is over" if view.result else ""
+    if view.to_move is not None:
+        status = f"Seat {view.to_move} to move{plays_text(view)}"
+    return svg.picture(y, round_text(view), status, describe(view), parts)
 
 
 def _on_ring(view: View, seat: float) -> tuple[float, float]:
@@ -113,3 +112,12 @@ def _card(rules: Rules, card: Card, count: int) -> str:
         svg.text(middle, 55, counted(count, "card"), size=10),
         svg.tooltip(f"{rules.title(card)}: {describe(card, rules)}"),
     )
+
+
+def rules_html(rules: Rules) -> str:
+    """For a notebook: the options that are not the defaults, and the cards."""
+    cards = [
+        (rules.title(card), str(row.count), describe(card, rules))
+        for card, row in rules.card_list.items()
+    ]
+    return as_html([repr(rules), Sheet(("Card", "Count", "Text"), cards)])

@@ -28,7 +28,11 @@ def _lane_or_hero(value: SupportsIndex | None) -> int | None:
 @final
 @attrs.frozen(repr=False)
 class ChooseClass:
-    """Pick a class, which rolls the seat's army and deals its hand."""
+    """The action that picks a class, which rolls the seat's army and deals its hand.
+
+    Attributes:
+        hero_class: The class. Anything but a `HeroClass` is a `TypeError`.
+    """
 
     hero_class: HeroClass
 
@@ -43,7 +47,14 @@ class ChooseClass:
 @final
 @attrs.frozen
 class Summon:
-    """Pay for a creature in the hand, and put it in an empty lane."""
+    """The action that pays for a creature in the hand, and puts it in an empty lane.
+
+    NumPy's integers are taken, but a boolean or a float is a `TypeError`.
+
+    Attributes:
+        card_id: The creature's `id`.
+        lane: The lane, counted from 0.
+    """
 
     card_id: int = attrs.field(converter=_card_id)
     lane: int = attrs.field(converter=_lane)
@@ -52,7 +63,12 @@ class Summon:
 @final
 @attrs.frozen
 class HeroAttack:
-    """Pay hero mana to hit the enemy creature in `lane`, or with `None` the enemy hero."""
+    """The action that pays hero mana for a hit by the hero.
+
+    Attributes:
+        lane: The lane of the enemy creature to hit, or `None` for the enemy hero, blocked or
+            not.
+    """
 
     lane: int | None = attrs.field(converter=_lane_or_hero)
 
@@ -60,7 +76,7 @@ class HeroAttack:
 @final
 @attrs.frozen
 class EndTurn:
-    """Let the ready creatures attack, and pass the turn."""
+    """The action that lets the seat's ready creatures attack, and passes the turn."""
 
 
 Action: TypeAlias = ChooseClass | Summon | HeroAttack | EndTurn
@@ -73,9 +89,10 @@ _ONLY_END_TURN = (_END_TURN,)
 
 
 def legal_actions(state: State) -> tuple[Action, ...]:
-    """The moves open to `state.to_move`. None once the game is over.
+    """Each move that `state.to_move` may make, once. It is empty exactly when the game is over.
 
-    The order is summons by id and lane, hero attacks by lane, the hero as target, `EndTurn`.
+    The order is stable: summons by id and then lane, hero attacks by lane, the attack on the enemy
+    hero, and `EndTurn`. Before the battle, the classes come in `HeroClass` order.
     """
     seat = state.to_move
     if seat is None:
@@ -130,9 +147,9 @@ def refusal(game: Draft, action: object) -> IllegalAction:
     """Why `action` is no kind of move for this phase."""
     if type(action) not in (ChooseClass, Summon, HeroAttack, EndTurn):
         return not_an_action(action, "The Duel of Creatures")
-    choosing = game.phase is CHOOSE_PHASE
+    choosing = game._phase is CHOOSE_PHASE
     sentence = "You must choose a class first" if choosing else "The classes have been chosen"
-    return IllegalAction(action, "wrong_phase", sentence, phase=game.phase)
+    return IllegalAction(action, "wrong_phase", sentence, phase=game._phase)
 
 
 def check_choice(game: Draft, seat: int, action: ChooseClass) -> None:
@@ -148,7 +165,7 @@ def check_choice(game: Draft, seat: int, action: ChooseClass) -> None:
 def check_summon(game: Draft, seat: int, action: Summon) -> int:
     """Returns the card's place in the hand."""
     place, card_id = 0, action.card_id
-    for card in game.hands[seat]:
+    for card in game._hands[seat]:
         if card.id == card_id:
             break
         place += 1
@@ -157,13 +174,13 @@ def check_summon(game: Draft, seat: int, action: Summon) -> int:
         raise IllegalAction(action, "not_in_hand", sentence, card_id=action.card_id)
     if not 0 <= action.lane < game.rules.lanes:
         raise _no_such_lane(game, action, action.lane)
-    if game.field[seat][action.lane] is not None:
+    if game._field[seat][action.lane] is not None:
         raise IllegalAction(
             action, "lane_occupied", f"Your lane {action.lane} is occupied", lane=action.lane
         )
-    if card.cost > game.mana:
+    if card.cost > game._mana:
         title = game.rules.title(card) if card.name else f"{card.tier} creature"
-        sentence = f"{title} {card.id} costs {card.cost} mana; you have {game.mana}"
+        sentence = f"{title} {card.id} costs {card.cost} mana; you have {game._mana}"
         raise IllegalAction(
             action,
             "not_enough_mana",
@@ -171,7 +188,7 @@ def check_summon(game: Draft, seat: int, action: Summon) -> int:
             tier=card.tier,
             card_id=card.id,
             cost=card.cost,
-            mana=game.mana,
+            mana=game._mana,
         )
     return place
 
@@ -180,11 +197,11 @@ def check_hero_attack(game: Draft, seat: int, action: HeroAttack) -> None:
     if action.lane is not None:
         if not 0 <= action.lane < game.rules.lanes:
             raise _no_such_lane(game, action, action.lane)
-        if game.field[1 - seat][action.lane] is None:
+        if game._field[1 - seat][action.lane] is None:
             raise IllegalAction(
                 action, "lane_empty", f"Lane {action.lane} has no enemy creature", lane=action.lane
             )
-    cost, held = game.rules.hero_attack_cost, game.hero_mana[seat]
+    cost, held = game.rules.hero_attack_cost, game._hero_mana[seat]
     if cost > held:
         sentence = f"A hero attack costs {cost} hero mana; you have {held}"
         raise IllegalAction(action, "not_enough_hero_mana", sentence, cost=cost, hero_mana=held)

@@ -1,5 +1,6 @@
-"""Rolling an army (DU1, DU2, DU14)."""
+"""Rolling an army (DU1, DU2, DU14), and the most that its effects can do."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
@@ -9,6 +10,7 @@ import attrs
 
 from cardrules._core.chance import Source, dice_of, roll_dice
 from duelcreatures._engine.cards import (
+    TRIGGERS,
     Creature,
     Hero,
     HeroClass,
@@ -95,3 +97,21 @@ def roll_creatures(designs: Sequence[UnrolledCreature], rng: Source) -> list[Cre
         )
         for card, attack, defence, health in zip(designs, rolls, rolls, rolls, strict=True)
     ]
+
+
+@lru_cache(maxsize=64)
+def army_reach(rules: Rules, hero_class: HeroClass) -> Counter[str]:
+    """What a class could do in a round in which every list of its army ran.
+
+    It has the sum of the amounts of each verb, and the number of `"random_enemy"` picks.
+    """
+    reach = Counter[str]()
+    effects = [*rules.class_bonuses[hero_class].on_turn]
+    for name, copies in rules.army(hero_class).items():
+        row = rules.card_list[name]
+        effects += [effect for when in TRIGGERS for effect in getattr(row, when)] * copies
+        reach["health"] += "drain" in row.keywords
+    for effect in effects:
+        reach[effect.verb] += abs(effect.amount)
+        reach["random_enemy"] += effect.to == "random_enemy"
+    return reach

@@ -63,7 +63,21 @@ MAX_ARMY = 300
 @final
 @attrs.frozen(kw_only=True)
 class CardKind:
-    """A row of the card list: a `CardDesign` with nothing left out. No class bonus is in it."""
+    """A row of `Rules.card_list`: a `CardDesign` with nothing left out, before any class's bonus.
+
+    Attributes:
+        title: What people see. `Rules.title` gives it in a form that is safe to print.
+        count: How many copies the usual army has.
+        tier: Its tier.
+        cost: The mana that summoning it costs.
+        attack: Its lowest and highest roll of attack.
+        defence: Its lowest and highest roll of defence.
+        health: Its lowest and highest roll of health.
+        keywords: Its keywords, in alphabetical order.
+        on_summon: Its effects when it is summoned.
+        on_death: Its effects when it dies.
+        on_turn: Its effects at the start of each of its owner's turns.
+    """
 
     title: str
     count: int
@@ -110,11 +124,8 @@ class CardList(RulesWithCards):
         "offered_classes",
     )
     card_list: RuleTable[str, CardKind]
-    """Every kind by name: the tiers' plain creatures, then own cards."""
     offered_classes: tuple[HeroClass, ...]
-    """What a seat may choose, unless `classes` chooses for it."""
     army_size: int
-    """Creatures in the largest army. Seat 0's ids start at 0, and seat 1's at this number."""
     _armies: Mapping[HeroClass, RuleTable[str, int]]
     _bonuses: Mapping[HeroClass | None, ClassBonus]
     _effects: Mapping[Trigger, Mapping[str, tuple[Effect, ...]]]
@@ -158,13 +169,17 @@ class CardList(RulesWithCards):
         )
 
     def army(self, hero_class: HeroClass) -> RuleTable[str, int]:
-        """The copies of each kind in a class's army, by name and in the order of their ids."""
+        """The copies of each kind in a class's army, by name and in the order of their ids.
+
+        Raises:
+            ValueError: These rules have no such class.
+        """
         if hero_class not in self._armies:
             raise ValueError(f"{shown(hero_class)} is not a HeroClass of these rules")
         return self._armies[hero_class]
 
     def title(self, of: Creature | HeroClass | Tier | str, /) -> str:
-        """What people call a creature, class or kind, with any control character spelled out."""
+        """What people call a creature, a class, a tier or a card's name. It is safe to print."""
         if isinstance(of, HeroClass):
             return printable((of in self._bonuses and self._bonuses[of].title) or str(of))
         name = of.kind if isinstance(of, Creature) else of.name if isinstance(of, Tier) else of

@@ -29,7 +29,13 @@ Keyword: TypeAlias = Literal["charge", "defender", "guard", "ward", "lethal", "d
 
 
 class Tier(Named):
-    """How strong, and how dear, a creature is."""
+    """How strong, and how dear, a creature is. `Rules.tiers` has the figures.
+
+    Attributes:
+        BRONZE: The weakest and cheapest.
+        SILVER: The middle tier.
+        GOLD: The strongest and dearest.
+    """
 
     BRONZE = 0
     SILVER = 1
@@ -40,7 +46,18 @@ DEFAULT_TIER = Tier.BRONZE  # DU14
 
 
 class HeroClass(Extensible):
-    """A set of bonuses that a player picks before the battle. `HeroClass("monk")` is an own one."""
+    """A set of bonuses that a player picks before the battle.
+
+    The members are the published classes (DU2), and `Rules.class_bonuses` has their figures. A
+    class of your own is a `HeroClass` too, which you get by its name, as in `HeroClass("monk")`.
+    Own classes sort after the members, in order of name.
+
+    Attributes:
+        WARRIOR: More attack, and a hero with less defence.
+        GOLLUM: More defence, and a hero with less attack.
+        ELF: More health.
+        WIZARD: More mana and hero mana, but no bonus to any stat.
+    """
 
     WARRIOR = 0
     GOLLUM = 1
@@ -51,7 +68,13 @@ class HeroClass(Extensible):
 @final
 @attrs.frozen(weakref_slot=False)
 class Hero:
-    """A hero's stats, class bonus included. `health` stops at 0."""
+    """A hero as it stands, with its class's bonus included.
+
+    Attributes:
+        attack: Its attack, for a `HeroAttack`.
+        defence: Its defence, which lessens each hit that it takes.
+        health: The health that it has left, which stops at 0.
+    """
 
     attack: int
     defence: int
@@ -62,7 +85,19 @@ class Hero:
 @sparse("name", "keywords")
 @attrs.frozen(weakref_slot=False)
 class Creature:
-    """One card, class bonus included. `id` is unique in the game; `health` stops at 0."""
+    """One card as it stands, with its class's bonus included.
+
+    Attributes:
+        id: Its number, which is unique in the game.
+        tier: Its tier.
+        cost: The mana that summoning it costs.
+        attack: Its attack.
+        defence: Its defence, which lessens each hit that it takes.
+        health: The health that it has left, which is 0 in a graveyard.
+        ready: Whether it is in a lane and has waited long enough to attack.
+        name: An own card's name, or `None` for a tier's plain creature.
+        keywords: The keywords that it has now, in alphabetical order.
+    """
 
     id: int
     tier: Tier
@@ -71,11 +106,8 @@ class Creature:
     defence: int
     health: int
     ready: bool = False
-    """Whether an enemy turn has passed since it was summoned, so that it attacks."""
     name: str | None = None
-    """An own card's name. A tier's plain creature has none."""
     keywords: tuple[Keyword, ...] = ()
-    """Those that it has now, in alphabetical order."""
 
     @property
     def kind(self) -> str:
@@ -146,7 +178,29 @@ Range: TypeAlias = int | tuple[int, int]
 @sparse()
 @attrs.frozen(kw_only=True, repr=False)
 class Effect(BaseEffect):
-    """One thing that a card or a class does: one verb, and its target if it needs one."""
+    """One thing that a card or a class does (DU17): exactly one verb, and whom it reaches.
+
+    An amount is from 0 to 1,000. The first four verbs need `to`, and the others take none. An
+    effect that cannot work raises `cardrules.InvalidRules`.
+
+    Attributes:
+        damage: The target loses this much health, whatever its defence.
+        health: The target gains this much health.
+        attack: The target's attack changes by this for good. It may be down to -1,000.
+        defence: The target's defence changes in the same way.
+        draw: The owner draws this many cards, but stops at a full hand or an empty deck.
+        mana: The owner gains this much mana, if it is their turn.
+        hero_mana: The owner gains this much hero mana.
+        to: `"own_hero"`, `"enemy_hero"`, `"self"`, `"opposite"`, `"neighbours"`, `"allies"`,
+            `"enemies"` or `"random_enemy"`.
+        verb: The name of the verb that was given.
+        amount: That verb's number.
+
+    Example:
+        To hurt every enemy creature::
+
+            Effect(damage=3, to="enemies")
+    """
 
     damage: int | None = None
     health: int | None = None
@@ -207,7 +261,15 @@ def _keywords(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
 @final
 @attrs.frozen(kw_only=True)
 class HeroStats:
-    """The lowest and highest roll of each of a hero's stats."""
+    """What a hero can roll before its class's bonus, as in `Rules.hero`.
+
+    A stat is a pair of its lowest and highest roll, or one number, within 0 to 10,000.
+
+    Attributes:
+        attack: By default, 15 to 18.
+        defence: By default, 11 to 12.
+        health: By default, 51 to 55.
+    """
 
     attack: tuple[int, int] = attrs.field(default=(15, 18), converter=_ends)
     defence: tuple[int, int] = attrs.field(default=(11, 12), converter=_ends)
@@ -220,7 +282,17 @@ class HeroStats:
 @final
 @attrs.frozen(kw_only=True)
 class TierStats:
-    """How many creatures a tier has, their mana cost, and each stat's lowest and highest roll."""
+    """A tier's plain creatures, as a row of `Rules.tiers`.
+
+    A stat is a pair of its lowest and highest roll, or one number, within 0 to 10,000.
+
+    Attributes:
+        count: How many the usual army has, from 0 to 100.
+        cost: The mana that summoning one costs, from 0 to 1,000.
+        attack: What its attack can roll.
+        defence: What its defence can roll.
+        health: What its health can roll.
+    """
 
     count: int
     cost: int
@@ -237,11 +309,36 @@ class TierStats:
 @sparse()
 @attrs.frozen(kw_only=True, repr=False)
 class CardDesign:
-    """A kind of creature. A cost or stat that is left out is its tier's."""
+    """A creature of your own, as a row of `Rules.cards` (DU14).
+
+    A stat is a pair of its lowest and highest roll, or one number, within 0 to 10,000.
+    A cost or a stat that is left out is the tier's. A list may have 8 effects. A design that cannot
+    work raises `cardrules.InvalidRules`.
+
+    Attributes:
+        title: What people see, in up to 40 characters. By default it is made from the card's
+            name.
+        count: How many copies join the usual army, from 0 to 100.
+        tier: A `Tier` or its name. The default is Bronze.
+        cost: The mana that summoning it costs, from 0 to 1,000.
+        attack: What its attack can roll.
+        defence: What its defence can roll.
+        health: What its health can roll.
+        keywords: Any of `"charge"`, `"defender"`, `"guard"`, `"ward"`, `"lethal"`, `"drain"`
+            and `"trample"` (DU16).
+        on_summon: Its effects once it is paid for and in its lane.
+        on_death: Its effects when it dies, which cannot aim at `"self"`.
+        on_turn: Its effects at the start of each of its owner's turns.
+
+    Example:
+        To add a card::
+
+            wall = CardDesign(count=2, cost=2, attack=0, health=(20, 24), keywords=["guard"])
+            rules = Rules(cards={"wall": wall})
+    """
 
     title: str | None = attrs.field(default=None, converter=checked_title)
     count: int
-    """Copies in the usual army."""
     tier: Tier = attrs.field(default=DEFAULT_TIER, converter=_tier)
     cost: int | None = None
     attack: tuple[int, int] | None = attrs.field(default=None, converter=_ends_if_given)
@@ -275,7 +372,36 @@ def _deck(copies: Mapping[str, int] | None) -> RuleTable[str, int] | None:
 @sparse("title", "deck", "on_turn", "offered")
 @attrs.frozen(kw_only=True, repr=False)
 class ClassBonus:
-    """What a class adds to its hero and to every creature, its mana, and any deck of its own."""
+    """What a class gives its player, as a row of `Rules.class_bonuses` (DU2, DU15).
+
+    Each of the six bonuses to a stat is from -10,000 to 10,000, and 0 by default.
+
+    Attributes:
+        title: What people see, in up to 40 characters. By default it is made from the class's
+            name.
+        hero_attack: Added to the hero's attack.
+        hero_defence: Added to the hero's defence.
+        hero_health: Added to the hero's health.
+        creature_attack: Added to every creature's attack.
+        creature_defence: Added to every creature's defence.
+        creature_health: Added to every creature's health.
+        hero_mana: The hero mana that each round brings, from 0 to 1,000. The default is 2.
+        extra_mana: Mana on top of the usual, from 0 to 1,000, which is added once more for
+            every `extra_mana_rounds` rounds. The default is 0.
+        extra_mana_rounds: From 1 to 10,000. The default is 5.
+        offered: If false, the class can only be given through `Rules.classes`, as a boss would
+            be.
+        on_turn: Up to 8 effects at the start of each of its turns. A class has no lane, so they
+            cannot aim at `"self"`, `"opposite"` or `"neighbours"`.
+        deck: Copies, from 0 to 100, by the name of a tier or an own card. It replaces the usual
+            army.
+
+    Example:
+        To add a class::
+
+            monk = ClassBonus(hero_health=10, deck={"bronze": 12, "gold": 8})
+            rules = Rules(class_bonuses={**Rules().class_bonuses, HeroClass("monk"): monk})
+    """
 
     title: str | None = attrs.field(default=None, converter=checked_title)
     hero_attack: int = 0
@@ -285,15 +411,11 @@ class ClassBonus:
     creature_defence: int = 0
     creature_health: int = 0
     hero_mana: int = 2
-    """Hero mana gained each round."""
     extra_mana: int = 0
-    """Mana added on top of the usual, once more for every `extra_mana_rounds` rounds."""
     extra_mana_rounds: int = 5
     offered: bool = True
-    """If false, the class can only be given through `Rules.classes`."""
     on_turn: tuple[Effect, ...] = attrs.field(default=(), converter=_effects)
     deck: RuleTable[str, int] | None = attrs.field(default=None, converter=_deck)
-    """Copies by name of tier or own card, in place of the usual army."""
 
     def __attrs_post_init__(self) -> None:
         bonuses = [f"{card}_{stat}" for card in ("hero", "creature") for stat in STATS]

@@ -15,13 +15,13 @@ from duelcreatures._engine.wounds import (
 
 def summon(game: Draft, seat: int, place: int, lane: int, rng: Source, log: Log) -> None:
     """DU7: the creature blocks at once, but is not ready unless it has `charge` (DU16)."""
-    hand = [*game.hands[seat]]
+    hand = [*game._hands[seat]]
     card = hand.pop(place)
-    game.hands = put(game.hands, seat, tuple(hand))
-    game.mana -= card.cost
+    game._hands = put(game._hands, seat, tuple(hand))
+    game._mana -= card.cost
     if "charge" in card.keywords:
         card = changed(card, card.health, True)
-    game.field[seat][lane] = card
+    game._field[seat][lane] = card
     if log is not None:
         log.append(events.Summoned(seat, card, lane))
     if card.name in game.rules._effects["on_summon"]:
@@ -30,22 +30,22 @@ def summon(game: Draft, seat: int, place: int, lane: int, rng: Source, log: Log)
 
 def hero_attack(game: Draft, seat: int, lane: int | None, rng: Source, log: Log) -> None:
     """DU10: the hero hits any enemy creature, or the enemy hero, blocked or not."""
-    rules, attack, enemy = game.rules, game.heroes[seat].attack, 1 - seat
-    game.hero_mana = put(game.hero_mana, seat, game.hero_mana[seat] - rules.hero_attack_cost)
+    rules, attack, enemy = game.rules, game._heroes[seat].attack, 1 - seat
+    game._hero_mana = put(game._hero_mana, seat, game._hero_mana[seat] - rules.hero_attack_cost)
     if log is not None:
         log.append(events.HeroAttacked(seat, lane, rules.hero_attack_cost))
-    if lane is not None and (foe := game.field[enemy][lane]) is not None:
+    if lane is not None and (foe := game._field[enemy][lane]) is not None:
         wound_creature(game, enemy, lane, foe, rules.damage(attack, foe.defence), None, log)
         work_off_deaths(game, rng, log)
     else:
-        wound_hero(game, enemy, rules.damage(attack, game.heroes[enemy].defence), None, log)
+        wound_hero(game, enemy, rules.damage(attack, game._heroes[enemy].defence), None, log)
 
 
 def creatures_attack(game: Draft, seat: int, rng: Source, log: Log) -> None:
     """DU8: from lane 0 up, each ready creature hits the creature opposite, or else the hero."""
     enemy, rules, lane = 1 - seat, game.rules, -1
-    foes = game.field[enemy]
-    for card in game.field[seat]:  # DU18: what stands there at that moment.
+    foes = game._field[enemy]
+    for card in game._field[seat]:  # DU18: what stands there at that moment.
         lane += 1
         if card is None or not card.ready:
             continue
@@ -56,17 +56,17 @@ def creatures_attack(game: Draft, seat: int, rng: Source, log: Log) -> None:
             )
         elif "defender" not in card.keywords:
             _attack(game, seat, lane, card, log)
-        if game.dying:
+        if game._dying:
             work_off_deaths(game, rng, log)
 
 
 def _attack(game: Draft, seat: int, lane: int, card: Creature, log: Log) -> None:
     """DU8, DU16: one attack, with what the attacker's keywords and any guard make of it."""
     enemy, keywords = 1 - seat, card.keywords
-    foes = game.field[enemy]
+    foes = game._field[enemy]
     aim = _guard_beside(foes, lane) if foes[lane] is None and game.rules._has_guards else lane
     foe = foes[aim]
-    target = game.heroes[enemy] if foe is None else foe
+    target = game._heroes[enemy] if foe is None else foe
     damage = game.rules.damage(card.attack, target.defence)
     if foe is None:
         wound_hero(game, enemy, damage, lane, log)

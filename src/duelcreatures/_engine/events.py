@@ -12,7 +12,13 @@ from duelcreatures._engine.state import Phase, Result
 @final
 @attrs.frozen
 class ClassChosen:
-    """`seat`'s army was rolled. A creature's rolls show only when it is drawn."""
+    """A class was chosen, and its army rolled. A creature's rolls show only when it is drawn.
+
+    Attributes:
+        seat: The seat that chose.
+        hero_class: Its class.
+        hero: Its hero, as rolled.
+    """
 
     seat: int
     hero_class: HeroClass
@@ -22,7 +28,12 @@ class ClassChosen:
 @final
 @attrs.frozen
 class PhaseStarted:
-    """A round of the battle began. The first of these ends the choice of classes."""
+    """A round of the battle began. The first of these ends the choice of classes.
+
+    Attributes:
+        round: The round, counted from 1.
+        phase: Always `Phase.BATTLE`.
+    """
 
     round: int
     phase: Phase
@@ -31,7 +42,13 @@ class PhaseStarted:
 @final
 @attrs.frozen
 class TurnStarted:
-    """`seat` is now to move, with this much mana and hero mana. Its creatures are ready."""
+    """A turn began, and the seat's creatures are ready. No event announces the first of a game.
+
+    Attributes:
+        seat: The seat that is now to move.
+        mana: The mana that it has, which is 0 while it chooses a class.
+        hero_mana: The hero mana that it has, with this round's included.
+    """
 
     seat: int
     mana: int
@@ -41,7 +58,12 @@ class TurnStarted:
 @final
 @attrs.frozen
 class CardDrawn:
-    """A card went from the deck to the hand. `creature` is `None` if the viewer may not see it."""
+    """A card went from a deck to its hand.
+
+    Attributes:
+        seat: The seat that drew it.
+        creature: The card, or `None` if the viewer may not see it.
+    """
 
     seat: int
     creature: Creature | None
@@ -50,7 +72,13 @@ class CardDrawn:
 @final
 @attrs.frozen
 class Summoned:
-    """`seat` paid for `creature`, which went from its hand to `lane`."""
+    """A creature was paid for, and went from the hand to a lane.
+
+    Attributes:
+        seat: Its owner.
+        creature: The creature, as it stands there.
+        lane: Its lane.
+    """
 
     seat: int
     creature: Creature
@@ -60,7 +88,13 @@ class Summoned:
 @final
 @attrs.frozen
 class HeroAttacked:
-    """`seat` paid `cost` hero mana to aim at `lane`, or at the enemy hero. The hit follows."""
+    """A hero attack was paid for. The hit follows.
+
+    Attributes:
+        seat: The seat that attacks.
+        lane: The lane of the enemy creature that it aims at, or `None` for the enemy hero.
+        cost: The hero mana that it paid.
+    """
 
     seat: int
     lane: int | None
@@ -70,7 +104,11 @@ class HeroAttacked:
 @final
 @attrs.frozen
 class TurnEnded:
-    """`seat` ended its turn. Its creatures' hits follow."""
+    """A seat ended its turn. Its creatures' hits follow.
+
+    Attributes:
+        seat: The seat that ended it.
+    """
 
     seat: int
 
@@ -78,12 +116,19 @@ class TurnEnded:
 @final
 @attrs.frozen
 class CreatureHit:
-    """`seat`'s creature in `lane` took `damage`, and has `health` left."""
+    """A creature was hit by a creature or by the enemy hero.
+
+    Attributes:
+        seat: The owner of the creature that was hit.
+        lane: Its lane.
+        from_lane: The attacker's lane, or `None` if the enemy hero struck.
+        damage: The damage that it took.
+        health: The health that it has left.
+    """
 
     seat: int
     lane: int
     from_lane: int | None
-    """Where the attacker stands; `None` is the enemy hero."""
     damage: int
     health: int
 
@@ -91,11 +136,17 @@ class CreatureHit:
 @final
 @attrs.frozen
 class HeroHit:
-    """`seat`'s hero took `damage`, and has `health` left."""
+    """A hero was hit by a creature, perhaps through `trample`, or by the enemy hero.
+
+    Attributes:
+        seat: The seat whose hero was hit.
+        from_lane: The attacker's lane, or `None` if the enemy hero struck.
+        damage: The damage that it took.
+        health: The health that it has left.
+    """
 
     seat: int
     from_lane: int | None
-    """Where the attacker stands; `None` is the enemy hero."""
     damage: int
     health: int
 
@@ -103,7 +154,13 @@ class HeroHit:
 @final
 @attrs.frozen
 class CreatureDied:
-    """`seat`'s creature went from `lane` to the graveyard."""
+    """A creature went from its lane to the graveyard.
+
+    Attributes:
+        seat: Its owner.
+        creature: The creature, with 0 health.
+        lane: The lane that it left.
+    """
 
     seat: int
     creature: Creature
@@ -113,7 +170,14 @@ class CreatureDied:
 @final
 @attrs.frozen
 class Fatigued:
-    """`seat` could not draw `cards` cards, so its hero took `damage` and has `health` left."""
+    """A hand could not be refilled, which hurt its hero.
+
+    Attributes:
+        seat: The seat whose deck is empty.
+        cards: How many cards it could not draw.
+        damage: The damage that its hero took.
+        health: The health that its hero has left.
+    """
 
     seat: int
     cards: int
@@ -124,7 +188,16 @@ class Fatigued:
 @final
 @attrs.frozen
 class Triggered:
-    """The `trigger` list of the card `name` in `lane` began. With no lane, `name` is a class."""
+    """A list of effects began.
+
+    Only own cards and classes bring this event.
+
+    Attributes:
+        seat: The owner of the creature or the class.
+        lane: Where the creature stands or died, or `None` for a class.
+        trigger: `"on_summon"`, `"on_death"` or `"on_turn"`.
+        name: The name of the card or the class.
+    """
 
     seat: int
     lane: int | None
@@ -135,7 +208,14 @@ class Triggered:
 @final
 @attrs.frozen
 class WardBroken:
-    """`seat`'s creature in `lane` lost `ward`, which is why it has just taken 0 damage."""
+    """A creature lost its `ward`, which is why it has just taken 0 damage.
+
+    Only own cards and classes bring this event.
+
+    Attributes:
+        seat: Its owner.
+        lane: Its lane.
+    """
 
     seat: int
     lane: int
@@ -144,7 +224,16 @@ class WardBroken:
 @final
 @attrs.frozen
 class CreatureDamaged:
-    """An effect dealt `damage` to `seat`'s creature in `lane`, which has `health` left."""
+    """An effect dealt damage to a creature.
+
+    Only own cards and classes bring this event.
+
+    Attributes:
+        seat: The creature's owner.
+        lane: Its lane.
+        damage: The damage that it took.
+        health: The health that it has left.
+    """
 
     seat: int
     lane: int
@@ -155,7 +244,15 @@ class CreatureDamaged:
 @final
 @attrs.frozen
 class HeroDamaged:
-    """An effect dealt `damage` to `seat`'s hero, which has `health` left."""
+    """An effect dealt damage to a hero.
+
+    Only own cards and classes bring this event.
+
+    Attributes:
+        seat: The seat whose hero it is.
+        damage: The damage that it took.
+        health: The health that it has left.
+    """
 
     seat: int
     damage: int
@@ -165,7 +262,17 @@ class HeroDamaged:
 @final
 @attrs.frozen
 class CreatureChanged:
-    """`stat` of `seat`'s creature in `lane` changed by `change`, which made it `creature`."""
+    """An effect changed one of a creature's stats.
+
+    Only own cards and classes bring this event.
+
+    Attributes:
+        seat: The creature's owner.
+        lane: Its lane.
+        creature: The creature as it is now.
+        stat: `"attack"`, `"defence"` or `"health"`.
+        change: What the stat gained, which is negative for a loss.
+    """
 
     seat: int
     lane: int
@@ -177,7 +284,16 @@ class CreatureChanged:
 @final
 @attrs.frozen
 class HeroChanged:
-    """`stat` of `seat`'s hero changed by `change`, which made it `hero`."""
+    """An effect, or `drain`, changed one of a hero's stats.
+
+    Only own cards and classes bring this event.
+
+    Attributes:
+        seat: The seat whose hero it is.
+        hero: The hero as it is now.
+        stat: `"attack"`, `"defence"` or `"health"`.
+        change: What the stat gained, which is negative for a loss.
+    """
 
     seat: int
     hero: Hero
@@ -188,7 +304,15 @@ class HeroChanged:
 @final
 @attrs.frozen
 class ManaGained:
-    """`seat`, which is to move, gained `gain` mana, and has `mana`."""
+    """An effect gave mana to the seat to move.
+
+    Only own cards and classes bring this event.
+
+    Attributes:
+        seat: That seat.
+        gain: What it gained.
+        mana: What it has now.
+    """
 
     seat: int
     gain: int
@@ -198,7 +322,15 @@ class ManaGained:
 @final
 @attrs.frozen
 class HeroManaGained:
-    """`seat` gained `gain` hero mana from an effect, and has `hero_mana`."""
+    """An effect gave hero mana.
+
+    Only own cards and classes bring this event.
+
+    Attributes:
+        seat: The seat that gained it.
+        gain: What it gained.
+        hero_mana: What it has now.
+    """
 
     seat: int
     gain: int
@@ -208,7 +340,11 @@ class HeroManaGained:
 @final
 @attrs.frozen
 class GameEnded:
-    """The last event of a game."""
+    """The last event of a game.
+
+    Attributes:
+        result: Who won, and why.
+    """
 
     result: Result
 
@@ -240,7 +376,14 @@ Log: TypeAlias = list[Event] | None  # None when nobody listens, so that no even
 
 
 def redact(event: Event, seat: int | None) -> Event:
-    """`event` as `seat` may see it (DU13). `None` is a spectator."""
+    """`event` as `seat` may see it: a card that is hidden from that seat becomes `None`.
+
+    A `seat` of `None` is a spectator.
+
+    Raises:
+        TypeError: It is no event of this game.
+        ValueError: There is no such seat.
+    """
     seat = seat_or_spectator(seat, 2)
     if type(event) is CardDrawn and event.seat != seat:
         return CardDrawn(event.seat, None)

@@ -5,7 +5,7 @@ from typing import Any
 from attrs import evolve
 
 from cardrules._core.following import Mismatch, fits, followed
-from cardrules._core.timeline import can_become, ending_meant
+from cardrules._core.timeline import can_become
 from duelcreatures._engine import events
 from duelcreatures._engine.cards import (
     Creature,
@@ -16,15 +16,19 @@ from duelcreatures._engine.cards import (
     without_ward,
 )
 from duelcreatures._engine.events import Event, redact
-from duelcreatures._engine.state import BATTLE_PHASE, CHOOSE_PHASE, Ending, Phase, Result, put
-from duelcreatures._engine.views import View
-from duelcreatures._engine.wounds import survivor_wins
+from duelcreatures._engine.state import BATTLE_PHASE, CHOOSE_PHASE, Phase, Result, put
+from duelcreatures._engine.views import View, result_shown
 
 
 def follow(view: View, event: Event) -> View:
-    """The view after one of its seat's events. Raises `InvalidState` if that cannot come next.
+    """The view after one event, for animating a move step by step.
 
-    After a move's last event it is the true view. The views in between are only for drawing.
+    After a move's last event, it is exactly that seat's `view` of the new state. The views in
+    between are only for drawing. The event is redacted for the view's seat, if it was not before.
+
+    Raises:
+        cardrules.InvalidState: The event cannot come next.
+        TypeError: It is no event of this game. A table's `cardrules.Rewind` is not one.
     """
     return followed(view, event, View, redact, _after)
 
@@ -162,13 +166,8 @@ def _hero_wounded(view: View, seat: int, damage: int, health: int) -> View:
 
 
 def _game_ended(view: View, result: Result) -> View:
-    heroes = view.sides[0].hero, view.sides[1].hero
-    fallen = not all(hero.health for hero in heroes)
-    at_limit = view.round == view.rules.max_rounds and not fallen
-    happened = dict.fromkeys(Ending, fallen) | {Ending.ROUND_LIMIT: at_limit}
-    ending = ending_meant(result, happened)
-    fits(happened[ending], "nothing has ended it")
-    fits(can_become(survivor_wins(heroes, ending), result), "the table shows another winner")
+    shown = result_shown(view, result)
+    fits(shown and can_become(shown, result), "the table does not show that result")
     return evolve(view, result=result, to_move=None, mana=0)
 
 

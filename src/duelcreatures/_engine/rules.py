@@ -1,5 +1,6 @@
 """The options of a game."""
 
+import pkgutil
 from collections.abc import Mapping, Sequence
 from typing import final
 
@@ -9,7 +10,7 @@ from cardrules._core.card_lists import check_names, own_cards
 from cardrules._core.checks import instance, settle, sized, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.names import NOTHING, is_own, member, member_spellings, no_such
-from cardrules._core.rule_table import RuleTable, changed_fields_repr, sparse, table_of, whole_table
+from cardrules._core.rule_table import RuleTable, short_repr, sparse, table_of, whole_table
 from duelcreatures._engine.card_list import (
     BALANCED_BONUSES,
     BONUSES,
@@ -83,7 +84,54 @@ _NO_CARDS = _cards({})
 @sparse("cards")
 @attrs.frozen(kw_only=True, cache_hash=True, repr=False)
 class Rules(CardList):
-    """A rule set, checked when built. The defaults are the published game."""
+    """A rule set. The defaults are the published game, and every option is a keyword.
+
+    It is frozen and hashable, so use `attrs.evolve` to vary one. Every rule set within the limits
+    below gives a game that ends. Anything else raises `cardrules.InvalidRules`, which names the
+    option. Ids such as DU6 are those of the manual's page of rules.
+
+    An army must have 1 to 300 creatures. Under every class, each card's lowest roll must leave it
+    at least 1 health, and at least 0 attack and defence.
+
+    Attributes:
+        tiers: A `TierStats` for each `Tier` (DU1). The default is the designer's table.
+        hero: The `HeroStats` of every hero (DU1). The default is the designer's.
+        class_bonuses: A `ClassBonus` for each published `HeroClass`, and for up to 12 of your
+            own (DU2, DU15). The default is the designer's table.
+        classes: For each seat, the one class that it may choose, or its name (DU3). By default
+            both are `None`, for a free choice.
+        hand_size: The cards in a full hand, from 1 to the size of the smallest army (DU3). The
+            default is 6.
+        lanes: The slots on each side, from 1 to 32 (DU4). The default is 5.
+        starting_mana: The mana of round 1, from 0 to 1,000 (DU6). The default is 5.
+        mana_growth_rounds: Mana grows by 1 after every this many rounds, from 1 to 10,000
+            (DU6). The default is 3.
+        max_mana: The most that it grows to, before a class's extra mana, from 0 to 1,000 (DU6).
+            The default is 10.
+        second_seat_bonus: More mana for seat 1 in round 1, from 0 to 1,000 (DU6). The default
+            is 0.
+        defence_percent: How much of the defence counts against a hit, from 0 to 1,000 (DU9).
+            The default is 50.
+        min_damage: The least that a hit deals, from 0 to 10,000 (DU9). The default is 1.
+        hero_attack_cost: The hero mana that a hero attack costs, from 1 to 1,000 (DU10). The
+            default is 10.
+        fatigue_damage: The health that a hero loses for each card that cannot be drawn, from 0
+            to 10,000 (DU11). The default is 1.
+        max_rounds: The round after which the game is a draw, from 1 to 10,000 (DU12). The
+            default is 100.
+        cards: Up to 50 cards of your own, each a `CardDesign` under its name (DU14). By default
+            there are none.
+        card_list: Each kind's `CardKind` under its name: the tiers' plain creatures, and then
+            own cards in order of name. This and the next two are worked out from the options.
+        offered_classes: What a seat with a free choice may choose.
+        army_size: The size of the largest army. Seat 0's ids start at 0, and seat 1's at this
+            number.
+
+    Example:
+        For four lanes and cheaper Gold creatures::
+
+            Rules(lanes=4, tiers=Rules().tiers.replace(Tier.GOLD, cost=6))
+    """
 
     tiers: RuleTable[Tier, TierStats] = attrs.field(default=_TIERS, converter=_tiers)
     hero: HeroStats = HERO
@@ -171,7 +219,10 @@ class Rules(CardList):
 
     @classmethod
     def balanced(cls) -> "Rules":
-        """Our own variant, in which the classes and the seats are even."""
+        """This library's own variant, in which the classes and the seats are even.
+
+        It has milder class bonuses, and 2 more mana for seat 1 in round 1.
+        """
         return cls(class_bonuses=BALANCED_BONUSES, second_seat_bonus=2)
 
     @property
@@ -185,7 +236,7 @@ class Rules(CardList):
         return self.offered_classes if fixed is None else (fixed,)
 
     def mana(self, round: int, seat: int, hero_class: HeroClass) -> int:
-        """DU6: the mana with which `seat` starts its turn in `round`."""
+        """The mana with which `seat`, as `hero_class`, starts its turn in `round` (DU6)."""
         bonus = self._bonuses[hero_class]
         grown = self.starting_mana + (round - 1) // self.mana_growth_rounds
         mana = grown if grown < self.max_mana else self.max_mana
@@ -193,12 +244,15 @@ class Rules(CardList):
         return mana + self.second_seat_bonus if seat == 1 and round == 1 else mana
 
     def damage(self, attack: int, defence: int) -> int:
-        """DU9: what one hit takes from a creature or a hero."""
+        """What a hit with this `attack` deals to a creature or a hero with this `defence` (DU9)."""
         damage = attack - defence * self.defence_percent // 100
         return damage if damage > self.min_damage else self.min_damage
 
-    def __repr__(self) -> str:
-        return changed_fields_repr(self)
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        # By name, since the rules may not import what draws them.
+        return str(pkgutil.resolve_name("duelcreatures._game.picture:rules_html")(self))
 
 
 DEFAULT_RULES = Rules()

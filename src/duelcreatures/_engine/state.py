@@ -1,6 +1,6 @@
 """A position, secrets included.
 
-Invariants, which `invariants.check_state` tests:
+Invariants, which `positions.check` tests:
 
 - Each pair has seat 0's entry, then seat 1's.
 - Once a seat has a class, each card of its army is in exactly one of its deck, hand, lanes and
@@ -17,7 +17,7 @@ import attrs
 from cardrules._core import game as shared
 from cardrules._core.lazy import picture_of
 from cardrules._core.names import Named
-from cardrules._core.quick import plain_names
+from cardrules._core.quick import quick_drafter
 from duelcreatures._engine.cards import Cards, Creature, Hero, HeroClass, Lanes
 from duelcreatures._engine.rules import Rules
 
@@ -25,7 +25,12 @@ T = TypeVar("T")
 
 
 class Phase(Named):
-    """The choice of classes, then the battle."""
+    """The two parts of a game.
+
+    Attributes:
+        CHOOSE: Seat 0 and then seat 1 choose a class.
+        BATTLE: The rounds of the battle.
+    """
 
     CHOOSE = 0
     BATTLE = 1
@@ -36,7 +41,14 @@ CHOOSE_PHASE, BATTLE_PHASE = Phase.CHOOSE, Phase.BATTLE
 
 
 class Ending(Named):
-    """Why a game ended."""
+    """Why a game ended.
+
+    Attributes:
+        HERO_DEFEATED: An attack or an effect took a hero's last health.
+        OUT_OF_CARDS: A hero fell because its hand could not be refilled. If both did, it is a
+            draw.
+        ROUND_LIMIT: Both heroes outlasted the last round, so it is a draw.
+    """
 
     HERO_DEFEATED = 0
     OUT_OF_CARDS = 1
@@ -46,15 +58,20 @@ class Ending(Named):
 @final
 @attrs.frozen
 class Result(shared.Result):
-    """Who won, each seat's payoff, and why the game ended."""
+    """Who won, and why the game ended.
+
+    Attributes:
+        winners: The seats that share the win. It is never empty.
+        payoffs: A number for each seat: 1/k for each of k winners, and 0 for the rest.
+        reason: The `Ending` that happened.
+    """
 
     reason: Ending
 
 
-@final
-@attrs.frozen(repr=False, weakref_slot=False)
-class State:
-    """The whole game. Only `rules`, `to_move` and `result` are public: read the rest by `view`."""
+@attrs.define(eq=False, repr=False, weakref_slot=False)
+class Draft:
+    """The fields of a state, while a step sets them. Only the library reads the private ones."""
 
     rules: Rules
     to_move: int | None
@@ -68,9 +85,35 @@ class State:
     _lanes: tuple[Lanes, Lanes]
     _hands: tuple[Cards, Cards]
     _decks: tuple[Cards, Cards]
-    _graveyards: tuple[Cards, Cards]
+    _graveyards: tuple[Cards, Cards] = attrs.field(hash=False)  # Long, and seldom what differs.
     _dying: tuple[tuple[int, int, str], ...] = ()
     """DU18's queue, of seat, lane and name. It is empty between moves."""
+
+    if TYPE_CHECKING:
+        _field: tuple[list[Creature | None], list[Creature | None]] = attrs.field(init=False)
+        """`_lanes` while `apply` runs, as lists that the rules edit in place."""
+
+    def _freeze(self) -> "State":
+        """Changing the class is several times quicker than building a frozen instance."""
+        self.__class__ = State
+        return self  # type: ignore[return-value]
+
+
+@final
+@attrs.frozen(repr=False, weakref_slot=False)
+class State(Draft):
+    """The whole game at one moment, secrets included. Read it through `view`.
+
+    A state never changes, so you can try several moves from it, or use it as a key in a dict.
+    Equal positions are equal however they were reached. A deck has no order, so no state holds
+    the future. States come from `new_game`, `apply`, `position`, `sample_state` and `from_json`.
+    A notebook draws one as a spectator sees it.
+
+    Attributes:
+        rules: The rule set of this game.
+        to_move: The seat whose move it is, counted from 0, or `None` once the game is over.
+        result: How the game ended, or `None` while it is open.
+    """
 
     def __repr__(self) -> str:
         # No hidden card, since reprs end up in logs.
@@ -83,46 +126,11 @@ class State:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _repr_svg_(self) -> str:
-        return picture_of(self)
+    _repr_svg_ = picture_of
 
 
-@plain_names
-class Draft:
-    """A private copy of a state: how the library reads its fields, and how a step edits them.
-
-    It has `State`'s slots, so freezing only changes its class. That is several times quicker
-    than building a frozen instance, and lets each rule set just the fields that it is about.
-    """
-
-    __slots__ = vars(State)["__slots__"]
-
-    if TYPE_CHECKING:
-        field: tuple[list[Creature | None], list[Creature | None]]
-        """`lanes` while `apply` runs, as lists that the rules edit in place."""
-
-    def __init__(self, state: State) -> None:
-        self.rules = state.rules
-        self.to_move = state.to_move
-        self.result = state.result
-        self.round = state._round
-        self.phase = state._phase
-        self.mana = state._mana
-        self.classes = state._classes
-        self.heroes = state._heroes
-        self.hero_mana = state._hero_mana
-        self.lanes = state._lanes
-        self.hands = state._hands
-        self.decks = state._decks
-        self.graveyards = state._graveyards
-        self.dying = state._dying
-
-    def freeze(self) -> State:
-        self.__class__ = State  # type: ignore[assignment]
-        return self  # type: ignore[return-value]
-
-
-Draft.field = vars(Draft)["_lanes"]
+draft_of = quick_drafter(Draft, Draft)
+Draft._field = vars(Draft)["_lanes"]
 
 
 def put(pair: tuple[T, T], seat: int, value: T) -> tuple[T, T]:

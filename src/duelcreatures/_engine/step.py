@@ -5,7 +5,6 @@ from collections.abc import Callable
 from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
 from cardrules._core.following import tell
-from cardrules._core.quick import quick_drafter
 from duelcreatures._engine.actions import (
     Action,
     ChooseClass,
@@ -21,15 +20,13 @@ from duelcreatures._engine.cards import NO_HERO
 from duelcreatures._engine.combat import hero_attack, summon
 from duelcreatures._engine.events import Event, Log
 from duelcreatures._engine.rules import DEFAULT_RULES, Rules
-from duelcreatures._engine.state import CHOOSE_PHASE, Draft, State
+from duelcreatures._engine.state import CHOOSE_PHASE, State, draft_of
 from duelcreatures._engine.turns import choose_class, end_turn
 from duelcreatures._engine.wounds import GameOver, finish
 
-_draft = quick_drafter(State, Draft)
-
 
 def new_game(rules: Rules = DEFAULT_RULES) -> State:
-    """The state before seat 0 chooses its class (DU3)."""
+    """The first state of a game under `rules`, in which seat 0 is to choose its class."""
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be duelcreatures.Rules, not {shown(rules)}")
     empty_lanes = (None,) * rules.lanes
@@ -53,20 +50,31 @@ def new_game(rules: Rules = DEFAULT_RULES) -> State:
 def apply(
     state: State, action: Action, rng: Source, *, on_event: Callable[[Event], object] | None = None
 ) -> State:
-    """The state after `action`. An illegal one raises `IllegalAction` before `rng` is touched.
+    """The state after `state.to_move` plays `action`. `state` itself does not change.
 
-    `on_event` is told what happened, secrets included, once the step has succeeded.
+    Args:
+        state: The state to move from.
+        action: One of `legal_actions(state)`.
+        rng: What decides every roll and draw: a `cardrules.Rng` such as `random.Random(7)`, or a
+            `cardrules.Chance` such as `cardrules.Scripted(3)`.
+        on_event: Called with each `Event` in order, once the move has succeeded. Events include
+            secrets, so pass each through `redact` before a player sees it.
+
+    Raises:
+        IllegalAction: The move is refused, and `rng` is untouched. That class lists each `reason`
+            with its `details`, and `why_not` gives the same error without raising it.
+        cardrules.ChanceError: `rng` gave no answer, or one that was not on offer.
     """
     seat = state.to_move
     if seat is None:
         raise game_over(action)
-    game = _draft(state)
+    game = draft_of(state)
     log: Log = None if on_event is None else []
-    first, second = game.lanes
-    game.field = lanes_0, lanes_1 = [*first], [*second]
+    first, second = game._lanes
+    game._field = lanes_0, lanes_1 = [*first], [*second]  # type: ignore[misc]
 
     try:
-        if game.phase is CHOOSE_PHASE:
+        if game._phase is CHOOSE_PHASE:
             if type(action) is not ChooseClass:
                 raise refusal(game, action)
             check_choice(game, seat, action)
@@ -85,7 +93,7 @@ def apply(
     except Undecided:  # `preview` wants what came before the first pick.
         tell(on_event, log)
         raise
-    game.lanes = tuple(lanes_0), tuple(lanes_1)
+    game._lanes = tuple(lanes_0), tuple(lanes_1)
     if log:
         tell(on_event, log)
-    return game.freeze()
+    return game._freeze()

@@ -9,23 +9,35 @@ from cardrules._core.checks import seat_or_spectator
 from cardrules._core.errors import InvalidState
 from cardrules._core.lazy import picture_of
 from cardrules._core.quick import quick_constructor
+from cardrules._core.rule_table import changed_fields_repr
+from cardrules._core.timeline import ending_meant
 from duelcreatures._engine.armies import army_designs, roll_creatures
 from duelcreatures._engine.cards import BY_ID, Cards, Creature, Hero, HeroClass, in_id_order
 from duelcreatures._engine.rules import Rules
-from duelcreatures._engine.state import Phase, Result, State
+from duelcreatures._engine.state import Ending, Phase, Result, State
+from duelcreatures._engine.wounds import survivor_wins
 
 
 @final
 @attrs.frozen(weakref_slot=False)
 class Side:
-    """What everyone sees of one seat. Until it has chosen, its class is `None` and numbers 0."""
+    """What everyone sees of one seat. Until it has chosen a class, its numbers are 0.
+
+    Attributes:
+        hero_class: Its class, or `None` until it has chosen.
+        hero: Its hero.
+        hero_mana: What it has saved for hero attacks.
+        lanes: A `Creature` or `None` for each lane.
+        graveyard: Its dead creatures, in id order.
+        hand_size: How many cards it holds.
+        deck_size: How many cards it has left to draw.
+    """
 
     hero_class: HeroClass | None
     hero: Hero
     hero_mana: int
     lanes: tuple[Creature | None, ...]
-    graveyard: tuple[Creature, ...]
-    """In id order."""
+    graveyard: tuple[Creature, ...] = attrs.field(hash=False)  # Long, and seldom what differs.
     hand_size: int
     deck_size: int
 
@@ -33,18 +45,30 @@ class Side:
 @final
 @attrs.frozen(weakref_slot=False)
 class View:
-    """The table as `seat` sees it. `sides` is in seat order."""
+    """The table as one seat may know it (DU13). Get one from `view`. A notebook draws it.
 
-    rules: Rules
+    Attributes:
+        rules: The rule set of this game.
+        seat: Whose view it is, or `None` for a spectator.
+        to_move: The seat whose move it is, or `None` once the game is over.
+        result: How the game ended, or `None` while it is open.
+        round: The round, counted from 1.
+        phase: Whether classes are being chosen, or the battle has begun.
+        mana: The mana of the seat to move, who may not be the viewer. It is 0 before and after
+            the battle.
+        hand: The viewer's own cards, in id order.
+        sides: A `Side` for each seat. `own` and `enemy` are shortcuts, which are not in the
+            JSON.
+    """
+
+    rules: Rules = attrs.field(repr=changed_fields_repr)  # Whole, as OpenSpiel observes this repr.
     seat: int | None
     to_move: int | None
     result: Result | None
     round: int
     phase: Phase
     mana: int
-    """What the seat to move has left; 0 before and after the battle."""
     hand: tuple[Creature, ...]
-    """The seat's own cards, in id order."""
     sides: tuple[Side, Side]
 
     @property
@@ -60,15 +84,20 @@ class View:
     def __deepcopy__(self, memo: object) -> Self:
         return self
 
-    def _repr_svg_(self) -> str:
-        return picture_of(self)
+    _repr_svg_ = picture_of
 
 
 _new_view, _new_side = quick_constructor(View), quick_constructor(Side)
 
 
 def view(state: State, seat: int | None) -> View:
-    """What `seat` may know of `state`. `None` is a spectator."""
+    """What `seat` may know of `state`, which is safe to hand to a player or a bot.
+
+    Seats count from 0, and `None` is a spectator, who sees no hand.
+
+    Raises:
+        ValueError: There is no such seat.
+    """
     seat = seat_or_spectator(seat, 2)
     return _new_view(
         rules=state.rules,
@@ -95,8 +124,28 @@ def _side(state: State, seat: int) -> Side:
     )
 
 
+def result_shown(view: View, told: Result) -> Result | None:
+    """DU12: the result by the rules, if the table shows the ending that `told` names."""
+    fallen = [side for side in view.sides if not side.hero.health]
+    happened = {
+        Ending.HERO_DEFEATED: len(fallen) == 1,
+        Ending.OUT_OF_CARDS: fallen and not any(side.deck_size for side in fallen),
+        Ending.ROUND_LIMIT: not fallen and view.round == view.rules.max_rounds,
+    }
+    ending = ending_meant(told, happened)
+    heroes = view.sides[0].hero, view.sides[1].hero
+    return survivor_wins(heroes, ending) if happened[ending] else None
+
+
 def sample_state(view: View, rng: Source) -> State:
-    """A state that gives `view`, with every unseen card rolled and dealt afresh."""
+    """Invent a state that gives `view`, as a player that looks ahead needs.
+
+    The hidden cards are rolled and dealt as the rules would do it, by `rng`. Nothing is concluded
+    from how the other seats have played.
+
+    Raises:
+        cardrules.InvalidState: No state could give this view.
+    """
     first, second = view.sides
     hands, decks = zip(_hand_and_deck(view, 0, rng), _hand_and_deck(view, 1, rng), strict=True)
     return State(

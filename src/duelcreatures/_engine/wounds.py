@@ -29,10 +29,10 @@ def survivor_wins(heroes: tuple[Hero, Hero], ending: Ending) -> Result:
 
 
 def finish(game: Draft, ending: Ending, log: Log) -> None:
-    game.result = survivor_wins(game.heroes, ending)
+    game.result = survivor_wins(game._heroes, ending)
     game.to_move = None
-    game.mana = 0
-    game.dying = ()
+    game._mana = 0
+    game._dying = ()
     if log is not None:
         log.append(GameEnded(game.result))
 
@@ -55,7 +55,7 @@ def wound_creature(
     if log is not None:
         log.append(_wound_event(seat, lane, source, damage, max(health, 0)))
     if health > 0:
-        game.field[seat][lane] = changed(card, health, card.ready)
+        game._field[seat][lane] = changed(card, health, card.ready)
     else:
         _bury(game, seat, lane, changed(card, 0, False), log)
     return True
@@ -71,28 +71,28 @@ def _break_ward(
     game: Draft, seat: int, lane: int, card: Creature, source: int | None, log: Log
 ) -> None:
     """DU16: the first time that it would take 1 damage or more, it takes none and loses `ward`."""
-    game.field[seat][lane] = without_ward(card)
+    game._field[seat][lane] = without_ward(card)
     if log is not None:
         log += [_wound_event(seat, lane, source, 0, card.health), events.WardBroken(seat, lane)]
 
 
 def _bury(game: Draft, seat: int, lane: int, card: Creature, log: Log) -> None:
     """DU18: it goes to the graveyard at once, and its `on_death` joins the queue."""
-    game.field[seat][lane] = None
-    game.graveyards = put(game.graveyards, seat, with_card(game.graveyards[seat], card))
+    game._field[seat][lane] = None
+    game._graveyards = put(game._graveyards, seat, with_card(game._graveyards[seat], card))
     if card.name in game.rules._effects["on_death"]:
-        game.dying += ((seat, lane, card.kind),)
+        game._dying += ((seat, lane, card.kind),)
     if log is not None:
         log.append(events.CreatureDied(seat, card, lane))
 
 
 def lose_health(game: Draft, seat: int, damage: int) -> int:
     """A hero's. Returns what is left."""
-    first, second = game.heroes
+    first, second = game._heroes
     hero = second if seat else first
     health = hero.health - damage if damage < hero.health else 0
     hero = new_hero(hero.attack, hero.defence, health)
-    game.heroes = (first, hero) if seat else (hero, second)
+    game._heroes = (first, hero) if seat else (hero, second)
     return health
 
 
@@ -108,15 +108,15 @@ def wound_hero(game: Draft, seat: int, damage: int, source: int | None, log: Log
 
 def change_stat(game: Draft, seat: int, lane: int | None, stat: Stat, by: int, log: Log) -> None:
     """DU17: a stat stops at 0 and at 30,000. A `lane` of `None` is the hero."""
-    card = None if lane is None else game.field[seat][lane]
-    old = getattr(card or game.heroes[seat], stat)
+    card = None if lane is None else game._field[seat][lane]
+    old = getattr(card or game._heroes[seat], stat)
     new = max(0, min(old + by, HIGHEST_STAT))
     change: dict[str, Any] = {stat: new}
     if lane is None or card is None:
-        game.heroes = put(game.heroes, seat, evolve(game.heroes[seat], **change))
+        game._heroes = put(game._heroes, seat, evolve(game._heroes[seat], **change))
         if log is not None:
-            log.append(events.HeroChanged(seat, game.heroes[seat], stat, new - old))
+            log.append(events.HeroChanged(seat, game._heroes[seat], stat, new - old))
     else:
-        game.field[seat][lane] = card = evolve(card, **change)
+        game._field[seat][lane] = card = evolve(card, **change)
         if log is not None:
             log.append(events.CreatureChanged(seat, lane, card, stat, new - old))

@@ -1,6 +1,7 @@
 """Plain English for cards, classes, actions, events and views."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
 from types import MappingProxyType
 from typing import TypeAlias
 
@@ -63,7 +64,7 @@ def card_text(card: CardKind | CardDesign, keywords: Iterable[Keyword] | None = 
     return " ".join(words + lists)
 
 
-def class_text(bonus: ClassBonus, rules: Rules) -> str:
+def _class_text(bonus: ClassBonus, rules: Rules) -> str:
     parts = []
     for card, label in (("hero", "hero"), ("creature", "creatures")):
         changes = [f"{n:+} {stat}" for stat in STATS if (n := getattr(bonus, f"{card}_{stat}"))]
@@ -83,13 +84,13 @@ def class_text(bonus: ClassBonus, rules: Rules) -> str:
 
 def _list(when: Trigger, effects: Iterable[Effect]) -> str:
     deeds = [
-        deed(effect) + (" if it is your turn" if when == "on_death" and effect.mana else "")
+        _deed(effect) + (" if it is your turn" if when == "on_death" and effect.mana else "")
         for effect in effects
     ]
     return f"{_WHEN[when]}, {', then '.join(deeds)}."
 
 
-def deed(effect: Effect) -> str:
+def _deed(effect: Effect) -> str:
     n, whom = effect.amount, _WHOM.get(effect.to)
     if effect.verb in STATS:
         return f"give {whom} {n:+} {effect.verb}"
@@ -105,15 +106,24 @@ _Design: TypeAlias = str | CardKind | CardDesign | Effect | ClassBonus
 
 
 def describe(
-    value: Action | Event | View | Side | Creature | Hero | _Design | Named | TableValue,
+    value: Action | Event | View | Side | Creature | Hero | _Design | Enum | TableValue,
     /,
     rules: Rules = DEFAULT_RULES,
     *,
     names: Sequence[str] | None = None,
 ) -> str:
-    """`value` in plain English; for a card or its name, what it does. `names` are the seats'.
+    """`value` in plain English, whose wording may improve between releases.
 
-    Own cards and classes get their titles and texts from `rules`. A view has its rules with it.
+    Args:
+        value: An action, event, view, side, creature, hero or result, or whatever a table hands
+            out. For a card's name or design, a class's bonus or an effect, the text says what it
+            does, and is empty for a card that does nothing special.
+        rules: Where own cards get their titles and texts. A view has its rules with it.
+        names: A name for each seat, in place of "Seat 0". The name `"You"` gets its own grammar.
+
+    Raises:
+        ValueError: `rules` have no such card.
+        TypeError: It cannot be described. For a state, describe a `view` of it.
     """
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be duelcreatures.Rules, not {shown(rules)}")
@@ -135,7 +145,7 @@ def describe(
         case CardKind() | CardDesign():
             return card_text(value)
         case Effect():
-            return deed(value).capitalize() + "."
+            return _deed(value).capitalize() + "."
         case HeroClass():
             return rules.title(value)
         case Hero():
@@ -143,7 +153,7 @@ def describe(
         case Side():
             return "\n".join(_side(value, "Side", rules))
         case ClassBonus():
-            return class_text(value, rules)
+            return _class_text(value, rules)
         case View():
             return _view(value, who)
         case Result():
@@ -281,7 +291,7 @@ def _classes(view: View) -> list[str]:
         listed = [*rules._open_classes(view.to_move)]
     else:
         listed = [c for side in view.sides if (c := side.hero_class) and bonuses[c].on_turn]
-    return [f"{rules.title(c)}: {class_text(bonuses[c], rules)}" for c in dict.fromkeys(listed)]
+    return [f"{rules.title(c)}: {_class_text(bonuses[c], rules)}" for c in dict.fromkeys(listed)]
 
 
 def _view(view: View, who: Names) -> str:

@@ -1,7 +1,8 @@
-"""A view as a picture: two heroes with the lanes between them, and the viewer at the bottom."""
+"""Pictures: a view, with the lanes between the heroes and the viewer below, and a rule set."""
 
 from cardrules._core.checks import shown
 from cardrules._formats import svg
+from cardrules._formats.sheets import Sheet, as_html
 from duelcreatures._engine.cards import STATS, Creature, Tier
 from duelcreatures._engine.rules import Rules
 from duelcreatures._engine.state import Phase
@@ -17,7 +18,11 @@ _COLOURS = dict(zip(Tier, ("#e2a877", "#c8d0da", "#f3d35e"), strict=True))
 
 
 def to_svg(view: View) -> str:
-    """A picture of the table as `view` shows it: one SVG document, with no script."""
+    """A picture of the table as `view` shows it, with the viewer at the bottom.
+
+    It is the text of one self-contained SVG document, with no script, so any number of them can
+    share a page. Users' titles stay text.
+    """
     if not isinstance(view, View):
         raise TypeError(f"view must be duelcreatures's View, not {shown(view)}")
     near = view.seat or 0
@@ -110,3 +115,14 @@ def _creature(rules: Rules, card: Creature, footer: str) -> str:
     lines += [svg.text(middle, 81, footer, size=10, bold=True), svg.tooltip(describe(card, rules))]
     title = f"{svg.shortened(rules.title(card), 10)} #{card.id}"
     return svg.card(_CARD_WIDTH, _CARD_HEIGHT, _COLOURS[card.tier], title, *lines)
+
+
+def rules_html(rules: Rules) -> str:
+    """For a notebook: the options that are not the defaults, the cards and the classes."""
+    cards = []
+    for row in rules.card_list.values():
+        rolls = [f"{low}-{high}" for low, high in (row.attack, row.defence, row.health)]
+        cards.append((row.title, str(row.count), str(row.cost), *rolls, card_text(row)))
+    classes = [(rules.title(c), describe(row, rules)) for c, row in rules.class_bonuses.items()]
+    header = ("Card", "Count", "Cost", "Attack", "Defence", "Health", "Text")
+    return as_html([repr(rules), Sheet(header, cards), Sheet(("Class", "Text"), classes)])

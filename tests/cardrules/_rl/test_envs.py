@@ -32,11 +32,10 @@ for use in envs.pettingzoo_env, envs.gymnasium_env, envs.openspiel_game:
     try:
         use()
     except ImportError as error:
-        print(str(error).split()[-1])
+        print(str(error).split('"')[1])
 """
     printed = run_without(["gymnasium", "pettingzoo", "pyspiel", "numba"], code).stdout.split()
-    extras = [f'"cardrules[{extra}]"' for extra in ("rl", "rl", "openspiel")]
-    assert printed == [str(game.envs.encoding().size), *extras]
+    assert printed == [str(game.envs.encoding().size), "rl", "rl", "openspiel"]
 
 
 @both_games
@@ -47,10 +46,10 @@ for use in envs.encoding, envs.policy_agent, envs.openspiel_game, envs.openspiel
     try:
         use(None)
     except ImportError as error:
-        print(str(error).split()[-1])
+        print(str(error).split('"')[1])
 """
     printed = run_without(["numpy", "gymnasium", "pyspiel"], code).stdout.split()
-    assert printed == [f'"cardrules[{extra}]"' for extra in ("rl", "rl", "openspiel", "openspiel")]
+    assert printed == ["rl", "rl", "openspiel", "openspiel"]
 
 
 @both_games

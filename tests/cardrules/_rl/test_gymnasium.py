@@ -108,6 +108,13 @@ def test_seats_are_drawn_at_random_unless_one_is_given(game):
     assert {env.reset(options={"seat": 1})[1]["seat"] for _ in range(9)} == {1}
 
 
+@both_games
+def test_a_mistyped_option_is_a_warning_with_the_nearest_word(game):
+    with pytest.warns(UserWarning, match='no option "saet"; did you mean "seat"') as caught:
+        game.envs.gymnasium_env().reset(options={"saet": 0})
+    assert caught[0].filename == __file__
+
+
 def test_the_first_move_is_presented_even_if_the_learner_never_has_a_choice():
     env = started(debtcycle, debtcycle.Rules.digital(4), seat=2)
     lengths = []
@@ -355,6 +362,20 @@ def test_among_several_seats_one_that_forfeits_cannot_win_and_the_others_play_on
             rewards.append(reward)
             assert "Seat 1 won" not in env.render()
     assert sum(rewards) < 5  # Were the win shared at a forfeit, it would be about 10.
+
+
+@pytest.mark.filterwarnings("ignore:an opponent forfeited")
+def test_an_observing_opponent_is_never_told_that_a_seat_won_after_it_forfeited():
+    witness, rules = SharedWitness(), debtcycle.Rules(players=3, max_rounds=3)
+    env = debtcycle.envs.gymnasium_env(rules, [Guest(hangs=True), witness], seat=0)
+    overruled = 0
+    for seed in range(20):
+        env.reset(seed=seed)
+        play_out(env)
+        record = env.record()
+        assert witness.events[-1].result == record.result
+        overruled += record.result != record.state.result
+    assert overruled
 
 
 @both_games

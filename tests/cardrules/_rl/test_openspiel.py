@@ -28,6 +28,7 @@ import cardrules
 import debtcycle
 import duelcreatures
 from debtcycle import Card
+from duelcreatures._engine import turns
 
 both_games = pytest.mark.parametrize("game", [debtcycle, duelcreatures], ids=lambda g: g.__name__)
 seeded = settings(max_examples=12, derandomize=True, deadline=None, database=None)
@@ -225,6 +226,18 @@ def test_an_information_state_only_grows_and_the_tensor_is_the_encoding(game):
             known = now
             keys.add(key)
             assert state.observation_tensor(1) == spiel.encoding.observe(state.view(1)).tolist()
+
+
+def test_an_army_is_not_rolled_again_for_each_of_its_dice(monkeypatch):
+    rolls, roll = [], turns.roll_creatures
+    monkeypatch.setattr(turns, "roll_creatures", lambda *given: rolls.append(1) or roll(*given))
+    state = duelcreatures.envs.openspiel_game().new_initial_state().child(0)
+    nodes = 0
+    while state.is_chance_node():
+        state.apply_action(0)
+        nodes += 1
+    assert nodes == 3 * 21 + 6  # Three dice for the hero and each creature, and then the hand.
+    assert 0 < len(rolls) <= 2 + 6
 
 
 def test_a_drawn_action_card_is_known_only_to_its_holder():
