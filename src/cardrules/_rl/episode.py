@@ -38,8 +38,11 @@ class Episode(Generic[R, V, A]):
         opponents: Mapping[int, Agent[V, A]],
     ) -> None:
         game, rules = encoding._game, encoding.rules
-        self._encoding, self._game, self._start = encoding, game, start
-        self.seed, self._chance = seed, stream(seed, "chance")
+        self._encoding = encoding
+        self._game = game
+        self._start = start
+        self.seed = seed
+        self._chance = stream(seed, "chance")
         self._rngs = {seat: stream(seed, "agent", seat) for seat in opponents}
         self._opponents = {
             seat: Seat(agent, game, rules, seat, derive(seed, "bot", seat))
@@ -55,7 +58,8 @@ class Episode(Generic[R, V, A]):
 
     def play(self, action: A | None) -> None:
         """Play `action`, if there is one, and go on to a learner's next choice or to the end."""
-        game, state, self._mover = self._game, self.state, None
+        game, state = self._game, self.state
+        self._mover = None
         events: list[object] = []
         on_event = events.append if self._is_observed else None
         while True:
@@ -78,7 +82,8 @@ class Episode(Generic[R, V, A]):
             else:
                 break
         self._have_moved.add(seat)
-        self._mover, self._legal = seat, legal
+        self._mover = seat
+        self._legal = legal
         self._mover_view = game.view(state, seat)
         self._indices = self._encoding._indices(self._mover_view, legal)
 
@@ -150,7 +155,9 @@ class EpisodicEnv(Generic[R, V, A]):
         if render_mode not in (None, *RENDER_MODES):
             modes = '"ansi", "human" or None'
             raise ValueError(f"render_mode must be {modes}, not {shown(render_mode)}")
-        self.encoding, self.render_mode = encoding, render_mode
+        super().__init__()
+        self.encoding = encoding
+        self.render_mode = render_mode
         self._episode: Episode[R, V, A] | None = None
 
     def record(self) -> Record[R, Any, V, A, Any]:

@@ -62,7 +62,9 @@ class _OtherSecrets(ByIndex):
     def __init__(
         self, before: Sequence[int], public: Container[str], secrets: Iterator[object]
     ) -> None:
-        self._before, self._public, self._secrets = before, public, secrets
+        self._before = before
+        self._public = public
+        self._secrets = secrets
         self.outcomes: list[int] = []
 
     def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
@@ -140,7 +142,10 @@ class Node:
         moves: tuple[PastMove, ...] = (),
         unfinished: Unfinished | None = None,
     ) -> None:
-        self.encoding, self.state, self.origin, self.moves = encoding, state, origin, moves
+        self.encoding = encoding
+        self.state = state
+        self.origin = origin
+        self.moves = moves
         self.unfinished = unfinished
         self.question = unfinished.questions[0] if unfinished else None
         mover = state.to_move

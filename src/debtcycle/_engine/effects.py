@@ -13,44 +13,6 @@ from debtcycle._engine.turns import everyone_but
 D10 = range(1, 11)
 
 
-def target_die(rules: Rules) -> range:
-    """DC6: the top face lands on the player, unless the rules stop one short."""
-    return range(1, rules.players + 1 if rules.self_target else rules.players)
-
-
-def target_of(seat: int, roll: int, direction: int, rules: Rules) -> int:
-    """DC6: the roll counts seats in the current direction."""
-    return (seat + roll * direction) % rules.players
-
-
-def _targets(game: Draft, seat: int, to: Target | None, rng: Source, log: Log) -> Sequence[int]:
-    """DC14: the seats that an effect reaches, in order."""
-    if to is None or to == "self":
-        return (seat,)
-    if to == "rolled":
-        return (_roll_target(game, seat, rng, log),)
-    others = [target_of(seat, n, game._direction, game.rules) for n in range(1, game.rules.players)]
-    match to:
-        case "next":  # Whether or not it has had its turn.
-            return others[:1]
-        case "others":
-            return others
-        case "everyone":
-            return (seat, *others)
-        case "fewest_debts":
-            return (min(others, key=game._debts.__getitem__),)
-
-
-def _roll_target(game: Draft, seat: int, rng: Source, log: Log) -> int:
-    """DC6, with a new roll for each effect."""
-    faces = target_die(game.rules)
-    roll = faces[pick_index(rng, "target roll", faces)]
-    target = target_of(seat, roll, game._direction, game.rules)
-    if log is not None:
-        log.append(events.TargetRolled(seat, roll, target))
-    return target
-
-
 def draw_card(game: Draft, seat: int, rng: Source, log: Log) -> None:
     _take_from_deck(game, seat, pick_index(rng, "card", game.rules._kinds, game._deck), log)
 
@@ -92,6 +54,44 @@ def play_card(game: Draft, seat: int, card: Card, rng: Source, log: Log) -> None
         if effect.odds is None or _gamble(game, seat, effect.odds, rng, log):
             for target in _targets(game, seat, effect.to, rng, log):
                 _VERBS[effect.verb](game, seat, target, effect, rng, log)
+
+
+def target_die(rules: Rules) -> range:
+    """DC6: the top face lands on the player, unless the rules stop one short."""
+    return range(1, rules.players + 1 if rules.self_target else rules.players)
+
+
+def target_of(seat: int, roll: int, direction: int, rules: Rules) -> int:
+    """DC6: the roll counts seats in the current direction."""
+    return (seat + roll * direction) % rules.players
+
+
+def _targets(game: Draft, seat: int, to: Target | None, rng: Source, log: Log) -> Sequence[int]:
+    """DC14: the seats that an effect reaches, in order."""
+    if to is None or to == "self":
+        return (seat,)
+    if to == "rolled":
+        return (_roll_target(game, seat, rng, log),)
+    others = [target_of(seat, n, game._direction, game.rules) for n in range(1, game.rules.players)]
+    match to:
+        case "next":  # Whether or not it has had its turn.
+            return others[:1]
+        case "others":
+            return others
+        case "everyone":
+            return (seat, *others)
+        case "fewest_debts":
+            return (min(others, key=game._debts.__getitem__),)
+
+
+def _roll_target(game: Draft, seat: int, rng: Source, log: Log) -> int:
+    """DC6, with a new roll for each effect."""
+    faces = target_die(game.rules)
+    roll = faces[pick_index(rng, "target roll", faces)]
+    target = target_of(seat, roll, game._direction, game.rules)
+    if log is not None:
+        log.append(events.TargetRolled(seat, roll, target))
+    return target
 
 
 def _gamble(game: Draft, seat: int, odds: int, rng: Source, log: Log) -> bool:

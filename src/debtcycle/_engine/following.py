@@ -10,7 +10,7 @@ from debtcycle._engine import events
 from debtcycle._engine.cards import DEBT, Card, extension
 from debtcycle._engine.effects import D10, target_die, target_of
 from debtcycle._engine.events import Event, redact
-from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Phase, Result, plus
+from debtcycle._engine.state import DRAW_PHASE, PLAY_PHASE, Phase, plus
 from debtcycle._engine.turns import next_waiting
 from debtcycle._engine.views import View, result_shown
 
@@ -37,7 +37,11 @@ def _after(view: View, event: Event) -> View:
         case events.CardDrawn(seat, card):
             return _card_drawn(view, seat, card)
         case events.GameEnded(result):
-            return _game_ended(view, result)
+            shown = result_shown(view)
+            fits(shown and can_become(shown, result), "the table does not show that result")
+            return evolve(
+                view, result=result, to_move=None, waiting=(), plays_left=0, doubled=False
+            )
     fits(view.phase is PLAY_PHASE, "it is the draw phase")
     match event:
         case events.Reversed(direction):
@@ -137,12 +141,6 @@ def _reversed(view: View, direction: int) -> View:
         return evolve(view, direction=direction)
     others = tuple([seat for seat in range(view.rules.players) if seat != view.to_move])
     return evolve(view, direction=direction, leader=view.to_move or 0, waiting=others)
-
-
-def _game_ended(view: View, result: Result) -> View:
-    shown = result_shown(view)
-    fits(shown and can_become(shown, result), "the table does not show that result")
-    return evolve(view, result=result, to_move=None, waiting=(), plays_left=0, doubled=False)
 
 
 def _with(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:

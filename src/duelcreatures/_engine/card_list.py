@@ -27,6 +27,9 @@ from duelcreatures._engine.cards import (
     Trigger,
 )
 
+MAX_ARMY = 300
+
+
 HERO = HeroStats()
 
 TIERS = {
@@ -55,9 +58,6 @@ BALANCED_BONUSES = {
 }
 """Seat 1 picks the answer to seat 0's class, so every pairing must be close. That takes milder
 bonuses: any that are as large as the published ones beat each other in a circle."""
-
-
-MAX_ARMY = 300
 
 
 @final

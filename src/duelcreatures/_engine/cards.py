@@ -25,7 +25,34 @@ from cardrules._core.names import Extensible, Named, member
 from cardrules._core.quick import quick_constructor, quick_copier
 from cardrules._core.rule_table import RuleTable, changed_fields_repr, sparse, table_of
 
+MAX_COUNT = 100
+MAX_MANA = 1_000
+MAX_STAT = 10_000
+MAX_ROUNDS = 10_000
+
 Keyword: TypeAlias = Literal["charge", "defender", "guard", "ward", "lethal", "drain", "trample"]
+Stat: TypeAlias = Literal["attack", "defence", "health"]
+Trigger: TypeAlias = Literal["on_summon", "on_death", "on_turn"]
+Target: TypeAlias = Literal[
+    "own_hero", "enemy_hero", "self", "opposite", "neighbours", "allies", "enemies", "random_enemy"
+]
+STATS: tuple[Stat, ...] = vocabulary("stat", Stat)
+TRIGGERS: tuple[Trigger, ...] = vocabulary("trigger", Trigger)
+KEYWORDS: tuple[Keyword, ...] = vocabulary("keyword", Keyword)
+TARGETS: tuple[Target, ...] = vocabulary("target", Target)
+
+VERB_FORMS = {
+    "damage": Verb(targeted=True),
+    "health": Verb(targeted=True),
+    "attack": Verb(targeted=True, least=-MAX_AMOUNT),
+    "defence": Verb(targeted=True, least=-MAX_AMOUNT),
+    "draw": Verb(targeted=False),
+    "mana": Verb(targeted=False),
+    "hero_mana": Verb(targeted=False),
+}
+VERBS = tuple(VERB_FORMS)
+
+Range: TypeAlias = int | tuple[int, int]
 
 
 class Tier(Named):
@@ -143,35 +170,6 @@ def with_card(cards: Cards, card: Creature) -> Cards:
 
 def without_ward(card: Creature) -> Creature:
     return attrs.evolve(card, keywords=tuple([each for each in card.keywords if each != "ward"]))
-
-
-MAX_COUNT = 100
-MAX_MANA = 1_000
-MAX_STAT = 10_000
-MAX_ROUNDS = 10_000
-
-Stat: TypeAlias = Literal["attack", "defence", "health"]
-Trigger: TypeAlias = Literal["on_summon", "on_death", "on_turn"]
-Target: TypeAlias = Literal[
-    "own_hero", "enemy_hero", "self", "opposite", "neighbours", "allies", "enemies", "random_enemy"
-]
-STATS: tuple[Stat, ...] = vocabulary("stat", Stat)
-TRIGGERS: tuple[Trigger, ...] = vocabulary("trigger", Trigger)
-KEYWORDS: tuple[Keyword, ...] = vocabulary("keyword", Keyword)
-TARGETS: tuple[Target, ...] = vocabulary("target", Target)
-
-VERB_FORMS = {
-    "damage": Verb(targeted=True),
-    "health": Verb(targeted=True),
-    "attack": Verb(targeted=True, least=-MAX_AMOUNT),
-    "defence": Verb(targeted=True, least=-MAX_AMOUNT),
-    "draw": Verb(targeted=False),
-    "mana": Verb(targeted=False),
-    "hero_mana": Verb(targeted=False),
-}
-VERBS = tuple(VERB_FORMS)
-
-Range: TypeAlias = int | tuple[int, int]
 
 
 @final

@@ -16,8 +16,23 @@ from duelcreatures._engine.cards import (
     without_ward,
 )
 from duelcreatures._engine.events import Event, redact
-from duelcreatures._engine.state import BATTLE_PHASE, CHOOSE_PHASE, Phase, Result, put
+from duelcreatures._engine.state import BATTLE_PHASE, CHOOSE_PHASE, Phase, put
 from duelcreatures._engine.views import View, result_shown
+
+_OF_THE_MOVER = (
+    events.ClassChosen
+    | events.Summoned
+    | events.HeroAttacked
+    | events.TurnEnded
+    | events.ManaGained
+)
+_Wound = (
+    events.CreatureHit
+    | events.CreatureDamaged
+    | events.HeroHit
+    | events.HeroDamaged
+    | events.Fatigued
+)
 
 
 def follow(view: View, event: Event) -> View:
@@ -34,6 +49,8 @@ def follow(view: View, event: Event) -> View:
 
 
 def _after(view: View, event: Event) -> View:
+    if isinstance(event, _OF_THE_MOVER):
+        fits(event.seat == view.to_move, f"it is seat {view.to_move}'s turn")
     match event:
         case events.ClassChosen(seat, hero_class, hero):
             return _class_chosen(view, seat, hero_class, hero)
@@ -45,55 +62,48 @@ def _after(view: View, event: Event) -> View:
             return _turn_started(view, seat, mana, hero_mana)
     fits(view.phase is BATTLE_PHASE, "the battle has not begun")
     match event:
+        case events.TurnEnded() | events.Triggered():
+            return view
         case events.Summoned(seat, card, lane):
             return _summoned(view, seat, card, lane)
         case events.HeroAttacked(seat, lane, cost):
             return _hero_attacked(view, seat, lane, cost)
-        case events.TurnEnded(seat):
-            _check_mover(view, seat)
-            return view
-        case events.CreatureHit(seat, lane, from_lane, damage, health):
-            _check_attacker(view, 1 - seat, from_lane)
-            return _creature_wounded(view, seat, lane, damage, health)
+        case events.CreatureHit(seat, lane) | events.CreatureDamaged(seat, lane):
+            card = _creature_in(view, seat, lane)
+            _check_wound(view, card, event)
+            is_ready = card.ready and event.health > 0
+            return _with_lane(view, seat, lane, changed(card, event.health, is_ready))
+        case events.HeroHit(seat) | events.HeroDamaged(seat) | events.Fatigued(seat):
+            hero = view.sides[seat].hero
+            _check_wound(view, hero, event)
+            return _with_side(view, seat, hero=evolve(hero, health=event.health))
         case events.CreatureDied(seat, card, lane):
             fits(_creature_in(view, seat, lane) == card and not card.health, "it has not fallen")
             graveyard = with_card(view.sides[seat].graveyard, card)
             return _with_lane(view, seat, lane, None, graveyard=graveyard)
-        case events.HeroHit(seat, from_lane, damage, health):
-            _check_attacker(view, 1 - seat, from_lane)
-            return _hero_wounded(view, seat, damage, health)
-        case events.Fatigued(seat, _, damage, health):
-            fits(not view.sides[seat].deck_size, "the deck is not empty")
-            return _hero_wounded(view, seat, damage, health)
-        case events.GameEnded(result):
-            return _game_ended(view, result)
-        case events.Triggered():
-            return view
         case events.WardBroken(seat, lane):
             card = _creature_in(view, seat, lane)
             fits("ward" in card.keywords, "it has no ward")
             return _with_lane(view, seat, lane, without_ward(card))
-        case events.CreatureDamaged(seat, lane, damage, health):
-            return _creature_wounded(view, seat, lane, damage, health)
-        case events.HeroDamaged(seat, damage, health):
-            return _hero_wounded(view, seat, damage, health)
         case events.CreatureChanged(seat, lane, card, stat, change):
             _check_change(_creature_in(view, seat, lane), card, stat, change)
             return _with_lane(view, seat, lane, card)
         case events.HeroChanged(seat, hero, stat, change):
             _check_change(view.sides[seat].hero, hero, stat, change)
             return _with_side(view, seat, hero=hero)
-        case events.ManaGained(seat, gain, mana):
-            _check_mover(view, seat)
+        case events.ManaGained(_, gain, mana):
             fits(mana == view.mana + gain, f"the seat has {view.mana} mana")
             return evolve(view, mana=mana)
         case events.HeroManaGained(seat, gain, hero_mana):
             fits(hero_mana == view.sides[seat].hero_mana + gain, "the seat has other hero mana")
             return _with_side(view, seat, hero_mana=hero_mana)
+        case events.GameEnded(result):
+            shown = result_shown(view, result)
+            fits(shown and can_become(shown, result), "the table does not show that result")
+            return evolve(view, result=result, to_move=None, mana=0)
 
 
 def _class_chosen(view: View, seat: int, hero_class: HeroClass, hero: Hero) -> View:
-    _check_mover(view, seat)
     fits(view.sides[seat].hero_class is None, "the seat has chosen")
     fits(hero_class in view.rules.class_bonuses, "these rules have no such class")
     size = sum(view.rules.army(hero_class).values())
@@ -133,7 +143,6 @@ def _turn_started(view: View, seat: int, mana: int, hero_mana: int) -> View:
 
 
 def _summoned(view: View, seat: int, card: Creature, lane: int) -> View:
-    _check_mover(view, seat)
     side = view.sides[seat]
     held = changed(card, card.health, False)
     fits(held in view.hand if seat == view.seat else side.hand_size, "it is not in the hand")
@@ -145,7 +154,6 @@ def _summoned(view: View, seat: int, card: Creature, lane: int) -> View:
 
 
 def _hero_attacked(view: View, seat: int, lane: int | None, cost: int) -> View:
-    _check_mover(view, seat)
     if lane is not None:
         _creature_in(view, 1 - seat, lane)
     held = view.sides[seat].hero_mana
@@ -153,35 +161,16 @@ def _hero_attacked(view: View, seat: int, lane: int | None, cost: int) -> View:
     return _with_side(view, seat, hero_mana=held - cost)
 
 
-def _creature_wounded(view: View, seat: int, lane: int, damage: int, health: int) -> View:
-    card = _creature_in(view, seat, lane)
-    _check_wound(card, damage, health)
-    return _with_lane(view, seat, lane, changed(card, health, card.ready and health > 0))
-
-
-def _hero_wounded(view: View, seat: int, damage: int, health: int) -> View:
-    hero = view.sides[seat].hero
-    _check_wound(hero, damage, health)
-    return _with_side(view, seat, hero=evolve(hero, health=health))
-
-
-def _game_ended(view: View, result: Result) -> View:
-    shown = result_shown(view, result)
-    fits(shown and can_become(shown, result), "the table does not show that result")
-    return evolve(view, result=result, to_move=None, mana=0)
-
-
-def _check_mover(view: View, seat: int) -> None:
-    fits(seat == view.to_move, f"it is seat {view.to_move}'s turn")
-
-
-def _check_attacker(view: View, seat: int, lane: int | None) -> None:
-    _check_mover(view, seat)
-    fits(lane is None or _creature_in(view, seat, lane).ready, "the attacker is not ready")
-
-
-def _check_wound(victim: Creature | Hero, damage: int, health: int) -> None:
-    fits(damage >= 0 and health == max(0, victim.health - damage), f"it has {victim.health} health")
+def _check_wound(view: View, victim: Creature | Hero, event: _Wound) -> None:
+    match event:
+        case events.CreatureHit(seat, from_lane=lane) | events.HeroHit(seat, from_lane=lane):
+            fits(1 - seat == view.to_move, f"it is seat {view.to_move}'s turn")
+            is_ready = lane is None or _creature_in(view, 1 - seat, lane).ready
+            fits(is_ready, "the attacker is not ready")
+        case events.Fatigued(seat):
+            fits(not view.sides[seat].deck_size, "the deck is not empty")
+    left = max(0, victim.health - event.damage)
+    fits(event.damage >= 0 and event.health == left, f"it has {victim.health} health")
 
 
 def _check_change(old: Creature | Hero, new: Creature | Hero, stat: str, change: int) -> None:

@@ -17,26 +17,6 @@ from duelcreatures._engine.cards import (
 from duelcreatures._engine.events import Event, GameEnded, Log
 from duelcreatures._engine.state import Draft, Ending, Result, put
 
-
-class GameOver(Exception):
-    """DU18: nothing more happens. It carries the `Ending` out of whatever rule was running."""
-
-
-def survivor_wins(heroes: tuple[Hero, Hero], ending: Ending) -> Result:
-    """With both heroes standing, or neither, the seats share the win."""
-    standing = [seat for seat, hero in enumerate(heroes) if hero.health]
-    return Result.shared_by(standing or (0, 1), 2, ending)
-
-
-def finish(game: Draft, ending: Ending, log: Log) -> None:
-    game.result = survivor_wins(game._heroes, ending)
-    game.to_move = None
-    game._mana = 0
-    game._dying = ()
-    if log is not None:
-        log.append(GameEnded(game.result))
-
-
 HIGHEST_STAT = 30_000
 BY_EFFECT = -1
 
@@ -120,3 +100,22 @@ def change_stat(game: Draft, seat: int, lane: int | None, stat: Stat, by: int, l
         game._field[seat][lane] = card = evolve(card, **change)
         if log is not None:
             log.append(events.CreatureChanged(seat, lane, card, stat, new - old))
+
+
+class GameOver(Exception):
+    """DU18: nothing more happens. It carries the `Ending` out of whatever rule was running."""
+
+
+def survivor_wins(heroes: tuple[Hero, Hero], ending: Ending) -> Result:
+    """With both heroes standing, or neither, the seats share the win."""
+    standing = [seat for seat, hero in enumerate(heroes) if hero.health]
+    return Result.shared_by(standing or (0, 1), 2, ending)
+
+
+def finish(game: Draft, ending: Ending, log: Log) -> None:
+    game.result = survivor_wins(game._heroes, ending)
+    game.to_move = None
+    game._mana = 0
+    game._dying = ()
+    if log is not None:
+        log.append(GameEnded(game.result))
