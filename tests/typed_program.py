@@ -70,6 +70,10 @@ assert_type(dc.Effect(draw=1, to=aims[1]).to, dc.Target | None)
 assert_type(du.CardDesign(count=1, keywords=[keyword]).keywords, tuple[du.Keyword, ...])
 assert_type(du.Triggered(0, 1, "on_turn", "wall").trigger, du.Trigger)
 assert_type(du.HeroChanged(0, du.Hero(1, 1, 1), "health", 1).stat, du.Stat)
+assert_type(du.GAME.describe(du.TurnEnded(0), du.Rules(), names=["You"]), str)
+assert_type(dc.Card("audit").value, int | str)
+assert_type(du.HeroClass("monk").value, int | str)
+assert_type(table.question(), cardrules.Question[du.View, du.Action] | None)
 print(words(table.legal_actions(0)[0]))
 
 
@@ -78,6 +82,7 @@ def mistakes() -> None:
     dc.apply(state, du.EndTurn(), random.Random())  # type: ignore[arg-type]
     table.submit(0, dc.Pass())  # type: ignore[arg-type]
     dc.Rules(player=2)  # type: ignore[call-arg]
+    dc.GAME.describe(dc.Pass(), du.Rules())  # type: ignore[arg-type]
     dc.no_such_name()  # type: ignore[attr-defined]
     du.Effect(damage=1, to="rolled")  # type: ignore[arg-type]
     dc.Effect(draw=1, to="enemies")  # type: ignore[arg-type]

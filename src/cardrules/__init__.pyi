@@ -37,6 +37,7 @@ from cardrules._play.match import play as play
 from cardrules._play.record import Record as Record
 from cardrules._play.table import Table as Table
 from cardrules._search.agent import Search as Search
+from cardrules._search.review import Analyst as Analyst
 from cardrules._search.review import review as review
 from cardrules._search.review_report import Decision as Decision
 from cardrules._search.review_report import Review as Review

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache, partial
-from typing import Any, NamedTuple, Self, TypeVar, get_args
+from typing import Any, NamedTuple, Self, TypeVar, cast, get_args
 
 import attrs
 
@@ -47,8 +47,8 @@ class WithDerived:
             object.__setattr__(self, name, value)
 
     def __reduce__(self) -> tuple[object, ...]:
-        frozen: Any = self
-        return partial(type(self), **attrs.asdict(frozen, recurse=False)), ()
+        fields = attrs.asdict(cast(attrs.AttrsInstance, self), recurse=False)
+        return partial(type(self), **fields), ()
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -85,23 +85,24 @@ class BaseEffect(WithDerived):
     """Exactly one of the fields that are named after verbs is given."""
 
     __slots__ = ("amount", "verb")
+    to: str | None
     verb: str
     amount: int
     """The verb's number, or 1 for a verb that takes `true`."""
 
     def _settle(self, verbs: Mapping[str, Verb], targets: tuple[str, ...]) -> None:
-        frozen: Any = self
-        fields = attrs.fields_dict(type(frozen))
+        fields = attrs.fields_dict(cast(type, type(self)))
         given = [verb for verb in verbs if getattr(self, verb) is not fields[verb].default]
         if len(given) != 1:
             found = f"has {' and '.join(given)}" if given else f"choose from {', '.join(verbs)}"
             raise InvalidRules("", f"an effect needs exactly one verb; {found}")
-        name, verb, value = given[0], verbs[given[0]], getattr(self, given[0])
+        [name] = given
+        verb, value = verbs[name], getattr(self, name)
         if fields[name].default is not False:
             value = within(name, value, verb.least, MAX_AMOUNT)
         elif not (value := switch(name, value)):
             raise InvalidRules(name, "must be true")
-        to = verb.default_target if frozen.to is None else frozen.to
+        to = verb.default_target if self.to is None else self.to
         if not verb.targeted and to is not None:
             raise InvalidRules("to", f"{name} takes no target")
         if verb.targeted and to is None:

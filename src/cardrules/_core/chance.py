@@ -162,7 +162,7 @@ def pick(rng: Source, what: str, options: Sequence[T], weights: Sequence[int] | 
     return options[pick_index(rng, what, options, checked)]
 
 
-def _whole_weights(what: str, weights: Sequence[Any], options: int) -> list[int]:
+def _whole_weights(what: str, weights: Sequence[float], options: int) -> list[int]:
     if len(weights) != options:
         raise ChanceError(f"the {what} has {options} options, but {len(weights)} weights")
     for weight in weights:

@@ -171,8 +171,8 @@ def _how_to_install(packages: str) -> str:
         return "this program was built without it"
     # PowerShell takes a leading quote for a string, so only the odd characters are quoted.
     python = re.sub(r"[^\w/:.-]+", r'"\g<0>"', sys.executable.replace("\\", "/"))
-    if find_spec("pip"):
-        return f"{python} -m pip install {packages}"
+    if find_spec("pip"):  # On an Intel Mac, only an older Numba has a wheel.
+        return f"{python} -m pip install --prefer-binary {packages}"
     if shutil.which("uv"):
         return f"uv pip install --python {python} {packages}"
-    return f"pip --python {python} install {packages}"
+    return f"pip --python {python} install --prefer-binary {packages}"

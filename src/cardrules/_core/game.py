@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from operator import index
-from typing import Any, NoReturn, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 import attrs
 
@@ -95,8 +95,10 @@ class Apply(Protocol[S, A_contra, E_co]):
     ) -> S: ...
 
 
-class Describe(Protocol):
-    def __call__(self, value: Any, /, *, names: Sequence[str] | None = None) -> str: ...
+class Describe(Protocol[R_contra]):
+    def __call__(
+        self, value: Any, /, rules: R_contra = ..., *, names: Sequence[str] | None = None
+    ) -> str: ...
 
 
 class StoredState(Protocol[S]):
@@ -105,19 +107,3 @@ class StoredState(Protocol[S]):
     @classmethod
     def of(cls, state: S, /) -> StoredState[S]: ...
     def restore(self) -> S: ...
-
-
-def cannot_follow(view: object, event: object) -> NoReturn:
-    raise NotImplementedError("this Game was given no follow function")
-
-
-def cannot_draw(view: object) -> NoReturn:
-    raise NotImplementedError("this Game was given no to_svg function")
-
-
-def cannot_read_moves(view: object, text: str) -> NoReturn:
-    raise NotImplementedError("this Game was given no parse_action function")
-
-
-def cannot_write_moves(view: object, action: object) -> NoReturn:
-    raise NotImplementedError("this Game was given no action_text function")

@@ -13,6 +13,8 @@ from weakref import WeakValueDictionary
 from cardrules._core.checks import instance, shown
 from cardrules._core.errors import InvalidRules
 
+N = TypeVar("N", bound=Enum)
+
 LONGEST_NAME = 32
 NOTHING = ("none", "any", "null")
 """What a file may write for an option that is `None`."""
@@ -70,9 +72,6 @@ def no_such(noun: str, name: object, known: Iterable[str]) -> str:
     """Such as `no keyword "gaurd"; did you mean "guard"?`."""
     text, given = (name, f'"{shown(name)[1:-1]}"') if isinstance(name, str) else ("", shown(name))
     return f"no {noun} {given}; " + suggestion(text, spellings(known), '"')
-
-
-N = TypeVar("N", bound=Enum)
 
 
 class Named(Enum):

@@ -1,7 +1,7 @@
 """The tables of a rule set, and leaving out the fields that have their default."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import attrs
 
@@ -12,6 +12,10 @@ from cardrules._core.names import Named
 K = TypeVar("K", bound=Named | str)
 N = TypeVar("N", bound=Named)
 V = TypeVar("V")
+T = TypeVar("T", bound=type)
+
+SPARSE_FIELDS: dict[type, tuple[str, ...]] = {}
+"""The fields that data leaves out while they have their default, by class."""
 
 _MOST_ENTRIES = 1_000  # A look-up reads every key, so checking more would take too long.
 _LONGEST_REPR = 200
@@ -37,10 +41,9 @@ class RuleTable(Mapping[K, V]):
     @_numbers.default
     def _flatten(self) -> tuple[object, ...]:
         """Caches compare equal rule sets often, and plain tuples compare many times quicker."""
-        rows: Any = self._rows
         return tuple(
             (repr(type(row)), *attrs.astuple(row, recurse=False)) if attrs.has(type(row)) else row
-            for row in rows
+            for row in cast("tuple[attrs.AttrsInstance, ...]", self._rows)
         )
 
     def replace(self, key: K, entry: V | None = None, /, **fields: object) -> "RuleTable[K, V]":
@@ -105,11 +108,6 @@ def whole_table(field: str, keys: type[N], entries: Mapping[N, V]) -> RuleTable[
             f"to change part of the table, use Rules().{field}.replace(...)",
         )
     return table_of({key: entries[key] for key in sorted(entries)})
-
-
-T = TypeVar("T", bound=type)
-
-SPARSE_FIELDS: dict[type, tuple[str, ...]] = {}
 
 
 def sparse(*names: str) -> Callable[[T], T]:

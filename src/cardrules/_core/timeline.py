@@ -2,16 +2,27 @@
 
 from collections.abc import Mapping
 from enum import Enum
-from typing import Generic, TypeVar, final
+from typing import Any, Generic, TypeVar, final
 
 import attrs
 
 from cardrules._core.game import A, E, Result, S, V
 
+Ending = TypeVar("Ending", bound=Enum)
+
+MOST_VIEWS = 200
+"""How many frames of one move have a view of their own. The rest share one, but for the last."""
+
 
 @attrs.frozen
 class Move(Generic[A]):
-    """What `seat` did, and each answer that chance gave: a number, or a card's name."""
+    """One move of a `Record`. Its type argument is `Move[Action]`.
+
+    Attributes:
+        seat: Who moved.
+        action: What they did.
+        chance: What came up in each roll and draw, as a number or a card's name.
+    """
 
     seat: int
     action: A
@@ -20,7 +31,14 @@ class Move(Generic[A]):
 
 @attrs.frozen
 class Step(Generic[S, A, E]):
-    """One move of a replay, with its events (secrets included) and the state after it."""
+    """One move of `Record.replay`. Its type arguments are `Step[State, Action, Event]`.
+
+    Attributes:
+        seat: Who moved.
+        action: What they did.
+        events: What happened, secrets included.
+        state: The state after the move.
+    """
 
     seat: int
     action: A
@@ -28,18 +46,14 @@ class Step(Generic[S, A, E]):
     state: S
 
 
-Ending = TypeVar("Ending", bound=Enum)
-
-
-class Stoppage(Enum):
-    """The `reason` of a result that the rules did not reach."""
-
-    FORFEIT = 0
-
-
 @attrs.frozen
 class Forfeit:
-    """`seat` lost the game outside the rules, as `cause` says."""
+    """A seat's loss outside the rules.
+
+    Attributes:
+        seat: The seat whose agent failed, or which resigned from a game of two.
+        cause: What happened, in words.
+    """
 
     seat: int
     cause: str
@@ -47,7 +61,13 @@ class Forfeit:
 
 @attrs.frozen
 class Resignation:
-    """`seat` left its game for `cause`, once `move` moves had been made."""
+    """A seat left its game, because it resigned or its agent forfeited.
+
+    Attributes:
+        seat: The seat that left.
+        cause: Why, such as `"resigned"` or `"took longer than 1 s"`.
+        move: How many moves had been made.
+    """
 
     seat: int
     cause: str
@@ -57,10 +77,87 @@ class Resignation:
         return Forfeit(self.seat, self.cause)
 
 
-def forfeit_result(forfeit: Forfeit, players: int) -> Result:
-    """The result of a game that stopped at `forfeit`: the other seats share the win."""
-    others = [seat for seat in range(players) if seat != forfeit.seat]
-    return Result.shared_by(others, players, Stoppage.FORFEIT)
+@final
+@attrs.frozen
+class Rewind:
+    """An entry in a table's feed of events, which says that moves were taken back.
+
+    An undo removes nothing from the feed, and adds this. An agent's `observe` is given it too.
+
+    Attributes:
+        to: The entries from this index up to the `Rewind` no longer count.
+    """
+
+    to: int
+
+
+@final
+@attrs.frozen
+class Frame(Generic[V, E]):
+    """One step of an animation. Its type arguments are `Frame[View, Event]`.
+
+    A move of more than 200 events, which only an own card can make, is followed that far. Its
+    later frames keep the 200th view, until the last has the true one.
+
+    Attributes:
+        event: What happened, as the seat may know it, or a `Rewind`.
+        view: The view just after it. This may be from the middle of a move, where a creature can
+            have 0 health and still be in its lane, so use it only for drawing.
+    """
+
+    event: E | Rewind
+    view: V
+
+
+@final
+@attrs.frozen(repr=False)
+class Snapshot(Generic[V, A, E]):
+    """A table as one seat may know it, from `Table.snapshot`. It is safe to send to that seat.
+
+    A notebook draws it. Its type arguments are `Snapshot[View, Action, Event]`.
+
+    Attributes:
+        version: The table's version. Send it back as the `expect` of `Table.submit`.
+        cursor: The `since` to pass to the next `Table.snapshot`.
+        view: What the seat may know now.
+        legal_actions: What the seat may submit. It is empty unless the seat is to move.
+        result: How the game came out, or `None`. Unlike the view's, it knows when resignations
+            have ended the game.
+        resignations: The seats that have left, in order.
+        frames: What has happened since the cursor that was passed.
+    """
+
+    version: int
+    cursor: int
+    view: V
+    legal_actions: tuple[A, ...]
+    result: Result | None
+    resignations: tuple[Resignation, ...]
+    frames: tuple[Frame[V, E], ...]
+
+    def __repr__(self) -> str:
+        sizes = f"frames={len(self.frames)}, legal_actions={len(self.legal_actions)}"
+        return f"<Snapshot version={self.version}, {sizes}, result={self.result}>"
+
+    def _repr_svg_(self) -> str | None:
+        draw = getattr(ended(self.view, self.result), "_repr_svg_", None)
+        return draw() if draw else None
+
+
+AnySnapshot = Snapshot[Any, Any, Any]
+
+
+def ended(view: Any, result: Result | None) -> Any:
+    """A view to draw, which shows the end even if a resignation brought it."""
+    ending = {"result": result, "to_move": None}
+    is_shown = result and all(name in attrs.fields_dict(type(view)) for name in ending)
+    return attrs.evolve(view, **ending) if is_shown else view
+
+
+class Stoppage(Enum):
+    """The `reason` of a result that the rules did not reach."""
+
+    FORFEIT = 0
 
 
 def can_become(by_the_rules: Result, told: Result) -> bool:
@@ -78,41 +175,3 @@ def ending_meant(told: Result, happened: Mapping[Ending, object]) -> Ending:
     """The result's own ending, or for a forfeit one that has happened, if any has."""
     own = [ending for ending in happened if ending is told.reason]
     return max(own or happened, key=lambda ending: bool(happened[ending]))
-
-
-@final
-@attrs.frozen
-class Rewind:
-    """Moves were taken back: the feed's entries from index `to` up to this one are void."""
-
-    to: int
-
-
-MOST_VIEWS = 200
-"""How many frames of one move have a view of their own. The rest share one, but for the last."""
-
-
-@final
-@attrs.frozen
-class Frame(Generic[V, E]):
-    """One entry of a seat's feed, and the view to draw after it."""
-
-    event: E | Rewind
-    view: V
-
-
-@final
-@attrs.frozen
-class Snapshot(Generic[V, A, E]):
-    """A table as one seat may know it, with what has happened since the client last asked."""
-
-    version: int
-    """Rises with every change. Send it back as `submit`'s `expect`."""
-    cursor: int
-    """The `since` to ask with next."""
-    view: V
-    legal_actions: tuple[A, ...]
-    result: Result | None
-    """Unlike the view's, it knows of resignations."""
-    resignations: tuple[Resignation, ...]
-    frames: tuple[Frame[V, E], ...]

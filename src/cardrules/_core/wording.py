@@ -8,6 +8,7 @@ import attrs
 from cardrules._core.checks import printable
 from cardrules._core.game import Result
 from cardrules._core.timeline import (
+    AnySnapshot,
     Forfeit,
     Frame,
     Move,
@@ -28,7 +29,7 @@ TableValue: TypeAlias = (
     | Move[Any]
     | Step[Any, Any, Any]
     | Frame[Any, Any]
-    | Snapshot[Any, Any, Any]
+    | AnySnapshot
 )
 
 

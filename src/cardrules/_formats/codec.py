@@ -16,10 +16,11 @@ import attrs
 from cardrules._core.card_lists import RulesWithCards
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError, InvalidState
-from cardrules._core.game import Result, StoredState
+from cardrules._core.game import A, E, Result, S, StoredState, V
 from cardrules._core.names import is_own, no_such
 from cardrules._core.timeline import (
     MOST_VIEWS,
+    AnySnapshot,
     Forfeit,
     Frame,
     Move,
@@ -29,10 +30,11 @@ from cardrules._core.timeline import (
     Step,
 )
 from cardrules._formats.converter import (
-    Converter,
     ProblemAt,
     field_types,
     structure,
+    tagged_class,
+    unknown_field,
     unstructure,
     unstructurer_without,
 )
@@ -45,28 +47,8 @@ FIRST_FORMAT, NEWEST_FORMAT = 1, 2
 """Of single values, each kind has the format in which it first came. Saves have their own."""
 
 
-class _Action: ...
-
-
-class _Event: ...
-
-
-class _State: ...
-
-
-class _View: ...
-
-
-class _ViewWithoutRules: ...
-
-
-CONTAINERS: dict[type, object] = {
-    Move: Move[_Action],
-    Step: Step[_State, _Action, _Event],  # type: ignore[type-var]
-    Frame: Frame[_View, _Event],
-    Snapshot: Snapshot[_ViewWithoutRules, _Action, _Event],
-}
-"""The shared classes that hold a game's own. The stand-ins are what a codec gives a meaning."""
+CONTAINERS = (Move, Step, Frame, Snapshot)
+"""The shared classes that hold a game's own, which their type variables stand for."""
 
 
 class GameTypes(Protocol):
@@ -100,35 +82,31 @@ class Codec:
         self.union_members = (*game.action_types, *game.event_types, Rewind)
         self.tagged = (*self.documents, *self.union_members)
         """These carry their class's name, and are all that the first format has."""
-        found: dict[type, None] = {}
+        self.held: dict[type, None] = {}
+        """Every attrs class and enum that occurs inside another value, or beside them."""
+        fields = [hint for cls in self.tagged for hint in field_types(cls).values()]
         card_list = get_type_hints(game.rules_type).get("card_list")
-        for root in (*self.tagged, card_list, Forfeit, Resignation):
-            _collect(root, found)
-        self.parts = tuple(cls for cls in found if attrs.has(cls) and cls not in self.tagged)
+        for hint in (*fields, card_list, Forfeit, Resignation):
+            _collect(hint, self.held)
+        self.parts = tuple(cls for cls in self.held if attrs.has(cls) and cls not in self.tagged)
         """Such as a creature or a result. They look the same alone as inside another value."""
         self.result_type = next((cls for cls in self.parts if issubclass(cls, Result)), Result)
         self._view_has_rules = "rules" in field_types(game.view_type)
-
-        self._converter = converter = Converter()
-        for stand_in, classes in {
-            _Action: game.action_types,
-            _Event: game.event_types,
-            _Event | Rewind: (*game.event_types, Rewind),
-            _State: (game.state_type,),
-        }.items():
-            converter.teach(stand_in, partial(self._one_of, classes), self._tagged_data)
         self._bare_view = unstructurer_without(game.view_type, "rules")
-        converter.teach(_View, self._view, self._tagged_data)
-        converter.teach(_ViewWithoutRules, self._view, self._bare_view)
-        converter.teach(Result, partial(structure, cls=self.result_type), unstructure)
         self._writers: dict[type, Callable[[Any], dict[str, object]]] = {
             **dict.fromkeys((*self.parts, Result), unstructure),
-            **dict.fromkeys(self.tagged, self._tagged_data),
-            **{cls: partial(converter.write, kind=kind) for cls, kind in CONTAINERS.items()},
+            **dict.fromkeys(self.tagged, self.tagged_data),
+            **dict.fromkeys(CONTAINERS, self._container_data),
             Snapshot: self._snapshot_data,
         }
-        enums = [cls for cls in found if issubclass(cls, Enum)]
-        self._readable = {*self._writers, *enums, *_SCALARS}
+        self._meanings: dict[object, Sequence[type]] = {
+            **{cls: [cls] for cls in (*self._writers, *self.held, *_SCALARS)},
+            A: game.action_types,
+            E: game.event_types,
+            S: [game.state_type],
+            Result: [self.result_type],
+        }
+        """What can be read, and the classes that each stands for."""
 
     def format_of(self, cls: type) -> int:
         return FIRST_FORMAT if cls in self.tagged else NEWEST_FORMAT
@@ -178,74 +156,90 @@ class Codec:
             return values if origin is list else tuple(values)
         if not isinstance(hint, tuple):
             hint = parts if origin in (Union, UnionType) else (hint,)
-        classes = [get_origin(each) or each for each in hint]
-        for cls in classes:
-            if not (isinstance(cls, type) and cls in self._readable):
+        classes: list[type] = []
+        for each in hint:
+            cls = get_origin(each) or each
+            if not (isinstance(cls, type | TypeVar) and cls in self._meanings):
                 raise TypeError(f"{self.game.name} has no data form for {shown(cls)}")
+            classes += self._meanings[cls]
         if type(data) in classes and type(data) in _SCALARS:
             return data
         classes = [cls for cls in classes if cls is not NoneType]
         if classes[0] not in self._writers:
             return structure(data, classes[0], where)
-        return self._one_of(classes, data, where, rules)
+        cls, fields = self._class_and_fields(classes, data, where)
+        if cls in CONTAINERS:
+            read = self._snapshot if cls is Snapshot else partial(self._container, cls)
+            return read(fields, where, rules)
+        stored = cls is self.game.state_type and self.game.stored_state
+        return self._checked(structure(fields, stored or cls, where), where, rules)
 
-    def _tagged_data(self, value: object) -> dict[str, object]:
+    def tagged_data(
+        self, value: object, write: Callable[[object], dict[str, object]] = unstructure
+    ) -> dict[str, object]:
         name = type(value).__name__
         if type(value) is self.game.state_type and self.game.stored_state is not None:
             value = self.game.stored_state.of(value)
-        return {"type": name, **unstructure(value)}
+        return {"type": name, **write(value)}
 
-    def _snapshot_data(self, snapshot: Snapshot[Any, object, object]) -> dict[str, object]:
+    def _container_data(self, value: object) -> dict[str, object]:
+        return {name: self.write(getattr(value, name)) for name in field_types(type(value))}
+
+    def _snapshot_data(self, snapshot: AnySnapshot) -> dict[str, object]:
         """The rules are over half of a view, so only a client's first snapshot has them, once."""
         data: dict[str, object] = {"type": "Snapshot"}
         if self._view_has_rules and snapshot.cursor == len(snapshot.frames):
             data["rules"] = unstructure(snapshot.view.rules)
-        frames = [{"event": self._tagged_data(frame.event)} for frame in snapshot.frames]
+        frames = [{"event": self.tagged_data(frame.event)} for frame in snapshot.frames]
         views = [frame.view for frame in snapshot.frames]
         for n, view in enumerate(views):
             # A view that a very long move repeats is left out, which keeps the size linear.
             if not (n >= MOST_VIEWS and view is views[n - 1] is views[n - MOST_VIEWS]):
                 frames[n]["view"] = self._bare_view(view)
-        data.update(self._converter.write(attrs.evolve(snapshot, frames=()), CONTAINERS[Snapshot]))
-        return data | {"frames": frames}
+        data |= self._container_data(attrs.evolve(snapshot, view=None, frames=()))
+        return data | {"view": self._bare_view(snapshot.view), "frames": frames}
 
-    def _one_of(
-        self, classes: Sequence[type], data: object, where: str = "", rules: object = None
-    ) -> object:
-        cls, fields = self._class_and_fields(classes, data, where)
-        if cls is Snapshot:
-            return self._snapshot(fields, where, rules)
-        if cls is Move and "chance" not in fields:  # Its default is for Python alone.
-            raise ProblemAt(f"{where}.chance", "is missing")
-        stored = self.game.stored_state if cls is self.game.state_type else None
-        fields = self._with_rules(fields, rules) if cls is Frame else fields
-        value = self._converter.read(fields, stored or CONTAINERS.get(cls, cls), where)
-        return self._checked(value, where, rules)
+    def _container(self, cls: type[T], fields: dict[str, object], where: str, rules: object) -> T:
+        hints = field_types(cls)
+        if unknown := fields.keys() - hints:
+            raise unknown_field(where, unknown)
+        parts = {}
+        for name, hint in hints.items():
+            path = f"{where}.{name}"
+            if name not in fields:
+                raise ProblemAt(path, "is missing")
+            if hint is V:
+                parts[name] = self._view(fields[name], path, rules)
+            else:
+                parts[name] = self.read(fields[name], hint, path, rules)
+        return cls(**parts)
 
-    def _snapshot(self, fields: dict[str, object], where: str, rules: object) -> object:
+    def _snapshot(self, fields: dict[str, object], where: str, rules: object) -> AnySnapshot:
         if "rules" in fields:
             own: object = structure(fields.pop("rules"), self.game.rules_type, f"{where}.rules")
             if rules not in (None, own):
                 raise ProblemAt(f"{where}.rules", "are not the rules that were passed")
             rules = own
-        fields, given = self._with_rules(fields, rules), fields.get("frames")
-        fields |= {"frames": []} if isinstance(given, list) else {}
-        snapshot = self._converter.read(fields, CONTAINERS[Snapshot], where)
+        snapshot = self._container(Snapshot, fields | {"frames": []}, where, rules)
         self._checked(snapshot.view, f"{where}.view", None)
         frames: list[Frame[object, object]] = []
-        for n, frame in enumerate(given if isinstance(given, list) else ()):
-            if frames and isinstance(frame, dict) and "view" not in frame:
-                frame = frame | {"view": frames[-1].view}
+        for n, frame in enumerate(structure(fields.get("frames"), list, f"{where}.frames")):
+            if frames and isinstance(frame, dict):
+                frame = {"view": frames[-1].view} | frame
             frames.append(self.read(frame, Frame, f"{where}.frames[{n}]", rules))
         if snapshot.version < 0 or snapshot.cursor < len(frames):
             raise ProblemAt(where, "the version or the cursor is too low")
-        return attrs.evolve(self._checked(snapshot, where, rules), frames=tuple(frames))
+        return attrs.evolve(snapshot, frames=tuple(frames))
 
-    def _with_rules(self, fields: dict[str, object], rules: object) -> dict[str, object]:
-        view = fields.get("view")
-        if rules is None or not (self._view_has_rules and isinstance(view, dict)):
-            return fields
-        return fields | {"view": {"rules": rules} | view}
+    def _view(self, data: object, where: str, rules: object) -> object:
+        """It is not checked, since between two events of one move it need not be sound."""
+        if type(data) is self.game.view_type:
+            return data
+        cls, fields = self._class_and_fields([self.game.view_type], data, where)
+        if self._view_has_rules and fields.setdefault("rules", rules) is None:
+            problem = "only a client's first snapshot has the rules: pass them as rules="
+            raise ProblemAt(where, problem)
+        return structure(fields, cls, where)
 
     def _class_and_fields(
         self, classes: Sequence[type], data: object, where: str
@@ -257,22 +251,9 @@ class Codec:
         # A value inside another has no "type", unless it is an action or an event.
         implied = len(classes) == 1 and classes[0] not in self.union_members
         tag = fields.pop("type", classes[0].__name__ if implied else None)
-        for cls in classes:
-            if tag == cls.__name__:
-                return cls, fields
-        expected = " or ".join(cls.__name__ for cls in classes)
-        raise ProblemAt(f"{where}.type", f"must be {expected}, not {shown(tag)}")
+        return tagged_class(tag, classes, where), fields
 
-    def _view(self, data: object) -> object:
-        """It is not checked, since between two events of one move it need not be sound."""
-        if type(data) is self.game.view_type:
-            return data
-        cls, fields = self._class_and_fields([self.game.view_type], data, "")
-        if self._view_has_rules and "rules" not in fields:
-            raise ValueError("only a client's first snapshot has the rules: pass them as rules=")
-        return structure(fields, cls)
-
-    def _checked(self, value: Any, where: str, rules: object) -> Any:
+    def _checked(self, value: Any, where: str, rules: object) -> object:
         game = self.game
         try:
             if type(value) is game.stored_state:
@@ -303,15 +284,10 @@ def _collect(hint: object, found: dict[type, None]) -> None:
 
 def _check_names(value: object, known: list[str], where: str) -> None:
     """With rules at hand, an own card or class must be one of theirs."""
-    for field in field_types(type(value)) if attrs.has(type(value)) else ():
+    for field in field_types(type(value)):
         part = getattr(value, field)
         if is_own(part) and part.value not in known:
             raise ProblemAt(f"{where}.{field}", no_such(field.split("_")[-1], part.value, known))
-        if type(value) in CONTAINERS and isinstance(part, tuple):
-            for place, item in enumerate(part):
-                _check_names(item, known, f"{where}.{field}[{place}]")
-        elif type(value) in CONTAINERS:
-            _check_names(part, known, f"{where}.{field}")
 
 
 def header(game: str, version: int = FIRST_FORMAT) -> dict[str, object]:

@@ -3,14 +3,16 @@
 import json
 import marshal
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import cache, lru_cache
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin, get_type_hints
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import attrs
 import cattrs
+from cattrs.disambiguators import create_default_dis_func
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
 from cardrules._core.card_lists import NOUNS, RulesWithCards, known_word
@@ -50,16 +52,30 @@ class _StoppedResult(Result):
     reason: Stoppage
 
 
-class Converter:
-    """cattrs, made strict."""
+def unknown_field(path: str, names: Iterable[object]) -> ProblemAt:
+    return ProblemAt(path, f"unknown field {shown(min(names, key=shown))}")
 
-    def __init__(self) -> None:
-        self._cattrs = hooks = cattrs.Converter()
+
+def tagged_class(tag: object, classes: Sequence[type], path: str) -> type:
+    for cls in classes:
+        if tag == cls.__name__:
+            return cls
+    expected = " or ".join(cls.__name__ for cls in classes)
+    raise ProblemAt(f"{path}.type", f"must be {expected}, not {shown(tag)}")
+
+
+class _Converter:
+    """cattrs, made strict. With `tags`, a field that can hold several classes names its `type`."""
+
+    def __init__(self, *, tags: bool) -> None:
+        self._cattrs = hooks = cattrs.Converter(unstruct_collection_overrides={tuple: list})
         for scalar in (int, bool, str):
             hooks.register_structure_hook(scalar, _expect)
         hooks.register_structure_hook_func(lambda kind: kind in (list, dict), _expect)
         hooks.register_structure_hook(float, _number)
         hooks.register_structure_hook(int | str, _label)
+        hooks.register_structure_hook_func(lambda kind: kind is object, lambda data, _: data)
+        hooks.register_structure_hook_func(_is_choice, self._choice)
         hooks.register_structure_hook_factory(attrs.has, self._class_reader)
         hooks.register_structure_hook_func(_is_a(tuple), self._tuple)
         hooks.register_structure_hook_func(_is_a(frozenset), self._frozenset)
@@ -68,7 +84,8 @@ class Converter:
         hooks.register_structure_hook_func(_is_vocabulary, _word)
         hooks.register_unstructure_hook(Enum, lambda member: member._name_.lower())
         hooks.register_unstructure_hook_factory(SPARSE_FIELDS.__contains__, self._sparse_writer)
-        hooks.register_unstructure_hook_factory(_is_a(tuple), self._tuple_writer)
+        if tags:
+            hooks.register_unstructure_hook_func(_is_choice, self._tagged)
         hooks.register_unstructure_hook_func(
             _is_a(RuleTable), lambda rows: {self.write(k): self.write(v) for k, v in rows.items()}
         )
@@ -76,15 +93,8 @@ class Converter:
             _is_a(frozenset), lambda items: sorted(map(self.write, items), key=json.dumps)
         )
 
-    def teach(
-        self, kind: object, read: Callable[[object], object], write: Callable[[object], object]
-    ) -> None:
-        """Sets how a field of exactly this type is read and written."""
-        self._cattrs.register_structure_hook_func(lambda t: t == kind, lambda data, _: read(data))
-        self._cattrs.register_unstructure_hook_func(lambda t: t == kind, write)
-
-    def write(self, value: object, kind: object = None) -> Any:
-        return self._cattrs.unstructure(value, kind)
+    def write(self, value: object) -> Any:
+        return self._cattrs.unstructure(value)
 
     def read(self, data: object, kind: Any, where: str = "") -> Any:
         """`data` as a `kind`. `where` is its path in the document. Raises `ProblemAt`."""
@@ -101,10 +111,8 @@ class Converter:
     def _sparse_writer(self, cls: type) -> Callable[[object], object]:
         return self.writer(cls, SPARSE_FIELDS[cls], cattrs.override(omit_if_default=True))
 
-    def _tuple_writer(self, kind: object) -> Callable[[Iterable[object]], object]:
-        kinds = {*get_args(kind)} - {...}
-        write = self._cattrs.get_unstructure_hook(*kinds) if len(kinds) == 1 else self.write
-        return lambda items: [*map(write, items)]
+    def _tagged(self, value: object) -> object:
+        return None if value is None else {"type": type(value).__name__, **self.write(value)}
 
     def _class_reader(self, cls: type) -> _Reader:
         build: Callable[[dict[str, object], type], object]
@@ -136,6 +144,15 @@ class Converter:
         except _FAILURES as error:
             raise _first_problem(error, f"[{len(values)}]") from None
         return tuple(values)
+
+    def _choice(self, data: object, kind: object) -> object:
+        if data is None and NoneType in get_args(kind):
+            return None
+        fields = dict(_expect(data, dict))
+        classes = [*filter(attrs.has, get_args(kind))]
+        if "type" in fields:
+            return self.read(fields, tagged_class(fields.pop("type"), classes, ""))
+        return self.read(fields, create_default_dis_func(self._cattrs, *classes)(fields))
 
     def _frozenset(self, data: object, kind: object) -> frozenset[object]:
         items = self._tuple(data, kind)
@@ -205,7 +222,7 @@ def _first_problem(error: BaseException, path: str) -> ProblemAt:
     if isinstance(error, FieldError | ProblemAt):
         return ProblemAt(f"{path}.{error.args[0]}", error.args[1])
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
-        return ProblemAt(path, f"unknown field {shown(min(error.extra_fields, key=shown))}")
+        return unknown_field(path, error.extra_fields)
     return ProblemAt(path, "is missing" if isinstance(error, KeyError) else str(error))
 
 
@@ -250,10 +267,18 @@ def _is_a(origin: type) -> Callable[[object], bool]:
     return lambda kind: (get_origin(kind) or kind) is origin
 
 
+def _is_choice(kind: object) -> bool:
+    """A union of several classes, none of which has a field of its own called `type`."""
+    classes = {*get_args(kind)} - {NoneType} if get_origin(kind) in (Union, UnionType) else ()
+    is_plain = all(attrs.has(cls) and not hasattr(attrs.fields(cls), "type") for cls in classes)
+    return len(classes) > 1 and is_plain
+
+
 def _is_vocabulary(kind: object) -> bool:
     return get_origin(kind) is Literal and get_args(kind) in NOUNS
 
 
-_COMMON = Converter()
-"""For values whose data is the same in every game."""
+_COMMON = _Converter(tags=True)
 unstructure = _COMMON.write
+unstructure_untagged = _Converter(tags=False).write
+"""What the checks in stored saves and records are made from."""

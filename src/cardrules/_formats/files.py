@@ -19,9 +19,13 @@ from typing import Any, NoReturn, TypeAlias, TypeVar
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
 
+T = TypeVar("T")
+FilePath: TypeAlias = str | os.PathLike[str]
+
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 32
 MAX_DIGITS = 100
+_LONGEST_STEM = 50  # In characters of up to four bytes; a file's name may have 255 bytes.
 
 # Possessive, and the closing quote optional, so that a cut-off string is scanned only once.
 _NOT_A_BRACKET = re.compile(r'(?:"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++)++', re.DOTALL)
@@ -81,13 +85,6 @@ def _short_int(digits: str) -> int:
     if len(digits) > MAX_DIGITS:
         raise FormatError(f"a number has more than the limit of {MAX_DIGITS} digits")
     return int(digits)
-
-
-T = TypeVar("T")
-
-FilePath: TypeAlias = str | os.PathLike[str]
-
-_LONGEST_STEM = 50  # In characters of up to four bytes; a file's name may have 255 bytes.
 
 
 def read_file(path: FilePath, parse: Callable[[bytes], T]) -> T:

@@ -37,9 +37,22 @@ _RANGE = re.compile(r"([0-9]+) ?(?:-|to) ?([0-9]+)")
 
 
 def load_rules(game: Game[R, S, V, A, E], path: FilePath, *, base: R | None = None) -> R:
-    """The rules in a TOML or JSON file. What it leaves out comes from `base`, or the defaults.
+    """The rule set in a TOML or JSON file, whose keys are the fields of the game's `Rules`.
 
-    Raises `FormatError`, or `OSError` if the file cannot be read.
+    Args:
+        game: Such as `debtcycle.GAME`.
+        path: The file, in UTF-8 or UTF-16. It need hold only what it changes.
+        base: The rules that it changes, if not the default ones.
+
+    Raises:
+        FormatError: The file has a mistake, and the message names its line. If it is an option
+            that is wrong, the error is an `InvalidRules` too.
+        OSError: The file cannot be read.
+
+    Example:
+        House rules on top of the expansion::
+
+            rules = load_rules(debtcycle.GAME, "house.toml", base=debtcycle.expansion())
     """
     start = rules_or_default(game, base)
     given, lines = read_file(path, lambda raw: _options(game.name, parse(raw)))
@@ -55,7 +68,7 @@ def load_rules(game: Game[R, S, V, A, E], path: FilePath, *, base: R | None = No
 
 
 def rules_to_toml(game: Game[R, S, V, A, E], rules: R) -> str:
-    """Every option of `rules`, as a file that `load_rules` reads back equal."""
+    """Every option of `rules`, as the text of a TOML file that `load_rules` reads back equal."""
     options = _written(unstructure(rules_or_default(game, rules)))
     assert isinstance(options, dict)
     return tomlkit.dumps(header(game.name)) + "\n" + tomlkit.dumps(options)

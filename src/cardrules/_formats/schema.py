@@ -123,7 +123,8 @@ class _Builder:
             return {"anyOf": [listed, _OWN_NAME]} if issubclass(cls, Extensible) else listed
         properties = self._properties((cls is game.state_type and game.stored_state) or cls)
         optional = ["game", "format", "type", *SPARSE_FIELDS.get(cls, ())]
-        if cls is Snapshot or cls in codec.union_members:
+        # An action or an event has its "type", unless a field holds it and could hold no other.
+        if cls is Snapshot or (cls in codec.union_members and cls not in codec.held):
             optional.remove("type")
         if cls is codec.result_type:
             properties["reason"] = {"anyOf": [properties["reason"], self.of(Stoppage)]}

@@ -1,13 +1,11 @@
 """What an agent is, and how its failure is reported."""
 
-import importlib
 import math
 import numbers
 import random
 import re
 import traceback
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from cardrules._core.checks import printable, shown
@@ -17,18 +15,34 @@ from cardrules._play.record import AnyRecord
 T = TypeVar("T")
 
 Agent: TypeAlias = Callable[[V, tuple[A, ...], random.Random], A]
-"""`Agent[View, Action]`: given a view, the legal actions and its own rng, it returns an action."""
+"""A computer player: any callable `(view, actions, rng)` that returns one of the actions.
+
+`view` is all that its seat may know. `actions` are the legal moves, and it is asked only when there
+are two or more. `rng` is a `random.Random` of its own, which neither changes nor foretells a roll.
+If it has an `observe` method, that is called with each event, as its seat may know it. Its type
+arguments are `Agent[View, Action]`.
+"""
 AnyAgent: TypeAlias = Agent[Any, Any]
 
 
 def random_move(view: object, actions: Sequence[T], rng: random.Random) -> T:
-    """Any legal action, at equal odds."""
+    """An agent that plays any legal action, at equal odds."""
     # Not rng.choice: only random() keeps its sequence across Python versions.
     return actions[int(rng.random() * len(actions))]
 
 
 class AgentError(RuntimeError):
-    """An agent raised, moved illegally or was too slow. `record` replays up to that point."""
+    """An agent moved illegally, or raised anything but `KeyboardInterrupt`.
+
+    What it raised is the `__cause__`. The message leaves out the seed of a table whose seed is a
+    secret. It is a `RuntimeError`.
+
+    Attributes:
+        agent: The agent's name.
+        seat: Its seat.
+        cause: What it did, in words.
+        record: The game up to that very move, which `Table.from_record` can play on from.
+    """
 
     _names_seed = True
 
@@ -50,12 +64,6 @@ class AgentError(RuntimeError):
             f"agent {self.agent!r} in seat {self.seat} {printable(self.cause)} "
             f"at move {len(self.record.moves) + 1}{where}"
         )
-
-
-def with_seed_unsaid(error: AgentError) -> AgentError:
-    """For a game whose seed is a secret, since the text may be shown to a player."""
-    error._names_seed = False
-    return error
 
 
 def agent_name(agent: object) -> str:
@@ -82,22 +90,20 @@ def time_limit(name: str, seconds: float | None) -> float | None:
 
 def raised(error: BaseException) -> str:
     """The cause of a failure. Whatever an agent raises is one, except `KeyboardInterrupt`."""
-    return f"raised {_shown_safely(error)}"
+    return f"raised {shown_safely(error)}"
 
 
 def fault_line(error: BaseException) -> str:
     """The last line outside this library that the error passed through, if there is one."""
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = (str(Path(__file__).parents[1]), "<", str(Path(importlib.__file__).parent))
-    theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
-    return f"{theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        file, module = frame.f_code.co_filename, frame.f_globals.get("__name__")
+        if not (file.startswith("<") or re.match(r"(cardrules|importlib)\b", str(module))):
+            place = f"{file}, line {line}"
+    return place
 
 
-def chose_illegally(action: object) -> str:
-    return f"returned the illegal action {_shown_safely(action)}"
-
-
-def _shown_safely(value: object) -> str:
+def shown_safely(value: object) -> str:
     """An address would differ from run to run, and a bot's own `__repr__` may be broken too."""
     try:
         return re.sub(r" at 0x[0-9a-fA-F]*", "", shown(value))

@@ -3,8 +3,8 @@
 import random
 import threading
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import Generic, NamedTuple, final
+from collections.abc import Mapping
+from typing import Generic, NamedTuple, TypeVar, final
 
 import attrs
 
@@ -15,6 +15,8 @@ from cardrules._play.agent import Agent, agent_name, check_agent
 from cardrules._play.copies import unshared
 from cardrules._play.history import Feed
 from cardrules._play.seat import Forfeited, Seat, SeatTaker
+
+V_co = TypeVar("V_co", covariant=True)
 
 
 class Lock:
@@ -64,10 +66,15 @@ class Bot(Generic[V, A]):
                 self.seat.leave(result)
 
 
-class Bots(Mapping[int, Bot[V, A]]):
+class Bots(dict[int, Bot[V, A]]):
+    """A table's agents, by seat."""
+
     def __init__(self, game: AnyGame, rules: object, seed: int) -> None:
-        self._game, self._rules, self._seed = game, rules, seed
-        self._bots: dict[int, Bot[V, A]] = {}
+        self._game = game
+        self._rules = rules
+        self._seed = seed
+        self.awaited: set[int] = set()
+        """The seats that had agents when the game was saved, and have none yet."""
         self.gone: Counter[int] = Counter()
         """How many agents have left each seat."""
 
@@ -80,7 +87,7 @@ class Bots(Mapping[int, Bot[V, A]]):
         own = unshared([*staying, *new.values()])[len(staying) :]
         for (seat, given), agent in zip(new.items(), own, strict=True):
             self.remove(seat, None)
-            self._bots[seat] = Bot(given, self._seated(agent, seat))
+            self[seat] = self._bot(seat, given, agent)
 
     def stand_in(self, seat: int, agent: Agent[V, A]) -> Bot[V, A]:
         """For one move, so it hears no events and has no process."""
@@ -89,10 +96,11 @@ class Bots(Mapping[int, Bot[V, A]]):
             raise TypeError(
                 f"agent {agent_name(agent)!r} follows the whole game, so assign it to its seat"
             )
-        return Bot(agent, self._seated(agent, seat))
+        return self._bot(seat, agent, agent)
 
     def remove(self, seat: int, result: Result | None) -> None:
-        if bot := self._bots.pop(seat, None):
+        self.awaited.discard(seat)
+        if bot := self.pop(seat, None):
             self.gone[seat] += 1
             bot.leave(result)
 
@@ -106,46 +114,42 @@ class Bots(Mapping[int, Bot[V, A]]):
                 failures.append((seat, fault))
         return failures
 
-    def finish(self, result: Result) -> None:
-        for bot in self.values():
+    def finish(self, result: Result | None) -> None:
+        """Let the processes go, if the game is over."""
+        for bot in self.values() if result else ():
             bot.leave(result)
 
     def reopen(self) -> None:
         """After the end was undone, a process that was let go sits again and hears the past."""
         for seat, bot in self.items():
             if bot.seat.remote:
-                self._bots[seat] = Bot(bot.given, self._seated(bot.given, seat))
+                self[seat] = self._bot(seat, bot.given, bot.given)
 
-    def _seated(self, agent: Agent[V, A], seat: int) -> Seat[V, A]:
-        return Seat(agent, self._game, self._rules, seat, derive(self._seed, "bot", seat))
-
-    def __getitem__(self, seat: int) -> Bot[V, A]:
-        return self._bots[seat]
-
-    def __iter__(self) -> Iterator[int]:
-        return iter(tuple(self._bots))  # Another thread may be seating one.
-
-    def __len__(self) -> int:
-        return len(self._bots)
+    def _bot(self, seat: int, given: Agent[V, A], agent: Agent[V, A]) -> Bot[V, A]:
+        seed = derive(self._seed, "bot", seat)
+        return Bot(given, Seat(agent, self._game, self._rules, seat, seed))
 
 
-class Moment(NamedTuple):
+class Moment(NamedTuple, Generic[V_co]):
     """What must be unchanged for an answer to count. It holds no secret of another seat."""
 
     version: int
     seat: int
     agents_gone: int
     """How many agents have left the seat, which the version does not count."""
-    view: object
+    view: V_co
     """Tells tables apart, while an answer still fits the same game loaded again."""
 
 
 @final
 @attrs.frozen(eq=False, repr=False)
 class Answer(Generic[A]):
-    """What came of a `Question`. Hand it to `Table.accept`. It can be pickled."""
+    """What came of a `Question`: a move, or the agent's failure. Hand it to `Table.accept`.
 
-    _moment: Moment
+    It can be pickled. Its type argument is `Answer[Action]`.
+    """
+
+    _moment: Moment[object]
     _agent: str
     _outcome: A | Forfeited
 
@@ -159,16 +163,25 @@ class Question(Generic[V, A]):
     """A move that the computer has to make, from `Table.question`.
 
     It holds only what that seat may know. It can be pickled if its agent can, and so be answered
-    in another process.
+    in another process. An agent that remembers things, or a `ProcessAgent`, belongs in a thread.
+    Its type arguments are `Question[View, Action]`.
+
+    Attributes:
+        seat: The seat that is to move.
+        view: What that seat may know.
+        legal_actions: The moves to choose from. If there is only one, the agent is not asked.
+
+    Example:
+        In a coroutine::
+
+            while question := table.question():
+                table.accept(await asyncio.to_thread(question.answer))
     """
 
     seat: int
-    """The seat that is to move."""
     view: V
-    """What that seat may know."""
     legal_actions: tuple[A, ...]
-    """The moves to choose from. If there is only one, the agent is not asked."""
-    _moment: Moment
+    _moment: Moment[object]
     _bot: Bot[V, A] | None
     _seed: int
 

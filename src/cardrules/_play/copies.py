@@ -19,6 +19,8 @@ from typing import Any, Generic, TypeVar
 from cardrules._play.agent import agent_name
 
 T = TypeVar("T")
+_FunctionState = tuple[tuple[object, ...] | None, dict[str, object] | None, dict[str, object]]
+"""A function's defaults, its keyword defaults and its attributes."""
 
 _PLAIN = frozenset({int, float, bool, type(None), tuple, list, dict, set})
 _IMMUTABLE = (CodeType, property, weakref.ref, str, bytes)
@@ -97,7 +99,7 @@ class _Packer(pickle.Pickler):
         self.set_aside.append((value, not shared))
         return len(self.set_aside) - 1
 
-    def _is_shared(self, value: Any) -> bool:
+    def _is_shared(self, value: object) -> bool:
         if isinstance(value, FunctionType):
             if not (value.__closure__ or any(_function_state(value))):
                 return True
@@ -106,7 +108,7 @@ class _Packer(pickle.Pickler):
             return value is random.random or not isinstance(value.__self__, _CHANGED_BY_METHODS)
         return isinstance(value, type | ModuleType | _Globals) or type(value) in _IMMUTABLE
 
-    def reducer_override(self, value: Any) -> Any:
+    def reducer_override(self, value: object) -> Any:
         if isinstance(value, FunctionType):
             parts = (value.__code__, _Globals(value.__globals__), value.__name__, value.__closure__)
             return _function, parts, _function_state(value), None, None, _restore_function
@@ -123,7 +125,7 @@ class _Unpacker(pickle.Unpickler):
     def __init__(self, packed: _Packer) -> None:
         super().__init__(io.BytesIO(packed.pickled))
         self._set_aside = packed.set_aside
-        self._copies: dict[int, Any] = {}
+        self._copies: dict[int, object] = {}
 
     def persistent_load(self, number: int) -> object:
         value, copies_itself = self._set_aside[number]
@@ -131,7 +133,7 @@ class _Unpacker(pickle.Unpickler):
 
 
 class _Globals:
-    def __init__(self, names: dict[str, Any]) -> None:
+    def __init__(self, names: dict[str, object]) -> None:
         self.names = names
 
 
@@ -147,11 +149,11 @@ def _function(
     return FunctionType(code, shared.names, name, None, closure)
 
 
-def _function_state(function: FunctionType) -> tuple[Any, Any, Any]:
+def _function_state(function: FunctionType) -> _FunctionState:
     return function.__defaults__, function.__kwdefaults__, function.__dict__
 
 
-def _restore_function(function: FunctionType, state: tuple[Any, Any, Any]) -> None:
+def _restore_function(function: FunctionType, state: _FunctionState) -> None:
     function.__defaults__, function.__kwdefaults__, function.__dict__ = state
 
 

@@ -9,11 +9,12 @@ import attrs
 from cardrules._core.chance import Source
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
-from cardrules._core.game import A, E, R, Result, S, V, cannot_follow
+from cardrules._core.game import A, E, R, Result, S, V
 from cardrules._core.seeds import stream
 from cardrules._core.timeline import MOST_VIEWS, Forfeit, Frame, Move, Resignation, Rewind
 from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import structure, unstructure
+from cardrules._formats.documents import RngPositions, StoredSave
 from cardrules._formats.game import Game
 from cardrules._play.moves import (
     check_resignation,
@@ -23,6 +24,9 @@ from cardrules._play.moves import (
     true_view,
     with_true_result,
 )
+from cardrules._play.record import Record
+
+_UNDO = "undo"
 
 
 @attrs.frozen
@@ -51,9 +55,6 @@ class Feed(Generic[S, V, E]):
     ) -> None:
         self._changes += [_Change(len(self), before, events, after, left)] * len(events)
 
-    def rewind(self, cursor: int, state: S) -> None:
-        self.add(state, [Rewind(cursor)], state)
-
     def entries(self, seat: int | None, since: int) -> Iterator[E | Rewind]:
         for index, change in enumerate(self._changes[since:], since):
             yield self._redacted(change.entries[index - change.start], seat)
@@ -69,21 +70,17 @@ class Feed(Generic[S, V, E]):
         *earlier, last = [self._redacted(entry, seat) for entry in change.entries]
         settled = true_view(game, change.after, seat, change.resignations)
         # A game that cannot follow events shows the whole move with each of them.
-        view = settled if game.follow is cannot_follow else game.view(change.before, seat)
+        view = game.view(change.before, seat) if bool(game.follow) else settled
         frames = []
         for number, event in enumerate(earlier):
             # A view grows with the events of a huge move, so a view for each would cost a square.
-            is_followed = number < MOST_VIEWS and game.follow is not cannot_follow
-            if is_followed and not isinstance(event, Rewind):
+            if number < MOST_VIEWS and bool(game.follow) and not isinstance(event, Rewind):
                 view = game.follow(view, event)
             frames.append(Frame(event, view))
         return [*frames, Frame(last, settled)]
 
     def _redacted(self, entry: E | Rewind, seat: int | None) -> E | Rewind:
         return entry if isinstance(entry, Rewind) else self._game.redact(entry, seat)
-
-
-_UNDO = "undo"
 
 
 class _Tape:
@@ -111,21 +108,24 @@ class _Checkpoint(Generic[S]):
     rng_position: int
 
 
-class _LoggedMove(NamedTuple):
-    move: Move[Any]
+class _LoggedMove(NamedTuple, Generic[A]):
+    move: Move[A]
     submitted: bool
 
 
 class History(Generic[R, S, V, A, E]):
     """It takes each change as given; the table decides which are allowed."""
 
-    def __init__(self, game: Game[R, S, V, A, E], players: int, state: S, seed: int) -> None:
-        self._game, self._players = game, players
+    def __init__(self, game: Game[R, S, V, A, E], rules: R, start: S | None, seed: int) -> None:
+        self._game = game
+        self._rules = rules
+        self._seed = seed
+        self.start = start
         self._checkpoints: list[_Checkpoint[S]] = []
-        self._log: list[_LoggedMove | Forfeit | str] = []
+        self._log: list[_LoggedMove[A] | Forfeit | str] = []
         self._texts: list[str] = []
         self.tape = _Tape(seed)
-        self.state = state
+        self.state = game.new_game(rules) if start is None else start
         self.moves: list[Move[A]] = []
         """The moves that stand."""
         self.resignations: tuple[Resignation, ...] = ()
@@ -139,12 +139,29 @@ class History(Generic[R, S, V, A, E]):
 
     @property
     def result(self) -> Result | None:
-        return result_after(self._game, self.state, self._players, self.resignations)
+        return result_after(self._game, self.state, self._rules.players, self.resignations)
 
     @property
     def is_abandoned(self) -> bool:
         """Whether resignations have left a single seat."""
-        return bool(self.resignations) and len(self.resignations) == self._players - 1
+        return 0 < len(self.resignations) == self._rules.players - 1
+
+    @property
+    def to_move(self) -> int | None:
+        return None if self.is_abandoned else self.state.to_move
+
+    @property
+    def rng_positions(self) -> RngPositions:
+        return RngPositions(self.tape.position, len(self.moves))
+
+    def record(self) -> Record[R, S, V, A, E]:
+        left = self.resignations
+        # With two seats, a resignation is all that a forfeit is.
+        forfeit = left[0]._as_forfeit() if left and self._rules.players == 2 else None
+        moves = tuple(self.moves)
+        return Record(
+            self._game, self._rules, self._seed, moves, self.state, forfeit, self.start, left
+        )
 
     def view(self, seat: int | None) -> V:
         return true_view(self._game, self.state, seat, self.resignations)
@@ -191,7 +208,7 @@ class History(Generic[R, S, V, A, E]):
         self.resignations = tuple(
             attrs.evolve(each, move=min(each.move, checkpoint.moves)) for each in self.resignations
         )
-        self.feed.rewind(checkpoint.cursor, self.state)
+        self.feed.add(self.state, [Rewind(checkpoint.cursor)], self.state)
         self._log.append(_UNDO)
 
     def resign(self, seat: int, cause: str) -> None:
@@ -216,15 +233,15 @@ class History(Generic[R, S, V, A, E]):
         self._texts += [json.dumps(self._data(entry)) for entry in self._log[len(self._texts) :]]
         return self._texts
 
-    def _data(self, entry: _LoggedMove | Forfeit | str) -> object:
+    def _data(self, entry: _LoggedMove[A] | Forfeit | str) -> object:
         if isinstance(entry, _LoggedMove):
             return self._game.to_data(entry.move) | {"submitted": entry.submitted}
         return entry if isinstance(entry, str) else {"resigned": unstructure(entry)}
 
-    def restore(self, entries: tuple[Any, ...]) -> None:
+    def restore(self, save: StoredSave) -> None:
         """Live through a stored history again. Raises `FormatError`."""
         reader = codec_for(self._game)
-        for number, entry in enumerate(entries):
+        for number, entry in enumerate(save.history):
             where = f"history[{number}]"
             if entry == _UNDO:
                 if not self._checkpoints or self.is_abandoned:
@@ -233,17 +250,15 @@ class History(Generic[R, S, V, A, E]):
             elif not isinstance(entry, dict):
                 raise FormatError(f'{where}: must be a move or "undo", not {shown(entry)}')
             elif entry.keys() == {"resigned"}:
-                self._restore_resignation(entry["resigned"], f"{where}.resigned")
+                where += ".resigned"
+                leaver = structure(entry["resigned"], Forfeit, where)
+                check_resignation(leaver.seat, self.resignations, self._rules.players, where)
+                self.resign(leaver.seat, leaver.cause)
             else:
                 submitted = entry.pop("submitted", None)
                 if not isinstance(submitted, bool):
                     raise FormatError(f"{where}.submitted: must be true or false")
                 self._repeat(reader.read(entry, Move, where), where, submitted=submitted)
-
-    def _restore_resignation(self, data: object, where: str) -> None:
-        leaver = structure(data, Forfeit, where)
-        check_resignation(leaver.seat, self.resignations, self._players, where)
-        self.resign(leaver.seat, leaver.cause)
-
-
-AnyHistory = History[Any, Any, Any, Any, Any]
+        if save.rng_positions != self.rng_positions:
+            raise FormatError("rng_positions: do not agree with the history")
+        save.check_position(self._game, self.state)

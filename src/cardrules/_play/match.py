@@ -28,12 +28,36 @@ def play(
     on_error: OnError = "raise",
     move_seconds: float | None = None,
 ) -> Record[R, S, V, A, E]:
-    """Play one game, an agent in each seat. Forced moves are played without asking.
+    """Play one game between agents, and return its `Record`.
 
-    The game begins at `start`, and under its rules, if that is given. An agent that raises or
-    moves illegally is an `AgentError`, or with `on_error="forfeit"` forfeits. One that takes
-    longer than `move_seconds` over a move always forfeits, and so does a `ProcessAgent` that
-    fails. A seat that forfeits has resigned, as at a `Table`: it cannot win, and others play on.
+    A seat's only legal move is played without asking. The objects that you pass are the ones that
+    play, but an agent with `observe` is copied for any further seats, so that it learns one hand.
+
+    Args:
+        game: Such as `debtcycle.GAME`.
+        agents: An `Agent` for each seat, in order.
+        seed: Decides every roll and draw, and the agents' rngs.
+        rules: The rule set, which fixes the number of seats.
+        start: A state to begin at, under its own rules.
+        on_error: What happens when an agent moves illegally, or raises. `"raise"` gives an
+            `AgentError`. With `"forfeit"` its seat resigns, as at a `Table`: it cannot win, the
+            others play on, and the record's `resignations` has the cause. A `ProcessAgent` that
+            fails always forfeits.
+        move_seconds: A slower move forfeits. On Unix, in the main thread, a Python agent that
+            hangs is broken off. Elsewhere, or in compiled code, only a process can be stopped, so
+            use a `ProcessAgent` or `tournament`.
+
+    Raises:
+        AgentError: An agent failed, and `on_error` is `"raise"`.
+        ValueError: The number of agents is not the number of seats.
+
+    Example:
+        The heuristic against random moves::
+
+            from duelcreatures import GAME, agents
+
+            record = play(GAME, [agents.heuristic, agents.random_move], seed=1)
+            print(record.result.winner)
     """
     rules, _ = rules_and_start(game, rules, start)
     check_on_error(on_error)
@@ -76,7 +100,10 @@ class Match(Generic[R, S, V, A, E]):
         *,
         on_error: OnError = "forfeit",
     ) -> None:
-        self._game, self._rules, self._seed, self._start = game, rules, seed, start
+        self._game = game
+        self._rules = rules
+        self._seed = seed
+        self._start = start
         self.seats = [
             Seat(agent, game, rules, seat, agent_seed(seed, seat), move_seconds)
             for seat, agent in enumerate(agents)
@@ -86,8 +113,7 @@ class Match(Generic[R, S, V, A, E]):
         self._on_error = on_error
         self._left: set[int] = set()
         self._stopped = False
-        self._error: Resignation | None = None
-        self._raised: BaseException | None = None
+        self._faults: list[Forfeited] = []  # One for each resignation.
         self._first = self.state = game.new_game(rules) if start is None else start
         self.actions: list[A] = []
         self.resignations: tuple[Resignation, ...] = ()
@@ -101,7 +127,7 @@ class Match(Generic[R, S, V, A, E]):
     @property
     def is_error(self) -> bool:
         """Whether a forfeit is one that `on_error` decides: an exception or an illegal move."""
-        return self._error is not None
+        return any(fault.is_error for fault in self._faults)
 
     def run(self) -> Result:
         """With `on_error="raise"` it stops at the first error, and the result means nothing."""
@@ -163,8 +189,7 @@ class Match(Generic[R, S, V, A, E]):
     def _fail(self, seat: int, fault: Forfeited) -> None:
         self.resignations += (Resignation(seat, fault.cause, len(self.actions)),)
         self._left.add(seat)
-        if fault.is_error and self._error is None:
-            self._error, self._raised = self.resignations[-1], fault.__cause__
+        self._faults.append(fault)
         is_fatal = fault.is_error and self._on_error == "raise"
         self._stopped = is_fatal or len(self._left) >= len(self.seats) - 1
         if not self._stopped:
@@ -172,12 +197,12 @@ class Match(Generic[R, S, V, A, E]):
 
     def error(self, names: Sequence[str]) -> AgentError:
         """The first error, or else the first forfeit, with the game up to there."""
-        failure = self._error or self.resignations[0]
+        place = next((n for n, fault in enumerate(self._faults) if fault.is_error), 0)
+        failure = self.resignations[place]
         # It is not a resignation there, so that a table can play on from the record.
-        earlier = self.resignations[: self.resignations.index(failure)]
-        record = self._record(self.actions[: failure.move], self.forfeit, earlier)
+        record = self._record(self.actions[: failure.move], self.resignations[:place])
         error = AgentError(names[failure.seat], failure.seat, failure.cause, record)
-        error.__cause__ = self._raised
+        error.__cause__ = self._faults[place].__cause__
         return error
 
     def steps(self) -> Iterator[tuple[S, A, S]]:
@@ -189,18 +214,16 @@ class Match(Generic[R, S, V, A, E]):
             yield before, action, state
 
     def record(self) -> Record[R, S, V, A, E]:
-        return self._record(self.actions, self.forfeit, self.resignations)
+        return self._record(self.actions, self.resignations)
 
-    def _record(
-        self, actions: Sequence[A], forfeit: Forfeit | None, left: tuple[Resignation, ...]
-    ) -> Record[R, S, V, A, E]:
+    def _record(self, actions: Sequence[A], left: tuple[Resignation, ...]) -> Record[R, S, V, A, E]:
         game, state, chance = self._game, self._first, stream(self._seed, "chance")
         moves = []
         for action in actions:
             state, move = make_move(game, state, action, chance)
             moves.append(move)
         return Record(
-            game, self._rules, self._seed, tuple(moves), state, forfeit, self._start, left
+            game, self._rules, self._seed, tuple(moves), state, self.forfeit, self._start, left
         )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import attrs
 
@@ -10,8 +10,10 @@ from cardrules._core.chance import ByIndex, Source, pick_index
 from cardrules._core.checks import shown
 from cardrules._core.errors import ChanceError, FormatError, IllegalAction
 from cardrules._core.game import A, E, R, Result, S, StateLike, V
-from cardrules._core.timeline import Forfeit, Move, Resignation, Stoppage
+from cardrules._core.timeline import Move, Resignation, Stoppage
 from cardrules._formats.game import AnyGame, Game
+
+T = TypeVar("T")
 
 
 def _label(option: object) -> int | str:
@@ -84,9 +86,6 @@ def repeat_move(
     return after
 
 
-T = TypeVar("T")
-
-
 def result_after(
     game: AnyGame, state: StateLike, players: int, resignations: Sequence[Resignation]
 ) -> Result | None:
@@ -115,28 +114,18 @@ def with_true_result(
         return told
     result = result_after(game, state, len(by_the_rules.payoffs), left)
 
-    def corrected(value: Any) -> Any:
-        is_ending = getattr(value, "result", None) == by_the_rules
-        return attrs.evolve(value, result=result) if is_ending else value
-
-    return [*map(corrected, told)]
+    return [
+        attrs.evolve(cast(Any, each), result=result)
+        if getattr(each, "result", None) == by_the_rules
+        else each
+        for each in told
+    ]
 
 
 def true_view(
     game: Game[R, S, V, A, E], state: S, seat: int | None, left: Sequence[Resignation]
 ) -> V:
     return with_true_result(game, [game.view(state, seat)], state, left)[0]
-
-
-def as_forfeit(resignations: Sequence[Resignation], players: int) -> Forfeit | None:
-    """With two seats, a resignation is all that a forfeit is."""
-    if players == 2 and resignations:
-        return resignations[0]._as_forfeit()
-    return None
-
-
-def has_resigned(action: object, seat: int) -> IllegalAction:
-    return IllegalAction(action, "resigned", f"Seat {seat} has resigned", seat=seat)
 
 
 def passive_action(game: Game[R, S, V, A, E], state: S) -> A:

@@ -6,16 +6,12 @@ inline SVG, but keeps images and inline styles, so there the frames become a lis
 """
 
 import base64
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from html import escape
-from typing import Any, Protocol
 
 from cardrules._core.checks import printable
-from cardrules._core.game import Result
-from cardrules._core.timeline import Forfeit, Resignation, Step
 from cardrules._core.wording import counted
 from cardrules._formats.game import AnyGame
-from cardrules._play.moves import true_view
 
 MOST_FRAMES = 200
 MOST_CHARACTERS = 1_500_000
@@ -38,47 +34,18 @@ text-align:center;border:1px solid #888;border-radius:6px}
 </style>"""
 
 
-class _Recorded(Protocol):
-    """The part of `Record` that is shown. `Record` imports this module."""
-
-    @property
-    def game(self) -> AnyGame: ...
-    @property
-    def rules(self) -> Any: ...
-    @property
-    def first_state(self) -> Any: ...
-    @property
-    def forfeit(self) -> Forfeit | None: ...
-    @property
-    def resignations(self) -> Sequence[Resignation]: ...
-    @property
-    def result(self) -> Result | None: ...
-    def replay(self) -> Iterator[Step[Any, Any, Any]]: ...
-
-
-def record_html(record: _Recorded) -> str:
-    """The game as a spectator saw it. A long one has several moves to a frame."""
-    game = record.game
-    views = [game.view(state := record.first_state, None)]
-    told: list[list[Any]] = [[]]
-    for step in record.replay():
-        views.append(game.view(state := step.state, None))
-        told.append([game.redact(event, None) for event in step.events])
-    for resignation in record.resignations:
-        told[resignation.move].append(resignation)
-    if record.forfeit is not None and not record.resignations:
-        told[-1].append(record.forfeit)
-    views[-1] = true_view(game, state, None, record.resignations)
-    is_told = any(getattr(event, "result", None) == record.result for event in told[-1])
-    if record.result != state.result and not is_told:
-        told[-1].append(record.result)
-
+def replay_html(
+    game: AnyGame, rules: object, views: Sequence[object], told: Sequence[list[object]]
+) -> str:
+    """`views` and `told` have an entry for the start and for each move. A long game has several
+    moves to a frame.
+    """
     moves = len(views) - 1
     stride = moves // MOST_FRAMES + 1
     while True:
         ends = [*range(0, moves, stride), moves]
         frames = "".join(
-            _frame(record, views[end], told[before + 1 : end + 1], end, moves)
+            _frame(game, rules, views[end], told[before + 1 : end + 1], end, moves)
             for before, end in zip([-1, *ends], ends, strict=False)
         )
         if len(frames) <= MOST_CHARACTERS or stride >= moves:
@@ -90,7 +57,9 @@ def record_html(record: _Recorded) -> str:
     return f'<form>{_STYLE}<div class="{classes}" {scrolls}>{frames}</div></form>'
 
 
-def _frame(record: _Recorded, view: Any, told: Sequence[list[Any]], end: int, moves: int) -> str:
+def _frame(
+    game: AnyGame, rules: object, view: object, told: Sequence[list[object]], end: int, moves: int
+) -> str:
     """The table after `end` moves. `told` has what happened in each move since the last frame."""
     if end == 0:
         title = f"The start of a game of {counted(moves, 'move')}"
@@ -99,14 +68,13 @@ def _frame(record: _Recorded, view: Any, told: Sequence[list[Any]], end: int, mo
     else:
         title = f"Moves {end - len(told) + 1} to {end} of {moves}"
     happened = [value for move in told for value in move]
-    describe = record.game._describer(record.rules)
-    lines = [_text(describe(value)) for value in happened[-_MOST_LINES:]]
+    lines = [_text(game.describe(value, rules=rules)) for value in happened[-_MOST_LINES:]]
     if len(happened) > _MOST_LINES:
         lines.insert(0, f"({counted(len(happened) - _MOST_LINES, 'earlier event')} left out.)")
     button = f'<input type="radio" name="move" aria-label="{title}"{"" if end else " checked"}>'
     return (
         f'<label title="{title}">{button}</label>'
-        f"<div><b>{title}</b><br>{_table(record.game, view)}<p>{'<br>'.join(lines)}</p></div>"
+        f"<div><b>{title}</b><br>{_table(game, view)}<p>{'<br>'.join(lines)}</p></div>"
     )
 
 
@@ -115,9 +83,9 @@ def _text(words: str) -> str:
     return "\n".join(escape(printable(line)) for line in words.split("\n"))
 
 
-def _table(game: AnyGame, view: Any) -> str:
+def _table(game: AnyGame, view: object) -> str:
     words = _text(game.describe(view))
-    if game.to_svg is None:
+    if not bool(game.to_svg):
         return f'<pre style="white-space:pre-wrap">{words}</pre>'
     data = base64.b64encode(game.to_svg(view).encode()).decode()
     return f'<img style="max-width:100%" alt="{words}" src="data:image/svg+xml;base64,{data}">'

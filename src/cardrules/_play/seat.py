@@ -8,13 +8,12 @@ import signal
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import partial
 from time import perf_counter
 from typing import Generic, TypeVar
 
 from cardrules._core.game import A, Result, V
 from cardrules._formats.game import AnyGame
-from cardrules._play.agent import Agent, AnyAgent, chose_illegally, raised
+from cardrules._play.agent import Agent, AnyAgent, raised, shown_safely
 
 T = TypeVar("T")
 
@@ -129,15 +128,12 @@ class Seat(Generic[V, A]):
         self.number, self.seed = number, seed
         self.remote = agent if isinstance(agent, RemotePlayer) else None
         self._limit = None if self.remote else move_seconds
-        self._choose = self._limited(agent)
-        self._observe = self._limited(agent.observe) if hasattr(agent, "observe") else None
+        self._agent = agent
+        self._observe = getattr(agent, "observe", None)
+        self.observes = self._observe is not None
         self.decisions = 0
         self.seconds = 0.0
         """The time that its decisions took."""
-
-    @property
-    def observes(self) -> bool:
-        return self._observe is not None
 
     def get_ready(self) -> None:
         if self.remote:
@@ -145,41 +141,33 @@ class Seat(Generic[V, A]):
 
     def choose(self, view: V, legal: tuple[A, ...], rng: random.Random) -> A:
         started = perf_counter()
-        try:
-            action = self._choose(view, legal, rng)
-        except (KeyboardInterrupt, Forfeited):
-            raise
-        except BaseException as error:
-            raise self._fault(error) from error
+        action = self._call(self._agent, (view, legal, rng))
         self.seconds += perf_counter() - started
         self.decisions += 1
         if not _is_among(action, legal):
-            raise Forfeited(chose_illegally(action), is_error=True)
+            raise Forfeited(f"returned the illegal action {shown_safely(action)}", is_error=True)
         return action
 
     def tell(self, event: object) -> None:
         """`event` must have been redacted for this seat."""
-        try:
-            if self._observe is not None:
-                self._observe(event)
-        except (KeyboardInterrupt, Forfeited):
-            raise
-        except BaseException as error:
-            raise self._fault(error, " in observe") from error
+        if self._observe is not None:
+            self._call(self._observe, (event,), " in observe")
 
     def leave(self, result: Result | None) -> None:
         """`result` is `None` if the game did not end."""
         if self.remote:
             self.remote.leave(result)
 
-    def _limited(self, call: Callable[..., A]) -> Callable[..., A]:
-        return call if self._limit is None else partial(within, self._limit, call)
-
-    def _fault(self, error: BaseException, where: str = "") -> Forfeited:
+    def _call(self, function: Callable[..., T], given: tuple[object, ...], where: str = "") -> T:
         """Even `SystemExit` is a failure, or it would end the program as if all were well."""
-        if isinstance(error, Overtime):
-            return took_too_long(self._limit)
-        return Forfeited(raised(error) + where, is_error=True)
+        try:
+            return within(self._limit, function, *given) if self._limit else function(*given)
+        except (KeyboardInterrupt, Forfeited):
+            raise
+        except Overtime as error:
+            raise took_too_long(self._limit) from error
+        except BaseException as error:
+            raise Forfeited(raised(error) + where, is_error=True) from error
 
 
 def _is_among(action: object, actions: Sequence[object]) -> bool:

@@ -24,18 +24,18 @@ def remedy(monkeypatch):
 def test_the_message_names_what_each_extra_requires():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     extras = project["optional-dependencies"]
-    for_every_system = {
-        extra: tuple(each for each in packages if ";" not in each)
+    del extras["all"]
+    usual = {  # An Intel Mac has a narrower requirement of its own.
+        extra: tuple(each.partition(";")[0] for each in packages if "== 'darwin'" not in each)
         for extra, packages in extras.items()
-        if extra != "all"
     }
-    assert for_every_system == errors.EXTRAS
+    assert usual == errors.EXTRAS
 
 
 def test_the_command_runs_this_pythons_pip_and_never_asks_an_index_for_cardrules(monkeypatch):
     pytest.importorskip("pip")
     words = shlex.split(remedy(monkeypatch))
-    assert words[1:] == ["-m", "pip", "install", "joblib>=1.5", "matplotlib>=3.8", "psutil>=6"]
+    assert words[1:] == ["-m", "pip", "install", "--prefer-binary", *errors.EXTRAS["lab"]]
     asked = [words[0], "-c", "import sys; print(sys.prefix)"]
     assert subprocess.check_output(asked, text=True).strip().replace("/", "\\") == (
         sys.prefix.replace("/", "\\")

@@ -1,4 +1,4 @@
-"""A record as HTML."""
+"""Records, tables and snapshots in a notebook."""
 
 import base64
 import html
@@ -10,6 +10,7 @@ import cardrules
 import debtcycle
 import duelcreatures
 from cardrules._play.notebook import MOST_CHARACTERS, MOST_FRAMES
+from examples import third_game
 
 
 def played(game, rules, seed=1):
@@ -68,7 +69,9 @@ def test_a_start_and_a_resignation_are_shown_and_its_cause_stays_text():
 
 def test_a_game_without_a_picture_is_shown_in_words(game):
     record = played(game, game.Rules(max_rounds=1))
-    *_, last = frames(attrs.evolve(record, game=attrs.evolve(game.GAME, to_svg=None)))
+    *_, last = frames(
+        attrs.evolve(record, game=attrs.evolve(game.GAME, to_svg=third_game.GAME.to_svg))
+    )
     assert "<img" not in last
     assert game.describe(game.view(record.state, None)) in html.unescape(last)
 
@@ -77,3 +80,21 @@ def test_a_users_own_describe_need_not_take_rules(game):
     own = attrs.evolve(game.GAME, describe=lambda value, names=None: "something happened")
     record = cardrules.play(own, [game.agents.random_move] * game.Rules().players, seed=1)
     assert "something happened" in record._repr_html_()
+
+
+def test_a_table_is_drawn_as_a_spectator_sees_it_and_a_snapshot_as_its_seat_does(game):
+    table = cardrules.Table.from_record(played(game, game.Rules()), upto=12)
+    assert table._repr_svg_() == game.to_svg(table.view(None))
+    assert table.snapshot(0)._repr_svg_() == game.to_svg(table.view(0)) != table._repr_svg_()
+    for seat in range(1, table.rules.players):
+        table.resign(seat)
+    for drawn in (table._repr_svg_(), table.snapshot(0)._repr_svg_()):
+        assert "Seat 0 won by forfeit." in drawn
+        assert "to move" not in drawn
+
+
+def test_a_table_and_a_snapshot_have_short_reprs_with_no_card_in_them():
+    table = cardrules.Table(debtcycle.GAME, chance=cardrules.Scripted(debtcycle.Card.REVERSE))
+    table.submit(0, debtcycle.Draw())
+    assert repr(table) == "<Table of debtcycle: 1 move, seat 1 to move>"
+    assert repr(table.snapshot(1)) == "<Snapshot version=1, frames=2, legal_actions=1, result=None>"

@@ -170,7 +170,7 @@ def test_a_save_keeps_notes_and_only_its_owner_may_read_it(game, tmp_path):
     assert Table.load(game.GAME, tmp_path / "game.json").notes == table.notes
     assert os.name != "posix" or (tmp_path / "game.json").stat().st_mode & 0o077 == 0
     table.notes["level"] = 3
-    with pytest.raises(TypeError, match="notes must map text to text"):
+    with pytest.raises(TypeError, match="notes: must map text to text"):
         table.save(tmp_path / "game.json")
 
 

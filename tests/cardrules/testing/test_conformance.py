@@ -49,4 +49,4 @@ def test_the_suite_sees_an_event_that_tells_what_was_hidden_before():
     fields = attrs.fields(type(dc.GAME))
     leaky = attrs.evolve(dc.GAME, apply=tells_a_hidden_card, follow=fields.follow.default)
     with pytest.raises(AssertionError, match=r"the same events|a preview is the start"):
-        check_game(leaky, examples=6)
+        check_game(leaky, examples=30)
