@@ -30,17 +30,16 @@ T = TypeVar("T")
 _RANDOM_DEALS = 4
 
 
-@attrs.frozen
-class _NotGiven:
-    """Stands for an optional function that a game lacks. It is false."""
+def cannot_follow(view: object, event: object) -> NoReturn:
+    raise NotImplementedError("this Game was given no follow function")
 
-    name: str
 
-    def __call__(self, *_: object) -> NoReturn:
-        raise NotImplementedError(f"this Game was given no {self.name} function")
+def cannot_draw(view: object) -> NoReturn:
+    raise NotImplementedError("this Game was given no to_svg function")
 
-    def __bool__(self) -> bool:
-        return False
+
+def cannot_use_words(view: object, move: object) -> NoReturn:
+    raise NotImplementedError("this Game was given no parse_action and action_text functions")
 
 
 def _describe_by_repr(value: object, /, rules: object = None, *, names: object = None) -> str:
@@ -134,13 +133,13 @@ class Game(Generic[R, S, V, A, E]):
     describe: Describe[R] = attrs.field(default=_describe_by_repr, converter=_taking_rules)
     check: Callable[[S | V], None] | None = None
     stored_state: type[StoredState[S]] | None = None
-    follow: Callable[[V, E], V] = _NotGiven("follow")
-    to_svg: Callable[[V], str] = _NotGiven("to_svg")
+    follow: Callable[[V, E], V] = cannot_follow
+    to_svg: Callable[[V], str] = cannot_draw
     passive_action: Callable[[S], A] | None = None
     merit: Callable[[S, int], float] | None = None
     opening_types: tuple[type[A], ...] = ()
-    parse_action: Callable[[V, str], A] = _NotGiven("parse_action")
-    action_text: Callable[[V, A], str] = _NotGiven("action_text")
+    parse_action: Callable[[V, str], A] = cannot_use_words
+    action_text: Callable[[V, A], str] = cannot_use_words
 
     def why_not(self, view: V, action: A) -> IllegalAction | None:
         """Why the view's seat may not play `action` now, or `None` if it may.
@@ -272,6 +271,9 @@ class Game(Generic[R, S, V, A, E]):
             given = parse_object(given)
         value: T = self._codec().read(dict(given) if isinstance(given, Mapping) else given, classes)
         return value
+
+    def _picture(self, view: V) -> str | None:
+        return None if self.to_svg in (cannot_draw, None) else self.to_svg(view)
 
     def _describer(self, rules: R) -> Callable[[object], str]:
         return partial(self.describe, rules=rules)

@@ -15,7 +15,7 @@ from cardrules._core.timeline import MOST_VIEWS, Forfeit, Frame, Move, Resignati
 from cardrules._formats.codec import codec_for
 from cardrules._formats.converter import structure, unstructure
 from cardrules._formats.documents import RngPositions, StoredSave
-from cardrules._formats.game import Game
+from cardrules._formats.game import Game, cannot_follow
 from cardrules._play.moves import (
     check_resignation,
     make_move,
@@ -69,12 +69,13 @@ class Feed(Generic[S, V, E]):
         game = self._game
         *earlier, last = [self._redacted(entry, seat) for entry in change.entries]
         settled = true_view(game, change.after, seat, change.resignations)
-        # A game that cannot follow events shows the whole move with each of them.
-        view = game.view(change.before, seat) if bool(game.follow) else settled
+        if game.follow is cannot_follow:
+            return [Frame(event, settled) for event in (*earlier, last)]
+        view = game.view(change.before, seat)
         frames = []
         for number, event in enumerate(earlier):
             # A view grows with the events of a huge move, so a view for each would cost a square.
-            if number < MOST_VIEWS and bool(game.follow) and not isinstance(event, Rewind):
+            if number < MOST_VIEWS and not isinstance(event, Rewind):
                 view = game.follow(view, event)
             frames.append(Frame(event, view))
         return [*frames, Frame(last, settled)]

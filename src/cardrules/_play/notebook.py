@@ -85,7 +85,7 @@ def _text(words: str) -> str:
 
 def _table(game: AnyGame, view: object) -> str:
     words = _text(game.describe(view))
-    if not bool(game.to_svg):
+    if (picture := game._picture(view)) is None:
         return f'<pre style="white-space:pre-wrap">{words}</pre>'
-    data = base64.b64encode(game.to_svg(view).encode()).decode()
+    data = base64.b64encode(picture.encode()).decode()
     return f'<img style="max-width:100%" alt="{words}" src="data:image/svg+xml;base64,{data}">'

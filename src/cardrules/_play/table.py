@@ -448,8 +448,7 @@ class Table(Generic[R, S, V, A, E]):
 
     def _repr_svg_(self) -> str | None:
         with self._reading:
-            view = ended(self.view(None), self.result)
-        return self._game.to_svg(view) if bool(self._game.to_svg) else None
+            return self._game._picture(ended(self.view(None), self.result))
 
     def _viewer(self, seat: object) -> int | None:
         return seat_or_spectator(seat, self._rules.players)

@@ -17,7 +17,7 @@ import attrs
 from cardrules._core.chance import Scripted, pick
 from cardrules._core.errors import ChanceError, IllegalAction, TooManyOutcomes
 from cardrules._core.game import Result, RulesLike, StateLike
-from cardrules._formats.game import AnyGame
+from cardrules._formats.game import AnyGame, cannot_follow
 from cardrules._play.agent import random_move
 from cardrules._play.match import play
 from cardrules._play.record import Record
@@ -181,7 +181,7 @@ def check_following(
     after: StateLike,
     players: int,
 ) -> None:
-    for seat in _viewers(players) if bool(game.follow) else ():
+    for seat in () if game.follow is cannot_follow else _viewers(players):
         told = _told(game, events, seat)
         same = reduce(game.follow, told, game.view(before, seat)) == game.view(after, seat)
         promise = "following a move's events gives the true view"
@@ -247,7 +247,7 @@ def _check_secrets(
 
 def _views_passed(game: AnyGame, view: object, events: list[object]) -> list[object]:
     """A seat rightly knows what passed through its view, such as a card drawn and then taken."""
-    views = accumulate(events, game.follow, initial=view) if bool(game.follow) else ()
+    views = () if game.follow is cannot_follow else accumulate(events, game.follow, initial=view)
     return [seen for seen, _ in groupby(views)]
 
 

@@ -10,7 +10,6 @@ import cardrules
 import debtcycle
 import duelcreatures
 from cardrules._play.notebook import MOST_CHARACTERS, MOST_FRAMES
-from examples import third_game
 
 
 def played(game, rules, seed=1):
@@ -69,9 +68,7 @@ def test_a_start_and_a_resignation_are_shown_and_its_cause_stays_text():
 
 def test_a_game_without_a_picture_is_shown_in_words(game):
     record = played(game, game.Rules(max_rounds=1))
-    *_, last = frames(
-        attrs.evolve(record, game=attrs.evolve(game.GAME, to_svg=third_game.GAME.to_svg))
-    )
+    *_, last = frames(attrs.evolve(record, game=attrs.evolve(game.GAME, to_svg=None)))
     assert "<img" not in last
     assert game.describe(game.view(record.state, None)) in html.unescape(last)
 
