@@ -7,7 +7,6 @@ import attrs
 
 P = ParamSpec("P")
 T = TypeVar("T")
-D = TypeVar("D")
 
 
 def quick_constructor(cls: Callable[P, T]) -> Callable[P, T]:
@@ -30,11 +29,11 @@ def quick_copier(cls: type[T], *changed: str) -> Callable[..., T]:
     return copy
 
 
-def quick_drafter(state: type[T], draft: type[D]) -> Callable[[T], D]:
-    """`draft(state)`, without the cost of a constructor that is written in Python."""
-    values = {slot: f"old.{slot}" for slot in vars(state)["__slots__"]}
+def quick_drafter(draft: type[T]) -> Callable[[object], T]:
+    """Copies a state into a `draft`, which has its slots, with no constructor in between."""
+    values = {slot: f"old.{slot}" for slot in vars(draft)["__slots__"]}
     blank = type(draft.__name__, (draft,), {"__slots__": (), "__init__": object.__init__})
-    copy: Callable[[T], D] = _builder(blank, None, ["old"], values)
+    copy: Callable[[object], T] = _builder(blank, None, ["old"], values)
     return copy
 
 

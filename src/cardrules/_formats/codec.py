@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import lru_cache, partial
 from types import NoneType, UnionType
-from typing import Any, Protocol, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Protocol, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 import attrs
 
@@ -96,7 +96,8 @@ class Codec:
         self._writers: dict[type, Callable[[Any], dict[str, object]]] = {
             **dict.fromkeys((*self.parts, Result), unstructure),
             **dict.fromkeys(self.tagged, self.tagged_data),
-            **dict.fromkeys(CONTAINERS, self._container_data),
+            **dict.fromkeys((Step, Frame), self._container_data),
+            Move: self._move_data,
             Snapshot: self._snapshot_data,
         }
         self._meanings: dict[object, Sequence[type]] = {
@@ -182,6 +183,13 @@ class Codec:
             value = self.game.stored_state.of(value)
         return {"type": name, **write(value)}
 
+    def _move_data(self, move: Move[object]) -> dict[str, object]:
+        return {
+            "seat": move.seat,
+            "action": self.tagged_data(move.action),
+            "chance": [*move.chance],
+        }
+
     def _container_data(self, value: object) -> dict[str, object]:
         return {name: self.write(getattr(value, name)) for name in field_types(type(value))}
 
@@ -196,8 +204,15 @@ class Codec:
             # A view that a very long move repeats is left out, which keeps the size linear.
             if not (n >= MOST_VIEWS and view is views[n - 1] is views[n - MOST_VIEWS]):
                 frames[n]["view"] = self._bare_view(view)
-        data |= self._container_data(attrs.evolve(snapshot, view=None, frames=()))
-        return data | {"view": self._bare_view(snapshot.view), "frames": frames}
+        return data | {
+            "version": snapshot.version,
+            "cursor": snapshot.cursor,
+            "view": self._bare_view(snapshot.view),
+            "legal_actions": [*map(self.tagged_data, snapshot.legal_actions)],
+            "result": self.write(snapshot.result),
+            "resignations": self.write(snapshot.resignations),
+            "frames": frames,
+        }
 
     def _container(self, cls: type[T], fields: dict[str, object], where: str, rules: object) -> T:
         hints = field_types(cls)
@@ -210,6 +225,8 @@ class Codec:
                 raise ProblemAt(path, "is missing")
             if hint is V:
                 parts[name] = self._view(fields[name], path, rules)
+            elif name in ("seat", "chance"):  # Most of a record, and quicker this way.
+                parts[name] = structure(fields[name], cast(type, hint), path)
             else:
                 parts[name] = self.read(fields[name], hint, path, rules)
         return cls(**parts)

@@ -68,7 +68,7 @@ class _Converter:
     """cattrs, made strict. With `tags`, a field that can hold several classes names its `type`."""
 
     def __init__(self, *, tags: bool) -> None:
-        self._cattrs = hooks = cattrs.Converter(unstruct_collection_overrides={tuple: list})
+        self._cattrs = hooks = cattrs.Converter()
         for scalar in (int, bool, str):
             hooks.register_structure_hook(scalar, _expect)
         hooks.register_structure_hook_func(lambda kind: kind in (list, dict), _expect)
@@ -84,6 +84,7 @@ class _Converter:
         hooks.register_structure_hook_func(_is_vocabulary, _word)
         hooks.register_unstructure_hook(Enum, lambda member: member._name_.lower())
         hooks.register_unstructure_hook_factory(SPARSE_FIELDS.__contains__, self._sparse_writer)
+        hooks.register_unstructure_hook_factory(_is_a(tuple), self._tuple_writer)
         if tags:
             hooks.register_unstructure_hook_func(_is_choice, self._tagged)
         hooks.register_unstructure_hook_func(
@@ -110,6 +111,12 @@ class _Converter:
 
     def _sparse_writer(self, cls: type) -> Callable[[object], object]:
         return self.writer(cls, SPARSE_FIELDS[cls], cattrs.override(omit_if_default=True))
+
+    def _tuple_writer(self, kind: object) -> Callable[[Iterable[object]], object]:
+        """Always a list, and quicker than cattrs's own."""
+        kinds = {*get_args(kind)} - {...}
+        write = self._cattrs.get_unstructure_hook(*kinds) if len(kinds) == 1 else self.write
+        return lambda items: [*map(write, items)]
 
     def _tagged(self, value: object) -> object:
         return None if value is None else {"type": type(value).__name__, **self.write(value)}

@@ -153,4 +153,4 @@ class State(Draft):
     _repr_svg_ = picture_of
 
 
-draft_of = quick_drafter(Draft, Draft)
+draft_of = quick_drafter(Draft)

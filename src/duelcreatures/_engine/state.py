@@ -129,7 +129,7 @@ class State(Draft):
     _repr_svg_ = picture_of
 
 
-draft_of = quick_drafter(Draft, Draft)
+draft_of = quick_drafter(Draft)
 Draft._field = vars(Draft)["_lanes"]
 
 
