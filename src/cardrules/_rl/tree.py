@@ -18,7 +18,7 @@ CHANCE, TERMINAL = -1, -4  # OpenSpiel's player ids.
 RECALLED_MOVES = 16
 
 
-class Question(NamedTuple):
+class OpenPick(NamedTuple):
     """A pick as OpenSpiel sees it, without the options that have no weight."""
 
     what: str
@@ -35,21 +35,21 @@ class _Answers(ByIndex):
 
     def __init__(self, outcomes: Iterable[int]) -> None:
         self._outcomes = iter(outcomes)
-        self.unanswered: Sequence[Question] = ()
+        self.unanswered: Sequence[OpenPick] = ()
 
     def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
         for outcome in self._outcomes:
             return outcome if weights is None else [*compress(count(), weights)][outcome]
         if weights is not None:
             options, weights = [*compress(options, weights)], [*filter(None, weights)]
-        self.unanswered = [Question(what, options, weights)]
+        self.unanswered = [OpenPick(what, options, weights)]
         raise Undecided
 
     def roll(self, names: Sequence[str], dice: Dice) -> list[int]:
         places = [*islice(self._outcomes, len(dice))]
         if len(places) < len(dice):
             self.unanswered = [
-                Question(what, range(lowest, lowest + int(size)))
+                OpenPick(what, range(lowest, lowest + int(size)))
                 for what, (lowest, size) in zip(cycle(names), dice)
             ]
             raise Undecided
@@ -128,7 +128,7 @@ class Unfinished(NamedTuple):
 
     action: object
     answers: tuple[int, ...]
-    questions: Sequence[Question]
+    questions: Sequence[OpenPick]
 
 
 class Node:
