@@ -4,11 +4,9 @@ So a job can run in any process, and a change that could not be stored is simply
 again. A dealer keeps its last table only to spare itself the replay.
 """
 
-import random
 import time
 import zlib
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import bridge
@@ -37,11 +35,6 @@ class Position(NamedTuple):
     """With the mover, this tells one turn from the next."""
     out: dict[int, str]
     """The seats that have left the game, each with the cause."""
-
-
-def _choose(game: str, level: str, view: object, legal: tuple[object, ...]) -> object:
-    agent = bridge.FRONTENDS[game].levels[level]
-    return agent(view, legal, random.Random()) if len(legal) > 1 else legal[0]
 
 
 class Dealer:
@@ -79,22 +72,23 @@ class Dealer:
         return self._keep(table)
 
     def play_computers(self, save: Save, seats: Collection[int], level: str) -> Position:
-        """One move, and as many more as take no time."""
+        """One move, and as many more as take no time. Raises `AgentError`."""
         table, until = self._take(save), time.monotonic() + _RUN_SECONDS
-        while not table.result and table.state.to_move in seats:
-            table.submit(table.state.to_move, self._thought(table, level)())
+        agent = self._frontend.levels[level]
+        while (question := table.question(agent)) and question.seat in seats:
+            table.accept(question.answer())
             table.advance()
             if time.monotonic() > until:
                 break
         return self._keep(table)
 
-    def thought(self, save: Save, level: str) -> Callable[[], object]:
-        """The choice of the computer's next move, for another process to make."""
-        return self._thought(self._look(save), level)
+    def question(self, save: Save, level: str) -> cardrules.Question[Any, Any] | None:
+        """The computer's next move, for another process to work out."""
+        return self._look(save).question(self._frontend.levels[level])
 
-    def play(self, save: Save, action: object) -> Position:
+    def accept(self, save: Save, answer: cardrules.Answer[Any]) -> Position:
         table = self._take(save)
-        table.submit(table.state.to_move, action)
+        table.accept(answer)
         return self._keep(table)
 
     def news(
@@ -103,10 +97,6 @@ class Dealer:
         """What `seat` may see from the cursor `since`, as JSON, and its next cursor."""
         update = bridge.update(self._frontend, self._look(save), seat, since, names)
         return orjson.dumps(update), update["snapshot"]["cursor"]
-
-    def _thought(self, table: _Table, level: str) -> Callable[[], object]:
-        seat, game = table.state.to_move, self._frontend.game.name
-        return partial(_choose, game, level, table.view(seat), table.legal_actions(seat))
 
     def _look(self, save: Save) -> _Table:
         if self._kept is None or self._kept[0] != save:

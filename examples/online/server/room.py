@@ -238,8 +238,9 @@ class Room:
         save, level = position.save, self._level
         try:
             if level == THINKING_LEVEL and "file" not in self.setup.options:
-                action = await self._by_worker(await self._ask(Dealer.thought, save, level))
-                return await self._ask(Dealer.play, save, action)
+                question = await self._ask(Dealer.question, save, level)
+                assert question
+                return await self._ask(Dealer.accept, save, await self._by_worker(question.answer))
             return await self._ask(Dealer.play_computers, save, self.setup.computers, level)
         except Refusal:
             if self._level not in WEAKER:

@@ -4,7 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
-from itertools import takewhile
+from itertools import groupby
 
 import debtcycle
 from debtcycle import Action, CardDrawn, CardTaken, Event, Play, View
@@ -19,16 +19,15 @@ def forecasts(view: View, legal: Sequence[Action], names: Sequence[str]) -> Data
 def _forecast(view: View, action: Play, names: Sequence[str]) -> Data:
     certain = debtcycle.preview(view, action)
     after = reduce(debtcycle.follow, certain, view)
-    rest = _sampled_events(view, action)[len(certain) :]
-    dealt = _dealt_next(view, action, rest)
+    verb, dealt = _dealt_next(view, action, len(certain)) if certain.cut_short else ("", Counter())
     marks, said = [], []
     for seat, name in enumerate(names):
         debts, cards = after.debts[seat] - view.debts[seat], dealt[seat]
         if debts:
             said.append(f"{name} will have {counted(after.debts[seat], 'debt')}.")
         if cards:
-            verb = "lose" if cards < 0 else "draw" if isinstance(rest[0], CardDrawn) else "take"
-            said.append(f"{name} will {verb} {counted(abs(cards), 'card')}.")
+            deed = verb if cards > 0 else "lose"
+            said.append(f"{name} will {deed} {counted(abs(cards), 'card')}.")
         if debts or cards:
             marks.append({"seat": seat, "debts": debts, "cards": cards})
     if after.direction != view.direction:
@@ -37,7 +36,7 @@ def _forecast(view: View, action: Play, names: Sequence[str]) -> Data:
         said.append(f"You may play {counted(after.plays_left, 'more card')}.")
     if after.result is not None:
         said.append("You will win." if view.seat in after.result.winners else "You will lose.")
-    if said and rest:
+    if said and certain.cut_short:
         said.append("The rest depends on chance.")
     return {
         "action": debtcycle.GAME.to_data(action),
@@ -46,21 +45,18 @@ def _forecast(view: View, action: Play, names: Sequence[str]) -> Data:
     }
 
 
-def _sampled_events(view: View, action: Play) -> list[Event]:
-    rng = random.Random(0)
-    events: list[Event] = []
-    debtcycle.apply(debtcycle.sample_state(view, rng), action, rng, on_event=events.append)
-    return events
-
-
-def _dealt_next(view: View, action: Play, rest: Sequence[Event]) -> Counter[int]:
+def _dealt_next(view: View, action: Play, told: int) -> tuple[str, Counter[int]]:
     """A preview stops where cards change hands. Which cards is luck, but how many is not."""
     dealt: Counter[int] = Counter()
     if any(effect.to == "fewest_debts" for effect in view.rules.card_list[action.card].on_play[1:]):
-        return dealt  # Whom that reaches can depend on what is drawn before it.
-    for event in takewhile(lambda event: type(event) is type(rest[0]), rest):
+        return "", dealt  # Whom that reaches can depend on what is drawn before it.
+    rng = random.Random(0)
+    events: list[Event] = []
+    debtcycle.apply(debtcycle.sample_state(view, rng), action, rng, on_event=events.append)
+    kind, run = next(groupby(events[told:], type))
+    for event in run:
         if isinstance(event, CardDrawn | CardTaken):
             dealt[event.seat] += 1
         if isinstance(event, CardTaken):
             dealt[event.target] -= 1
-    return dealt
+    return "draw" if kind is CardDrawn else "take", dealt
