@@ -15,6 +15,15 @@ SERVE = Path(__file__).parents[1] / "examples" / "online" / "serve.py"
 PATIENCE = 60
 DUEL = {"game": "duelcreatures", "options": {"defence": "half", "level": "normal"}}
 DEBT = {"game": "debtcycle", "options": {"opponents": "3", "rules": "table", "level": "normal"}}
+LAUNCHER = """
+import os, runpy, sys
+del sys.argv[0]
+folder = os.path.dirname(sys.argv[0])
+sys.path += [folder, os.path.join(folder, "..", "web")]
+import bridge
+{}
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
 
 # Rules files that are as hard on a server as the library's limits allow.
 HUGE = {
@@ -48,7 +57,10 @@ def under_file(game, text, level="normal", title="mine.toml"):
 
 
 class Server:
-    def __init__(self, folder, *flags):
+    """`prelude` is Python that the server's process runs first, with `bridge` imported."""
+
+    def __init__(self, folder, *flags, prelude=""):
+        self.prelude = prelude
         self.database, self.log = Path(folder, "rooms.sqlite"), Path(folder, "server.log")
         self.flags, self.port, self.visitors = flags, 0, []
 
@@ -63,7 +75,8 @@ class Server:
         assert "Traceback" not in self.log.read_text(), self.log.read_text()
 
     def start(self):
-        command = [sys.executable, SERVE, "--port", str(self.port), "--database", self.database]
+        script = ["-c", LAUNCHER.format(self.prelude), SERVE] if self.prelude else [SERVE]
+        command = [sys.executable, *script, "--port", str(self.port), "--database", self.database]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
                 [*command, *self.flags], stdout=subprocess.PIPE, stderr=log, text=True

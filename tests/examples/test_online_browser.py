@@ -2,6 +2,8 @@
 
 import json
 import re
+import signal
+import time
 from types import SimpleNamespace
 
 import pytest
@@ -33,6 +35,7 @@ title = "{MARKUP}"
 count = 1000
 on_play = [{{ draw = 1, to = "others" }}, {{ discard_debt = 2, odds = 4 }}]
 """
+BREAK_HARD = "bridge.FRONTENDS['duelcreatures'].levels['hard'] = divmod"
 OWN_TURN = "#board[aria-busy=false] [data-legal]"
 
 
@@ -121,7 +124,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("online"), "--away-seconds", "0.2") as server:
+    folder = tmp_path_factory.mktemp("online")
+    with Server(folder, "--away-seconds", "0.2", prelude=BREAK_HARD) as server:
         yield server
 
 
@@ -141,12 +145,13 @@ def friends(regulars):
     for each in regulars:
         each.leave()
         each.set_speed("Instant")
+        each.page.evaluate("settings => Object.assign(localStorage, settings)", SETTINGS)
     assert [fault for each in regulars for fault in each.faults if "WebSocket" not in fault] == []
 
 
 def make_room(host, game, **options):
     form = f"form[data-game={game}]"
-    for name, value in options.items():
+    for name, value in ({"level": "normal", "clock": 0} | options).items():  # The form remembers.
         host.page.check(f"{form} [name={name}][value='{value}']")
     host.page.fill(f"{form} [name=name]", "Ann")
     host.page.click(f"{form} .primary")
@@ -276,13 +281,21 @@ def test_a_guest_in_two_tabs_starts_without_the_host_who_takes_her_seat_back(fri
     other_tab.fill("#guest-name", "Robert")
     sit_down(bob, link, "ann")
     bob.wait_for_text("#toast", "is taken")
-    sit_down(bob, link, "Bob")
+    sit_down(bob, link, "Robin")
+    bob.wait_for_text("#toast", "Robin is the name of a computer player")
+    bob.page.fill("#guest-name", "Bob")
+    bob.tap("#sit button")
+    bob.page.wait_for_selector("#stand")
+    bob.page.hover("#stand")
+    bob.page.mouse.down(click_count=2)  # the second half of a double click
+    bob.page.mouse.up(click_count=2)
     other_tab.wait_for_selector("#stand")
     other_tab.eval_on_selector("#sit", "form => form.requestSubmit()")
     other_tab.close()
     bob.page.reload()
     bob.wait_for_text("#seats .mine", "Bob")
     assert not bob.sees("#start")
+    assert "Stand" not in [message["type"] for message in bob.sent]
 
     ann.leave()
     bob.page.dblclick("#start")
@@ -335,16 +348,96 @@ def test_a_rematch_never_waits_for_one_who_has_left_and_a_latecomer_gets_in(frie
 def test_a_player_who_leaves_on_their_turn_is_replaced_or_loses(friends):
     ann, bob = friends
     begin(ann, bob)
+    ann.page.wait_for_selector(OWN_TURN)
     ann.leave()
+    # This is what her page keeps of a move that the network has not taken.
+    action = {"type": "ChooseClass", "hero_class": "elf"}
+    ann.page.evaluate(
+        "([room, move]) => localStorage[`cardrules:online:move:${room}`] = JSON.stringify({move})",
+        [ann.link.partition("#")[2], {"type": "Move", "match": 1, "action": action, "expect": 0}],
+    )
     bob.take("Replace")
     bob.page.wait_for_selector(OWN_TURN)
     ann.come_back()
+    ann.wait_for_text("#notice", "Your last move came too late, and was not made.")
     ann.take("TakeBack")
+    for each, first, last in [(ann, "you", "You"), (bob, "Ann", "Ann")]:
+        each.wait_for_text("#log", f"{last} took over from Robin.")
+        handed, chose, _ = each.texts("#log li")
+        assert (handed, chose.split()[:2]) == (f"Robin took over from {first}.", ["Robin", "chose"])
+
+    bob.leave()
+    ann.take("Claim")
+    ann.page.wait_for_selector("#confirm")
+    bob.come_back()
+    ann.page.wait_for_selector("#confirm", state="detached")
     bob.leave()
     ann.take("Claim")
     ann.page.click("#confirm-yes")
     ann.wait_for_text("#verdict", "Victory")
+    assert ann.text("#outcome") == "You won. Bob left the game."
     assert "left the game" in ann.text("#standings")
+
+
+def test_an_absence_is_seen_beside_a_picked_card_and_the_results_name_the_absent(friends):
+    ann, bob = friends
+    ann.open_file(duel, "[cards.wall]\ncount = 100\ncost = 1\nkeywords = ['guard']")
+    ann.page.keyboard.press("Escape")
+    bob.page.goto(make_room(ann, "duelcreatures"))
+    bob.page.click("#cards button")
+    sit_down(bob, bob.page.url, "Bob")
+    ann.wait_for_text("#seats", "Bob")
+    ann.page.click("#start")
+    ann.act(".choice")
+    bob.act(".choice")
+    bob.leave()
+    ann.act(".held:has-text('Wall')")
+    ann.wait_for_text("#notice", "Bob is away")
+    assert "Guard" in ann.text("#reader")
+    assert ann.is_in_sight("#notice")
+    assert ann.is_in_sight("#reader")
+    ann.press("Escape", "e")
+    ann.take("Replace")
+    ann.wait_for_text("#log", "Magpie took over from Bob.")
+    ann.resign()
+    assert ann.text("#outcome") == "Magpie (for Bob) won. You resigned."
+    assert "Magpie (for Bob)" in ann.text("#standings")
+
+
+def test_a_computer_that_fails_drops_a_level_and_the_room_is_told(friends):
+    ann = friends[0]
+    make_room(ann, "duelcreatures", rules="half", level="hard")
+    ann.page.click("#start")
+    ann.act(".choice")
+    ann.page.wait_for_selector("#log:has-text('so it plays as Normal')", state="attached")
+    assert ann.take_turn(summon=False)
+    assert ann.text("#caption").startswith("Normal")
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="pauses a process")
+def test_a_paused_server_is_told_on_every_screen_and_its_clock_waits(server, friends):
+    ann, bob = friends
+    make_room(ann, "duelcreatures", rules="half", clock=60)
+    began = time.monotonic()
+    ann.page.click("#start")
+    ann.page.wait_for_selector("#clock")
+    ann.page.click("#rules")
+    server.process.send_signal(signal.SIGSTOP)
+    paused = time.monotonic()
+    try:
+        bob.page.fill("[data-game=duelcreatures] [name=name]", "Bob")
+        bob.page.keyboard.press("Enter")
+        bob.wait_for_text("#slow:visible", "has not answered")
+        assert bob.is_in_sight("#slow")
+        ann.wait_for_text("#help #notice", "No connection")
+        assert ann.is_in_sight("#notice")
+    finally:
+        paused = time.monotonic() - paused
+        server.process.send_signal(signal.SIGCONT)
+    bob.page.wait_for_selector("#room")
+    assert not bob.sees("#slow")
+    minutes, seconds = map(int, ann.text("#clock:visible").split(":"))
+    assert 60 * minutes + seconds >= 60 - (time.monotonic() - began - paused) - 1
 
 
 def test_one_of_three_who_runs_out_of_time_is_told_and_watches(server, friends):
@@ -375,7 +468,7 @@ def test_the_clock_starts_when_the_computers_moves_have_been_shown(friends):
     ann.page.wait_for_selector("#clock")
     assert not ann.is_cut("#bar hgroup")
     ann.page.wait_for_selector(OWN_TURN)
-    log, time = ann.page.evaluate(
+    log, left = ann.page.evaluate(
         """() => new Promise((resolve) => {
             const restarted = () => clock.hidden || resolve([log.textContent, clock.textContent]);
             const watch = (then) => new MutationObserver(then).observe(clock, {attributes: true});
@@ -384,7 +477,7 @@ def test_the_clock_starts_when_the_computers_moves_have_been_shown(friends):
         })"""
     )
     assert "Chough" in log  # the last of the seven
-    assert time == "1:00"
+    assert left == "1:00"
 
 
 def test_a_hosts_file_is_checked_shown_to_the_guest_and_played_to_the_end(friends):
@@ -394,7 +487,7 @@ def test_a_hosts_file_is_checked_shown_to_the_guest_and_played_to_the_end(friend
     ann.open_file(debtcycle, OWN_RULES, name="<b>ours</b>.toml")
     ann.page.wait_for_selector("#cards")
     ann.page.keyboard.press("Escape")
-    bob.page.goto(make_room(ann, "debtcycle", clock=0))
+    bob.page.goto(make_room(ann, "debtcycle"))
     bob.wait_for_text("#cards", MARKUP)
     bob.page.keyboard.press("Escape")
     assert "<b>ours</b>.toml" in bob.text("#room-settings")
@@ -415,7 +508,7 @@ def test_a_hosts_file_is_checked_shown_to_the_guest_and_played_to_the_end(friend
 )
 def test_an_expansion_is_played_to_the_end(friends, game, name):
     ann = friends[0]
-    make_room(ann, game, rules=name, clock=0, **{"opponents": 1} if game == "debtcycle" else {})
+    make_room(ann, game, rules=name, **{"opponents": 1} if game == "debtcycle" else {})
     ann.page.click("#start")
     ann.play_on()
     ann.page.wait_for_selector("#ending")

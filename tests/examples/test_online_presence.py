@@ -29,6 +29,7 @@ from tests.online_support import DEBT, DUEL, SERVE
 
 sys.path += [str(SERVE.parent), str(SERVE.parents[1] / "web")]
 
+import bridge
 from server import messages, presence, room
 from server.presence import Client
 from server.room import Limits
@@ -57,7 +58,8 @@ class Tab:
             self.client.news.clear()
             update = orjson.loads(orjson.dumps(await self._room.update_for(self.client)))
             self.room = update["room"]
-            self.snapshot = update["table"]["snapshot"] if update["table"] else self.snapshot
+            if update["table"]:
+                self.table, self.snapshot = update["table"], update["table"]["snapshot"]
 
     async def ask(self, kind):
         """The reason for which it was refused, or None."""
@@ -148,7 +150,7 @@ class House:
 @pytest.fixture(autouse=True)
 def time(monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(presence, "monotonic", lambda: now[0])
+    monkeypatch.setattr(presence, "uptime", lambda: now[0])
     monkeypatch.setattr(room, "BREATH_SECONDS", 1000)  # Computers on their own wait for the test.
     return now
 
@@ -349,6 +351,70 @@ def test_the_clock_is_held_until_the_page_is_ready_but_not_for_ever(house, run, 
     assert bob.room["seconds_left"] == 1
     run(house.wait(1))
     assert bob.me["out"] == "timeout"
+
+
+def test_a_pause_of_the_server_is_not_counted(monkeypatch):
+    readings = iter([0, 0.25, 3600, 3600.25])
+    monkeypatch.setattr(presence, "monotonic", lambda: next(readings))
+    uptime = presence.Uptime()
+    assert [uptime(), uptime(), uptime()] == [0.25, 0.75, 1]
+
+
+def log_of(tab):
+    """The whole log of a tab that has just come, without its headings."""
+    remarks = [(each["at"], each["text"]) for each in tab.table["remarks"]]
+    lines = sorted([*remarks, *enumerate(tab.table["lines"])], key=lambda pair: pair[0])
+    return [line for _, line in lines if line and not line.startswith("Round")]
+
+
+def test_the_log_keeps_who_moved_and_when_seats_changed_hands_through_a_restart(house, run, begin):
+    ann, bob = begin(THREE)
+    late = messages.Move(1, ann.legal[0], ann.snapshot["version"])
+    run(house.leave(ann))
+    run(house.wait(AWAY_SECONDS))
+    run(house.ask(bob, "Replace"))
+    assert bob.table["names"] == ["Robin (for Ann)", "You", "Vulture"]
+    ann = run(house.enter("Ann"))
+    run(house.ask(ann, "TakeBack"))
+    with pytest.raises(messages.Refusal, match="too_late"):
+        run(house.room.handle(ann.client, late))
+    run(house.ask(bob, "Resign"))
+    run(house.ask(ann, "Move"))
+    run(house.stop())
+    run(house.start())
+    expected = [
+        "Robin took over from you.",
+        "Robin drew",
+        "You took over from Robin.",
+        "Bob resigned.",
+        "Bob drew",
+        "Vulture drew",
+        "You passed.",
+    ]
+    log = log_of(run(house.enter("Ann")))
+    assert [line[: len(start)] for line, start in zip(log, expected, strict=False)] == expected
+
+
+def test_a_move_is_too_late_when_the_clock_has_run_out_but_not_when_it_was_made(house, run, begin):
+    ann, bob = begin(turn_seconds=60)
+    made = messages.Move(1, ann.legal[0], 0)
+    run(house.room.handle(ann.client, made))
+    run(house.settle())
+    late = messages.Move(1, bob.legal[0], 1)
+    run(house.wait(30 + 60))
+    for tab, move, reason in [(ann, made, "not_now"), (bob, late, "too_late")]:
+        with pytest.raises(messages.Refusal, match=reason):
+            run(house.room.handle(tab.client, move))
+    assert ann.table["ending"]["text"] == "You won. Bob ran out of time."
+
+
+def test_a_computer_that_fails_drops_a_level(house, run, monkeypatch):
+    monkeypatch.setitem(bridge.FRONTENDS["duelcreatures"].levels, "normal", divmod)
+    ann = run(house.create(DUEL))
+    run(house.ask(ann, "Start"))
+    run(house.ask(ann, "Move"))
+    assert ann.legal
+    assert ann.room["options"]["level"] == "easy"
 
 
 def test_a_vote_counts_only_while_the_voter_is_here(house, run, begin):

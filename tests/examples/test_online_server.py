@@ -125,6 +125,15 @@ def test_a_name_that_is_unreadable_or_could_pass_for_another_is_refused(server, 
     assert server.enter(server.create().room_id).ask("Sit", name=name) == "bad_name"
 
 
+@pytest.mark.parametrize(
+    ("name", "why"), [("robin", "computer player"), ("YOU", "every player"), ("ann", "is taken")]
+)
+def test_a_refused_name_is_told_the_true_reason(server, name, why):
+    guest = server.enter(server.create().room_id)
+    guest.ask("Sit", name=name)
+    assert why in json.loads(guest.heard[-1])["message"]
+
+
 # Resigning, the clock and a rematch
 
 

@@ -292,13 +292,29 @@ def test_the_standings_share_places_and_put_a_leaver_last():
     table.resign(2, "timeout")
     table.advance(forced=True)
     message = update(debtcycle, table)
-    assert message["resignations"] == ["Cy ran out of time."]
+    assert [remark["text"] for remark in message["remarks"]] == ["Cy ran out of time."]
     assert [tuple(row.values()) for row in message["ending"]["standings"]] == [
         (1, 1, "2 debts"),
         (0, 2, "3 debts"),
         (3, 2, "3 debts"),
         (2, 4, "ran out of time"),
     ]
+
+
+def test_a_forecast_knows_that_a_seat_that_has_left_cannot_win():
+    amnesty = debtcycle.CardDesign(
+        count=1, on_play=[debtcycle.Effect(discard_debt=1, to="everyone")]
+    )
+    rules = debtcycle.Rules(players=3, cards={"amnesty": amnesty})
+    hands = [[debtcycle.Card("amnesty")], [], []]
+    for debts, outcome in [([1, 1, 3], "You will win."), ([2, 1, 3], "The game will end.")]:
+        start = debtcycle.position(
+            rules=rules, hands=hands, debts=debts, phase=debtcycle.Phase.PLAY
+        )
+        table = cardrules.Table(debtcycle.GAME, start=start)
+        table.resign(1)
+        (forecast,) = update(debtcycle, table)["details"]["forecasts"]
+        assert forecast["text"].endswith(outcome)
 
 
 def test_the_review_finds_a_win_that_was_thrown_away():

@@ -66,4 +66,4 @@ def test_the_debt_cycles_tags_are_what_the_card_then_does(rules, seed):
                 assert after.debts[seat] == debts + marks.get(seat, {}).get("debts", 0)
             if "will draw" in forecast["text"]:
                 assert marks.get(seat, {}).get("cards", 0) <= drawn[seat]
-        assert "You will win" not in forecast["text"] or before.seat in after.result.winners
+        assert "You will win" not in forecast["text"] or after.result.winners == (before.seat,)

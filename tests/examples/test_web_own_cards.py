@@ -1,17 +1,39 @@
 """A designer's own cards on the page, in Chromium."""
 
+import json
+
+import attrs
 import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
 
 import cardrules
 import debtcycle
+import debtcycle.strategies
 import duelcreatures
+import duelcreatures.strategies
 from examples.web import bridge
+from examples.web.bridge.duel.creatures import name_of
 from tests.examples.web_cards import FILES, MARKUP, own_debt_cycle, own_duel, own_rules
-from tests.examples.web_support import MINUS, UPRIGHT, fresh, spied_tab
+from tests.examples.web_support import MINUS, PATIENCE_MS, UPRIGHT, fresh, spied_tab
 
 pytestmark = pytest.mark.browser
 
 TABLES = {debtcycle: own_debt_cycle, duelcreatures: own_duel}
+FOLLOW_HINTS = """async (patience) => {
+    const deadline = performance.now() + patience, hints = [];
+    const find = (selector) => document.querySelector(selector);
+    while (!find("#ending")) {
+        if (performance.now() > deadline) throw new Error("the game did not end");
+        if (find("#board[aria-busy=false]")) {
+            const hinted = find("#board [data-legal][data-hinted]");
+            if (hinted) hints.push(find("#toast").textContent);
+            (hinted ?? find("#hint")).click();
+        }
+        await new Promise((resolve) => setTimeout(resolve));
+    }
+    return hints;
+}"""
 WATCH_EFFECTS = """() => {
     window.effects = [];
     const picture = (node) => node.querySelector("use")?.getAttribute("href") ?? "";
@@ -114,6 +136,54 @@ def test_a_card_of_the_debt_cycle_is_previewed_on_the_seats(player):
     assert player.texts(".seat .marks") == ["", "+3 debts", f"{MINUS}3 debts"]
 
 
+def test_neither_a_tie_nor_a_moment_without_debts_is_called_a_win(player):
+    effect = debtcycle.Effect
+    designs = {
+        "amnesty": [effect(discard_debt=1, to="everyone")],
+        "boomerang": [effect(discard_debt=1), effect(swap_debts=True, to="next")],
+    }
+    cards = {
+        name: debtcycle.CardDesign(count=1, on_play=effects) for name, effects in designs.items()
+    }
+    start = debtcycle.position(
+        rules=debtcycle.Rules(players=2, cards=cards),
+        hands=[[debtcycle.Card(name) for name in designs], []],
+        debts=[1, 1],
+        phase=debtcycle.Phase.PLAY,
+    )
+    player.resume(cardrules.Table(debtcycle.GAME, start=start))
+    assert "if you have none once a card has finished" in player.text("#tip")
+    player.page.hover("[data-card=boomerang]")
+    assert player.text("#reader").endswith("You will lose.")
+    player.page.hover("[data-card=amnesty]")
+    assert player.text("#reader").endswith("You will share the win.")
+    player.click("[data-card=amnesty]")
+    assert player.text("#verdict") == "A tie"
+
+
+def test_the_log_names_a_card_that_an_effect_draws_for_you(player):
+    player.resume(own_duel())
+    player.click(".held:has-text('<img')", ".ours [data-lane='2']")
+    drawn = name_of(player.table().events(0)[2].creature, player.table().rules)
+    assert player.texts("#log li")[2] == f"You drew {drawn}."
+
+
+def test_no_title_breaks_in_mid_word(player, game):
+    titles = {"first": "Necromancer", "second": "Counterfeit banknotes"}
+    cards = {name: game.CardDesign(count=3, title=title) for name, title in titles.items()}
+    hand = [debtcycle.Card(name) if game is debtcycle else name for name in titles]
+    if game is debtcycle:
+        hand += [debtcycle.Card.DISCARD, debtcycle.Card.REVERSE, debtcycle.Card.DOUBLE_TURNS]
+    else:
+        hand *= 3
+    start = game.position(
+        rules=game.Rules(cards=cards), hands=[hand, *[[]] * (game.Rules().players - 1)]
+    )
+    player.resume(cardrules.Table(game.GAME, start=start))
+    assert set(titles.values()) <= set(player.texts(".held .name"))
+    player.check_layout()
+
+
 def test_every_effect_of_the_duel_is_animated(player):
     player.resume(own_duel())
     player.page.evaluate(WATCH_EFFECTS)
@@ -173,3 +243,42 @@ def test_a_whole_game_of_the_expansion_is_played_and_reviewed(player, game, monk
     assert (player.text("#verdict") == "Defeat") == (0 not in player.table().result.winners)
     player.tap("#review")
     assert "failed" not in player.text("#findings p:not(.waiting)")
+
+
+def short_games(game):
+    """Rules with several own cards in play, for a few seats and rounds."""
+
+    def shortened(rules):
+        seats = {"players": min(rules.players, 3)} if game is debtcycle else {}
+        return attrs.evolve(rules, max_rounds=4, **seats)
+
+    def has_own_cards(rules):
+        return sum(card.count > 0 for card in rules.cards.values()) >= 2
+
+    return game.strategies.rules().filter(has_own_cards).map(shortened)
+
+
+def test_hard_the_hint_and_the_review_meet_generated_cards(player, game, monkeypatch):
+    # Hard and the hint get less time than on the page.
+    frontend, quick = bridge.FRONTENDS[game.__name__], game.agents.Search(iterations=12)
+    monkeypatch.setitem(frontend.levels, "hard", quick)
+    monkeypatch.setattr(frontend, "adviser", quick)
+
+    @settings(max_examples=3, phases=[Phase.generate])
+    @given(short_games(game), st.integers(0, 99))
+    def play(rules, seed):
+        player.reset()
+        player.open_file(game, json.dumps(game.to_data(rules)), name="generated.json")
+        player.page.keyboard.press("Escape")
+        player.start(game, seed, level="hard")
+        hints = player.page.evaluate(FOLLOW_HINTS, PATIENCE_MS)
+        table = player.table()
+        assert (table.rules, table.notes["level"]) == (rules, "hard")
+        assert (player.text("#verdict") == "Defeat") == (0 not in table.result.winners)
+        assert hints
+        assert all(hint.startswith("Hint: ") and "search failed" not in hint for hint in hints)
+        assert "could not work out" not in "".join(player.texts("#log"))
+        player.tap("#review")
+        assert player.text("#findings p:not(.waiting)").startswith(("The computer", "The figures"))
+
+    play()

@@ -75,6 +75,17 @@ def summon_or_end(actions):
     return actions[-1] if isinstance(actions[0], HeroAttack) else actions[0]
 
 
+def rich_duel():
+    """The person can summon each of four cards, and has five empty lanes."""
+    rules = duelcreatures.Rules(starting_mana=20, max_mana=20)
+    start = duelcreatures.position(rules, hands=[[duelcreatures.Tier.BRONZE] * 4, []])
+    return cardrules.Table(duelcreatures.GAME, seed=1, start=start)
+
+
+def broken(view, actions, rng):
+    raise IndexError("out of range")
+
+
 def first_summon(table):
     return next(action for action in table.legal_actions(0) if isinstance(action, Summon))
 
@@ -237,7 +248,45 @@ def test_play_goes_on_with_a_warning_when_storage_is_full(player):
     player.page.reload()  # to drop what the tab kept in memory
 
 
+# The menu
+
+
+def test_the_menu_is_whole_without_asking_the_library_so_that_no_button_moves(player, game):
+    frontend = bridge.FRONTENDS[game.__name__]
+    offered = {**frontend.presets, **frontend.expansions}
+    at_once = player.page.evaluate(
+        """form => {
+            dispatchEvent(new HashChangeEvent("hashchange"));
+            const radios = [...document.querySelectorAll(`${form} [name=rules]`)];
+            return radios.map(one => [one.value, one.parentNode.textContent]);
+        }""",
+        f"[data-game={game.__name__}]",
+    )
+    assert at_once == [[name, each.title] for name, each in offered.items()]
+
+
 # Rules files
+
+
+def test_a_rules_file_sets_the_opponents_only_if_it_names_them(player):
+    player.tap("[name=opponents][value='6']")
+    for text, opponents in [("starting_debt = 9", "6"), ("starting_debt = 9\nplayers = 4", "3")]:
+        player.open_file(debtcycle, text)
+        player.page.keyboard.press("Escape")
+        assert player.page.input_value("[name=opponents]:checked") == opponents
+
+
+def test_a_broken_file_takes_away_its_older_copy_and_no_other_file(player, game):
+    form = f"[data-game={game.__name__}]"
+    player.open_file(game, "max_rounds = 7")
+    player.page.keyboard.press("Escape")
+    player.open_file(game, "max_rounds = = 8", name="other.toml")
+    assert player.text(f"{form} .news").endswith("A new game will use mine.toml.")
+    player.open_file(game, "max_rounds = = 8")
+    player.page.wait_for_selector(".news .bad:has-text('mine.toml cannot be used')")
+    assert "mine.toml" not in player.text(f"{form} .rule-sets")
+    player.start(game, seed=1)
+    assert player.table().rules == game.Rules()
 
 
 def test_a_rules_file_is_shown_played_and_remembered(player):
@@ -276,6 +325,34 @@ def test_a_dropped_file_that_is_wrong_gets_the_librarys_error_and_changes_nothin
     assert player.text(".news .bad").startswith("<b>mine</b>.toml cannot be used: line 2")
     player.start(duelcreatures, seed=1)
     assert player.table().rules == duelcreatures.Rules()
+
+
+# A computer that fails
+
+
+@pytest.mark.parametrize(("failing", "level"), [(["hard"], "Normal"), (["hard", "normal"], "Easy")])
+def test_a_weaker_level_moves_for_one_that_fails_and_the_person_is_told(
+    player, game, monkeypatch, failing, level
+):
+    for name in failing:
+        monkeypatch.setitem(bridge.FRONTENDS[game.__name__].levels, name, broken)
+    if game is debtcycle:
+        table = debt_table([Card.DISCARD], other_hand=[Card.DISCARD])
+    else:
+        table = cardrules.Table(game.GAME, seed=1)
+    player.resume(table, level="hard")
+    player.move()
+    assert player.table().legal_actions(0)
+    told = f"Magpie could not work out a move, and made one as {level}."
+    assert player.text("#toast") == told
+    assert told in player.texts("#log li")
+
+
+def test_a_hint_comes_from_normal_when_the_search_fails(player, monkeypatch):
+    monkeypatch.setattr(bridge.FRONTENDS["debtcycle"], "adviser", broken)
+    player.resume(debt_table([Card.DISCARD], debts=(1, 1)))
+    player.click("#hint")
+    assert player.text("#toast") == "Hint: Play Discard (from Normal, as the search failed)."
 
 
 # Pace
@@ -360,6 +437,32 @@ def test_a_double_click_plays_one_card(player):
     assert player.own_actions() == [Play(Card.DOUBLE_TURNS), Play(Card.DISCARD)]
 
 
+def test_no_double_click_undoes_itself(player):
+    player.resume(debt_table([Card.DISCARD] * 3))
+    for button, dialog in [("#rules", "#help"), ("#whole-log", "#history")]:
+        player.double_click(button)
+        assert player.sees(dialog)
+        player.page.mouse.click(2, 2)  # A click of its own on the backdrop does close it.
+        assert not player.sees(dialog)
+    player.double_click("#auto-draw")
+    assert player.sees("#auto-draw[aria-checked=true]")
+    player.double_click("#mute")
+    assert player.sees("#mute[aria-pressed=false]")
+
+
+def test_a_double_tap_counts_once_on_a_phone_that_does_not_count_taps(player):
+    pressed = player.page.evaluate("""() => {
+        const mute = document.querySelector("#mute");
+        const press = () => new PointerEvent("pointerdown", {pointerType: "touch", bubbles: true});
+        for (const tap of [press(), press()]) {
+            mute.dispatchEvent(tap);
+            mute.dispatchEvent(new MouseEvent("click", {detail: 1, bubbles: true}));
+        }
+        return mute.ariaPressed;
+    }""")
+    assert pressed == "false"
+
+
 def test_a_key_that_is_held_down_makes_one_move(player):
     player.resume(debt_table([Card.DISCARD] * 3))
     for _ in range(4):
@@ -388,11 +491,43 @@ def test_keys_typed_during_an_animation_are_played_but_never_in_a_later_turn(pla
     player.page.evaluate("spied.held = []")
     player.page.keyboard.type("22ee")
     player.wait_until("spied.held.length > 0")
-    player.page.evaluate(
-        "spied.held.forEach(run => run()); spied.held = {push: queueMicrotask.bind()}"
-    )
+    player.thaw()
     player.page.wait_for_selector("#board[aria-busy=false] .prompt:has-text('Round 2')")
     assert player.own_actions()[1:] == [Summon(card.id, 1), EndTurn()]
+
+
+def test_an_arrow_and_enter_wait_for_the_end_of_an_animation(player):
+    player.resume(debt_table([Card.REVERSE, Card.DISCARD, Card.DOUBLE_TURNS]))
+    player.freeze_after("[data-card=double_turns]")
+    for key in ("ArrowRight", "Enter"):  # The focus will start on Reverse.
+        player.page.keyboard.press(key)
+    player.thaw()
+    player.page.wait_for_selector("#log:has-text('You played Discard')")
+    assert player.own_actions() == [Play(Card.DOUBLE_TURNS), Play(Card.DISCARD)]
+
+
+@pytest.mark.parametrize("when", ["during the animation", "after it"])
+def test_a_card_keeps_its_key_for_the_whole_turn(player, when):
+    def type_keys(first, rest):
+        if when == "after it":
+            return player.press(*first, *rest)
+        player.set_speed("Steady")
+        player.page.evaluate("spied.held = []")
+        player.page.keyboard.type(first)
+        player.wait_until("spied.held.length > 0")
+        player.page.keyboard.type(rest)
+        player.thaw()
+        return player.settle()
+
+    table = rich_duel()
+    first, second, *_ = table.view(0).hand
+    player.resume(table)
+    type_keys("11", "22")
+    assert player.own_actions() == [Summon(first.id, 0), Summon(second.id, 1)]
+
+    player.resume(debt_table([Card.DOUBLE_TURNS, Card.DRAW_2, Card.DRAW_4]))
+    type_keys("1", "2")
+    assert player.own_actions() == [Play(Card.DOUBLE_TURNS), Play(Card.DRAW_2)]
 
 
 def test_a_new_game_has_the_focus_however_it_was_started(player, game):
@@ -632,6 +767,15 @@ def test_the_ending_has_the_standings_and_a_review(player):
     assert "Better: Play Discard" in player.text("#findings li")
 
 
+def test_a_win_after_the_best_player_has_left_says_so(player):
+    start = debtcycle.position(debts=[2, 3, 1, 3], round=10, phase=debtcycle.Phase.PLAY)
+    table = cardrules.Table(debtcycle.GAME, start=start)
+    table.resign(2)
+    player.resume(table)
+    assert player.text("#outcome") == "You won, as the best of those who stayed to the end."
+    assert player.text("#outcome") in player.texts("#log li")
+
+
 class Contrary:
     """An analyst that dislikes the Wizard, and would start round 5 with the summon that ends it."""
 
@@ -706,6 +850,16 @@ SCREENS = {
 def test_everything_is_on_screen_and_legible_at_every_size_even_beside_a_tip(player, screen):
     player.resume(SCREENS[screen]())
     player.check_layout()
+
+
+def test_a_hint_covers_no_button_at_any_size(player, game, monkeypatch):
+    frontend = bridge.FRONTENDS[game.__name__]
+    monkeypatch.setattr(frontend, "adviser", frontend.levels["normal"])
+    player.resume(duel_table() if game is duelcreatures else SCREENS["a short hand"]())
+    player.page.evaluate("spied.held = []")  # so that it stays
+    player.click("#hint")
+    player.check_layout()
+    assert player.text("#toast").startswith("Hint: ")
 
 
 def test_lanes_that_do_not_fit_scroll_as_one_and_stay_where_they_are(player):

@@ -13,6 +13,18 @@ from tests.examples.web_support import UNPAINTED, WEB, Player, chromium, fresh, 
 
 pytestmark = pytest.mark.browser
 
+LAB = """
+import cardrules, debtcycle
+
+def lab(folder):
+    agents = {"normal": debtcycle.agents.heuristic, "easy": debtcycle.agents.random_move}
+    rules = debtcycle.Rules(players=2, max_rounds=3)
+    played = cardrules.tournament(debtcycle.GAME, agents, rules=rules, games=4, seed=1, out=folder)
+    loaded = cardrules.Report.load(debtcycle.GAME, folder)
+    scores = [each.standings[name].score for each in (played, loaded) for name in agents]
+    return f"{scores} {debtcycle.balance(rules, games=8, seed=1)}"
+"""
+
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
@@ -58,6 +70,14 @@ def test_a_whole_game_equals_the_same_game_in_cpython(player, game):
     names = ["You", "Magpie", "Vulture", "Rook"]
     assert player.text("#outcome") == game.describe(table.result, names=names)
     assert (player.text("#verdict") == "Defeat") == (0 not in table.result.winners)
+
+
+def test_a_tournament_its_folder_and_a_balance_report_are_the_same_as_in_cpython(tab, tmp_path):
+    (worker,) = tab.page.workers
+    program = f"{LAB}\nlab('/tmp/folder')"
+    here = {}
+    exec(LAB, here)
+    assert worker.evaluate("code => pyodide.runPython(code)", program) == here["lab"](tmp_path)
 
 
 def test_hard_and_the_hint_play_a_file_of_own_cards_off_the_main_thread(player, game):

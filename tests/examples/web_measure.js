@@ -1,4 +1,4 @@
-// Lists whatever is too small, cut off, covered or nameless on the screen as it stands.
+// Lists whatever is too small, cut off, broken, covered or nameless on the screen as it stands.
 async () => {
   await Promise.all(document.getAnimations().map((animation) => animation.finished.catch(() => {})));
   const root = document.querySelector("dialog[open]") ?? document.body;
@@ -30,6 +30,22 @@ async () => {
     if (!one.contains(document.elementFromPoint(x + width / 2, y + height / 2))) note(one, "is covered");
     if (Math.min(width, height) < 34) note(one, "is too small for a finger");
     if (!(one.ariaLabel ?? one.textContent)) note(one, "has no name");
+  }
+  for (const one of texts.filter((each) => each.matches(".name, .choice > b, #caption, h2, h4"))) {
+    for (const node of [...one.childNodes].filter((each) => each instanceof Text)) {
+      for (const { 0: word, index } of node.data.matchAll(/\p{L}+/gu)) {
+        const range = new Range();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) note(one, `breaks in "${word}"`);
+      }
+    }
+  }
+  const toast = document.querySelector("#toast:not(:empty)")?.getBoundingClientRect();
+  if (toast && (!toast.height || toast.top < 0 || toast.bottom > innerHeight + 1)) problems.push("the toast cannot be read");
+  for (const one of toast ? [...root.querySelectorAll("button")].filter((each) => !scrolledAway(each)) : []) {
+    const { left, top, right, bottom } = one.getBoundingClientRect();
+    if (left < toast.right && toast.left < right && top < toast.bottom - 1 && toast.top + 1 < bottom) note(one, "is under the toast");
   }
   return { measured: texts.length + controls.length, problems };
 }

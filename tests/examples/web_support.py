@@ -176,6 +176,19 @@ class Player:
             self.page.keyboard.press(key)
             self.settle()
 
+    def double_click(self, selector):
+        self.tap(selector, click_count=2)
+
+    def is_in_sight(self, selector):
+        """Whether it is on the screen with nothing over it."""
+        return self.page.eval_on_selector(
+            selector,
+            """one => {
+                const {x, y, width, height} = one.getBoundingClientRect();
+                return one.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+            }""",
+        )
+
     def sees(self, selector):
         return self.page.locator(selector).first.is_visible()
 
@@ -208,6 +221,14 @@ class Player:
         self.page.evaluate("spied.held = []")
         self.tap(selector)
         self.wait_until("spied.held.length > 0")
+
+    def thaw(self):
+        """Let the animation go on, with no more pauses."""
+        self.page.evaluate("""() => {
+            const held = spied.held;
+            spied.held = {push: (run) => queueMicrotask(run)};
+            held.forEach(run => run());
+        }""")
 
     def animate_without_waiting(self):
         self.set_speed("Steady")

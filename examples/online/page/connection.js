@@ -20,15 +20,18 @@ function openSocket(greeting, listener) {
   return socket;
 }
 
-/** @param {Greeting & {type: "Create"}} request @returns {Promise<Welcome>} */
-export function createRoom(request) {
+/** @param {Greeting & {type: "Create"}} request @param {AbortSignal} signal @returns {Promise<Welcome>} */
+export function createRoom(request, signal) {
   return new Promise((resolve, reject) => {
     const socket = openSocket(request, (message) => {
       if (message.type === "Welcome") resolve(message);
       if (message.type === "Goodbye") reject(refusal(message));
       socket.close();
     });
-    socket.onclose = () => reject(refusal({ reason: "offline", message: "The server cannot be reached" }));
+    socket.onclose = signal.onabort = () => {
+      reject(refusal({ reason: "offline", message: "The server cannot be reached" }));
+      socket.close();
+    };
   });
 }
 

@@ -1,10 +1,14 @@
 // Questions about rules, which the server puts to the library.
 
+import { patiently } from "./patience.js";
+
 /** @param {string} path @param {RequestInit} [how] */
 async function ask(path, how) {
-  const answer = await fetch(path, how).then(
-    (response) => response.json().catch(() => ({ error: { message: `the server answered ${response.status}` } })),
-    () => ({ error: { message: "the server cannot be reached" } }),
+  const answer = await patiently((signal) =>
+    fetch(path, { ...how, signal }).then(
+      (response) => response.json().catch(() => ({ error: { message: `the server answered ${response.status}` } })),
+      () => ({ error: { message: "the server cannot be reached" } }),
+    ),
   );
   if (answer.error) throw new Error(answer.error.message);
   return answer;

@@ -7,6 +7,7 @@ import { read, write } from "../../web/page/js/storage.js";
 import { toast } from "../../web/page/js/toast.js";
 import { createRoom } from "./connection.js";
 import { library } from "./library.js";
+import { patiently } from "./patience.js";
 import { heldSeats, hold, tokenFor } from "./seats.js";
 
 /** @import { GameName, Settings } from "./protocol.js" */
@@ -63,7 +64,8 @@ async function makeRoom(game, form) {
   const button = /** @type {HTMLButtonElement} */ ($(".buttons button", form));
   button.disabled = true;
   try {
-    const { room, token } = await createRoom({ type: "Create", game, options, name, turn_seconds: Number(clock), token: tokenFor() });
+    const request = /** @type {const} */ ({ type: "Create", game, options, name, turn_seconds: Number(clock), token: tokenFor() });
+    const { room, token } = await patiently((signal) => createRoom(request, signal));
     hold({ room, token, label: GAMES[game].title });
     location.hash = room;
   } catch (error) {

@@ -1,6 +1,8 @@
 // The notice on the board: what the game is waiting for, and the ways on that the server offers.
 
+import { keepInSight } from "../../web/page/js/dialogs.js";
 import { $, el, fill } from "../../web/page/js/dom.js";
+import "../../web/page/js/screen/screen.js";
 import { listed, peopleOf, saidOf, selfIn } from "./people.js";
 
 /** @import { Offer, Person, Room } from "./protocol.js" */
@@ -13,17 +15,11 @@ const words = el("p", { role: "status" });
 const buttons = el(".buttons");
 const box = el("section", { id: "notice", hidden: "" }, words, buttons);
 
-// The results are a modal dialog, so the notice moves into it.
-const place = () => {
-  const home = $("#ending") ?? $("#game aside");
-  if (box.parentNode !== home) home.insertBefore(box, $(":scope > footer", home) ?? home.firstChild);
-};
-new MutationObserver(place).observe(document.body, { childList: true });
+keepInSight(box, () => $("#game aside"));
 
 /** @param {Notice | null} notice @param {Offer[]} offers @param {(offer: Offer) => void} take */
 export function showNotice(notice, offers = [], take = () => {}) {
   const labels = offers.flatMap((offer) => (notice?.buttons?.[offer] ? { offer, label: notice.buttons[offer] } : []));
-  place();
   box.hidden = !notice;
   // What has not changed stays, so that it keeps the focus and is not read out again.
   if (words.textContent !== (notice?.text ?? "")) words.textContent = notice?.text ?? "";

@@ -2,7 +2,7 @@
 
 import { closeDialogs, confirm, openDialog } from "../../web/page/js/dialogs.js";
 import { $, el } from "../../web/page/js/dom.js";
-import { settingsText } from "../../web/page/js/forms.js";
+import { LEVEL, settingsText } from "../../web/page/js/forms.js";
 import { GAMES } from "../../web/page/js/games.js";
 import { Match } from "../../web/page/js/match.js";
 import { toast } from "../../web/page/js/toast.js";
@@ -16,6 +16,7 @@ import { guestName, showWaitingRoom } from "./waiting-room.js";
 /** @import { Move, Offer, Request, Room, Update } from "./protocol.js" */
 
 const SLOW_MOVE_MS = 1000;
+const LEVELS = Object.keys(LEVEL.labels);
 /** The room has moved on, as after a double click, and its update shows how. */
 const OVERTAKEN = ["stale", "not_now"];
 
@@ -32,6 +33,12 @@ export class Visit {
   #shown = Promise.resolve();
   #online = true;
   #moveIsWaiting = false;
+  /** Why the move that was waiting has not been made. It is shown until the person does something. */
+  #lostMove = "";
+  /** The computer's level at the last update of the table. */
+  #level = "";
+  /** The last question that was asked, and whether it still makes sense. @type {{dialog: HTMLDialogElement, applies: (room: Room) => boolean} | null} */
+  #question = null;
   #id;
   #connection;
 
@@ -43,6 +50,7 @@ export class Visit {
       online: (online) => {
         this.#online = online;
         this.#showState();
+        if (online) this.#tell({ type: "Ping" }); // Its update says how the clock stands.
       },
       ended: (reason, message) => {
         if (reason === "no_room") release(id);
@@ -73,7 +81,9 @@ export class Visit {
   /** @param {Update} update */
   #receive({ room, table }) {
     const isFirst = !this.#room;
+    if (this.#room && this.#room.match !== room.match) this.#lostMove = this.#level = "";
     this.#room = room;
+    if (this.#question && !this.#question.applies(room)) this.#question.dialog.close();
     if (selfIn(room) && (isFirst || !this.#match)) this.#holdSeat();
     if (room.match === 0) showWaitingRoom(this.#id, room);
     if (table) this.#showTable(room, table);
@@ -92,6 +102,11 @@ export class Visit {
       this.#match = new Match(GAMES[room.game], this.#backend(room));
       this.#showing = showing;
     }
+    const { level } = room.options;
+    if (LEVELS.indexOf(level) < LEVELS.indexOf(this.#level)) {
+      table.warning = `The computer could not work out a move, so it plays as ${LEVEL.labels[level]} for the rest of this game.`;
+    }
+    this.#level = level;
     this.#table = table;
     this.#shown = Promise.all([this.#shown, this.#match.receive(table)]);
     // The server holds the clock until the others' moves have been shown.
@@ -104,7 +119,8 @@ export class Visit {
     document.body.classList.toggle("offline", !this.#online);
     $("#problem").textContent = "The server cannot be reached. Trying again…";
     $("#problem").hidden = this.#online;
-    if (!room || !match) return;
+    // In the waiting room, the notice is seen only in a dialog.
+    if (!room || !match) return showNotice(this.#online ? null : { text: "No connection. Trying again…" });
     const audience = room.spectators > 0 && `${room.spectators} watching`;
     const level = room.seats.some((person) => !person || person.replaced) ? room.options.level : "";
     match.setCaption([settingsText(GAMES[room.game], { ...room.options, level }), audience].filter(Boolean).join(" · "));
@@ -114,7 +130,9 @@ export class Visit {
     } else if (this.#moveIsWaiting) {
       showNotice({ text: "Your move is waiting for the server…" });
     } else {
-      showNotice(noticeFor(room, Boolean(this.#table?.ending)), room.offers, (offer) => this.#take(offer));
+      const notice = noticeFor(room, Boolean(this.#table?.ending));
+      const text = [this.#lostMove, notice?.text].filter(Boolean).join(" ");
+      showNotice(text ? { ...notice, text } : null, room.offers, (offer) => this.#take(offer));
     }
   }
 
@@ -143,9 +161,14 @@ export class Visit {
       if (this.#room) this.#showState();
     };
     keepMove(this.#id, move);
+    this.#lostMove = "";
     const timer = setTimeout(setWaiting, this.#online ? SLOW_MOVE_MS : 0, true);
     try {
       await this.#connection.ask(move);
+    } catch (thrown) {
+      const error = /** @type {Error & {reason: string}} */ (thrown);
+      if (error.reason !== "too_late") throw error;
+      this.#lostMove = error.message;
     } finally {
       keepMove(this.#id, null);
       clearTimeout(timer);
@@ -157,13 +180,17 @@ export class Visit {
   async #take(type) {
     if (!this.#room || type === "Move") return;
     const { match, mover, seats } = this.#room;
-    // The second half of a double click must not press whatever takes the button's place.
-    addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true, once: true });
+    this.#lostMove = "";
     if (type === "Sit") return this.#askName();
     if (type !== "Claim" && type !== "Replace") return this.#tell({ type, match });
     if (mover === null) return;
-    const question = `${seats[mover]?.name} will lose this game. Go on?`;
-    if (type === "Replace" || (await confirm(question, "Yes"))) this.#tell({ type, match, seat: mover });
+    if (type === "Claim") {
+      const agreed = confirm(`${seats[mover]?.name} will lose this game. Go on?`, "Yes");
+      const dialog = /** @type {HTMLDialogElement} */ ($("#confirm"));
+      this.#question = { dialog, applies: (room) => room.offers.includes("Claim") && room.mover === mover };
+      if (!(await agreed)) return;
+    }
+    this.#tell({ type, match, seat: mover });
   }
 
   #askName() {
@@ -177,6 +204,7 @@ export class Visit {
     const entry = el("label.entry", {}, el("span", {}, "Your name"), name);
     const form = el("form.body", { onsubmit }, entry, el(".buttons", {}, cancel, el("button.button.primary", {}, "Join")));
     const dialog = openDialog("joining", "Join the next game", form);
+    this.#question = { dialog, applies: (room) => room.offers.includes("Sit") };
   }
 
   /** @param {string} name */

@@ -18,6 +18,7 @@ from starlette.websockets import WebSocket
 
 from .connection import Connection, address_of
 from .messages import MAX_QUESTION_BYTES, Refusal
+from .presence import uptime
 from .rooms import Rooms
 
 EXAMPLES = Path(__file__).resolve().parents[2]
@@ -74,9 +75,10 @@ def create_app(rooms: Rooms) -> Starlette:
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        expiring = asyncio.create_task(rooms.keep_expiring())
+        tasks = [*map(asyncio.create_task, (rooms.keep_expiring(), uptime.keep_counting()))]
         yield
-        expiring.cancel()
+        for task in tasks:
+            task.cancel()
         await rooms.close()
 
     mimetypes.add_type("text/javascript", ".js")  # Some systems say text/plain.

@@ -105,7 +105,7 @@ class Connection:
                 case Pulse():
                     return None
                 case Ping():
-                    pass
+                    client.news.set()
                 case _:
                     raise Refusal("malformed", "This connection is in a room already")
         except Refusal as refusal:

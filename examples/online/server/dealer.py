@@ -29,6 +29,7 @@ class Position(NamedTuple):
 
     save: Save
     version: int
+    cursor: int
     mover: int | None
     """None once the game is over."""
     stage: str
@@ -41,6 +42,8 @@ class Dealer:
     def __init__(self, game: str) -> None:
         self._frontend = bridge.FRONTENDS[game]
         self._kept: tuple[Save, _Table] | None = None
+        self._cursor = 0
+        """How much of that table's feed has been counted."""
 
     def guide(self, options: Mapping[str, str]) -> bytes:
         """The cards and the rules in words, as JSON."""
@@ -48,6 +51,7 @@ class Dealer:
 
     def deal(self, options: Mapping[str, str]) -> Position:
         rules = self._frontend.rules(options)
+        self._cursor = 0
         return self._keep(cardrules.Table(self._frontend.game, rules=rules, allow_undo=False))
 
     def open(self, save: Save) -> Position:
@@ -92,16 +96,22 @@ class Dealer:
         return self._keep(table)
 
     def news(
-        self, save: Save, seat: int | None, since: int, names: Sequence[str]
+        self,
+        save: Save,
+        seat: int | None,
+        since: int,
+        names: Sequence[str],
+        handovers: Sequence[bridge.Handover],
     ) -> tuple[bytes, int]:
         """What `seat` may see from the cursor `since`, as JSON, and its next cursor."""
-        update = bridge.update(self._frontend, self._look(save), seat, since, names)
+        update = bridge.update(self._frontend, self._look(save), seat, since, names, handovers)
         return orjson.dumps(update), update["snapshot"]["cursor"]
 
     def _look(self, save: Save) -> _Table:
         if self._kept is None or self._kept[0] != save:
             text = zlib.decompress(save) if isinstance(save, bytes) else save
             self._kept = save, cardrules.Table.from_json(self._frontend.game, text)
+            self._cursor = 0
         return self._kept[1]
 
     def _take(self, save: Save) -> _Table:
@@ -114,10 +124,12 @@ class Dealer:
         text = table.to_json()
         save = text if len(text) <= _LONGEST_PLAIN_SAVE else zlib.compress(text.encode(), 1)
         self._kept = save, table
+        self._cursor += len(table.events(None, self._cursor))
         view = table.view(None)
         return Position(
             save=save,
             version=table.version,
+            cursor=self._cursor,
             mover=None if table.result else table.state.to_move,
             stage=f"{view.round} {view.phase}",
             out={each.seat: each.cause for each in table.resignations},

@@ -15,6 +15,9 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import attrs
 import orjson
+from bridge import WEAKER
+
+import cardrules
 
 from . import messages
 from .clock import Clock
@@ -35,7 +38,6 @@ BREATH_SECONDS = 0.03
 TABLE_ALLOWANCE = 30
 """In `work_seconds`. It covers the replay of a very long game."""
 THINKING_LEVEL = "hard"
-WEAKER = {"hard": "normal", "normal": "easy"}
 
 
 @attrs.frozen
@@ -120,7 +122,8 @@ class Room:
             viewer, save = self._situation().viewer(client.key), self._position.save
             story = self.setup.match, viewer
             since = client.cursor if client.story == story else 0
-            news, cursor = await self._ask(Dealer.news, save, viewer, since, self.setup.names)
+            names, handovers = self.setup.names, self.setup.handovers
+            news, cursor = await self._ask(Dealer.news, save, viewer, since, names, handovers)
             client.story, client.cursor, client.shown = story, cursor, self._table_mark()
             room = self._room_for(client)
             return {"type": "Update", "room": room, "table": orjson.Fragment(news)}
@@ -133,6 +136,10 @@ class Room:
             if isinstance(request, messages.Ready):
                 return self._start_clock(client.key, request.expect)
             now = self._situation()
+            if isinstance(request, messages.Move) and now.setup.had_lost_seat(
+                client.key, request.expect
+            ):
+                raise Refusal("too_late", "Your last move came too late, and was not made")
             if type(request).__name__ not in now.offers(client.key):
                 raise _not_offered(request, now.setup, client.key)
             after = await self._after(request, client.key, now)
@@ -166,7 +173,7 @@ class Room:
         return attrs.evolve(now, setup=setup, position=position)
 
     async def _adopt(self, after: Situation, *, without_absent: bool = False) -> None:
-        setup, position = after.setup, after.position
+        setup, position = after.setup_after(self._situation()), after.position
         first_game = without_absent and position is None
         if first_game or after.is_agreed(without_absent=without_absent):
             setup, position = after.next_game(), await self._ask(Dealer.deal, setup.options)
@@ -234,7 +241,7 @@ class Room:
         return None
 
     async def _play_computers(self, position: Position) -> Position:
-        """A computer that is too slow for these rules is weaker for the rest of the game."""
+        """A computer that fails, or is too slow, is weaker for the rest of the game."""
         save, level = position.save, self._level
         try:
             if level == THINKING_LEVEL and "file" not in self.setup.options:
@@ -242,9 +249,10 @@ class Room:
                 assert question
                 return await self._ask(Dealer.accept, save, await self._by_worker(question.answer))
             return await self._ask(Dealer.play_computers, save, self.setup.computers, level)
-        except Refusal:
+        except (Refusal, cardrules.AgentError) as error:
             if self._level not in WEAKER:
                 raise
+            logging.warning("Room %s goes on with a weaker computer: %s", self.id, error)
             self._level = WEAKER[self._level]
             return await self._play_computers(position)
 
@@ -284,7 +292,7 @@ class Room:
     def _table_mark(self) -> object:
         """This changes whenever any picture of the table does."""
         setup, position = self.setup, self._position
-        return position and (setup.match, position.version, setup.computers)
+        return position and (setup.match, position.version, len(setup.handovers))
 
     def _room_for(self, client: Client) -> dict[str, Any]:
         now, setup, position = self._situation(), self.setup, self._position

@@ -47,6 +47,8 @@ class Setup:
     """How many games have begun here."""
     queue: tuple[Person, ...] = ()
     """Those who wait for a seat in the next game."""
+    handovers: tuple[bridge.Handover, ...] = ()
+    """When the seats have changed hands in this game."""
 
     @cached_property
     def text(self) -> str:
@@ -61,11 +63,19 @@ class Setup:
         return [seat for seat, person in enumerate(self.seats) if not person or person.replaced]
 
     @property
-    def names(self) -> list[str]:
-        """As the table shows them."""
+    def players(self) -> list[str]:
+        """Who makes each seat's moves."""
         return [
             person.name if person and not person.replaced else COMPUTER_NAMES[seat]
             for seat, person in enumerate(self.seats)
+        ]
+
+    @property
+    def names(self) -> list[str]:
+        """As the board and the results show them."""
+        return [
+            f"{player} (for {person.name})" if person and person.replaced else player
+            for player, person in zip(self.players, self.seats, strict=True)
         ]
 
     def member(self, key: str) -> Person | None:
@@ -74,10 +84,21 @@ class Setup:
     def seat_of(self, key: str) -> int | None:
         return next((seat for seat, p in enumerate(self.seats) if p and p.key == key), None)
 
+    def had_lost_seat(self, key: str, version: int) -> bool:
+        """Whether that person had lost their seat when the table moved on from `version`."""
+        seat = self.seat_of(key)
+        afters = [h.after for h in self.handovers if (h.seat, h.version) == (seat, version)]
+        return seat is not None and afters[-1:] in ([None], [COMPUTER_NAMES[seat]])
+
     def with_member(self, person: Person) -> Self:
-        taken = ["You", *COMPUTER_NAMES, *(other.name for other in self.members)]
-        if person.name.casefold() in map(str.casefold, taken):
-            raise Refusal("bad_name", f"The name {person.name} is taken; choose another")
+        objections = {
+            "You": "The game calls every player You",
+            **{name: f"{name} is the name of a computer player" for name in COMPUTER_NAMES},
+            **{other.name: f"The name {other.name} is taken" for other in self.members},
+        }
+        for name, objection in objections.items():
+            if name.casefold() == person.name.casefold():
+                raise Refusal("bad_name", f"{objection}; choose another name")
         return self._with_members([*self.members, person])
 
     def without(self, key: str) -> Self:
@@ -165,7 +186,32 @@ class Situation:
             seats[seat] = queue.pop(0)
         if setup.match:  # Everyone moves along a seat, so that another goes first.
             seats.append(seats.pop(0))
-        return attrs.evolve(setup, seats=tuple(seats), queue=tuple(queue), match=setup.match + 1)
+        minded = tuple(
+            bridge.Handover(0, 0, seat, person.name, COMPUTER_NAMES[seat])
+            for seat, person in enumerate(seats)
+            if person and person.replaced
+        )
+        return attrs.evolve(
+            setup, seats=tuple(seats), queue=tuple(queue), match=setup.match + 1, handovers=minded
+        )
+
+    def setup_after(self, earlier: Self) -> Setup:
+        """The setup, with a note of each seat that has changed hands since `earlier`."""
+        if (then := earlier.position) is None:
+            return self.setup
+        players = zip(earlier._players(), self._players(), strict=True)
+        new = [
+            bridge.Handover(then.version, then.cursor, seat, before, after)
+            for seat, (before, after) in enumerate(players)
+            if before and before != after
+        ]
+        return (
+            attrs.evolve(self.setup, handovers=(*self.setup.handovers, *new)) if new else self.setup
+        )
+
+    def _players(self) -> list[str | None]:
+        out = self.position.out if self.position else {}
+        return [None if seat in out else name for seat, name in enumerate(self.setup.players)]
 
     def _seated(self) -> list[Person]:
         return [person for person in self.setup.seats if person]

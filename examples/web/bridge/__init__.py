@@ -5,9 +5,9 @@
 for the page's own worker.
 """
 
-from .frontend import Frontend
+from .frontend import WEAKER, Frontend
 from .games import FRONTENDS
-from .messages import refusal, update
+from .messages import Handover, refusal, update
 from .requests import Bridge, consult
 from .review import findings
 from .session import COMPUTER_NAMES
@@ -15,8 +15,10 @@ from .session import COMPUTER_NAMES
 __all__ = [
     "COMPUTER_NAMES",
     "FRONTENDS",
+    "WEAKER",
     "Bridge",
     "Frontend",
+    "Handover",
     "consult",
     "findings",
     "refusal",

@@ -34,6 +34,10 @@ Data: TypeAlias = dict[str, Any]
 Options: TypeAlias = Mapping[str, object]
 """The fields of a form in the menu."""
 
+YOU = "You"
+WEAKER = {"hard": "normal", "normal": "easy"}
+"""The level that moves in the place of one that could not."""
+
 _LONGEST_TITLE = 40
 
 
@@ -43,7 +47,6 @@ class RuleSet(Generic[R]):
 
     title: str
     _load: Callable[[], R]
-    note: str = ""
 
     @cached_property
     def rules(self) -> R:
@@ -60,12 +63,16 @@ class Frontend(ABC, Generic[R, V, A, E]):
     analyst: cardrules.Search[R, Any, V, A, E]
     """Reviews a finished game. It is asked dozens of times, so it must be quick."""
     presets: Mapping[str, RuleSet[R]]
+    """The first has the game's defaults."""
     expansions: Mapping[str, RuleSet[R]]
 
-    def rules(self, options: Options) -> R:
-        """The rule set that the menu's options stand for. Raises `ValueError`."""
+    def rules(self, options: Options, base: R | None = None) -> R:
+        """The rule set that the menu's options stand for. Raises `ValueError`.
+
+        What a rules file leaves out comes from `base`, or the defaults.
+        """
         if options.get("rules") == "file":
-            return rules_files.read(self.game, options.get("file"))
+            return rules_files.read(self.game, options.get("file"), base)
         return chosen(options, "rules", {**self.presets, **self.expansions}).rules
 
     def options(self, rules: R, title: str = "") -> dict[str, str]:
@@ -101,7 +108,7 @@ class Frontend(ABC, Generic[R, V, A, E]):
         """A seat's score at the end, where more is better, and the same in words."""
 
     @abstractmethod
-    def details(self, view: V, legal: Sequence[A], names: Sequence[str]) -> Data:
+    def details(self, snapshot: cardrules.Snapshot[V, A, E], names: Sequence[str]) -> Data:
         """Whatever else the board shows, such as what each move will do."""
 
 

@@ -34,7 +34,7 @@ class Bridge:
     def _dispatch(self, frontend: Frontend[Any, Any, Any, Any], request: Data) -> object:
         game = frontend.game.name
         match request:
-            case {"do": "guide" | "expansions"}:
+            case {"do": "guide"}:
                 return consult(request)
             case {"do": "start", "options": dict(options)}:
                 self._sessions[game] = Session.start(frontend, options)
@@ -61,13 +61,11 @@ def consult(request: object) -> Data:
     """Answer a question of the menu's, which needs no game. Raises `ValueError`."""
     frontend = _frontend_for(request)
     match request:
-        case {"do": "expansions"}:
-            return {
-                name: {"title": offered.title, "text": offered.note}
-                for name, offered in frontend.expansions.items()
-            }
-        case {"do": "guide", "options": dict(options)}:
-            rules = frontend.rules(options)
+        case {"do": "guide", "options": dict(options), **rest}:
+            # A file that has just been opened changes only the form's fields that it names.
+            fields, usual = rest.get("fields"), {"rules": next(iter(frontend.presets))}
+            base = frontend.rules(fields | usual) if isinstance(fields, dict) else None
+            rules = frontend.rules(options, base)
             title = str(options.get("title", ""))
             return {"guide": frontend.guide(rules), "options": frontend.options(rules, title)}
     raise ValueError("the request was not understood")

@@ -11,7 +11,7 @@ import cardrules
 R = TypeVar("R", bound=Any)
 
 
-def read(game: cardrules.Game[R, Any, Any, Any, Any], encoded: object) -> R:
+def read(game: cardrules.Game[R, Any, Any, Any, Any], encoded: object, base: R | None) -> R:
     """Raises `ValueError`, in the library's words."""
     if not isinstance(encoded, str):
         raise ValueError("file must be the bytes of a rules file, in base64")
@@ -19,7 +19,7 @@ def read(game: cardrules.Game[R, Any, Any, Any, Any], encoded: object) -> R:
         path = Path(folder, "rules")
         path.write_bytes(base64.b64decode(encoded, validate=True))
         try:
-            return cardrules.load_rules(game, path)
+            return cardrules.load_rules(game, path, base=base)
         except cardrules.FormatError as error:
             raise ValueError(str(error).replace(str(path), "").lstrip(":, ")) from None
 

@@ -5,7 +5,7 @@ from typing import Any, Generic, Self
 
 import cardrules
 
-from .frontend import A, Data, E, Frontend, Options, R, V, chosen
+from .frontend import WEAKER, YOU, A, Data, E, Frontend, Options, R, V, chosen
 from .messages import update
 from .review import findings
 
@@ -22,11 +22,12 @@ class Session(Generic[R, V, A, E]):
         self._frontend = frontend
         self._table = table
         self._cursor = 0
+        self._warning: str | None = None
         computer = chosen(table.notes, "level", frontend.levels)
         # Read back from the table, so that a save alone is enough to play the same game again.
         self._options = frontend.options(table.rules, table.notes.get("title", ""))
         self._options["level"] = table.notes["level"]
-        self._names = ("You", *COMPUTER_NAMES)[: table.rules.players]
+        self._names = (YOU, *COMPUTER_NAMES)[: table.rules.players]
         for seat in range(1, len(self._names)):
             table.assign(seat, computer)
 
@@ -50,7 +51,18 @@ class Session(Generic[R, V, A, E]):
 
     def advance(self, *, forced: bool) -> None:
         """One computer move or, with `forced`, the person's only move. Undo passes over both."""
-        self._table.advance(1, forced=forced)
+        level, stand_in = self._options["level"], None
+        while question := self._table.question(stand_in, forced=forced):
+            try:
+                self._table.accept(question.answer())
+                return
+            except cardrules.AgentError:
+                if level not in WEAKER:
+                    raise
+            level = WEAKER[level]
+            stand_in = self._frontend.levels[level]
+            name = self._names[question.seat]
+            self._warning = f"{name} could not work out a move, and made one as {level.title()}."
 
     def undo(self) -> None:
         self._table.undo()
@@ -60,10 +72,14 @@ class Session(Generic[R, V, A, E]):
         view, actions = self._table.view(PERSON), self._table.legal_actions(PERSON)
         if not actions:
             raise cardrules.IllegalAction(None, "wrong_seat", "It is not your turn")
-        action = self._frontend.adviser(view, actions, random.Random(0))
+        try:
+            action, doubt = self._frontend.adviser(view, actions, random.Random(0)), ""
+        except Exception:  # whatever it was, a weaker hint is better than none
+            action = self._frontend.levels["normal"](view, actions, random.Random(0))
+            doubt = " (from Normal, as the search failed)"
         return {
             "action": self._frontend.game.to_data(action),
-            "text": self._frontend.move(action, view),
+            "text": self._frontend.move(action, view) + doubt,
         }
 
     def review(self) -> Data:
@@ -75,8 +91,10 @@ class Session(Generic[R, V, A, E]):
         message = update(self._frontend, table, PERSON, self._cursor, self._names)
         self._cursor = message["snapshot"]["cursor"]
         computer_to_move = table.state.to_move not in (None, PERSON)
+        message |= {"can_undo": table.can_undo, "more": computer_to_move, "warning": self._warning}
+        self._warning = None
         return {
-            "update": message | {"can_undo": table.can_undo, "more": computer_to_move},
+            "update": message,
             "save": table.to_json(),
             "options": self._options,
         }

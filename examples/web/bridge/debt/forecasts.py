@@ -2,21 +2,18 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import reduce
 from itertools import groupby
 
 import debtcycle
-from debtcycle import Action, CardDrawn, CardTaken, Event, Play, View
+from debtcycle import CardDrawn, CardTaken, Event, Play, View
 
 from ..frontend import Data, counted
 
 
-def forecasts(view: View, legal: Sequence[Action], names: Sequence[str]) -> Data:
-    return {"forecasts": [_forecast(view, each, names) for each in legal if isinstance(each, Play)]}
-
-
-def _forecast(view: View, action: Play, names: Sequence[str]) -> Data:
+def forecast(view: View, action: Play, names: Sequence[str], left: Collection[int]) -> Data:
+    """`left` is the seats that have left the game."""
     certain = debtcycle.preview(view, action)
     after = reduce(debtcycle.follow, certain, view)
     verb, dealt = _dealt_next(view, action, len(certain)) if certain.cut_short else ("", Counter())
@@ -32,10 +29,10 @@ def _forecast(view: View, action: Play, names: Sequence[str]) -> Data:
             marks.append({"seat": seat, "debts": debts, "cards": cards})
     if after.direction != view.direction:
         said.append("The arrows will turn round.")
-    if after.doubled and not view.doubled:
-        said.append(f"You may play {counted(after.plays_left, 'more card')}.")
     if after.result is not None:
-        said.append("You will win." if view.seat in after.result.winners else "You will lose.")
+        said.append(_outcome(view.seat, [s for s in after.result.winners if s not in left]))
+    elif after.doubled and not view.doubled:
+        said.append(f"You may play {counted(after.plays_left, 'more card')}.")
     if said and certain.cut_short:
         said.append("The rest depends on chance.")
     return {
@@ -43,6 +40,15 @@ def _forecast(view: View, action: Play, names: Sequence[str]) -> Data:
         "marks": marks,
         "text": f"If you play it now: {' '.join(said)}" if said else "",
     }
+
+
+def _outcome(seat: int | None, winners: Sequence[int]) -> str:
+    """A preview knows only the rules, under which a seat that has left could win."""
+    if not winners:
+        return "The game will end."
+    if seat not in winners:
+        return "You will lose."
+    return "You will win." if len(winners) == 1 else "You will share the win."
 
 
 def _dealt_next(view: View, action: Play, told: int) -> tuple[str, Counter[int]]:

@@ -9,7 +9,7 @@ import debtcycle
 from debtcycle import Action, Event, Phase, Rules, State, View, agents
 
 from ..frontend import Data, Frontend, Options, RuleSet, chosen, counted
-from .forecasts import forecasts
+from .forecasts import forecast
 from .guide import guide
 
 _PLAYERS = {str(players - 1): players for players in range(2, 9)}
@@ -23,7 +23,7 @@ _PRESETS = {
     "digital": RuleSet("Digital rules", Rules.digital),
 }
 _EXPANSIONS = {
-    "expansion": RuleSet("The Crash", debtcycle.expansion, "An expansion, with new cards."),
+    "expansion": RuleSet("The Crash", debtcycle.expansion),
 }
 
 
@@ -40,8 +40,8 @@ class DebtCycle(Frontend[Rules, View, Action, Event]):
     presets = _PRESETS
     expansions = _EXPANSIONS
 
-    def rules(self, options: Options) -> Rules:
-        rules = super().rules(options)
+    def rules(self, options: Options, base: Rules | None = None) -> Rules:
+        rules = super().rules(options, base)
         if "opponents" not in options:
             return rules
         return attrs.evolve(rules, players=chosen(options, "opponents", _PLAYERS))
@@ -80,5 +80,9 @@ class DebtCycle(Frontend[Rules, View, Action, Event]):
     def standing(self, view: View, seat: int) -> tuple[int, str]:
         return -view.debts[seat], counted(view.debts[seat], "debt")
 
-    def details(self, view: View, legal: Sequence[Action], names: Sequence[str]) -> Data:
-        return forecasts(view, legal, names)
+    def details(
+        self, snapshot: cardrules.Snapshot[View, Action, Event], names: Sequence[str]
+    ) -> Data:
+        left = {each.seat for each in snapshot.resignations}
+        plays = [each for each in snapshot.legal_actions if isinstance(each, debtcycle.Play)]
+        return {"forecasts": [forecast(snapshot.view, each, names, left) for each in plays]}

@@ -33,8 +33,8 @@ def guide(rules: Rules) -> Data:
         "topics": topics(
             goal=(
                 "Get out of debt",
-                f"Get rid of your {counted(rules.starting_debt, 'debt')}, the red cards, and you "
-                "win at once. Each round, draw a card and then play one.",
+                f"Get rid of your {counted(rules.starting_debt, 'debt')}, the red cards. You win "
+                "if you have none once a card has finished. Each round, draw a card and play one.",
             ),
             round=(
                 "A round",

@@ -17,9 +17,7 @@ _PRESETS = {
     "balanced": RuleSet("Balanced rules", Rules.balanced),
 }
 _EXPANSIONS = {
-    "expansion": RuleSet(
-        "Grave and Grove", duelcreatures.expansion, "An expansion, with new creatures and classes."
-    ),
+    "expansion": RuleSet("Grave and Grove", duelcreatures.expansion),
 }
 _LEVELS: dict[str, cardrules.Agent[View, Action]] = {
     "easy": agents.random_move,
@@ -36,9 +34,9 @@ class Duel(Frontend[Rules, View, Action, Event]):
     presets = _PRESETS
     expansions = _EXPANSIONS
 
-    def rules(self, options: Options) -> Rules:
+    def rules(self, options: Options, base: Rules | None = None) -> Rules:
         # Stored rooms name their preset under "defence".
-        return super().rules({"rules": options.get("defence"), **options})
+        return super().rules({"rules": options.get("defence"), **options}, base)
 
     def guide(self, rules: Rules) -> Data:
         return guide(rules)
@@ -64,5 +62,7 @@ class Duel(Frontend[Rules, View, Action, Event]):
         side = view.sides[seat]
         return side.hero.health, f"{side.hero.health} health" if side.hero_class else "no hero yet"
 
-    def details(self, view: View, legal: Sequence[Action], names: Sequence[str]) -> Data:
-        return forecasts(view, legal, names)
+    def details(
+        self, snapshot: cardrules.Snapshot[View, Action, Event], names: Sequence[str]
+    ) -> Data:
+        return forecasts(snapshot.view, snapshot.legal_actions, names)

@@ -79,7 +79,7 @@ def _topics(rules: Rules) -> Data:
     return topics(
         goal=(
             "Bring down their hero",
-            "You win when the other hero has no health left. The sword is attack, the "
+            "A hero that has no health left loses. The sword is attack, the "
             "shield is defence and the heart is health.",
         ),
         mana=("Mana", _mana(rules)),

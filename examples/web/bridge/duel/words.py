@@ -6,7 +6,7 @@ import cardrules
 import duelcreatures as duel
 from duelcreatures import Action, Event, View
 
-from ..frontend import Data, counted
+from ..frontend import YOU, Data, counted
 from .creatures import name_of
 
 _MOMENTS = {"on_summon": "on arrival", "on_death": "as it died", "on_turn": "as the turn began"}
@@ -17,9 +17,11 @@ def line(event: Event, view: View, names: Sequence[str]) -> str | None:
         return occupant(view, seat, lane, names)
 
     def owner(seat: int) -> str:
-        return _owner(view, seat, names)
+        return _owner(seat, names)
 
     match event:
+        case duel.CardDrawn(seat, duel.Creature() as card) if view.phase is duel.Phase.BATTLE:
+            return f"{names[seat]} drew {name_of(card, view.rules)}."
         case duel.TurnStarted() | duel.CardDrawn() | duel.HeroAttacked() | duel.Fatigued(damage=0):
             return None
         case duel.PhaseStarted(number):
@@ -30,7 +32,7 @@ def line(event: Event, view: View, names: Sequence[str]) -> str | None:
             victim = _standing_in(view, seat, lane)
             return f"{who(1 - seat, from_lane)} hit {victim} for {damage} {_left(health)}."
         case duel.HeroHit(seat, from_lane, damage, health):
-            victim = "your hero" if seat == view.seat else who(seat, None)
+            victim = "your hero" if names[seat] == YOU else who(seat, None)
             return f"{who(1 - seat, from_lane)} hit {victim} for {damage} {_left(health)}."
         case duel.CreatureDied(seat, card, lane):
             return f"{owner(seat)} {name_of(card, view.rules)} died in lane {lane + 1}."
@@ -52,9 +54,7 @@ def line(event: Event, view: View, names: Sequence[str]) -> str | None:
 
 def occupant(view: View, seat: int, lane: int | None, names: Sequence[str]) -> str:
     """Such as "Your hero" or "Magpie's Tusk"."""
-    return (
-        f"{_owner(view, seat, names)} {'hero' if lane is None else _standing_in(view, seat, lane)}"
-    )
+    return f"{_owner(seat, names)} {'hero' if lane is None else _standing_in(view, seat, lane)}"
 
 
 def fate(mark: Data) -> str:
@@ -111,8 +111,8 @@ def _left(health: int) -> str:
     return f"({health}\N{NO-BREAK SPACE}left)"
 
 
-def _owner(view: View, seat: int, names: Sequence[str]) -> str:
-    return "Your" if seat == view.seat else f"{names[seat]}'s"
+def _owner(seat: int, names: Sequence[str]) -> str:
+    return "Your" if names[seat] == YOU else f"{names[seat]}'s"
 
 
 def _standing_in(view: View, seat: int, lane: int) -> str:

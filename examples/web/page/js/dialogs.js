@@ -1,6 +1,6 @@
 // Modal dialogs. One exists only while it is open.
 
-import { $$, el } from "./dom.js";
+import { $, $$, el } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -12,8 +12,6 @@ import { $$, el } from "./dom.js";
 export function openDialog(id, label, ...children) {
   const dialog = /** @type {HTMLDialogElement} */ (el("dialog", { id, "aria-label": label }, ...children));
   dialog.onclose = () => dialog.remove();
-  // The second half of the double click that opened it must not answer it.
-  dialog.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -27,6 +25,20 @@ export function closeDialogs() {
 }
 
 /**
+ * A dialog hides all else, so a message moves into it for as long as it is open.
+ * @param {HTMLElement} message
+ * @param {() => Element} home Where it is otherwise.
+ */
+export function keepInSight(message, home) {
+  const place = () => {
+    const parent = $$("dialog[open]").at(-1) ?? home();
+    if (message.parentNode !== parent) parent.insertBefore(message, $(":scope > footer", parent));
+  };
+  new MutationObserver(place).observe(document.body, { childList: true, attributeFilter: ["data-screen"] });
+  place();
+}
+
+/**
  * Something to read. Only its body scrolls, and the `key` that opened it closes it.
  * @param {{id: string, title: string, key: string}} about
  * @param {(Child | Child[])[]} body
@@ -34,7 +46,8 @@ export function closeDialogs() {
 export function openSheet({ id, title, key }, ...body) {
   const close = el("button.button", { "data-key": key, onclick: () => dialog.close() }, "Close");
   const dialog = openDialog(id, title, el("header", {}, el("h2", {}, title), close), el(".body", { tabindex: 0, autofocus: "" }, ...body));
-  dialog.onpointerdown = ({ target }) => target === dialog && dialog.close(); // on the backdrop
+  // A click on the backdrop closes it, but not the end of a press that began elsewhere.
+  dialog.onpointerdown = (press) => (dialog.onclick = press.target === dialog ? () => dialog.close() : null);
   return dialog;
 }
 

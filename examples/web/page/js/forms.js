@@ -6,11 +6,11 @@ import { rulesPicker } from "./rules-picker.js";
 /** @import { Field, Game, Library, Options } from "./types.js" */
 
 /** @type {Field} */
-const LEVEL = { name: "level", legend: "Level", labels: { easy: "Easy", normal: "Normal", hard: "Hard" }, usual: "normal" };
+export const LEVEL = { name: "level", legend: "Level", labels: { easy: "Easy", normal: "Normal", hard: "Hard" }, usual: "normal" };
 
 /**
  * A cover, a few words and the options, which start as `chosen`. The caller adds the buttons.
- * Without a `library` to ask, it offers only the presets.
+ * Without a `library` to ask, it takes no rules file.
  * @param {Game} game
  * @param {Options} chosen
  * @param {Library} [library]

@@ -68,6 +68,24 @@ export const keyCap = (key) => key && el("kbd", { "aria-hidden": "true" }, key.t
 /** The key of the card or lane at `index`. @param {number} index */
 export const numberKey = (index) => (index < 10 ? String((index + 1) % 10) : null);
 
+/** The keys of a hand. A card keeps its own for the whole turn, so that keys typed quickly mean what they showed. */
+export class HandKeys {
+  #turn = "";
+  /** @type {(string | number)[]} */
+  #cards = [];
+
+  /** A key for each of the cards. @type {(view: Kit["View"], cards: (string | number)[]) => (string | null)[]} */
+  of({ round, phase, to_move }, cards) {
+    const turn = `${round} ${phase} ${to_move}`;
+    this.#cards = [...new Set([...(turn === this.#turn ? this.#cards : []), ...cards])];
+    this.#turn = turn;
+    return cards.map((card) => numberKey(this.#cards.indexOf(card)));
+  }
+}
+
+/** A card's title. The style sheet narrows its longest word to fit. @type {(selector: string, title: string) => HTMLElement} */
+export const cardTitle = (selector, title) => el(selector, { "--letters": Math.max(...title.split(/[\s-]/).map((word) => word.length)) }, title);
+
 /** @param {string} sheet */
 export const cardBack = (sheet) => el(`span.card.back.${sheet}-back`, {}, art(sheet, "emblem"));
 

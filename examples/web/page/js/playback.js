@@ -4,6 +4,7 @@ import { hurry, isInstant } from "./motion.js";
 import { dropTypedKeys } from "./screen/keyboard.js";
 import { showLog } from "./screen/log.js";
 import { Story } from "./story.js";
+import { toast } from "./toast.js";
 
 /** @import { Board, Kit, Scene, Update } from "./types.js" */
 
@@ -108,6 +109,11 @@ export class Playback {
       this.#isDrawn = false;
       dropTypedKeys();
     }
+    this.#story.addRemarks(update.remarks);
+    if (update.warning) {
+      toast(update.warning);
+      this.#story.note(update.warning);
+    }
     past.forEach((event, index) => this.#story.add(event, lines[index]));
     let animating = followsOn;
     let status = "";
@@ -132,7 +138,6 @@ export class Playback {
       if (this.#stopped) return;
       land();
     }
-    this.#story.addResignations(update.resignations);
     this.shown = update;
   }
 }

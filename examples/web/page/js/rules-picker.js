@@ -35,15 +35,17 @@ export function rulesPicker(game, form, chosen, library) {
   const radio = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ ($(`[value="${name}"]`, choices));
   /** Only the answer to the latest question counts. */
   let asked = 0;
+  /** The name of the file that is on offer. */
+  let fileName = "";
+  const [usual] = Object.keys(game.presets);
   /** No game may start under the old rules while new ones are on their way. @param {boolean} reading */
-  const holdForm = (reading) => radio(Object.keys(game.presets)[0]).setCustomValidity(reading ? "The rules file is still being read." : "");
+  const holdForm = (reading) => radio(usual).setCustomValidity(reading ? "The rules file is still being read." : "");
 
   /** @type {(name: string, offer: Topic & {file?: string}) => void} */
   function add(name, offer) {
     if (!offers.has(name)) choices.append(el("label", {}, el("input", { type: "radio", name: "rules", value: name, onchange: () => choose(name) }), el("span")));
     offers.set(name, offer);
     $(`[value="${name}"] + span`, choices).textContent = offer.title;
-    if (radio(name).checked) note.textContent = offer.text;
   }
 
   /** @param {string} name */
@@ -57,45 +59,62 @@ export function rulesPicker(game, form, chosen, library) {
     fill(values, Object.entries({ title, file }).map(([name, value]) => value && el("input", { type: "hidden", name, value })));
   }
 
-  /** @param {Options} options */
-  function adopt({ rules, title, file }) {
-    if (rules === "file") add(rules, { title, file, text: "Your own rules." });
-    else if (!offers.has(rules)) add(rules, { title, text: "" });
-    choose(rules);
+  /** @type {(options: Options, name: string) => void} */
+  function adopt({ title, file }, name) {
+    fileName = name;
+    add("file", { title, file, text: "Your own rules." });
+    choose("file");
   }
 
-  /** Show the cards of the rules that `options` stand for. @type {(options: () => Promise<Options>, failure: string, isNew?: boolean) => Promise<void>} */
-  async function look(options, failure, isNew = false) {
+  /** An older copy must not pass for a file that could not be used. @param {File} file */
+  function forget(file) {
+    if (file.name !== fileName) return;
+    if (radio("file").checked) choose(usual);
+    radio("file").parentElement?.remove();
+    offers.delete("file");
+    fileName = "";
+  }
+
+  /** Show the cards of a file that has just been opened, or else of the rules that are chosen. @param {File} [file] */
+  async function look(file) {
     const question = ++asked;
+    const fields = /** @type {Options} */ (Object.fromEntries(new FormData(form)));
     fill(news, "Reading the rules…");
-    holdForm(isNew);
+    holdForm(Boolean(file));
     try {
-      const answer = await library?.({ game: game.name, do: "guide", options: await options() });
+      const options = file ? { rules: "file", title: file.name, file: await base64(file) } : fields;
+      const answer = await library?.({ game: game.name, do: "guide", options, fields: file && { ...fields, file: "" } });
       if (question !== asked) return;
       fill(news);
-      if (isNew) adopt(answer.options);
-      if (isNew) for (const { name } of game.fields) $(`[name=${name}][value="${answer.options[name]}"]`, form)?.click();
+      if (file) {
+        if (answer.options.rules === "file") {
+          adopt(answer.options, file.name);
+        } else {
+          forget(file);
+          choose(answer.options.rules); // It is the same as a preset.
+        }
+        for (const { name } of game.fields) $(`[name=${name}][value="${answer.options[name]}"]`, form)?.click();
+      }
       if (form.offsetParent && !$("dialog[open]")) showCards(game, answer.guide, answer.options.title);
     } catch (error) {
       if (question !== asked) return;
       holdForm(false);
-      fill(news, el("span.bad", {}, `${failure}: ${/** @type {Error} */ (error).message}`)).scrollIntoView({ block: "nearest" });
+      if (file) forget(file);
+      const failure = file ? `${file.name} cannot be used` : "The cards cannot be shown";
+      const instead = file && `\nA new game will use ${$(":checked + span", choices).textContent}.`;
+      fill(news, el("span.bad", {}, `${failure}: ${/** @type {Error} */ (error).message}`), instead).scrollIntoView({ block: "nearest" });
     }
   }
 
   /** @param {File | undefined} file */
-  const open = (file) => file && look(async () => ({ rules: "file", title: file.name, file: await base64(file) }), `${file.name} cannot be used`, true);
+  const open = (file) => file && look(file);
 
-  for (const [name, offer] of Object.entries(game.presets)) add(name, offer);
+  for (const [name, offer] of Object.entries({ ...game.presets, ...game.expansions })) add(name, offer);
   const remembered = chosen.rules ?? chosen.defence;
-  if (offers.has(remembered) || (library && chosen.title && /^\w+$/.test(remembered))) adopt({ ...chosen, rules: remembered });
-  else choose(Object.keys(game.presets)[0]);
+  if (remembered === "file" && library && chosen.title) adopt(chosen, chosen.title);
+  else choose(offers.has(remembered) ? remembered : usual);
   if (!library) return el(".field", {}, choices, note, values);
 
-  library({ game: game.name, do: "expansions" }).then(
-    (found) => Object.entries(found).forEach(([name, offer]) => add(name, offer)),
-    () => {}, // The page says elsewhere that the library cannot be reached.
-  );
   const picker = /** @type {HTMLInputElement} */ (el("input", { type: "file", hidden: "" }));
   picker.onchange = () => {
     open(picker.files?.[0]);
@@ -104,11 +123,10 @@ export function rulesPicker(game, form, chosen, library) {
   form.ondragover = () => form.classList.add("receiving");
   form.ondragleave = () => form.classList.remove("receiving");
   form.ondrop = ({ dataTransfer }) => (form.classList.remove("receiving"), void open(dataTransfer?.files[0]));
-  const current = async () => /** @type {Options} */ (Object.fromEntries(new FormData(form)));
   const buttons = el(
     ".links",
     {},
-    el("button.link.see-cards", { type: "button", onclick: () => look(current, "The cards cannot be shown") }, "See the cards"),
+    el("button.link.see-cards", { type: "button", onclick: () => look() }, "See the cards"),
     el("button.link.open-file", { type: "button", title: "Or drop one here", onclick: () => picker.click() }, "Open a rules file…"),
   );
   return el(".field", {}, choices, note, values, buttons, picker, news);

@@ -1,13 +1,14 @@
 // What has happened so far: a seat's feed, with whatever an undo took back left out.
 
-/** @import { FeedEntry, Kit } from "./types.js" */
+/** @import { FeedEntry, Kit, Update } from "./types.js" */
 
 export class Story {
   /** How many entries of the feed have been read. */
   cursor = 0;
   /** @type {{at: number, event: Kit["Event"] | null, line: string | null}[]} */
   #entries = [];
-  #resignations = 0;
+  /** @type {Update["remarks"]} */
+  #remarks = [];
   #opening;
 
   /** @param {string} [opening] The log's first heading, in a game whose first round has no event. */
@@ -25,13 +26,14 @@ export class Story {
     this.cursor++;
   }
 
-  /**
-   * Resignations are not in the feed: every update lists them all.
-   * @param {string[]} lines
-   */
-  addResignations(lines) {
-    for (const line of lines.slice(this.#resignations)) this.#entries.push({ at: -1, event: null, line });
-    this.#resignations = lines.length;
+  /** @param {string} line Something that the page has to say, at this point of the game. */
+  note(line) {
+    this.#entries.push({ at: this.cursor, event: null, line });
+  }
+
+  /** @param {Update["remarks"]} remarks Every update lists them all. */
+  addRemarks(remarks) {
+    this.#remarks.push(...remarks.slice(this.#remarks.length));
   }
 
   get events() {
@@ -39,7 +41,9 @@ export class Story {
   }
 
   get lines() {
-    const told = this.#entries.flatMap(({ event, line }) => (line ? { text: line, heading: event?.type === "PhaseStarted" } : []));
+    const remarks = this.#remarks.filter(({ at }) => at <= this.cursor).map(({ at, text }) => ({ at, event: null, line: text }));
+    const entries = [...remarks, ...this.#entries].sort((one, other) => one.at - other.at);
+    const told = entries.flatMap(({ event, line }) => (line ? { text: line, heading: event?.type === "PhaseStarted" } : []));
     return [...this.#opening, ...told];
   }
 }

@@ -2,17 +2,16 @@
 
 import { el } from "./dom.js";
 
-const line = el("p", { id: "toast", role: "alert" });
-document.body.append(line);
+export const toastLine = el("p", { id: "toast", role: "alert" });
 let timer = 0;
 
 /** @param {string} text */
 export function toast(text) {
-  line.textContent = text;
+  toastLine.textContent = text;
   clearTimeout(timer);
   timer = setTimeout(clearToast, 5000);
 }
 
 export function clearToast() {
-  line.textContent = "";
+  toastLine.textContent = "";
 }

@@ -114,7 +114,8 @@ export interface Update<K extends Kit = Kit> {
   /** The log's sentence for each of those events or frames. */
   lines: (string | null)[];
   names: string[];
-  resignations: string[];
+  /** Every line of the log that has no event, each with its place in the feed. */
+  remarks: { at: number; text: string }[];
   refusals: { action: K["Action"]; text: string }[];
   details: K["Details"];
   ending: { text: string; standings: { seat: number; place: number; text: string }[] } | null;
@@ -122,6 +123,8 @@ export interface Update<K extends Kit = Kit> {
   rules?: K["Rules"];
   guide?: K["Guide"];
   can_undo?: boolean;
+  /** Something has gone wrong, though the game goes on. */
+  warning?: string | null;
   /** Another update is on its way, so the board stays busy. */
   more?: boolean;
 }
@@ -205,7 +208,7 @@ export interface Field {
 }
 
 /** Passes a request to `bridge.consult`. It rejects with an Error in the library's words. */
-export type Library = (request: { game: string; do: "guide" | "expansions"; options?: Options }) => Promise<any>;
+export type Library = (request: { game: string; do: "guide"; options: Options; fields?: Options }) => Promise<any>;
 
 /** A card or a class in the gallery. */
 export interface Exhibit {
@@ -227,8 +230,9 @@ export interface Game<K extends Kit = Kit> {
   blurb: string;
   credit: string;
   cover(): HTMLElement[];
-  /** The menu shows these before the library has answered. */
+  /** The menu shows these without asking the library, so that no button moves when that has started. */
   presets: Record<string, Topic>;
+  expansions: Record<string, Topic>;
   fields: Field[];
   newBoard(): Board<K>;
   /** A move that the page makes by itself, with what it says meanwhile. */

@@ -17,6 +17,7 @@ async function startPython() {
   ]);
   // Pure wheels need only unpacking, and the working folder is on sys.path.
   for (const archive of archives) pyodide.unpackArchive(archive, "zip");
+  globalThis.pyodide = pyodide; // to try the library from the worker's console
   return pyodide.pyimport("bridge").Bridge();
 }
 

@@ -1,7 +1,7 @@
 // Draws the table of The Debt Cycle.
 
 import { $, $$, art, counted, el, fill, flag, keepingScroll, patch, times } from "../dom.js";
-import { attributesOf, cardBack, forecastOf, handOf, hiddenHand, keyCap, moveButton, numberKey, offer, offers } from "../pieces.js";
+import { HandKeys, attributesOf, cardBack, forecastOf, handOf, hiddenHand, keyCap, moveButton, offer, offers } from "../pieces.js";
 import { read } from "../screen/reader.js";
 import { animateEvent } from "./animations.js";
 import { drawSwitch } from "./auto-draw.js";
@@ -19,6 +19,7 @@ export class DebtBoard {
   root = el(".debt-board");
   /** @type {Scene | null} */
   #scene = null;
+  #keys = new HandKeys();
   // Made once, so that it can be pressed while everything else is being redrawn.
   #switch = drawSwitch(() => this.#scene?.refresh());
   #parts = [el(".felt"), el(".opponents"), el(".middle"), el(".cards"), el(".actions"), el(".own"), this.#switch];
@@ -44,7 +45,7 @@ export class DebtBoard {
     put(this.part(".own"), own);
     put(this.part(".middle"), deck(scene), dial(scene), discardPile(scene));
     put(this.part(".actions"), el("p.prompt", {}, prompt(scene)), el(".buttons", {}, scene.afterGame ?? pass));
-    keepingScroll(this.root, () => put(this.part(".cards"), hand(scene)));
+    keepingScroll(this.root, () => put(this.part(".cards"), hand(scene, this.#keys)));
     this.#switch.hidden = !seated || scene.afterGame !== null;
     lookAway();
   }
@@ -104,10 +105,11 @@ function discardPile({ view, events, guide }) {
   return el(".place", {}, pile, el("span.caption", {}, `Discards ${view.discard.length}`));
 }
 
-/** Cards of one kind lie in one stack. @param {Scene} scene */
-function hand(scene) {
+/** Cards of one kind lie in one stack. @type {(scene: Scene, handKeys: HandKeys) => HTMLElement} */
+function hand(scene, handKeys) {
   const kinds = [...new Set(scene.view.hand)];
-  return handOf(kinds.map((card, index) => stack(scene, card, numberKey(index))), 10);
+  const keys = handKeys.of(scene.view, kinds);
+  return handOf(kinds.map((card, index) => stack(scene, card, keys[index])), 10);
 }
 
 /** @type {(scene: Scene, card: Card, key: string | null) => HTMLElement} */

@@ -2,7 +2,7 @@
 
 import { art, el } from "../dom.js";
 import { coloursOf, seal } from "../likeness.js";
-import { inspect } from "../pieces.js";
+import { cardTitle, inspect } from "../pieces.js";
 
 /** @import { DebtCard, DebtKit, Exhibit } from "../types.js" */
 
@@ -14,7 +14,7 @@ export function cardFace(card, { title, text, picture, own }) {
   return el(
     "span.card.debt-card",
     own ? coloursOf(card) : { "data-suit": picture, "data-kind": card },
-    el("span.name", {}, title),
+    cardTitle("span.name", title),
     el("span.picture", {}, own ? seal(card, "debt", picture) : art("debt", picture)),
     text && el("span.text", {}, el("span", {}, text)),
   );

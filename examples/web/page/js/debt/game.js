@@ -15,6 +15,7 @@ export default {
     table: { title: "Table rules", text: "The written game: you may always pass." },
     digital: { title: "Digital rules", text: "The computer game: you must play if you can." },
   },
+  expansions: { expansion: { title: "The Crash", text: "An expansion, with new cards." } },
   fields: [{ name: "opponents", legend: "Opponents", labels: { 1: "1", 2: "2", 3: "3", 4: "4", 5: "5", 6: "6", 7: "7" }, usual: "3" }],
   newBoard: () => new DebtBoard(),
 
@@ -37,7 +38,7 @@ export default {
   exhibits,
   keys: [
     ["D, P", "Draw, pass."],
-    ["1 to 9, 0", "Play that card of your hand."],
+    ["1 to 9, 0", "Play that card of your hand. A card keeps its number for the whole turn."],
   ],
   music: {
     seconds: 0.27,

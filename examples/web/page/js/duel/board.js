@@ -2,7 +2,7 @@
 
 import { sound } from "../audio/effects.js";
 import { $, $$, el, fill, flag, keepingScroll, patch } from "../dom.js";
-import { attributesOf, forecastOf, handOf, keyCap, matches, moveButton, numberKey, offer, offers } from "../pieces.js";
+import { HandKeys, attributesOf, forecastOf, handOf, keyCap, matches, moveButton, numberKey, offer, offers } from "../pieces.js";
 import { restoreFocus } from "../screen/keyboard.js";
 import { dragFrom } from "../screen/pointer.js";
 import { read } from "../screen/reader.js";
@@ -27,6 +27,7 @@ export class DuelBoard {
   #aim = null;
   /** What `#usualMarks` found for this drawing. @type {Mark[]} */
   #marks = [];
+  #keys = new HandKeys();
 
   part = (/** @type {string} */ selector) => $(selector, this.root);
   side = (/** @type {number} */ seat) => this.part(`.side[data-seat="${seat}"]`);
@@ -64,7 +65,8 @@ export class DuelBoard {
     this.root.dataset.phase = view.phase;
     if (view.phase === "choose") return void put(this.root, classChoice(this.#scene));
     this.#marks = this.#usualMarks();
-    const hand = handOf(view.hand.map((card, index) => this.#handCard(card, index)), 6);
+    const keys = this.#keys.of(view, view.hand.map(({ id }) => id));
+    const hand = handOf(view.hand.map((card, index) => this.#handCard(card, this.#aim ? null : keys[index])), 6);
     keepingScroll(this.root, () => put(this.root, this.#side(far), this.#lanes(far), this.#lanes(near), this.#side(near), hand, this.#actions()));
     this.#fitLanes();
     this.#lookAway();
@@ -200,12 +202,11 @@ export class DuelBoard {
     return el(`.lanes.${near ? "ours" : "theirs"}`, { "data-seat": seat, "--lanes": slots.length, "data-many": flag(slots.length > 5) }, slots);
   }
 
-  /** @type {(card: Creature, index: number) => HTMLElement} */
-  #handCard(card, index) {
+  /** @type {(card: Creature, key: string | null) => HTMLElement} */
+  #handCard(card, key) {
     const scene = this.#scene;
     /** @type {Aim} */
     const aim = { type: "Summon", card_id: card.id };
-    const key = this.#aim ? null : numberKey(index);
     const oninspect = () => inspectCreature(scene, card, false, this.#foretold(card));
     const control = { key, oninspect, ...this.#peek(card), ...(scene.legal.length ? this.#beginning(aim) : { onclick: oninspect }) };
     // A card that cannot be summoned stays where it is, and says why.

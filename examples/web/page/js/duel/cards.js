@@ -2,7 +2,7 @@
 
 import { art, el, flag } from "../dom.js";
 import { coloursOf, likeness } from "../likeness.js";
-import { inspect } from "../pieces.js";
+import { cardTitle, inspect } from "../pieces.js";
 import { fullHealth } from "./readings.js";
 
 /** @import { Creature, Hero } from "duelcreatures" */
@@ -52,7 +52,7 @@ export const portraitCard = (tier, picture, ...parts) => el(`span.card.creature.
 function ownCard(name, { tier, title, text, triggers, animal }, keywords, ...parts) {
   const picture = animal ? el("span.picture.dyed", coloursOf(name), art("duel", animal)) : likeness("span.picture", name);
   picture.append(el("span.badges", {}, [...keywords, ...triggers].map(badge)), text && el("span.text", {}, text));
-  return portraitCard(tier, picture, el("span.name.own-name", {}, title), parts);
+  return portraitCard(tier, picture, cardTitle("span.name.own-name", title), parts);
 }
 
 /** The name and picture of a tier's plain creature. @type {(guide: Guide, card: Creature) => {name: string, kind: string}} */

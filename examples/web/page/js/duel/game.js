@@ -29,6 +29,7 @@ export default {
     full: { title: "Full defence", text: "All of it is taken off: a slower game, which favours Gollum." },
     balanced: { title: "Balanced rules", text: "Milder classes, and more mana for the second player." },
   },
+  expansions: { expansion: { title: "Grave and Grove", text: "An expansion, with new creatures and classes." } },
   fields: [],
   newBoard: () => new DuelBoard(),
 
@@ -62,7 +63,7 @@ export default {
     ...(Object.values(cards).some(({ own }) => own) ? ownMarks() : []),
   ],
   keys: [
-    ["1 to 9", "Pick a class, or a card of your hand; then press a lane's number."],
+    ["1 to 9", "Pick a class, or a card of your hand; then press a lane's number. A card keeps its number for the whole turn."],
     ["A", "Aim a hero attack; then press a lane's number, or A again for the enemy hero."],
     ["Esc, E", "Cancel, end the turn."],
   ],

@@ -3,7 +3,7 @@
 import { openSheet } from "../dialogs.js";
 import { el } from "../dom.js";
 import { gallery } from "../gallery.js";
-import { SHARED_KEYS } from "./keyboard.js";
+import { sharedKeys } from "./keyboard.js";
 
 /** @import { Game, Kit, Topic } from "../types.js" */
 
@@ -32,6 +32,6 @@ export function showHelp(game, guide) {
     el("h3", {}, "The cards"),
     gallery(game, guide),
     el("h3", {}, "Keys"),
-    list([...game.keys, ...SHARED_KEYS].map(([keys, meaning]) => [el("kbd", {}, keys), meaning])),
+    list([...game.keys, ...sharedKeys()].map(([keys, meaning]) => [el("kbd", {}, keys), meaning])),
   );
 }

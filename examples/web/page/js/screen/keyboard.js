@@ -5,16 +5,19 @@ import { hurry } from "../motion.js";
 import { peekAt } from "./reader.js";
 
 /** @type {Record<string, number>} */
-const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+const STEPS = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 };
 
-/** @type {[string, string][]} */
-export const SHARED_KEYS = [
-  ["Arrows, Enter", "Go through the legal moves, and make one."],
-  ["Space", "Skip an animation."],
-  ["Tab, I", "Go through every card and button; look closely at the card that has the focus."],
-  ["H, U, R, L", "Hint, undo, rules, the whole log."],
-  ["S, M, Q", "Speed, mute, back to the menu."],
-];
+/** The keys of both games. Not every page has every tool. @returns {[string, string][]} */
+export function sharedKeys() {
+  const tools = $$("#bar [data-key]:not([hidden])");
+  const names = tools.map(({ title }) => title.replace(/ \(.\)$/, ""));
+  return [
+    ["Arrows, Enter", "Go through the legal moves, and make one."],
+    ["Space", "Skip an animation."],
+    ["Tab, I", "Go through every card and button; look closely at the card that has the focus."],
+    [tools.map(({ dataset }) => dataset.key?.toUpperCase()).join(", "), `${names.join(", ")}.`],
+  ];
+}
 
 /** Keys that came while the board was busy. @type {string[]} */
 let typedAhead = [];
@@ -26,6 +29,9 @@ const moves = () => $$("#board [data-legal]");
 
 /** @type {(key: string, root?: ParentNode) => HTMLElement | undefined} */
 const controlFor = (key, root) => $$("[data-key]", root).find((each) => each.dataset.key === key && isShown(each));
+
+/** Whether a control works while the board is busy. @param {Element | undefined} control */
+const worksAnyTime = (control) => control?.matches("[role=switch], button:not(#board *, [aria-disabled=true])") ?? false;
 
 /** @param {number} direction */
 function step(direction) {
@@ -49,14 +55,20 @@ function onKey(event, board) {
     if (isBusy()) hurry(true);
   } else if (key === "enter" && event.repeat) {
     event.preventDefault(); // A key that is held down makes one move.
-  } else if (event.key in STEPS && !dialog && target.id !== "log" && moves().length) {
+  } else if (key === "enter") {
+    if (dialog || !isBusy() || worksAnyTime(target)) return;
     event.preventDefault();
-    step(STEPS[event.key]);
+    typedAhead.push(key);
+  } else if (key in STEPS) {
+    if (dialog || !isShown(board) || target.id === "log") return;
+    event.preventDefault();
+    if (!isBusy()) step(STEPS[key]);
+    else if (!event.repeat) typedAhead.push(key);
   } else if (key === "i" && !dialog) {
     target.dispatchEvent(new Event("inspect"));
   } else if (!event.repeat) {
     const control = controlFor(key, dialog);
-    const mustWait = !dialog && isBusy() && (!control || board.contains(control) || control.ariaDisabled === "true");
+    const mustWait = !dialog && isBusy() && !worksAnyTime(control);
     if (control) event.preventDefault();
     if (!mustWait) control?.click();
     else if (key.length === 1 || key === "escape") typedAhead.push(key);
@@ -75,7 +87,9 @@ export function pressTypedKeys() {
   while (typedAhead.length && !isBusy()) {
     const [key, ...rest] = typedAhead;
     typedAhead = rest;
-    if (!$("dialog[open]")) controlFor(key)?.click();
+    if ($("dialog[open]")) continue;
+    if (key in STEPS) step(STEPS[key]);
+    else (key === "enter" ? /** @type {HTMLElement | null} */ (document.activeElement) : controlFor(key))?.click();
   }
 }
 

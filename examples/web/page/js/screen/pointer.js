@@ -1,15 +1,11 @@
-// The mouse and the finger: skipping, double clicks, looking closely at a card, and dragging one.
+// The mouse and the finger: skipping, looking closely at a card, and dragging one.
 
 import { $, el } from "../dom.js";
+import { isNear } from "../double-clicks.js";
 import { hurry } from "../motion.js";
 import { peekAt } from "./reader.js";
 
-const DOUBLE_TAP_MS = 300;
 const LONG_PRESS_MS = 450;
-const SLIP_PIXELS = 10;
-
-/** @type {(a: MouseEvent, b: MouseEvent) => boolean} */
-const isNear = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) < SLIP_PIXELS;
 
 /** @param {Event} event */
 const buttonAt = ({ target }) => /** @type {Element} */ (target).closest("button");
@@ -40,9 +36,8 @@ export function listenToPointer(board) {
   board.addEventListener("pointerdown", (press) => {
     const skips = board.matches("[aria-busy=true]") && !buttonAt(press)?.matches("[role=switch]");
     if (skips) hurry(true);
-    // Not every phone counts taps in a click's `detail`.
-    const secondTap = press.pointerType === "touch" && lastPress && isNear(press, lastPress) && press.timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS;
-    [lastPress, ignoreClick] = [press, skips || Boolean(secondTap)];
+    lastPress = press;
+    ignoreClick = skips;
     if (press.pointerType !== "touch") return;
     const timer = setTimeout(() => ((ignoreClick = true), buttonAt(press)?.dispatchEvent(new Event("inspect"))), LONG_PRESS_MS);
     followPress((move) => isNear(press, move) || clearTimeout(timer), () => clearTimeout(timer));
@@ -56,9 +51,9 @@ export function listenToPointer(board) {
     if (lastPress?.pointerType !== "touch") buttonAt(event)?.dispatchEvent(new Event("inspect"));
   });
 
-  // The second click of a double click would land on whatever the first one brought there.
+  // A press that skipped an animation, or looked at a card, makes no move.
   const dropStrayClick = (/** @type {MouseEvent} */ event) => {
-    if (event.detail < (ignoreClick ? 1 : 2)) return;
+    if (!ignoreClick || event.detail === 0) return;
     event.stopPropagation();
     event.preventDefault();
   };

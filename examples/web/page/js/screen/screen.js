@@ -1,10 +1,11 @@
 // What surrounds a board: the bar and its tools, the log, and the layer for passing effects.
 
 import { playMusic } from "../audio/music.js";
-import { closeDialogs } from "../dialogs.js";
+import { closeDialogs, keepInSight } from "../dialogs.js";
 import { $, $$, art, el, fill } from "../dom.js";
+import { ignoreDoubleClicks } from "../double-clicks.js";
 import { hurry } from "../motion.js";
-import { clearToast } from "../toast.js";
+import { clearToast, toastLine } from "../toast.js";
 import { clock, setClock } from "./clock.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { log, narrator, showLog, showWholeLog } from "./log.js";
@@ -46,6 +47,9 @@ document.body.prepend(
 );
 document.body.dataset.screen = "menu";
 $("#whole-log").onclick = showWholeLog;
+// Beside a board it has a place of its own, where it covers no button.
+keepInSight(toastLine, () => (document.body.dataset.screen === "menu" ? document.body : $("#game aside")));
+ignoreDoubleClicks();
 connectSettings();
 listenToKeyboard(board);
 listenToPointer(board);
@@ -58,6 +62,7 @@ export function enterGame(game, root) {
   document.body.dataset.screen = game.name;
   $("#title").textContent = game.title;
   fill(board, root).focus();
+  clearToast();
   playMusic(game.music);
 }
 
