@@ -19,7 +19,7 @@ from duelcreatures.__main__ import FRONTEND
 from duelcreatures.agents import random_move
 from tests.cardrules._lab.support import command, eventually
 from tests.cli_support import console, run, standings  # noqa: F401
-from tests.helpers import run_python
+from tests.helpers import not_on_windows, run_python
 
 pytestmark = pytest.mark.usefixtures("console")
 
@@ -164,6 +164,7 @@ def test_a_worker_that_dies_is_one_line_and_a_report(argv):
     assert "worker process died" in json.loads(Path("out.json").read_text())["failure"]
 
 
+@not_on_windows("Windows has no SIGTERM that a program can hear")
 @pytest.mark.parametrize("argv", ["tournament bots.py:waves", "balance --bot bots.py:waves"])
 def test_sigterm_keeps_the_results_so_far(argv):
     words = [sys.executable, "-m", "debtcycle", *argv.split(), "--games", "9999", "--json", "out"]
@@ -179,12 +180,18 @@ def test_sigterm_keeps_the_results_so_far(argv):
 def test_a_report_replaces_an_earlier_report_and_nothing_else(subcommand, option):
     run(debtcycle, "watch", "--save", "game.json")
     Path("marks.csv").write_text('"agent","score"\n"ann",3\n')
-    os.symlink("bots.py", "link")
-    for path in map(Path, ("game.json", "bots.py", "marks.csv", "link")):
+    for path in map(Path, ("game.json", "bots.py", "marks.csv")):
         before = path.read_bytes()
         ran = run(debtcycle, subcommand, "--games", 2, option, path)
         assert (ran.status, ran.out, path.read_bytes()) == (1, "", before)
     assert [run(debtcycle, subcommand, "--games", 2, option, "r").status for _ in "12"] == [0, 0]
+
+
+@not_on_windows("Windows needs a privilege for a symbolic link, and Wine makes none")
+def test_a_report_does_not_replace_a_file_through_a_link():
+    os.symlink("bots.py", "link")
+    ran = run(debtcycle, "tournament", "--games", 2, "--json", "link")
+    assert (ran.status, Path("link").read_text()) == (1, BOTS)
 
 
 def test_a_folder_remembers_its_seed_and_its_bots_and_its_games_replay(game):
@@ -236,10 +243,11 @@ def test_a_folder_is_refused_once_a_file_that_a_bot_reads_has_changed(flags):
 
 
 def test_an_isolated_bot_ends_as_a_program_does_and_a_limit_alone_hides_no_print():
-    code = "import atexit, os\nfrom bots import Moody\natexit.register(os.mkdir, f'{os.getpid()}')"
-    Path("saver.py").write_text(code)
+    code = "import atexit, tempfile\nfrom bots import Moody\n"
+    Path("saver.py").write_text(code + "atexit.register(tempfile.mkdtemp, '.saved', dir='.')")
     ran = run(duelcreatures, "tournament", "saver:Moody", "random", "--games=2", "--memory-mb=500")
-    assert (len(list(Path().glob("[0-9]*"))), "thinking\nstill thinking" in ran.err) == (2, True)
+    assert len(list(Path().glob("*.saved"))) == 2
+    assert "thinking still thinking" in " ".join(ran.err.split())
 
 
 def test_the_time_to_get_ready_can_be_set_and_belongs_to_the_folder():

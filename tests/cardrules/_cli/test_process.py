@@ -15,6 +15,7 @@ import debtcycle
 import duelcreatures
 from cardrules import Table
 from tests.cli_support import console, run  # noqa: F401
+from tests.helpers import not_on_windows
 from tests.missed_wins import missed_win
 
 pytestmark = pytest.mark.usefixtures("console")
@@ -91,7 +92,7 @@ def test_a_closed_pipe_ends_quietly(command):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send these signals")
+@not_on_windows("Windows cannot send these signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
 def test_a_signal_at_the_prompt_leaves_a_save(name):
     with subprocess.Popen(
@@ -148,7 +149,7 @@ class OnTerminal:
         os.close(self.terminal)
 
 
-posix = pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals or terminals")
+posix = not_on_windows("Windows has no such signals or terminals")
 
 
 @posix

@@ -40,7 +40,7 @@ _USUAL_BOT = "heuristic"
 
 def _add_table_options(parser: ArgumentParser, frontend: SomeFrontend) -> None:
     parser.epilog = f"{BOT_HELP} NAME=BOT gives it a name at the table."
-    add_seed_option(parser, "the same seed and moves give the same game")
+    add_seed_option(parser, "the same seed and moves give the same game (default: a new one)")
     parser.add_argument("--save", metavar="FILE", help="where to save the game, after every move")
     add_bot_options(parser)
     add_rules_options(parser, frontend)
