@@ -94,8 +94,9 @@ class CardTallies:
         return [paid - total / games for paid, total in pairs]
 
 
-Figures: TypeAlias = Mapping[str, Mapping[str, Mapping[str, Estimate]]]
-"""By rule set, then section, then label."""
+RuleSetFigures: TypeAlias = Mapping[str, Mapping[str, Estimate]]
+"""By section, and then by label."""
+Figures: TypeAlias = Mapping[str, RuleSetFigures]
 
 VERSUS = " v "
 
@@ -108,11 +109,11 @@ class Section:
     title: str
     is_share: bool = True
     is_score: bool = False
-    grid_of: str | None = None
+    grid_of: str = ""
     """For a grid, the section whose labels are its rows and its columns."""
-    noun: str | None = None
+    noun: str = ""
     """What the verdicts call it, if they judge its scores."""
-    column: str | None = None
+    column: str = ""
     """Its heading in the table of cards, if its labels are cards."""
     is_trial: bool = False
 
@@ -120,10 +121,13 @@ class Section:
         """Those that any of the rule sets has a figure for."""
         return list(dict.fromkeys(label for found in figures.values() for label in found[self.key]))
 
+    def grid(self, figures: RuleSetFigures) -> dict[str, list[Estimate | None]]:
+        """Each row of a grid, under its label. The columns are in the same order."""
+        found, sides = figures[self.key], figures[self.grid_of]
+        return {row: [found.get(row + VERSUS + column) for column in sides] for row in sides}
 
-def by_worth(
-    sections: Sequence[Section], figures: Mapping[str, Mapping[str, Estimate]]
-) -> list[str]:
+
+def by_worth(sections: Sequence[Section], figures: RuleSetFigures) -> list[str]:
     """One rule set's cards, the best first: by their trials, or else by `card_worth`."""
     columns = [figures[section.key] for section in sections if section.column]
     trials = (figures[section.key] for section in sections if section.is_trial)

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import permutations
 
-from cardrules._balance.figures import VERSUS, Figures, Section, by_worth
+from cardrules._balance.figures import Figures, Section, by_worth
 from cardrules._core.checks import printable
 from cardrules._core.errors import needs_extra
+from cardrules._lab.statistics import Estimate
 
 with needs_extra("lab", "Plotting"):
     from matplotlib.axes import Axes
@@ -40,13 +40,18 @@ def draw(
     height = max([3.5, *(0.2 * len(section.labels(figures)) for section in charts)])
     figure = Figure(figsize=(4.8 * columns, height * rows + 0.8), layout="constrained")
     figure.suptitle(_literal(heading))
-    axes = (figure.add_subplot(rows, columns, place + 1) for place in range(panels))
+
+    def panel(title: str) -> Axes:
+        axes = figure.add_subplot(rows, columns, len(figure.axes) + 1)
+        axes.set_title(_literal(title), fontsize=11)
+        return axes
+
     for section in charts:
         labels = section.labels(figures)
         labels = sorted(labels, key=cards.index) if section.column else labels
-        _chart(next(axes), figures, section, labels, evens)
+        _chart(panel(section.title), figures, section, labels, evens)
     for section, name in grids:
-        _grid(next(axes), figures, section, name)
+        _grid(panel(f"{section.title}: {name}"), section.grid(figures[name]))
     keys = [
         Line2D([], [], color=f"C{n}", marker=_MARKERS[n % len(_MARKERS)], linestyle="")
         for n in range(len(figures))
@@ -67,30 +72,28 @@ def _chart(
             if math.isfinite(found.interval[0]):
                 axes.plot(found.interval, [row, row], color=colour)
             axes.plot(found.mean, row, marker, color=colour, markersize=4)
-    for even in (
-        evens if section.is_score else [0] if section.column and not section.is_share else ()
-    ):
+    is_gain = section.column and not section.is_share
+    for even in evens if section.is_score else [0] if is_gain else []:
         axes.axvline(even, color="0.5", linestyle=":")
     axes.set_yticks(range(len(labels)), map(_literal, labels))
     axes.set_ylim(len(labels) - 0.5, -0.5)
-    axes.set_title(section.title, fontsize=11)
     axes.locator_params(axis="x", nbins=6)
     axes.grid(axis="x", color="0.9")
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _grid(axes: Axes, figures: Figures, section: Section, name: str) -> None:
-    sides = [*figures[name][section.grid_of or ""]]
-    means = [[math.nan] * len(sides) for _ in sides]
-    for (row, own), (column, other) in permutations(enumerate(sides), 2):
-        if found := figures[name][section.key].get(own + VERSUS + other):
-            means[row][column] = found.mean
-            text = "{:.2f}\n{:.2f}-{:.2f}".format(found.mean, *found.interval)
-            text = text if len(sides) <= 4 else f"{found.mean:.2f}"
-            colour = "white" if abs(found.mean - 0.5) > 0.3 else "black"
-            size = min(8, 64 / len(sides))
-            axes.text(column, row, text, ha="center", va="center", fontsize=size, color=colour)
+def _grid(axes: Axes, grid: Mapping[str, Sequence[Estimate | None]]) -> None:
+    size = len(grid)
+    means = [[found.mean if found else math.nan for found in row] for row in grid.values()]
     axes.imshow(means, cmap="RdBu", vmin=0, vmax=1, aspect="auto")
-    axes.set_xticks(range(len(sides)), map(_literal, sides), rotation=30, ha="right")
-    axes.set_yticks(range(len(sides)), map(_literal, sides))
-    axes.set_title(f"{section.title}: {_literal(name)}", fontsize=11)
+    for y, row in enumerate(grid.values()):
+        for x, found in enumerate(row):
+            if found:
+                low, high = found.interval
+                text = f"{found.mean:.2f}" + (f"\n{low:.2f}-{high:.2f}" if size <= 4 else "")
+                colour = "white" if abs(found.mean - 0.5) > 0.3 else "black"
+                axes.text(
+                    x, y, text, ha="center", va="center", size=min(8, 64 / size), color=colour
+                )
+    axes.set_xticks(range(size), map(_literal, grid), rotation=30, ha="right")
+    axes.set_yticks(range(size), map(_literal, grid))

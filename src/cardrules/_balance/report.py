@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from cardrules._balance.figures import VERSUS, Figures, Section, by_worth
+from cardrules._balance.figures import Figures, Section, by_worth
 from cardrules._core.checks import printable
 from cardrules._formats.codec import header
 from cardrules._formats.converter import unstructure
@@ -161,30 +161,23 @@ class BalanceReport:
             ]
             for label in by_worth(self._sections, figures)
         ]
-        return Sheet([f"Cards: {name}", *(section.column or "" for section in columns)], rows)
+        return Sheet([f"Cards: {name}", *(section.column for section in columns)], rows)
 
     def _tables(self, section: Section) -> Iterator[Sheet]:
-        found = {name: figures[section.key] for name, figures in self.figures.items()}
         if section.grid_of:
-            for name in filter(found.__getitem__, found):
-                sides = [*self.figures[name][section.grid_of]]
-                rows = [
-                    [a, *(_short(found[name].get(a + VERSUS + b)) for b in sides)] for a in sides
-                ]
-                yield Sheet(["", *sides], rows, f"{section.title}: {name}")
+            for name, figures in self.figures.items():
+                if figures[section.key]:
+                    grid = section.grid(figures)
+                    rows = [[side, *map(_short, row)] for side, row in grid.items()]
+                    yield Sheet(["", *grid], rows, f"{section.title}: {name}")
         elif labels := section.labels(self.figures):
             digits = 3 if section.is_share else 2
+            columns = [figures[section.key] for figures in self.figures.values()]
             rows = [
-                [
-                    row,
-                    *(
-                        with_interval(each[row], digits) if row in each else "-"
-                        for each in found.values()
-                    ),
-                ]
+                [row, *(with_interval(c[row], digits) if row in c else "-" for c in columns)]
                 for row in labels
             ]
-            yield Sheet([section.title, *found], rows)
+            yield Sheet([section.title, *self.figures], rows)
 
 
 def _short(found: Estimate | None) -> str:

@@ -13,7 +13,7 @@ from typing import Generic, Literal, NamedTuple, TypeAlias
 
 import attrs
 
-from cardrules._balance.figures import CardTallies, Facts, Section
+from cardrules._balance.figures import CardTallies, Facts, RuleSetFigures, Section
 from cardrules._balance.findings import (
     CardFigures,
     Finding,
@@ -326,9 +326,7 @@ class _RulesStudy(Generic[R, S, V, A, E]):
         yield _ENDINGS.key, "Win shared", max(facts.payoffs) < 1, 1
         yield from self._study.readings(self.series.turns[turn], facts)
 
-    def figures(
-        self, sections: Iterable[Section], trials: _Trials[R]
-    ) -> dict[str, dict[str, Estimate]]:
+    def figures(self, sections: Iterable[Section], trials: _Trials[R]) -> RuleSetFigures:
         study, figures = self._study, {}
         for section in sections:
             tallies = self._tallies[section.key]
@@ -349,7 +347,7 @@ class _RulesStudy(Generic[R, S, V, A, E]):
     def findings(
         self,
         sections: Iterable[Section],
-        figures: Mapping[str, Mapping[str, Estimate]],
+        figures: RuleSetFigures,
         trials: _Trials[R],
     ) -> dict[str, Finding]:
         study, even = self._study, 1 / self._rules.players

@@ -302,6 +302,13 @@ def test_a_save_from_another_program_can_be_resumed(game):
     assert record_in(game, "end.json").result is not None
 
 
+def test_a_person_who_takes_a_computers_place_keeps_it_when_the_game_is_resumed_again():
+    run(duelcreatures, "play", "--save", "s.json")
+    run(duelcreatures, "play", "--resume", "s.json", "--people", "A", "B")
+    words = run(duelcreatures, "play", "--resume", "s.json", typed=["", "elf"]).words
+    assert "Pass the keyboard to B" in words
+
+
 def test_a_bot_that_fails_costs_nobody_their_moves():
     Path("bot.py").write_text("def bad(view, actions, rng):\n    return 1 / 0\n")
     ran = run(duelcreatures, "play", "--level", "bot.py:bad", typed=repeat("elf"))
