@@ -3,11 +3,11 @@
     python -m tools.train_debt_cycle --out src/debtcycle/_players/network.json
 
 It learns by TD(lambda): an estimate is moved towards later ones, and the last towards the result.
+It starts from nothing, and takes two minutes on two AMD EPYC cores.
 """
 
 import argparse
 import random
-import time
 from pathlib import Path
 
 import attrs
@@ -15,10 +15,18 @@ import numpy as np
 
 from cardrules._fast.compiling import entry, template
 from cardrules._fast.kernels import NOBODY, game
-from cardrules._fast.network import Mind, Weights, Workspace
+from cardrules._fast.network import Mind, Workspace
 from cardrules._fast.primitives import Dice, below
 from cardrules._fast.structs import zeros
-from cardrules._learning import Optimiser, add_gradient, falling_rate, stored_weights
+from cardrules._lab.running import progress_bar
+from cardrules._learning import (
+    Optimiser,
+    add_gradient,
+    as_weights,
+    falling_rate,
+    no_weights,
+    stored_weights,
+)
 from debtcycle import Card, CardDesign, Effect, Rules
 from debtcycle import _kernels as kernels
 from debtcycle._players.search import Network
@@ -89,26 +97,24 @@ _TRACE_DECAY = 0.6
 
 
 @template
-def study_games(rule_sets, dice, boards, weights, work, gradient):
-    """Adds a batch's gradient, and returns the mean squared error of its estimates."""
-    loss, samples = 0.0, 0
+def study_games(rule_sets, dice, boards, work, weights, gradient):
+    """Adds a batch's gradient."""
+    mind = Mind(weights, work)
     for _ in range(BATCH):
         rules = rule_sets[below(dice, len(rule_sets))]
         # Some games open at random, so that it also meets the positions that weaker play reaches.
         careless = below(dice, 60) if below(dice, 4) == 0 else 0
         index = _play(boards, rules, dice, careless)
         seat, looked = below(dice, rules.players), min(1, below(dice, 8))
-        target = game.judge(boards[index], rules, seat, looked, Mind(weights, work))
+        target = game.judge(boards[index], rules, seat, looked, mind)
         index -= 1 + below(dice, _STRIDE // 2)
         work.tracing = 1
         while index >= careless:
-            estimate = game.judge(boards[index], rules, seat, looked, Mind(weights, work))
-            add_gradient(gradient, Mind(weights, work), estimate - target)
-            loss, samples = loss + (estimate - target) ** 2, samples + 1
+            estimate = game.judge(boards[index], rules, seat, looked, mind)
+            add_gradient(gradient, mind, estimate - target)
             target = estimate + _TRACE_DECAY * (target - estimate)
             index -= 1 + below(dice, _STRIDE)
         work.tracing = 0
-    return loss / max(1, samples)
 
 
 @template
@@ -132,24 +138,20 @@ def _play(boards, rules, dice, careless):
 def train(games, rate, seed):
     rng, count = random.Random(seed), min(games // _GAMES_A_RULE_SET, _MOST_RULE_SETS)
     rule_sets = np.concatenate([kernels.pack_rules(practice(rng)) for _ in range(count)])
-    weights, gradient, work = zeros(Weights, 1), zeros(Weights, 1)[0], zeros(Workspace, 1)[0]
-    boards, dice = zeros(kernels.Board, LONGEST + 1), zeros(Dice, 1)[0]
-    dice["word"], optimiser = seed, Optimiser(weights[0])
+    weights, gradient = no_weights(2)
+    optimiser = Optimiser(weights, gradient)
     optimiser.randomise(np.random.default_rng(seed))
-
-    steps, losses = games // BATCH, []
-    for step in range(1, steps + 1):
-        losses.append(
-            entry(study_games, kernels)(rule_sets, dice, boards, weights[0], work, gradient)
-        )
-        optimiser.step(gradient, falling_rate(rate, step / steps))
-        if 10 * step % steps < 10:
-            minutes = time.process_time() / 60
-            print(
-                f"{step * BATCH:,} games, {minutes:.1f} minutes, loss {np.mean(losses):.5f}",
-                flush=True,
+    dice = zeros(Dice, 1)[0]
+    dice["word"] = seed
+    room = zeros(kernels.Board, LONGEST + 1), zeros(Workspace, 1)[0]
+    steps = games // BATCH
+    with progress_bar(steps * BATCH, None) as advance:
+        for step in range(1, steps + 1):
+            entry(study_games, kernels)(
+                rule_sets, dice, *room, as_weights(weights), as_weights(gradient)
             )
-            losses.clear()
+            optimiser.step(falling_rate(rate, step / steps))
+            advance(BATCH)
     return weights
 
 

@@ -3,20 +3,23 @@
     python -m tools.train_duel --out src/duelcreatures/_players/network.json
 
 It goes on from the shipped network, or from `--start`, or with `--from-noise` from nothing. The
-weights are written every minute.
+weights are saved as it learns. The shipped ones have had 2 million games in all, of which the last
+were these two courses:
+
+    --games 200000 --published 0.3  --comparing 0.02 --rate 0.001  --seed 1
+    --games 280000 --published 0.45 --comparing 0.08 --rate 0.0005 --seed 2
 """
 
 import argparse
 import random
-import time
+from itertools import cycle, islice
 from pathlib import Path
 
 import duelcreatures as du
 from cardrules._fast.structs import zeros
-from cardrules._learning import falling_rate
 from duelcreatures import _kernels as kernels
 from duelcreatures._players.chances import Network, shipped
-from duelcreatures._training.self_play import BATCH, pairing, self_play
+from duelcreatures._training import Lesson, SelfPlay, pairing
 from tools.duel_rules import hard_lists, unpublished
 
 _RULE_SETS = 400  # random ones at a time. Each step replaces the oldest few.
@@ -27,8 +30,11 @@ _HARD = 0.03  # the share of the other games that are played on `hard_lists`
 
 def train(out, start, seed, games, published, comparing, rate, threads):
     rng, fixed = random.Random(seed), [*_PRESETS, *hard_lists()]
-    rule_sets, records = dict(enumerate(fixed)), zeros(kernels.Options, len(fixed) + _RULE_SETS)
-    for place, rules in rule_sets.items():
+    rule_sets, records = {}, zeros(kernels.Options, len(fixed) + _RULE_SETS)
+    oldest = cycle(range(len(fixed), len(records)))
+
+    def put(place, rules):
+        rule_sets[place] = rules
         records[place] = kernels.pack_rules(rules)[0]
 
     def place_of_a_game():
@@ -38,23 +44,17 @@ def train(out, start, seed, games, published, comparing, rate, threads):
             return rng.randrange(len(_PRESETS), len(fixed))
         return rng.randrange(len(fixed), len(rule_sets))
 
-    with self_play(start, rng, threads) as student:
-        started, minute, made = time.monotonic(), 0, 0
-        while (done := student.games / games) < 1:
-            for _ in range(_NEW_RULE_SETS):
-                place, made = len(fixed) + made % _RULE_SETS, made + 1
-                rule_sets[place] = unpublished(rng)
-                records[place] = kernels.pack_rules(rule_sets[place])[0]
-            places = [place_of_a_game() for _ in range(BATCH)]
-            batch = [pairing(place, rule_sets[place], rng) for place in places]
-            # Playouts say little until the network can play.
-            readiness = 1.0 if start else min(1.0, 5 * done)
-            student.practise(records, batch, comparing * readiness, falling_rate(rate, done))
-            if (now := int(time.monotonic() - started) // 60) > minute or student.games >= games:
-                minute = now
-                student.network().save(out)
-                error = student.mean_error()
-                print(f"Minute {minute}: {student.games:,} games, error {error:.5f}", flush=True)
+    def lesson(count, done):
+        for place in islice(oldest, _NEW_RULE_SETS):
+            put(place, unpublished(rng))
+        places = [place_of_a_game() for _ in range(count)]
+        batch = [pairing(place, rule_sets[place], rng) for place in places]
+        # Playouts say little until the network can play.
+        return Lesson(records, batch, comparing * (1.0 if start else min(1.0, 5 * done)))
+
+    for place, rules in enumerate(fixed):
+        put(place, rules)
+    SelfPlay(start, rng, threads).train(lesson, rate, games, None, out, None)
 
 
 def main():

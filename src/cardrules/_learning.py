@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.network import Mind, Weights, between_knots
 from cardrules._fast.simd import Row, add_scaled, blank, dot, load, store, where_positive
-from cardrules._fast.structs import Cells, Records
+from cardrules._fast.structs import Cells, dtype_of, zeros
 from cardrules._search.network import (
     ABSENT,
     FIRST_UNITS,
@@ -104,10 +104,21 @@ def _curved(rows: _Matrix, smooth: _Matrix = _SMOOTH) -> _Matrix:
     return (smooth @ rows.reshape(-1, KNOTS, rows.shape[-1])).reshape(rows.shape)
 
 
-def _matrices(record: np.void) -> Iterator[tuple[str, _Matrix]]:
+def no_weights(count: int) -> _Matrix:
+    """So many rows of zeros, each as long as a network."""
+    return zeros(Weights, count).view(np.float32).reshape(count, -1)
+
+
+def as_weights(numbers: _Matrix) -> np.void:
+    """Flat numbers as the `Weights` that the kernels take, in the same memory."""
+    record: np.void = numbers.view(dtype_of(Weights))[0]
+    return record
+
+
+def _matrices(numbers: _Matrix) -> Iterator[tuple[str, _Matrix]]:
     """Each kind of piece has a matrix of its own."""
     for name in SHAPES:
-        for matrix in np.split(record[name], KINDS if name in _BY_KIND else 1):
+        for matrix in np.split(as_weights(numbers)[name], KINDS if name in _BY_KIND else 1):
             yield name, matrix
 
 
@@ -115,7 +126,10 @@ class _Axes:
     """What is known of the gradients of one matrix."""
 
     def __init__(self, shape: tuple[int, ...], curved: bool) -> None:
-        self.rows, self._curved, self._steps, self._due = shape[0], curved, 0, 1
+        self.rows = shape[0]
+        self._curved = curved
+        self._steps = 0
+        self._due = 1
         self._spreads = [np.zeros((size, size), np.float32) for size in shape]
         self._left, self._right = (np.eye(size, dtype=np.float32) for size in shape)
         self._mean, self._square = np.zeros((2, *shape), np.float32)
@@ -155,23 +169,24 @@ class _Axes:
 
 
 class Optimiser:
-    """Moves `weights`, a record, against the gradients that it is given."""
+    """Moves `weights` against what has been added to `gradient`. Both are flat, and not copied."""
 
-    def __init__(self, weights: np.void) -> None:
-        self._weights = weights
+    def __init__(self, weights: _Matrix, gradient: _Matrix) -> None:
+        self._weights = [*_matrices(weights)]
+        self._slopes = [slope for _, slope in _matrices(gradient)]
         self._axes: dict[int, _Axes] = {}
 
     def randomise(self, rng: np.random.Generator) -> None:
-        for name, matrix in _matrices(self._weights):
+        for name, matrix in self._weights:
             # A few features are enough to set the units apart, and those that go unused stay 0.
             rows = matrix[: 10 * KNOTS] if name in _CURVED else matrix
             noise = rng.normal(0, 0.04 if name == "joins" else 0.1, rows.shape).astype(np.float32)
             rows[:] = _curved(noise) if name in _CURVED else noise
 
-    def step(self, gradient: np.void, rate: float) -> None:
-        """It leaves `gradient` as zeros."""
-        pairs = zip(_matrices(self._weights), _matrices(gradient), strict=True)
-        for place, ((name, matrix), (_, slope)) in enumerate(pairs):
+    def step(self, rate: float) -> None:
+        """It leaves the gradient as zeros."""
+        for place, (name, matrix) in enumerate(self._weights):
+            slope = self._slopes[place]
             used = np.flatnonzero(slope.any(axis=1))
             if len(used):
                 curved = name in _CURVED
@@ -189,8 +204,6 @@ def falling_rate(rate: float, progress: float) -> float:
     return rate * min(1.0, 1.3 * (1.02 - progress))
 
 
-def stored_weights(weights: Records) -> bytes:
+def stored_weights(weights: _Matrix) -> bytes:
     """As a `Network` holds them."""
-    return (
-        np.round(weights.view(np.float32) * ONE).clip(1 - 2**15, 2**15 - 1).astype("<i2").tobytes()
-    )
+    return np.round(weights * ONE).clip(1 - 2**15, 2**15 - 1).astype("<i2").tobytes()

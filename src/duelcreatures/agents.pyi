@@ -4,4 +4,4 @@ from duelcreatures._players.chances import Network as Network
 from duelcreatures._players.chances import win_chance as win_chance
 from duelcreatures._players.heuristic import heuristic as heuristic
 from duelcreatures._players.search import Search as Search
-from duelcreatures._training.train import train as train
+from duelcreatures._training import train as train

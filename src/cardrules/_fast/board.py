@@ -4,7 +4,6 @@ A move is an action's index in the encoding, as in a `VectorEnv`.
 """
 
 import pickle
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, ClassVar, Generic, SupportsIndex
 
@@ -16,7 +15,7 @@ from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, S, V
 from cardrules._core.seeds import checked_seed, stream
 from cardrules._fast.board_type import (
-    B,
+    Board,
     OpaqueBoard,
     board_function,
     duplicate,
@@ -39,7 +38,7 @@ from cardrules._fast.network import GLANCE, Mind, weights_of
 from cardrules._fast.primitives import key_for, next_word, set_stream
 from cardrules._fast.structs import Records, copied, copy_of, overwrite
 from cardrules._formats.game import Game
-from cardrules._rl.encoding import Encoding
+from cardrules._rl.encoding import Encoding, encoding_for
 from cardrules._search.network import BaseNetwork
 
 _Setting = tuple[object, BaseNetwork | None]  # the rules, and a network of the user's
@@ -47,13 +46,12 @@ _Shared = tuple[Records, NDArray[np.float32], NDArray[np.uint8], Records]
 
 
 class BaseBoard(OpaqueBoard, Generic[S, V, A]):
-    """Each game's `Board` names its `_game`, `_kernels` and `_encoding_for`."""
+    """Each game's `Board` names its `_game`, `_kernels` and `_encoding_type`."""
 
     _game: ClassVar[Game[Any, S, V, A, Any]]
-    _encoding_for: ClassVar[Callable[[Any], Encoding[Any, V, A]]]
+    _encoding_type: ClassVar[type[Encoding[Any, V, A]]]
 
     def __init__(self, start: V | S, *, seed: int) -> None:
-        """A view's hidden cards are dealt at random. `seed` fixes that and all later luck."""
         self._deal(start, seed, None)
 
     def _deal(self, start: V | S, seed: int, network: BaseNetwork | None) -> None:
@@ -79,12 +77,20 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
         return state
 
     def action_of(self, move: SupportsIndex) -> A:
-        """The action that `move` stands for on the board as it is now."""
+        """The action that `move` stands for on the board as it is now.
+
+        Raises:
+            ValueError: The game is over, or the number stands for no action.
+        """
         encoding, view = self._movers_view()
         return encoding.action(view, move)
 
     def move_of(self, action: A) -> int:
-        """The move that stands for `action` on the board as it is now."""
+        """The move that stands for `action` on the board as it is now.
+
+        Raises:
+            ValueError: The game is over, or the action has no number.
+        """
         encoding, view = self._movers_view()
         return encoding.index(view, action)
 
@@ -103,7 +109,10 @@ class BaseBoard(OpaqueBoard, Generic[S, V, A]):
         cls, rules: object, network: BaseNetwork | None
     ) -> tuple[Encoding[Any, V, A], _Shared]:
         """The encoding, and the parts that all boards under these rules have in common."""
-        options, encoding = options_for(cls._kernels, rules), cls._encoding_for(rules)
+        options, encoding = (
+            options_for(cls._kernels, rules),
+            encoding_for(cls._encoding_type, rules),
+        )
         pickled = np.frombuffer(pickle.dumps((rules, network)), np.uint8).copy()
         weights = weights_of(network or cls._kernels.shipped())
         return encoding, (options, encoding.factors.copy(), pickled, weights)
@@ -143,20 +152,20 @@ def _require_open(record: AnyBoard) -> None:
 
 
 @board_function
-def is_over(board: OpaqueBoard) -> bool:
+def is_over(board: Board) -> bool:
     """Whether the game has ended."""
     return position_of(board).board.to_move == NOBODY
 
 
 @board_function
-def to_move(board: OpaqueBoard) -> int:
+def to_move(board: Board) -> int:
     """The seat whose move it is, or -1 once the game is over."""
     return position_of(board).board.to_move
 
 
 @board_function
-def legal_moves(board: OpaqueBoard) -> NDArray[np.int64]:
-    """A new array of the legal moves, in the order of `legal_actions`."""
+def legal_moves(board: Board) -> NDArray[np.int64]:
+    """A new array of the legal moves, in the order of `legal_actions`. It is empty at the end."""
     position, rules = position_of(board), options_of(board)
     moves = np.empty(position.action_count, np.int64)
     count = 0 if position.board.to_move == NOBODY else game.list_moves(position.board, rules, moves)
@@ -166,8 +175,12 @@ def legal_moves(board: OpaqueBoard) -> NDArray[np.int64]:
 
 
 @board_function
-def step(board: OpaqueBoard, move: SupportsIndex) -> None:
-    """Make a move, in place. An illegal one raises `IllegalAction` and changes nothing."""
+def step(board: Board, move: SupportsIndex) -> None:
+    """Make one of the `legal_moves`, in place, with its rolls and draws.
+
+    Raises:
+        IllegalAction: With the reason `"masked_out"` or `"game_over"`. The board is unchanged.
+    """
     position, rules = position_of(board), options_of(board)
     if position.board.to_move == NOBODY:
         raise IllegalAction(None, "game_over", "The game is over")
@@ -178,8 +191,12 @@ def step(board: OpaqueBoard, move: SupportsIndex) -> None:
 
 
 @board_function
-def payoff(board: OpaqueBoard, seat: int) -> float:
-    """The seat's share of the win in a game that is over."""
+def payoff(board: Board, seat: int) -> float:
+    """The seat's share of the win.
+
+    Raises:
+        ValueError: The game is not over, or there is no such seat.
+    """
     position, rules = position_of(board), options_of(board)
     _require_seat(rules, seat)
     if position.board.to_move != NOBODY:
@@ -188,8 +205,12 @@ def payoff(board: OpaqueBoard, seat: int) -> float:
 
 
 @board_function
-def observe(board: OpaqueBoard, seat: int) -> NDArray[np.float32]:
-    """A new vector of what the seat sees, in the encoding of the RL environments."""
+def observe(board: Board, seat: int) -> NDArray[np.float32]:
+    """A new vector of what the seat sees, in the encoding of the RL environments.
+
+    Raises:
+        ValueError: There is no such seat.
+    """
     position, rules = position_of(board), options_of(board)
     _require_seat(rules, seat)
     factors = board._parts[2]
@@ -199,8 +220,12 @@ def observe(board: OpaqueBoard, seat: int) -> NDArray[np.float32]:
 
 
 @board_function
-def win_chance(board: OpaqueBoard, seat: int) -> float:
-    """The learned estimate of the seat's payoff, from what it sees: `agents.win_chance`."""
+def win_chance(board: Board, seat: int) -> float:
+    """`agents.win_chance` of the seat's view, so it never reads a card that is hidden from it.
+
+    Raises:
+        ValueError: There is no such seat.
+    """
     position, rules = position_of(board), options_of(board)
     weights = board._parts[4][0]
     _require_seat(rules, seat)
@@ -208,8 +233,12 @@ def win_chance(board: OpaqueBoard, seat: int) -> float:
 
 
 @board_function
-def random_move(board: OpaqueBoard) -> int:
-    """Any legal move, each as likely as the next."""
+def random_move(board: Board) -> int:
+    """Any legal move, each as likely as the next. Asking changes no later roll or draw.
+
+    Raises:
+        ValueError: The game is over.
+    """
     position, rules = position_of(board), options_of(board)
     _require_open(position.board)
     move = game.random_move(position.board, rules, position.policy_dice)
@@ -217,31 +246,42 @@ def random_move(board: OpaqueBoard) -> int:
 
 
 @board_function
-def heuristic_move(board: OpaqueBoard) -> int:
-    """The move of `agents.heuristic`."""
+def heuristic_move(board: Board) -> int:
+    """The move of `agents.heuristic`.
+
+    Raises:
+        ValueError: The game is over.
+    """
     position, rules = position_of(board), options_of(board)
     _require_open(position.board)
     return game.action_index(position.board, rules, game.heuristic_move(position.board, rules))
 
 
 @board_function
-def copy(board: B, seed: int) -> B:
-    """A new board with the same cards. All its luck from here on comes from `seed`."""
+def copy(board: Board, seed: int) -> Board:
+    """A new board with the same cards. All its luck from here on comes from `seed`.
+
+    So copies with one seed meet the same luck. The seed must fit in 64 bits.
+    """
     twin = duplicate(board)
     _set_luck(twin, seed)
     return twin
 
 
 @kernel
-def _set_luck(board: OpaqueBoard, seed: int) -> None:
+def _set_luck(board: Board, seed: int) -> None:
     position = position_of(board)
     set_stream(position.board.dice, seed, 0)
     set_stream(position.policy_dice, seed, 1)
 
 
 @board_function
-def determinize(board: OpaqueBoard, seat: int) -> None:
-    """Deal afresh, in place, all that the seat cannot see."""
+def determinize(board: Board, seat: int) -> None:
+    """Deal afresh, in place, all that the seat cannot see.
+
+    Raises:
+        ValueError: There is no such seat.
+    """
     position, rules = position_of(board), options_of(board)
     _require_seat(rules, seat)
     # The deal has a stream of its own, or a copy with the same seed would roll it again as luck.

@@ -19,7 +19,7 @@ from numba.core.typing.templates import Signature
 from numpy.typing import NDArray
 
 from cardrules._core.checks import integer, shown
-from cardrules._fast.compiling import Compiled, entry, kernel, source_digest
+from cardrules._fast.compiling import Compiled, compile_or_load, kernel, source_digest
 from cardrules._fast.kernels import AnyBoard, AnyOptions, Kernels
 from cardrules._fast.network import Weights
 from cardrules._fast.primitives import Dice
@@ -54,7 +54,8 @@ class OpaqueBoard:
             _classes.setdefault(cls._kernels.NAME, cls)
 
 
-B = TypeVar("B", bound=OpaqueBoard)
+Board = TypeVar("Board", bound=OpaqueBoard)
+"""The `Board` of whichever game a function is handed."""
 F = TypeVar("F", bound=Callable[..., object])
 
 _classes: dict[str, type[OpaqueBoard]] = {}
@@ -79,8 +80,9 @@ def board_function(function: F) -> F:
     words = [types.int64] * len(names)
 
     @cache
-    def compiled(kernels: Kernels) -> Compiled[object]:
-        return entry(function, kernels, brief=True).compiled_for((_type_for(kernels), *words))
+    def compiled(kernels: Kernels) -> Compiled:
+        # It is brief, so it keeps the GIL, and is copied into its compiled callers.
+        return compile_or_load(function, kernels, (_type_for(kernels), *words), forceinline=True)
 
     @wraps(function)
     def public(*args: object, **kwargs: object) -> object:
@@ -212,7 +214,7 @@ def _define_duplicate(_typing: object, board: BoardType) -> Intrinsic:
 
 
 class _Duplicate(Protocol):
-    def __call__(self, board: B, /) -> B: ...
+    def __call__(self, board: Board, /) -> Board: ...
 
 
 duplicate = cast(_Duplicate, extending.intrinsic(_define_duplicate))

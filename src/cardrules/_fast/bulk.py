@@ -15,13 +15,14 @@ from cardrules._core.checks import integer, shown
 from cardrules._core.game import A, R, RulesLike, V
 from cardrules._core.seeds import checked_seed
 from cardrules._fast.compiling import entry, kernel, template
-from cardrules._fast.expert import expert_player
+from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import (
     NO_MOVE,
     NOBODY,
     AnyBoard,
     AnyOptions,
     Kernels,
+    Thinker,
     game,
     options_for,
     write_mask,
@@ -31,6 +32,7 @@ from cardrules._fast.primitives import Dice, key_for, next_word, set_stream
 from cardrules._fast.structs import Cells, zeros
 from cardrules._rl.encoding import Encoding
 from cardrules._search.network import BaseNetwork
+from cardrules._search.searcher import Budget, at_least
 
 PolicyName: TypeAlias = Literal["random", "heuristic", "expert"]
 
@@ -39,9 +41,61 @@ RANDOM, HEURISTIC, EXPERT, CALLER = range(4)
 # A compiled loop goes back to Python after this many moves, some milliseconds' worth, for the same.
 MOVES_AT_A_TIME = 2**19
 
-_COMPILED = {"random": RANDOM, "heuristic": HEURISTIC}
+_CODES = {"random": RANDOM, "heuristic": HEURISTIC, "expert": EXPERT, None: CALLER}
+NOT_STARTED = -1
+_SLICE_SECONDS = 0.01
+_MOST_THREADS = 512
 
-Player: TypeAlias = Callable[[np.void, int, threading.Event], int]
+Worker: TypeAlias = Callable[[int, int, threading.Event], object]
+"""Plays the games from one number up to another, and gives up soon after the event is set."""
+
+
+@attrs.frozen(eq=False)
+class Simulation:
+    """The games that `simulate` played. Each array has a row for each game.
+
+    Attributes:
+        payoffs: Each seat's share of the win, with a column for each seat.
+        steps: The number of actions, forced ones included.
+        rounds: The round in which the game ended.
+        endings: The value of the game's `Ending`.
+    """
+
+    payoffs: NDArray[np.float64]
+    steps: NDArray[np.int32]
+    rounds: NDArray[np.int32]
+    endings: NDArray[np.int8]
+
+
+@attrs.frozen(eq=False)
+class Trajectories(Simulation):
+    """A `Simulation` that also has a row for each step, game after game, forced steps included.
+
+    A step takes four bytes for each number of the observation, so record a large set in several
+    calls.
+
+    Attributes:
+        payoffs: For each game, each seat's share of the win.
+        steps: For each game, the number of actions.
+        rounds: For each game, the round in which it ended.
+        endings: For each game, the value of its `Ending`.
+        games: For each step, its game's row in `payoffs`.
+        to_move: For each step, the seat that took it.
+        observations: What that seat saw, in the encoding of the RL environments.
+        masks: 1 at each of its legal actions.
+        actions: The number of the action that it took.
+    """
+
+    games: NDArray[np.int64]
+    to_move: NDArray[np.int64]
+    observations: NDArray[np.float32]
+    masks: NDArray[np.int8]
+    actions: NDArray[np.int64]
+
+    @property
+    def returns(self) -> NDArray[np.float64]:
+        """For each step, the payoff that the seat which took it had in the end."""
+        return self.payoffs[self.games, self.to_move]
 
 
 class Seats:
@@ -54,23 +108,38 @@ class Seats:
         policies: Sequence[object],
         network: BaseNetwork | None = None,
     ) -> None:
+        """`network` is for the policy that is only named "expert"."""
         if len(policies) != rules.players:
             got = len(policies)
             raise ValueError(f"these rules seat {rules.players} players, but got {got} policies")
-        self.codes: NDArray[np.int64] = np.full(rules.players, CALLER, np.int64)
-        self._experts: dict[int, Player] = {}
+        self.codes = np.array([_code_of(kernels, policy) for policy in policies], np.int64)
+        self._experts: dict[int, tuple[Thinker, int]] = {}
         for seat, policy in enumerate(policies):
-            if isinstance(policy, str) and policy in _COMPILED:
-                self.codes[seat] = _COMPILED[policy]
-            elif policy is not None:
-                player = expert_player(policy, kernels, rules, network)
-                if player is None:
-                    raise not_a_policy(kernels, policy)
-                self.codes[seat], self._experts[seat] = EXPERT, player
+            if self.codes[seat] == EXPERT:
+                iterations, judge = None, network
+                if isinstance(policy, BaseExpert):
+                    iterations, judge = policy.iterations, policy._network
+                thinker = kernels.Thinker(kernels, rules, judge)
+                self._experts[seat] = thinker, iterations or kernels.USUAL_ITERATIONS
 
-    def expert_move(self, board: np.void, dice: np.void, stop: threading.Event) -> int:
+    def expert_move(
+        self, board: np.void, dice: np.void, stop: threading.Event | None = None
+    ) -> int:
         """The move of the expert whose turn it is, after `policy_move` has left it open."""
-        return self._experts[int(board["to_move"])](board, int(dice["word"]) >> 1, stop)
+        thinker, iterations = self._experts[board["to_move"]]
+        seed = int(dice["word"]) >> 1
+        return next(iter(thinker.figures(board, None, seed, Budget(iterations, stop=stop))))
+
+
+def _code_of(kernels: Kernels, policy: object) -> int:
+    if isinstance(policy, BaseExpert) and policy._kernels is kernels:
+        if policy.seconds is not None:
+            problem = "a seed must fix the games, so give the Expert iterations and no seconds"
+            raise ValueError(problem)
+        return EXPERT
+    if isinstance(policy, str | None) and policy in _CODES:
+        return _CODES[policy]
+    raise not_a_policy(kernels, policy)
 
 
 def not_a_policy(kernels: Kernels, policy: object) -> Exception:
@@ -96,28 +165,6 @@ def forced_move(board: AnyBoard, rules: AnyOptions, moves: Cells[int]) -> int:
     return moves[0] if game.list_moves(board, rules, moves) == 1 else NO_MOVE
 
 
-NOT_STARTED = -1
-_SLICE_SECONDS = 0.01
-_MOST_THREADS = 512
-
-Worker: TypeAlias = Callable[[int, int, threading.Event], object]
-"""Plays the games from one number up to another, and gives up soon after the event is set."""
-
-
-@attrs.frozen(eq=False)
-class Simulation:
-    """The games that `simulate` played, a row for each."""
-
-    payoffs: NDArray[np.float64]
-    """A column for each seat."""
-    steps: NDArray[np.int32]
-    """The number of actions, forced ones included."""
-    rounds: NDArray[np.int32]
-    """The round in which the game ended."""
-    endings: NDArray[np.int8]
-    """The value of the game's `Ending`."""
-
-
 class Bookmark:
     """Where `play_games` left off."""
 
@@ -128,7 +175,7 @@ class Bookmark:
 
 
 @kernel
-def set_deal(board: AnyBoard, key: int, number: int) -> None:
+def _set_deal(board: AnyBoard, key: int, number: int) -> None:
     """Give the board the luck of game `number`."""
     set_stream(board.dice, key, 2 * number)
 
@@ -154,15 +201,17 @@ def play_games(
     It pauses after MOVES_AT_A_TIME, and sooner only when it needs an expert's answer.
     """
     logging, noting = len(log) > 0, len(notes) > 0
-    made, count, answer = 0, bookmark.steps, bookmark.answer
+    made = 0
+    count, answer = bookmark.steps, bookmark.answer
     for number in range(bookmark.number, stop):
         if count == NOT_STARTED:
-            set_deal(board, key, number)
+            _set_deal(board, key, number)
             set_stream(bookmark.dice, key, 2 * number + 1)
             game.start(board, rules)
             count = 0
         while board.to_move != NOBODY:
-            seat, move, answer = board.to_move, answer, NO_MOVE
+            seat, move = board.to_move, answer
+            answer = NO_MOVE
             if move == NO_MOVE and made < MOVES_AT_A_TIME:
                 move = policy_move(board, rules, codes[seat], bookmark.dice)
                 if move == NO_MOVE:
@@ -181,7 +230,9 @@ def play_games(
             count += 1
         for seat in range(rules.players):
             payoffs[number, seat] = game.payoff(board, rules, seat)
-        steps[number], rounds[number], endings[number] = count, board.round, board.ending
+        steps[number] = count
+        rounds[number] = board.round
+        endings[number] = board.ending
         count = NOT_STARTED
     bookmark.number = stop
     return made
@@ -202,7 +253,8 @@ class Run:
         notes: tuple[int, int] | None = None,
         logging: bool = False,
     ) -> None:
-        games, self.threads = at_least("games", games, 0), at_least("threads", threads, 1)
+        games = at_least("games", games, 0)
+        self.threads = at_least("threads", threads, 1)
         self.key = key_for(checked_seed(seed), "games")
         self.options = options_for(kernels, rules)[0]
         self.results = Simulation(
@@ -212,7 +264,9 @@ class Run:
             np.empty(games, np.int8),
         )
         self.notes = np.zeros((games, *notes) if notes else (0, 0, 0), np.int64)
-        self._kernels, self._rules, self._logging = kernels, rules, logging
+        self._kernels = kernels
+        self._rules = rules
+        self._logging = logging
         self._policies = _one_for_each_seat(kernels, policies, rules.players)
         self._logs: dict[int, list[NDArray[np.int32]]] = {}  # by the first game of a slice
         share_out(games, self.threads, self._new_worker)
@@ -223,7 +277,7 @@ class Run:
         return np.concatenate([np.empty(0, np.int32), *parts])
 
     def _new_worker(self) -> Worker:
-        kernels, play_on = self._kernels, entry(play_games, self._kernels)
+        kernels = self._kernels
         seats = Seats(kernels, self._rules, self._policies)
         bookmark, board = zeros(Bookmark, 1)[0], zeros(kernels.Board, 1)[0]
         log = np.empty(MOVES_AT_A_TIME if self._logging else 0, np.int32)
@@ -232,14 +286,16 @@ class Run:
         arguments = (self.key, self.options, seats.codes, board, moves, log, *outputs)
 
         def play(first: int, stop: int, stopped: threading.Event) -> None:
-            bookmark["number"], bookmark["steps"], answer = first, NOT_STARTED, NO_MOVE
+            bookmark["number"], bookmark["steps"] = first, NOT_STARTED
+            answer = NO_MOVE
             while not stopped.is_set():
                 bookmark["answer"] = answer
-                made, answer = play_on(bookmark, stop, *arguments), NO_MOVE
+                made = entry(play_games, kernels)(bookmark, stop, *arguments)
                 if self._logging:
                     self._logs.setdefault(first, []).append(log[:made].copy())
                 if bookmark["number"] == stop:
                     return
+                answer = NO_MOVE
                 if made < MOVES_AT_A_TIME:
                     answer = seats.expert_move(board, bookmark["dice"], stopped)
 
@@ -248,14 +304,17 @@ class Run:
 
 def share_out(games: int, threads: int, new_worker: Callable[[], Worker]) -> None:
     """Hand out the games in short slices, which keeps every thread busy and lets Ctrl-C in."""
-    lock, taken, stopped = threading.Lock(), 0, threading.Event()
+    lock = threading.Lock()
+    taken = 0
+    stopped = threading.Event()
 
     def work(play: Worker) -> None:
         nonlocal taken
         size = 1
         while not stopped.is_set():
             with lock:
-                first, taken = taken, taken + size
+                first = taken
+                taken += size
             if first >= games:
                 return
             started = perf_counter()
@@ -284,13 +343,6 @@ def thread_count(n_jobs: int) -> int:
     return n_jobs if n_jobs > 0 else max(1, int(cores) + 1 + n_jobs)
 
 
-def at_least(name: str, value: object, least: int) -> int:
-    number = integer(name, value)
-    if number < least:
-        raise ValueError(f"{name} must be at least {least}, not {shown(number)}")
-    return number
-
-
 def _one_for_each_seat(kernels: Kernels, policies: object, players: int) -> list[object]:
     if isinstance(policies, np.ndarray):
         policies = policies.tolist()
@@ -299,26 +351,6 @@ def _one_for_each_seat(kernels: Kernels, policies: object, players: int) -> list
     if any(policy is None for policy in policies):
         raise not_a_policy(kernels, None)
     return list(policies)
-
-
-@attrs.frozen(eq=False)
-class Trajectories(Simulation):
-    """A `Simulation` that also has a row for each step, game after game, forced steps included."""
-
-    games: NDArray[np.int64]
-    """The game that the step belongs to."""
-    to_move: NDArray[np.int64]
-    observations: NDArray[np.float32]
-    """What the seat to move saw."""
-    masks: NDArray[np.int8]
-    """1 at each legal action."""
-    actions: NDArray[np.int64]
-    """The action that it took."""
-
-    @property
-    def returns(self) -> NDArray[np.float64]:
-        """For each step, the payoff that the seat which took it had in the end."""
-        return self.payoffs[self.games, self.to_move]
 
 
 @template
@@ -339,7 +371,7 @@ def replay_steps(
 ) -> None:
     for row in range(first, stop):
         if row == 0 or games[row] != games[row - 1]:
-            set_deal(board, key, games[row])
+            _set_deal(board, key, games[row])
             game.start(board, rules)
         to_move[row] = board.to_move
         write_observation(board, rules, board.to_move, factors, observations[row])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 from operator import attrgetter
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 
@@ -12,11 +12,9 @@ from cardrules._fast.network import Mind
 from cardrules._fast.primitives import Dice
 from cardrules._fast.structs import Cells, Records
 from cardrules._search.network import BaseNetwork
+from cardrules._search.searcher import Budget
 
-NOBODY = NO_LUCK = NO_MOVE = -1
-
-B_in = TypeVar("B_in", contravariant=True)
-O_in = TypeVar("O_in", contravariant=True)
+NOBODY = NO_MOVE = -1
 
 
 class AnyBoard(Protocol):
@@ -29,6 +27,14 @@ class AnyBoard(Protocol):
 class AnyOptions(Protocol):
     @property
     def players(self) -> int: ...
+
+
+class Thinker(Protocol):
+    """A `thinking.BaseThinker`."""
+
+    def figures(
+        self, board: np.void, moves: list[int] | None, seed: int, budget: Budget
+    ) -> dict[int, float]: ...
 
 
 class Kernels(GameKernels, Protocol):
@@ -44,59 +50,50 @@ class Kernels(GameKernels, Protocol):
     @property
     def Options(self) -> type: ...
     @property
-    def pack_rules(self) -> Callable[[Any], Records]: ...
-    @property
-    def pack_state(self) -> Callable[[Any], Records]: ...
-    @property
-    def pack_action(self) -> Callable[[Any, Any], int]: ...
-    @property
-    def unpack_state(self) -> Callable[[np.void, Any], Any]: ...
+    def Thinker(self) -> Callable[["Kernels", Any, BaseNetwork | None], Thinker]: ...
+    def pack_rules(self, rules: Any) -> Records: ...
+    def pack_state(self, state: Any) -> Records: ...
+    def pack_action(self, rules: Any, action: Any) -> int: ...
+    def unpack_state(self, record: np.void, rules: Any) -> Any: ...
     def shipped(self) -> BaseNetwork: ...
 
 
-class Steps(Protocol[B_in, O_in]):
+class Steps(Protocol):
     """The package as compiled code uses it. A move is the game's own number."""
 
-    def start(self, board: B_in, rules: O_in, /) -> None: ...
-    def step(self, board: B_in, rules: O_in, move: int, /) -> None: ...
-    def payoff(self, board: B_in, rules: O_in, seat: int, /) -> float: ...
-    def list_moves(self, board: B_in, rules: O_in, moves: Cells[int], /) -> int: ...
-    def redeal(self, board: B_in, rules: O_in, viewer: int, /) -> None: ...
-    def random_move(self, board: B_in, rules: O_in, dice: Dice, /) -> int: ...
-    def heuristic_move(self, board: B_in, rules: O_in, /) -> int: ...
+    def start(self, board: AnyBoard, rules: AnyOptions) -> None: ...
+    def step(self, board: AnyBoard, rules: AnyOptions, move: int) -> None: ...
+    def payoff(self, board: AnyBoard, rules: AnyOptions, seat: int) -> float: ...
+    def list_moves(self, board: AnyBoard, rules: AnyOptions, moves: Cells[int]) -> int: ...
+    def redeal(self, board: AnyBoard, rules: AnyOptions, viewer: int) -> None: ...
+    def random_move(self, board: AnyBoard, rules: AnyOptions, dice: Dice) -> int: ...
+    def heuristic_move(self, board: AnyBoard, rules: AnyOptions) -> int: ...
 
-    def stand_in(self, board: B_in, rules: O_in, move: int, /) -> int:
+    def stand_in(self, board: AnyBoard, rules: AnyOptions, move: int) -> int:
         """The first legal move that is worth the same as `move`, so that only it is searched."""
 
-    def chance_of(self, board: B_in, rules: O_in, seat: int, mind: Mind, /) -> float:
+    def chance_of(self, board: AnyBoard, rules: AnyOptions, seat: int, mind: Mind) -> float:
         """`agents.win_chance` of the seat's view."""
 
     def note(
-        self,
-        board: B_in,
-        rules: O_in,
-        seat: int,
-        move: int,
-        sign: int,
-        notes: Cells[int],
-        /,
+        self, board: AnyBoard, rules: AnyOptions, seat: int, move: int, sign: int, notes: Cells[int]
     ) -> None:
         """Keeps a balance report's details. `sign` is -1 before the move, and 1 after it."""
 
-    def observe(self, board: B_in, rules: O_in, seat: int, row: Cells[float], /) -> None:
+    def observe(self, board: AnyBoard, rules: AnyOptions, seat: int, row: Cells[float]) -> None:
         """The seat's observation before scaling, written over zeros."""
 
-    def action_index(self, board: B_in, rules: O_in, move: int, /) -> int:
+    def action_index(self, board: AnyBoard, rules: AnyOptions, move: int) -> int:
         """A legal move's index in the encoding."""
 
-    def public_index(self, rules: O_in, index: int, /) -> int:
+    def public_index(self, rules: AnyOptions, index: int) -> int:
         """As much of an action's index as the other seats may know."""
 
-    def move_at(self, board: B_in, rules: O_in, index: int, /) -> int:
+    def move_at(self, board: AnyBoard, rules: AnyOptions, index: int) -> int:
         """The legal move of an open game at any `index`, or NO_MOVE if there is none."""
 
 
-game = cast(Steps[AnyBoard, AnyOptions], None)
+game = cast(Steps, None)
 """In each game's copy of a `@template`, this name stands for that game's kernels."""
 
 
@@ -106,7 +103,7 @@ def rules_of(state: object) -> object:
 
 
 def options_for(kernels: Kernels, rules: object) -> Records:
-    return _packed_rules(kernels, rules)
+    return _packed_rules(kernels, rules)  # A cached function would take only a `Hashable`.
 
 
 @lru_cache(maxsize=64)

@@ -33,14 +33,16 @@ _MEMORY = 512  # a power of 2
 _MOST_TRACED = 256  # more pieces than any position has
 _MIX = -0x61C8864680B583EB
 _single = cast(Callable[[float], float], np.float32)
-_ZERO, _ONE, _LAST = _single(0), _single(1), _single(TOP - 1e-4)
+_ZERO = _single(0)
+_ONE = _single(1)
+_LAST = _single(TOP - 1e-4)
 
 kernel(soft)
 kernel(signed)
 
 
 class Weights:
-    """`Layers`, layer for layer."""
+    """A network's matrices, as in `SHAPES`."""
 
     table: Annotated[Cells[Single], *SHAPES["table"]]
     pieces: Annotated[Cells[Single], *SHAPES["pieces"]]

@@ -12,6 +12,7 @@ from numba.extending import lower_builtin, type_callable
 
 from cardrules._core.seeds import derive
 from cardrules._fast.compiling import kernel
+from cardrules._fast.structs import Cells
 from cardrules._search.bits import bit_count, highest_bit, lowest_bit, quotient
 
 _STRIDE = np.uint64(0x9E3779B97F4A7C15)
@@ -56,7 +57,15 @@ def below(dice: Dice, total: int) -> int:
     return int(ticket * _UNIT * total)
 
 
-__all__ = ["bit_count", "highest_bit", "lowest_bit", "nth_bit", "quotient"]
+@kernel
+def append_bits(moves: Cells[int], count: int, base: int, bits: int) -> int:
+    """Add `base` plus each member of `bits` to the first `count` moves. Returns the new count."""
+    while bits:
+        moves[count] = base + lowest_bit(bits)
+        bits &= bits - 1
+        count += 1
+    return count
+
 
 _WORD, _FALSE = ir.IntType(64), ir.IntType(1)(0)
 

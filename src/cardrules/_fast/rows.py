@@ -68,7 +68,8 @@ def step_rows(
             return ILLEGAL, row
     made = 0
     for row in range(first, len(boards)):
-        board, history, move = boards[row], histories[row], orders[row]
+        board, history = boards[row], histories[row]
+        move = orders[row]
         while True:
             made += 1
             if made > MOVES_AT_A_TIME:
@@ -124,21 +125,6 @@ def choose_actions(
         if move == NO_MOVE:
             move = forced_move(boards[row], rules, moves)
         actions[row] = NO_MOVE if move == NO_MOVE else game.action_index(boards[row], rules, move)
-
-
-@template
-def copy_boards(
-    sources: Cells[AnyBoard],
-    source_rows: Cells[int],
-    targets: Cells[AnyBoard],
-    target_rows: Cells[int],
-) -> None:
-    """A target keeps its own luck, so that a copy does not foretell the original's draws."""
-    for place in range(len(target_rows)):
-        row = target_rows[place]
-        word = targets[row].dice.word
-        targets[row] = sources[source_rows[place]]
-        targets[row].dice.word = word
 
 
 @template

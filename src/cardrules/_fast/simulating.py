@@ -19,13 +19,15 @@ from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import Kernels
 from cardrules._fast.vector import BaseVectorEnv
 from cardrules._formats.game import rules_or_default
-from cardrules._play.agent import agent_name, random_move
+from cardrules._play.agent import Agent, agent_name, random_move
+from cardrules._rl.encoding import encoding_for
 
 _Rules = TypeVar("_Rules", contravariant=True)
-_Policies: TypeAlias = PolicyName | BaseExpert[V, A] | Sequence[PolicyName | BaseExpert[V, A]]
+_View = TypeVar("_View", covariant=True)
+_Policies: TypeAlias = PolicyName | Agent[V, A] | Sequence[PolicyName | Agent[V, A]]
 
 
-class Simulate(Protocol[_Rules, V, A]):
+class Simulate(Protocol[_Rules, _View, A]):
     @overload
     def __call__(
         self,
@@ -33,7 +35,7 @@ class Simulate(Protocol[_Rules, V, A]):
         *,
         seed: int,
         rules: _Rules | None = None,
-        policies: _Policies[V, A] | None = None,
+        policies: _Policies[_View, A] | None = None,
         threads: int = 1,
         record: Literal[True],
     ) -> Trajectories: ...
@@ -44,7 +46,7 @@ class Simulate(Protocol[_Rules, V, A]):
         *,
         seed: int,
         rules: _Rules | None = None,
-        policies: _Policies[V, A] | None = None,
+        policies: _Policies[_View, A] | None = None,
         threads: int = 1,
         record: bool = False,
     ) -> Simulation: ...
@@ -62,18 +64,39 @@ def simulate_for(env: type[BaseVectorEnv[R, S, V, A]]) -> Simulate[R, V, A]:
         threads: int = 1,
         record: bool = False,
     ) -> Simulation:
-        """Play whole games. Game i depends on `seed` and i, and not on `games` or `threads`.
+        """Play whole games between the built-in policies, in machine code.
 
-        `policies` is one for every seat, or a list with one for each: "random" (the default),
-        "heuristic", "expert" or an `Expert(iterations=...)`. With `record`, every step is kept.
+        Ctrl-C stops every thread.
+
+        Args:
+            games: How many to play.
+            seed: Fixes each game, whatever `games` and `threads` are. They are not the games that
+                the same seed deals in `cardrules.play`.
+            rules: By default, the published ones.
+            policies: One for every seat, or a list with one for each. A policy is `"random"`, which
+                is the default, `"heuristic"`, `"expert"` or an `Expert(iterations=...)`.
+            threads: How many threads to play on.
+            record: Whether to keep every step, and return `Trajectories`.
+
+        Raises:
+            ValueError: A policy's name is unknown, an `Expert` has `seconds`, or there are not as
+                many policies as seats.
+            TypeError: A policy is some other agent.
+            InvalidRules: In the Duel, an army has more than 63 creatures.
+
+        Example:
+            Each seat's share of the wins::
+
+                fast.simulate(10_000, seed=1, policies="heuristic").payoffs.mean(axis=0)
         """
         rules, record = rules_or_default(env._game, rules), boolean("record", record)
         run = Run(env._kernels, rules, games, seed, policies, threads, logging=record)
         if record:
-            return trajectories_of(run, env._kernels, env._encoding_for(rules))
+            return trajectories_of(run, env._kernels, encoding_for(env._encoding_type, rules))
         return run.results
 
-    simulate.__module__, simulate.__qualname__ = env.__module__, "simulate"  # So that it pickles.
+    simulate.__module__ = env.__module__  # With its name, so that it pickles.
+    simulate.__qualname__ = "simulate"
     return cast(Simulate[R, V, A], simulate)
 
 

@@ -1,7 +1,7 @@
 """A batch of games stepped together."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
 import numpy as np
@@ -12,40 +12,44 @@ from cardrules._core.errors import IllegalAction
 from cardrules._core.game import A, R, S, V
 from cardrules._core.seeds import checked_seed
 from cardrules._fast import rows as loops
-from cardrules._fast.bulk import CALLER, EXPERT, PolicyName, Seats, at_least, not_a_policy
+from cardrules._fast.bulk import CALLER, EXPERT, PolicyName, Seats, not_a_policy
 from cardrules._fast.compiling import entry
-from cardrules._fast.expert import BaseExpert
 from cardrules._fast.kernels import NO_MOVE, NOBODY, Kernels, options_for, rules_of
 from cardrules._fast.network import weights_of
 from cardrules._fast.primitives import Dice, key_for
 from cardrules._fast.structs import Records, copied, dtype_of, zeros
 from cardrules._formats.game import Game, rules_or_default
-from cardrules._rl.encoding import Encoding
+from cardrules._play.agent import Agent
+from cardrules._rl.encoding import Encoding, encoding_for
 from cardrules._search.network import BaseNetwork
+from cardrules._search.searcher import at_least
 
 # What a copy or a pickle must have its own of, and what it leaves to `_set_up`.
 _MEMORY = ("_boards", "_finished", "_histories", "_done", "_policy_dice")
-_REBUILT = ("_options", "_seats", "_encoding", "_factors", "_action_count", "_moves", "_lock")
+_REBUILT = ("_options", "_seats", "_encoding", "_moves", "_lock")
 _EVERY_ROW = np.empty(0, np.bool_)  # In place of a mask.
-_NEVER = threading.Event()  # An expert searches in the caller's thread, which Ctrl-C reaches.
 
 
 class Batch(NamedTuple):
-    """Where every game stands, a row for each. The arrays are new, and yours to keep."""
+    """Where every game of a `VectorEnv` stands, a row for each. The arrays are yours to keep.
+
+    Attributes:
+        observations: What the seat to move sees, in the environment's `encoding`.
+        masks: 1 at each legal action.
+        to_move: The seat to move.
+        rewards: A column for each seat: the payoffs of a game that has just ended, and otherwise 0.
+        done: Whether a game has just ended. The row then shows the start of the next one.
+    """
 
     observations: NDArray[np.float32]
-    """What the seat to move sees."""
     masks: NDArray[np.int8]
-    """1 at each legal action."""
     to_move: NDArray[np.int64]
     rewards: NDArray[np.float32]
-    """A column for each seat: the payoffs of a game that has just ended, and otherwise 0."""
     done: NDArray[np.bool_]
-    """Whether a game has just ended. The row then shows the start of the next one."""
 
 
 class BaseVectorEnv(Generic[R, S, V, A]):
-    """Each game's `VectorEnv` names its `_game`, `_kernels` and `_encoding_for`.
+    """Each game's `VectorEnv` names its `_game`, `_kernels` and `_encoding_type`.
 
     The kernels check nothing, so they write only to arrays that were made here and never handed
     out, and a lock keeps a second thread from changing a game between a check and a move.
@@ -53,7 +57,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
 
     _game: ClassVar[Game[R, S, V, A, Any]]
     _kernels: ClassVar[Kernels]
-    _encoding_for: ClassVar[Callable[[R], Encoding[R, V, A]]]
+    _encoding_type: ClassVar[type[Encoding[R, V, A]]]
     _network: BaseNetwork | None = None
 
     def __init__(
@@ -63,12 +67,8 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         seed: int,
         rules: R | None = None,
         play_forced: bool = True,
-        policies: Sequence[PolicyName | BaseExpert[V, A] | None] | None = None,
+        policies: Sequence[PolicyName | Agent[V, A] | None] | None = None,
     ) -> None:
-        """With `play_forced`, a seat with one legal action is not asked, except for a game's first.
-
-        `policies` has an entry for each seat: None if you play it, or a policy as in `simulate`.
-        """
         self._set_up(rules, play_forced, policies)
         games = at_least("games", games, 1)
         self._boards = zeros(self._kernels.Board, games)
@@ -88,8 +88,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         self._seats = Seats(self._kernels, self._rules, self._policies, self._network)
         if CALLER not in self._seats.codes:
             raise ValueError("policies must leave you a seat, marked None; or use simulate")
-        self._encoding = type(self)._encoding_for(self._rules)
-        self._factors, self._action_count = self._encoding.factors, self._encoding.action_count
+        self._encoding = encoding_for(self._encoding_type, self._rules)
         self._moves = np.empty(self._kernels.MOST_MOVES, np.int64)
         self._lock = threading.RLock()
 
@@ -102,7 +101,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         return len(self._boards)
 
     def reset(self, *, seed: int | None = None) -> Batch:
-        """Start every game anew. Without a seed, each row's luck goes on from where it was."""
+        """Start every game anew. A seed repeats a run. Without one, each row's luck goes on."""
         with self._lock:
             self._start_all(None if seed is None else checked_seed(seed))
             return self._play(np.full(len(self), NO_MOVE, np.int64), opening=True)
@@ -113,9 +112,17 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             return self._play(np.full(len(self), loops.WAIT, np.int64))
 
     def step(self, actions: ArrayLike, *, active: ArrayLike | None = None) -> Batch:
-        """Take an action number in every game, or only where the mask `active` is true.
+        """Take an action in every game, and play on until a seat of yours is to move.
 
-        If one is illegal, no game changes.
+        Ctrl-C can leave a step half done, so call `reset` after one.
+
+        Args:
+            actions: An action number for each row.
+            active: A boolean for each row. If it is given, only those rows move where it is true.
+
+        Raises:
+            IllegalAction: With the reason `"masked_out"`. No game has then moved.
+            ValueError: An array has the wrong shape.
         """
         given = self._one_for_each_game("actions", actions, "iu", "integers")
         mask: NDArray[np.generic] = _EVERY_ROW
@@ -159,7 +166,8 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         """The seats and the action numbers of the last 32 moves of each row's game, newest first.
 
         Forced moves and those of the policies are among them. Before a game's first come -1s.
-        They tell only what `seat` may know, which by default is the seat to move.
+        They tell only what `seat` may know, which by default is the seat to move. So in the Duel,
+        a rival's summon always seems to be from the first place in the hand.
         """
         seats, actions = np.full((2, len(self), loops.REMEMBERED), -1, np.int64)
         recall = entry(loops.recall_rows, self._kernels)
@@ -168,8 +176,8 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             recall(self._histories, self._options, viewers.ravel(), seats, actions)
         return seats, actions
 
-    def policy_actions(self, name: PolicyName | BaseExpert[V, A]) -> NDArray[np.int64]:
-        """The action that a built-in policy would take in each game. No game changes."""
+    def policy_actions(self, name: PolicyName | Agent[V, A]) -> NDArray[np.int64]:
+        """The action that a policy, as in `simulate`, would take in each game. No game changes."""
         if name is None:
             raise not_a_policy(self._kernels, name)
         seats = Seats(self._kernels, self._rules, [name] * self._rules.players, self._network)
@@ -182,32 +190,32 @@ class BaseVectorEnv(Generic[R, S, V, A]):
                 asked = np.flatnonzero(actions == NO_MOVE)
                 actions[:] = NO_MOVE
                 for row in asked:
-                    actions[row] = seats.expert_move(
-                        self._boards[row], self._policy_dice[row], _NEVER
-                    )
+                    actions[row] = seats.expert_move(self._boards[row], self._policy_dice[row])
             choose(*arguments, actions)
         return actions
 
     def copy_rows(self, source: ArrayLike, target: ArrayLike) -> None:
-        """Put the games of the rows `source` in the rows `target`, as `rows[target] = rows[source]`
-        would. One source may serve every target. A copy has luck of its own from then on.
+        """Copy games between rows, as `rows[target] = rows[source]` would.
+
+        One source may serve every target. A copy has luck of its own from then on.
+
+        Raises:
+            IndexError: There is no such row.
         """
         sources, targets = self._rows("source", source), self._rows("target", target)
-        if len(sources) == 1:
-            sources = sources.repeat(len(targets))
-        if len(sources) != len(targets):
+        if len(sources) not in (1, len(targets)):
             counts = f"{len(targets)}, like target, not {len(sources)}"
             raise ValueError(f"source must have one row or {counts}")
-        written = np.zeros(len(self), np.bool_)
-        written[targets[targets != sources]] = True
-        copy = entry(loops.copy_boards, self._kernels)
+        # As plain bytes, since NumPy would copy records field by field, which is slow.
+        boards, histories = (
+            rows.view(f"V{rows.itemsize}") for rows in (self._boards, self._histories)
+        )
+        luck = self._boards["dice"]["word"]
         with self._lock:
-            boards, self._histories[targets] = self._boards, self._histories[sources]
-            if written[sources].any():  # Read them all before any is overwritten.
-                boards, places = np.empty(len(sources), boards.dtype), np.arange(len(sources))
-                copy(self._boards, sources, boards, places)
-                sources = places
-            copy(boards, sources, self._boards, targets)
+            kept = luck[targets]  # Or a copy would foretell the original's draws.
+            boards[targets] = boards[sources]
+            histories[targets] = histories[sources]
+            luck[targets] = kept
 
     def determinize(self, rows: ArrayLike) -> None:
         """In each of these rows, deal afresh all that the seat to move cannot see."""
@@ -222,7 +230,12 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         return state
 
     def set_state(self, row: int, state: S) -> None:
-        """Put an open game of the same rules in a row. Even a forced next move is presented."""
+        """Put a game in a row. Even a forced next move is presented to you.
+
+        Raises:
+            ValueError: The game is over, has other rules, or has a policy's seat to move.
+            InvalidState: It could not arise under its rules.
+        """
         row = self._row(row)
         if not isinstance(state, self._game.state_type):
             raise TypeError(f"state must be {self._game.name}'s State, not {shown(state)}")
@@ -237,7 +250,8 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         board = self._kernels.pack_state(state)[0]
         with self._lock:
             board["dice"] = self._boards[row]["dice"]
-            self._boards[row], self._histories["count"][row] = board, 0
+            self._boards[row] = board
+            self._histories["count"][row] = 0
 
     def _seats_asked(self, seat: ArrayLike | None) -> NDArray[np.int64]:
         """A row of seats for each game."""
@@ -252,8 +266,9 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         return seats.astype(np.int64).reshape(-1, 1)
 
     def _observed(self, boards: Records, seats: NDArray[np.int64]) -> NDArray[np.float32]:
-        seen = np.zeros((*seats.shape, len(self._factors)), np.float32)
-        entry(loops.observe_rows, self._kernels)(boards, self._options, seats, self._factors, seen)
+        seen = np.zeros((*seats.shape, self._encoding.size), np.float32)
+        observe = entry(loops.observe_rows, self._kernels)
+        observe(boards, self._options, seats, self._encoding.factors, seen)
         return seen
 
     def _row(self, row: object) -> int:
@@ -290,7 +305,8 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             self._policy_dice["word"] = _seed_words(seed, "batch policies", len(self))
         self._boards[:] = self._kernels.pack_state(self._game.new_game(self._rules))
         self._boards["dice"]["word"] = words
-        self._done[:], self._histories["count"] = False, 0
+        self._done[:] = False
+        self._histories["count"] = 0
 
     def _play(
         self,
@@ -303,8 +319,8 @@ class BaseVectorEnv(Generic[R, S, V, A]):
         """Carry out an order for each row. With `given`, they are those actions, unchecked."""
         games, step_rows = len(orders), entry(loops.step_rows, self._kernels)
         batch = Batch(
-            np.empty((games, len(self._factors)), np.float32),
-            np.zeros((games, self._action_count), np.int8),
+            np.empty((games, self._encoding.size), np.float32),
+            np.zeros((games, self._encoding.action_count), np.int8),
             np.empty(games, np.int64),
             np.zeros((games, self._rules.players), np.float32),
             np.zeros(games, np.bool_),
@@ -321,7 +337,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             self._options,
             self._seats.codes,
             self._moves,
-            self._factors,
+            self._encoding.factors,
             *batch,
         )
         why, row = step_rows(0, given is not None, *arguments)
@@ -333,9 +349,7 @@ class BaseVectorEnv(Generic[R, S, V, A]):
             if why == loops.NO_TURN:
                 raise ValueError("under these rules a game ends before any seat of yours moves")
             if why == loops.ASKS_EXPERT:
-                orders[row] = self._seats.expert_move(
-                    self._boards[row], self._policy_dice[row], _NEVER
-                )
+                orders[row] = self._seats.expert_move(self._boards[row], self._policy_dice[row])
             why, row = step_rows(row, False, *arguments)
         return batch
 

@@ -14,6 +14,8 @@ from itertools import product
 from time import perf_counter
 from typing import Generic, NamedTuple
 
+import attrs
+
 from cardrules._core.chance import FirstOption, LastOption, NoPicks, Source, Undecided
 from cardrules._core.errors import TooManyOutcomes
 from cardrules._core.foresight import enumerate_outcomes
@@ -62,12 +64,16 @@ class Solver(Generic[R, S, V, A, E]):
         moves: float = math.inf,
         deadline: float = math.inf,
     ) -> None:
-        self._game, self._guide, self._view = game, guide, view
+        self._game = game
+        self._guide = guide
+        self._view = view
         self._rng = random.Random(0)
         self.was_too_large = False
         self._worlds: list[S] = []
         self._provers: dict[tuple[int, float], _Prover[R, S, V, A, E]] = {}
-        self._made, self._most, self._stop_at, self._deadline = 0.0, moves, moves, deadline
+        self._made = 0.0
+        self._most = self._stop_at = moves
+        self._deadline = deadline
 
     def correct(self, figures: dict[A, float]) -> dict[A, float]:
         """A search's `figures`, with those mended that can be proved wrong."""
@@ -109,13 +115,13 @@ class Solver(Generic[R, S, V, A, E]):
                 seen, legal = self._game.view(state, state.to_move), self._game.legal_actions(state)
                 if not (states := self.after(state, self.habit(seen, legal), ways)):
                     break
-                state, ways = states[0], ways * len(states)
+                state = states[0]
+                ways *= len(states)
         return None
 
     def _claims(self, figures: dict[A, float], mover: int) -> Iterator[_Claim[A]]:
         """The mover's wins first."""
-        rules = getattr(self._view, "rules", None) or self._game.rules_type()
-        seats = sorted(range(rules.players), key=lambda seat: seat != mover)
+        seats = sorted(range(players_at(self._game, self._view)), key=lambda seat: seat != mover)
         legal = set(self._game.legal_actions(self._world(0)))
         for least, seat, action in product((1, 0.5), seats, figures):
             if action in legal:
@@ -165,6 +171,11 @@ class Solver(Generic[R, S, V, A, E]):
         return self._guide(view, legal, self._rng)
 
 
+def players_at(game: Game[R, S, V, A, E], view: V) -> int:
+    """The view of a user's own game need not hold its rules."""
+    return (getattr(view, "rules", None) or game.rules_type()).players
+
+
 def _is_news(claim: _Claim[A], figures: dict[A, float], mover: int) -> bool:
     """Whether proving it would change a figure."""
     figure = figures[claim.action]
@@ -184,6 +195,7 @@ class _Tried:
     departures = -1  # the most with which it has been tried
 
 
+@attrs.frozen
 class _Prover(Generic[R, S, V, A, E]):
     """Looks for a way in which `seat` is sure to be paid `least` or more.
 
@@ -192,13 +204,13 @@ class _Prover(Generic[R, S, V, A, E]):
     search that fails short. The others try every move.
     """
 
-    def __init__(
-        self, solver: Solver[R, S, V, A, E], game: Game[R, S, V, A, E], seat: int, least: float
-    ) -> None:
-        self._solver, self._game, self._seat, self._least = solver, game, seat, least
-        # Hashing is slow, so each key is looked up once and its entry is then changed in place.
-        self._chosen: dict[V, list[A]] = {}
-        self._tried: dict[S, _Tried] = {}
+    _solver: Solver[R, S, V, A, E]
+    _game: Game[R, S, V, A, E]
+    _seat: int
+    _least: float
+    # Hashing is slow, so each key is looked up once and its entry is then changed in place.
+    _chosen: dict[V, list[A]] = attrs.Factory(dict)
+    _tried: dict[S, _Tried] = attrs.Factory(dict)
 
     def holds_after(
         self, state: S, action: A, departures: int, moves: int = 0, ways: int = 1

@@ -21,6 +21,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, MutableSequence, Sequence
 from functools import lru_cache
 from importlib.resources import files
+from itertools import islice
 from operator import mul
 from typing import ClassVar, Protocol, Self, TypeAlias
 
@@ -46,141 +47,12 @@ SHAPES = {
     "last": (1, SECOND_UNITS),
 }
 ONE = 4096
-
-Features: TypeAlias = tuple[float, ...]
-Piece: TypeAlias = tuple[int, Features]  # its kind first
-
-
-class Judge(Protocol):
-    """What a game shows a position to, piece by piece. The kernels have one, and so has Python."""
-
-    def begin(self) -> None: ...
-
-    def mixed(self, key: int, number: int) -> int:
-        """A hash of both, for a key that holds all that a piece's features depend on."""
-
-    def recalls(self, key: int) -> bool:
-        """Add the piece that `key` stands for, if it is remembered. Most moves change few."""
-
-    def add_piece(self, kind: int, key: int, piece: Features) -> None: ...
-
-    def add_long_piece(self, kind: int, key: int, piece: Features, more: Sequence[float]) -> None:
-        """A piece whose features go on in a table that was worked out beforehand."""
-
-    def spare_row(self, length: int) -> MutableSequence[float]:
-        """Room to work out `more` in, until the next call."""
-
-    def conclude(self, table: Features) -> float:
-        """The expected payoff."""
-
-
-def soft(amount: float, half: float) -> float:
-    """An amount from 0 up as a feature. `half` lands in the middle, and nothing is cut off."""
-    return TOP * amount / (amount + half)
-
-
-def signed(amount: float, half: float) -> float:
-    """An amount of either sign as a feature, with 0 in the middle."""
-    return TOP / 2 * (1 + amount / (abs(amount) + half))
-
-
-class _Matrix:
-    """Each row is one long integer with 64 bits for each weight.
-
-    Python then scales and adds a whole row in one step, about ten times quicker than a loop.
-    """
-
-    def __init__(self, weights: Sequence[int], width: int) -> None:
-        self._row = struct.Struct(f"<{width}q")
-        self._signs = sum(1 << 64 * column + 63 for column in range(width))
-        starts = range(0, len(weights), width)
-        rows = (self._row.pack(*weights[start : start + width]) for start in starts)
-        self._rows = [(int.from_bytes(row, "little") ^ self._signs) - self._signs for row in rows]
-
-    def looked_up(self, first_feature: int, features: Features) -> int:
-        rows, total = self._rows, 0
-        for place, feature in enumerate(features, first_feature):
-            if feature == ABSENT:
-                continue
-            knot, beyond = divmod(round(min(max(feature, 0), TOP) * ONE), ONE)
-            total += rows[place * KNOTS + knot] * (ONE - beyond)
-            if beyond:
-                total += rows[place * KNOTS + knot + 1] * beyond
-        return total
-
-    def times(self, units: list[int], first_row: int = 0) -> int:
-        return sum(map(mul, units, self._rows[first_row : first_row + len(units)]))
-
-    def numbers(self, total: int) -> tuple[int, ...]:
-        packed = (total + self._signs) ^ self._signs
-        return self._row.unpack(packed.to_bytes(self._row.size, "little"))
-
-    def rectified(self, total: int) -> list[int]:
-        return [(number + ONE // 2) // ONE if number > 0 else 0 for number in self.numbers(total)]
-
-
-class Layers:
-    """A network's weights, ready to judge with."""
-
-    def __init__(self, data: bytes) -> None:
-        count = sum(map(math.prod, SHAPES.values()))
-        weights = struct.unpack(f"<{count}h", data)
-        matrices, start = [], 0
-        for rows, width in SHAPES.values():
-            matrices.append(_Matrix(weights[start : start + rows * width], width))
-            start += rows * width
-        self._table, self._pieces, self._joins, self._second, _ = matrices
-        self._last = weights[-SECOND_UNITS:]
-        # Most moves change few pieces.
-        self._share = lru_cache(maxsize=1024)(self._share_of)
-
-    def payoff(self, table: Features, pieces: Iterable[Piece]) -> float:
-        """The expected payoff of a position."""
-        first = self._table.rectified(
-            sum(map(self._share, pieces), self._table.looked_up(0, table))
-        )
-        second = self._second.rectified(self._second.times([*first, ONE]))
-        log_odds: float = sum(map(mul, second, self._last)) / ONE**2
-        return (1 + math.tanh(log_odds / 2)) / 2
-
-    def _share_of(self, piece: Piece) -> int:
-        """What a piece adds to the first layer."""
-        kind, features = piece
-        units = self._pieces.rectified(self._pieces.looked_up(kind * PIECE_FEATURES, features))
-        return self._joins.times(units, kind * PIECE_UNITS)
-
-
-class PlainJudge:
-    """Python's `Judge`. It needs no keys, since `Layers` remembers pieces by their features."""
-
-    def __init__(self, layers: Layers) -> None:
-        self._layers = layers
-
-    def begin(self) -> None:
-        self._pieces: list[Piece] = []
-
-    def mixed(self, key: int, number: int) -> int:
-        return 0
-
-    def recalls(self, key: int) -> bool:
-        return False
-
-    def add_piece(self, kind: int, key: int, piece: Features) -> None:
-        self._pieces.append((kind, piece))
-
-    def add_long_piece(self, kind: int, key: int, piece: Features, more: Sequence[float]) -> None:
-        self._pieces.append((kind, (*piece, *more)))
-
-    def spare_row(self, length: int) -> list[float]:
-        return [0.0] * length
-
-    def conclude(self, table: Features) -> float:
-        return self._layers.payoff(table, self._pieces)
-
-
 _FORMAT = 1
 _BYTES = 2  # of a weight
 _SIZE = _BYTES * sum(map(math.prod, SHAPES.values()))
+
+Features: TypeAlias = tuple[float, ...]
+Piece: TypeAlias = tuple[int, Features]  # its kind first
 
 
 @attrs.frozen(repr=False)
@@ -199,7 +71,7 @@ class BaseNetwork:
             raise TypeError("a Network comes from train() or Network.load(path)")
 
     def save(self, path: FilePath) -> None:
-        """Write it to a file, which is replaced in one step. Every later release opens it."""
+        """Write it as JSON, replacing the file in one step. Every later release opens it."""
         matrices = {}
         for name, place, row in self._layout():
             rows = -(-len(self._weights[place].rstrip(b"\0")) // row)
@@ -210,9 +82,11 @@ class BaseNetwork:
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """The network that `save` wrote. A damaged or foreign file raises `FormatError`.
+        """Read the network that `save` wrote. It needs no extra, and runs nothing from the file.
 
-        It needs no extra, and runs nothing from the file.
+        Raises:
+            FormatError: The file is damaged, or is of another kind or game.
+            OSError: It cannot be read.
         """
         return read_file(path, cls._parsed)
 
@@ -274,6 +148,127 @@ class BaseNetwork:
         return f"<Network {zlib.crc32(self._weights):08x}>"
 
 
-@lru_cache(maxsize=4)
-def layers_of(network: BaseNetwork) -> Layers:
-    return Layers(network._weights)
+class Judge(Protocol):
+    """What a game shows a position to, piece by piece. The kernels have one, and so has Python."""
+
+    def begin(self) -> None: ...
+
+    def mixed(self, key: int, number: int) -> int:
+        """A hash of both, for a key that holds all that a piece's features depend on."""
+
+    def recalls(self, key: int) -> bool:
+        """Add the piece that `key` stands for, if it is remembered. Most moves change few."""
+
+    def add_piece(self, kind: int, key: int, piece: Features) -> None: ...
+
+    def add_long_piece(self, kind: int, key: int, piece: Features, more: Sequence[float]) -> None:
+        """A piece whose features go on in a table that was worked out beforehand."""
+
+    def spare_row(self, length: int) -> MutableSequence[float]:
+        """Room to work out `more` in, until the next call."""
+
+    def conclude(self, table: Features) -> float:
+        """The expected payoff."""
+
+
+def soft(amount: float, half: float) -> float:
+    """An amount from 0 up as a feature. `half` lands in the middle, and nothing is cut off."""
+    return TOP * amount / (amount + half)
+
+
+def signed(amount: float, half: float) -> float:
+    """An amount of either sign as a feature, with 0 in the middle."""
+    return TOP / 2 * (1 + amount / (abs(amount) + half))
+
+
+class _Matrix:
+    """Each row is one long integer with 64 bits for each weight.
+
+    Python then scales and adds a whole row in one step, about ten times quicker than a loop.
+    """
+
+    def __init__(self, weights: Iterator[int], height: int, width: int) -> None:
+        self._row = struct.Struct(f"<{width}q")
+        self._signs = sum(1 << 64 * column + 63 for column in range(width))
+        rows = (self._row.pack(*islice(weights, width)) for _ in range(height))
+        self._rows = [(int.from_bytes(row, "little") ^ self._signs) - self._signs for row in rows]
+
+    def looked_up(self, first_feature: int, features: Features) -> int:
+        rows, total = self._rows, 0
+        for place, feature in enumerate(features, first_feature):
+            if feature == ABSENT:
+                continue
+            knot, beyond = divmod(round(min(max(feature, 0), TOP) * ONE), ONE)
+            total += rows[place * KNOTS + knot] * (ONE - beyond)
+            if beyond:
+                total += rows[place * KNOTS + knot + 1] * beyond
+        return total
+
+    def times(self, units: list[int], first_row: int = 0) -> int:
+        return sum(map(mul, units, self._rows[first_row : first_row + len(units)]))
+
+    def numbers(self, total: int) -> tuple[int, ...]:
+        packed = (total + self._signs) ^ self._signs
+        return self._row.unpack(packed.to_bytes(self._row.size, "little"))
+
+    def rectified(self, total: int) -> list[int]:
+        return [(number + ONE // 2) // ONE if number > 0 else 0 for number in self.numbers(total)]
+
+
+class _Layers:
+    """A network's weights, ready to judge with."""
+
+    def __init__(self, network: BaseNetwork) -> None:
+        weights = struct.unpack(f"<{_SIZE // _BYTES}h", network._weights)
+        rest = iter(weights)
+        self._table, self._pieces, self._joins, self._second, _ = (
+            _Matrix(rest, *shape) for shape in SHAPES.values()
+        )
+        self._last = weights[-SECOND_UNITS:]
+        self._share = lru_cache(maxsize=1024)(self._share_of)  # Most moves change few pieces.
+
+    def payoff(self, table: Features, pieces: Iterable[Piece]) -> float:
+        """The expected payoff of a position."""
+        first = self._table.rectified(
+            sum(map(self._share, pieces), self._table.looked_up(0, table))
+        )
+        second = self._second.rectified(self._second.times([*first, ONE]))
+        log_odds: float = sum(map(mul, second, self._last)) / ONE**2
+        return (1 + math.tanh(log_odds / 2)) / 2
+
+    def _share_of(self, piece: Piece) -> int:
+        """What a piece adds to the first layer."""
+        kind, features = piece
+        units = self._pieces.rectified(self._pieces.looked_up(kind * PIECE_FEATURES, features))
+        return self._joins.times(units, kind * PIECE_UNITS)
+
+
+_layers_of = lru_cache(maxsize=4)(_Layers)
+
+
+class PlainJudge:
+    """Python's `Judge`. It needs no keys, since `_Layers` remembers pieces by their features."""
+
+    def __init__(self, network: BaseNetwork) -> None:
+        self._layers = _layers_of(network)
+
+    def begin(self) -> None:
+        self._pieces: list[Piece] = []
+
+    def mixed(self, key: int, number: int) -> int:
+        return 0
+
+    def recalls(self, key: int) -> bool:
+        return False
+
+    def add_piece(self, kind: int, key: int, piece: Features) -> None:
+        self._pieces.append((kind, piece))
+
+    def add_long_piece(self, kind: int, key: int, piece: Features, more: Sequence[float]) -> None:
+        self._pieces.append((kind, (*piece, *more)))
+
+    def spare_row(self, length: int) -> list[float]:
+        return [0.0] * length
+
+    def conclude(self, table: Features) -> float:
+        return self._layers.payoff(table, self._pieces)

@@ -18,7 +18,7 @@ from cardrules._core.seeds import checked_seed, stream
 from cardrules._formats.game import Game
 from cardrules._play.agent import raised
 from cardrules._play.record import Record
-from cardrules._search.endings import FORCED_WIN
+from cardrules._search.endings import FORCED_WIN, Solver
 from cardrules._search.review_report import LEAST_MISTAKE, Decision, Review
 from cardrules._search.searcher import Searcher
 
@@ -27,65 +27,20 @@ V_contra = TypeVar("V_contra", contravariant=True)
 # By the number of trials: the Student's t that noise alone passes once in 200 times.
 _CONVINCING_T = {3: 9.93, 4: 5.84, 5: 4.60, 6: 4.03, 7: 3.71, 8: 3.50}
 _HOPELESS_T = 1.0
+_MOST_TOO_LARGE = 2  # proofs for one seat
 
 
 class Analyst(Protocol[V_contra, A]):
+    """What `review` asks of its analyst. `Search` and `Expert` are both analysts."""
+
     def estimate(
         self, view: V_contra, actions: tuple[A, ...], rng: random.Random, /
-    ) -> Mapping[A, float]: ...
+    ) -> Mapping[A, float]:
+        """The expected payoff of each of `actions`, from 0 to 1, for the seat to move in `view`.
 
-
-def judge(
-    analyst: Analyst[V, A], view: V, legal: tuple[A, ...], played: A, rng: random.Random
-) -> tuple[A, float, float]:
-    """The best move, its payoff, and what `played` lost against it."""
-    payoffs = estimate_of(analyst, view, legal, rng)
-    rival = max(payoffs, key=payoffs.__getitem__)
-    if payoffs[played] >= min(payoffs[rival], FORCED_WIN):
-        return played, payoffs[played], 0.0
-    # The highest of many noisy figures is partly luck, so only fresh estimates count as evidence.
-    pair = tuple(action for action in legal if action in (rival, played))
-    kept: list[float] = []
-    gains: list[float] = []
-    for trials in range(1, max(_CONVINCING_T) + 1):
-        payoffs = estimate_of(analyst, view, pair, rng)
-        kept.append(payoffs[played])
-        gains.append(payoffs[rival] - payoffs[played])
-        gain = fmean(gains)
-        if gain <= 0:
-            break
-        if trials in _CONVINCING_T:
-            error = stdev(gains) / math.sqrt(trials)
-            if gain > _CONVINCING_T[trials] * error:
-                return rival, fmean(kept) + gain, gain
-            if gain < _HOPELESS_T * error:
-                break
-    return played, fmean(kept), 0.0
-
-
-def estimate_of(
-    analyst: Analyst[V, A], view: V, actions: tuple[A, ...], rng: random.Random
-) -> dict[A, float]:
-    try:
-        found = analyst.estimate(view, actions, rng)
-    except (Exception, KeyboardInterrupt):
-        raise
-    except BaseException as error:  # `sys.exit()` would end the program as if all were well.
-        failure = RuntimeError(f"the analyst {raised(error)}")
-        raise failure.with_traceback(error.__traceback__) from error  # It names the analyst's line.
-    if not isinstance(found, Mapping):
-        raise TypeError(f"the analyst's estimate must map actions to payoffs, not {shown(found)}")
-    for action in actions:
-        payoff = found.get(action)
-        if payoff is None or not hasattr(payoff, "__float__") or not math.isfinite(payoff):
-            raise ValueError(
-                f"the analyst's payoff for {action!r} is {shown(payoff)}, not a number"
-            )
-    # In the analyst's own order, which settles ties.
-    return {action: float(payoff) for action, payoff in found.items() if action in actions}
-
-
-_MOST_TOO_LARGE = 2  # proofs for one seat
+        It may be asked about only some of the legal actions, about the same ones several times,
+        and about a position that was not played.
+        """
 
 
 class _Moment(NamedTuple, Generic[S, A]):
@@ -102,10 +57,27 @@ def review(
     seat: int | None = None,
     seed: int = 0,
 ) -> Review[V, A]:
-    """What each turn cost against the best one, for `seat` or for every seat.
+    """Find what each turn of a game cost, against the best turn that its seat could have made.
 
-    `analyst` is any agent with `estimate`, and is shown only the view of the seat to move.
-    A difference that it cannot tell from its own noise counts as no loss.
+    A difference that the analyst cannot tell from its own noise counts as no loss. Before a
+    `Search` or an `Expert` blames a move, it also tries to prove that the move wins by force.
+
+    Args:
+        record: The game, which need not be over.
+        analyst: A `Search`, an `Expert`, or any other `Analyst`. It is shown only the view of the
+            seat to move.
+        seat: The one seat to review. By default, every seat is.
+        seed: Fixes the random numbers that the analyst is given.
+
+    Raises:
+        TypeError: `record` is no `Record`, or the analyst has no `estimate` that gives a mapping.
+        ValueError: There is no such seat, or the analyst gave an action no finite payoff.
+
+    Example:
+        The advice for the worst turn::
+
+            found = cardrules.review(record, duelcreatures.agents.Search(), seat=0)
+            print(found.advice(found.mistakes[0]))
     """
     if not isinstance(record, Record):
         raise TypeError(f"record must be a Record, such as table.record(), not {shown(record)}")
@@ -144,13 +116,13 @@ class _Reviewer(Generic[S, V, A]):
         for move, seat, state, played in moments:
             if len(legal := self.game.legal_actions(state)) > 1:
                 view, rng = self.game.view(state, seat), stream(self.seed, "review", move)
-                best, chance, loss = judge(self.analyst, view, legal, played, rng)
+                best, chance, loss = _judge(self.analyst, view, legal, played, rng)
                 found[move] = Decision(move, seat, view, played, best, chance, loss)
         if isinstance(self.analyst, Searcher):
             # Endings grow towards the start, so proofs that are too large there are not begun.
             too_large = Counter[int]()
             for verdict in [verdict for verdict in reversed(found.values()) if verdict.loss]:
-                solver = self.analyst._solver(verdict.view)
+                solver = Solver(self.game, type(self.analyst)._guide, verdict.view)
                 is_hopeful = too_large[verdict.seat] < _MOST_TOO_LARGE
                 figure = solver.second_opinion(
                     verdict.played, verdict.chance - verdict.loss, is_hopeful
@@ -208,7 +180,9 @@ class _Reviewer(Generic[S, V, A]):
 
         It stops at a roll or a draw. It keeps to what was played where that is as good.
         """
-        game, seat, line = self.game, state.to_move, [action]
+        game = self.game
+        seat = state.to_move
+        line = [action]
         while True:
             try:
                 state = game.apply(state, line[-1], NoPicks())
@@ -218,7 +192,7 @@ class _Reviewer(Generic[S, V, A]):
                 return tuple(line), True
             legal = game.legal_actions(state)
             if len(legal) > 1:
-                payoffs = estimate_of(self.analyst, game.view(state, seat), legal, rng)
+                payoffs = _estimate_of(self.analyst, game.view(state, seat), legal, rng)
                 unplayed = Counter(played) - Counter(line)
                 legal = (max(payoffs, key=lambda a: payoffs[a] + LEAST_MISTAKE * (a in unplayed)),)
             line.append(legal[0])
@@ -239,6 +213,56 @@ class _Reviewer(Generic[S, V, A]):
         return ends[0] == ends[1]
 
 
+def _judge(
+    analyst: Analyst[V, A], view: V, legal: tuple[A, ...], played: A, rng: random.Random
+) -> tuple[A, float, float]:
+    """The best move, its payoff, and what `played` lost against it."""
+    payoffs = _estimate_of(analyst, view, legal, rng)
+    rival = max(payoffs, key=payoffs.__getitem__)
+    if payoffs[played] >= min(payoffs[rival], FORCED_WIN):
+        return played, payoffs[played], 0.0
+    # The highest of many noisy figures is partly luck, so only fresh estimates count as evidence.
+    pair = tuple(action for action in legal if action in (rival, played))
+    kept: list[float] = []
+    gains: list[float] = []
+    for trials in range(1, max(_CONVINCING_T) + 1):
+        payoffs = _estimate_of(analyst, view, pair, rng)
+        kept.append(payoffs[played])
+        gains.append(payoffs[rival] - payoffs[played])
+        gain = fmean(gains)
+        if gain <= 0:
+            break
+        if trials in _CONVINCING_T:
+            error = stdev(gains) / math.sqrt(trials)
+            if gain > _CONVINCING_T[trials] * error:
+                return rival, fmean(kept) + gain, gain
+            if gain < _HOPELESS_T * error:
+                break
+    return played, fmean(kept), 0.0
+
+
+def _estimate_of(
+    analyst: Analyst[V, A], view: V, actions: tuple[A, ...], rng: random.Random
+) -> dict[A, float]:
+    try:
+        found = analyst.estimate(view, actions, rng)
+    except (Exception, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # `sys.exit()` would end the program as if all were well.
+        failure = RuntimeError(f"the analyst {raised(error)}")
+        raise failure.with_traceback(error.__traceback__) from error  # It names the analyst's line.
+    if not isinstance(found, Mapping):
+        raise TypeError(f"the analyst's estimate must map actions to payoffs, not {shown(found)}")
+    for action in actions:
+        payoff = found.get(action)
+        if payoff is None or not hasattr(payoff, "__float__") or not math.isfinite(payoff):
+            raise ValueError(
+                f"the analyst's payoff for {action!r} is {shown(payoff)}, not a number"
+            )
+    # In the analyst's own order, which settles ties.
+    return {action: float(payoff) for action, payoff in found.items() if action in actions}
+
+
 def _led_by(action: A, line: tuple[A, ...]) -> tuple[A, ...]:
     place = line.index(action) if action in line else len(line)
     return (action, *line[:place], *line[place + 1 :])
@@ -252,5 +276,5 @@ def _with_figure(decision: Decision[V, A], figure: float) -> Decision[V, A]:
 
 
 def _blameless(decision: Decision[V, A]) -> Decision[V, A]:
-    move, seat, view, played = decision.move, decision.seat, decision.view, decision.played
-    return Decision(move, seat, view, played, played, decision.chance - decision.loss, 0.0)
+    played, chance = decision.played, decision.chance - decision.loss
+    return Decision(decision.move, decision.seat, decision.view, played, played, chance, 0.0)

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Generic
 
 import attrs
 
+from cardrules._core.checks import printable
+from cardrules._core.errors import needs_extra
 from cardrules._core.game import A, Result, V
 from cardrules._core.wording import Names, counted
 from cardrules._formats.game import Game
@@ -22,10 +25,23 @@ _MISTAKES_SHOWN = 10
 
 @attrs.frozen
 class Decision(Generic[V, A]):
-    """A move at which `seat` had a choice, and saw `view`. `move` indexes `record.moves`.
+    """A move at which a seat had a choice, and what a review made of it.
 
-    `chance` is the estimated payoff of `best`, and `loss` is how much less `played` was worth.
-    Unless another move is better beyond the analyst's noise, `best` is `played` and `loss` is 0.
+    Attributes:
+        move: Its index in `record.moves`.
+        seat: Who chose.
+        view: What that seat could see.
+        played: The action that was taken.
+        best: The best action. It is `played`, unless another was better beyond the analyst's noise.
+        chance: The estimated payoff of `best`, from 0 to 1.
+        loss: What the turn lost from here on. It is 0 when `played` is `best`, and for a turn's
+            later decisions once an earlier one bears the loss.
+        played_turn: With a loss, the moves that were made from here to the end of the turn, or as
+            far as `best_turn` goes. Otherwise only `played`.
+        best_turn: With a loss, the best moves from here to the end of the turn, or as far as they
+            can be known before a roll or a draw. Otherwise only `best`.
+        in_order: Whether a missed move had to come before one that was played, as Double Turns
+            must.
     """
 
     move: int
@@ -37,18 +53,16 @@ class Decision(Generic[V, A]):
     loss: float
     played_turn: tuple[A, ...] = attrs.Factory(lambda self: (self.played,), takes_self=True)
     best_turn: tuple[A, ...] = attrs.Factory(lambda self: (self.best,), takes_self=True)
-    """With a loss, these two go on to the end of the turn, or to a roll or a draw."""
     in_order: bool = False
-    """Whether a missed move had to come before one that was played."""
 
     @property
     def instead_of(self) -> tuple[A, ...]:
-        """The moves that should have been left out. All of them, if the order matters."""
+        """The moves that should have been left out, if any. All of them, if the order matters."""
         return self._difference(self.played_turn, self.best_turn)
 
     @property
     def better(self) -> tuple[A, ...]:
-        """The moves that were missed. All of them, if the order matters."""
+        """The moves that were missed, if any. All of them, if the order matters."""
         return self._difference(self.best_turn, self.played_turn)
 
     def _difference(self, one: tuple[A, ...], other: tuple[A, ...]) -> tuple[A, ...]:
@@ -59,7 +73,11 @@ class Decision(Generic[V, A]):
 
 @attrs.frozen(repr=False)
 class Review(Generic[V, A]):
-    """The decisions of one game, in order. `print` shows a summary, and a notebook shows tables."""
+    """What `review` found. `print` shows a summary, and a notebook shows it as tables.
+
+    Attributes:
+        decisions: A `Decision` for each move at which a player had a choice, in order.
+    """
 
     decisions: tuple[Decision[V, A], ...]
     _moves: int
@@ -79,7 +97,10 @@ class Review(Generic[V, A]):
 
     @property
     def average_loss(self) -> dict[int, float]:
-        """The mean loss in play of each seat that made a decision."""
+        """The mean loss in play of each seat that made a decision.
+
+        It is a lower bound, so compare it only between reviews by the same analyst.
+        """
         return {
             seat: fmean([d.loss for d in made if not self._is_opening(d)] or [0.0])
             for seat, made in self._by_seat().items()
@@ -87,7 +108,7 @@ class Review(Generic[V, A]):
 
     def advice(self, decision: Decision[V, A]) -> str:
         """What should have been different, in English."""
-        describe = self._game._describer(getattr(decision.view, "rules", None))
+        describe = partial(self._game.describe, rules=getattr(decision.view, "rules", None))
         better, wrong = (
             ", then ".join(f'"{describe(action)}"' for action in actions)
             for actions in (decision.better, decision.instead_of)
@@ -99,17 +120,42 @@ class Review(Generic[V, A]):
         return f"{better} instead of {wrong}." if wrong else f"Add {better}."
 
     def plot(self, *, names: Sequence[str] | None = None) -> "Figure":
-        """Each seat's winning chances over the game, with its mistakes. Needs the `lab` extra."""
-        from cardrules._search.review_plot import Course, draw
+        """A Matplotlib figure of each seat's winning chances, with its mistakes marked.
 
-        courses = []
+        Args:
+            names: What to call the seats.
+
+        Raises:
+            ImportError: The `lab` extra is missing.
+        """
+        with needs_extra("lab", "Plotting"):
+            from matplotlib.figure import Figure
+
+        figure = Figure(figsize=(8, 4.2), layout="constrained")
+        axes = figure.add_subplot(
+            title="Winning chances, as each seat saw them", xlabel="Move", ylim=(-0.03, 1.03)
+        )
+        keys, labels = [], []
         for seat, made in self._by_seat().items():
             chances = [(decision.move, decision.chance) for decision in made]
             if self._result is not None:
                 chances.append((self._moves, self._result.payoffs[seat]))
-            drops = [(d.move, d.chance, d.loss) for d in self.mistakes if d.seat == seat]
-            courses.append(Course(seat, Names(names).subject(seat), chances, drops))
-        return draw(courses)
+            keys += axes.plot(*zip(*chances, strict=True), f"C{seat}.-")
+            labels.append(printable(Names(names).subject(seat)))
+        for mistake in self.mistakes:
+            move, left = mistake.move, mistake.chance - mistake.loss
+            axes.plot([move, move], [mistake.chance, left], f"C{mistake.seat}:")
+            axes.plot(move, left, f"C{mistake.seat}v", markeredgecolor="black")
+        axes.locator_params("x", integer=True)
+        axes.yaxis.set_major_formatter("{x:.0%}")
+        axes.grid(axis="y", color="0.9")
+        axes.spines[["top", "right"]].set_visible(False)
+        keys += axes.plot([], "wv", markeredgecolor="black")
+        labels.append("What a mistake left")
+        legend = figure.legend(keys, labels, loc="outside lower center", ncols=5, frameon=False)
+        for label in legend.get_texts():
+            label.set_parse_math(False)  # A name may have dollar signs.
+        return figure
 
     def __str__(self) -> str:
         return as_text(self._tables())

@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from cardrules._fast.compiling import kernel
-from cardrules._fast.primitives import Dice, below, bit_count, lowest_bit, nth_bit
+from cardrules._fast.primitives import Dice, append_bits, below, nth_bit
 from cardrules._fast.structs import Cells
-from cardrules._search.bits import Int16, Int32
+from cardrules._search.bits import Int16, Int32, bit_count
 from debtcycle._engine.cards import PUBLISHED
 from debtcycle._engine.rules import MAX_PLAYERS
 from debtcycle._engine.state import DEBTS, Phase
@@ -58,12 +58,7 @@ def legal_bits(board: Board, rules: Options) -> int:
 @kernel
 def list_moves(board: Board, rules: Options, moves: Cells[int]) -> int:
     """Write the legal moves in the order of `legal_actions`, and return their number."""
-    legal, count = legal_bits(board, rules), 0
-    while legal:
-        moves[count] = lowest_bit(legal)
-        legal &= legal - 1
-        count += 1
-    return count
+    return append_bits(moves, 0, 0, legal_bits(board, rules))
 
 
 @kernel

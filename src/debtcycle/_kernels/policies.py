@@ -1,24 +1,20 @@
-"""The players on a board, and what the expert's search and a balance report need to know of it."""
+"""The heuristic and the network on a board, and what a balance report needs to know of one."""
 
 from cardrules._balance.figures import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SWING, WHOLE
 from cardrules._fast.compiling import inlined, kernel, kernels_in, routine
-from cardrules._fast.kernels import NO_LUCK, NOBODY
+from cardrules._fast.kernels import NOBODY
 from cardrules._fast.network import Mind
-from cardrules._fast.primitives import lowest_bit
 from cardrules._fast.structs import Cells
-from debtcycle._engine.rules import MAX_PLAYERS
+from cardrules._search.bits import lowest_bit
 from debtcycle._engine.state import DEBTS
 from debtcycle._kernels.board import DRAW, DRAW_PHASE, PASS, Board, legal_bits
 from debtcycle._kernels.step import payoff
 from debtcycle._players import features, worth
 from debtcycle._players.features import Sight, survey
-from debtcycle._players.worth import MOST_KINDS, NO_CARD, Options, best_card, position_of
-
-LUCK_SLOTS = MAX_PLAYERS * MOST_KINDS
-_MARGIN = 0.01
-
+from debtcycle._players.worth import NO_CARD, Options, best_card, position_of
 
 kernels_in(worth)
+kernels_in(features, routines=[survey])
 
 
 @kernel
@@ -41,22 +37,6 @@ def _best_move(board: Board, rules: Options, legal: int) -> int:
 @kernel
 def stand_in(board: Board, rules: Options, move: int) -> int:
     return move
-
-
-@kernel
-def luck_slot(board: Board, move: int) -> int:
-    """So a seat's second card of a kind rolls the same, whenever it is played."""
-    return NO_LUCK if move == PASS else board.to_move * MOST_KINDS + move
-
-
-@kernel
-def margin(board: Board, rules: Options, seat: int) -> float:
-    """In proportion to the lead over the nearest rival."""
-    at = position_of(board, rules, seat)
-    return _MARGIN * max(-5, min(5, at.least - at.debt))
-
-
-kernels_in(features, routines=[survey])
 
 
 @inlined

@@ -2,7 +2,8 @@
 
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.primitives import below, highest_bit, lowest_bit
+from cardrules._fast.primitives import below
+from cardrules._search.bits import highest_bit, lowest_bit
 from debtcycle._engine.state import DEBTS, Ending
 from debtcycle._kernels.board import DRAW, DRAW_PHASE, FEWEST_KINDS, PASS, PLAY_PHASE, Board, Pile
 from debtcycle._players.worth import SURE, TO, VERB, EffectRow, Options

@@ -95,11 +95,15 @@ def _stock(game: Table, rules: Options, sight: Sight, at: Position) -> Stock:
         count = rules.kinds[kind].copies - sight.discard[kind] - sight.looked * sight.hand[kind]
         if count:
             seen = outlook(rules, at, kind)
-            unseen, plays = unseen + count, plays + count * min(seen.plays, 4.0)
+            unseen += count
+            plays += count * min(seen.plays, 4.0)
             if rules.must_play or worth(rules, at, seen) > 0:
-                useful, large = useful + count, large + count * (gain(rules, seen) > 2)
-                shed, burden = shed + count * seen.shed, burden + count * seen.burden
-                cards, win = cards + count * seen.cards, win + count * seen.win
+                useful += count
+                large += count * (gain(rules, seen) > 2)
+                shed += count * seen.shed
+                burden += count * seen.burden
+                cards += count * seen.cards
+                win += count * seen.win
                 loss += count * seen.loss
     debts = game.deck_size - unseen - sight.looked * game.hand_sizes[sight.seat]
     for seat in range(rules.players):
@@ -203,12 +207,11 @@ def table_features(game: Table, rules: Options, sight: Sight, own: Player) -> tu
             spent = seen.plays > 0 and own.plays > 0 and game.doubled > 0
             extra = extra if spent else max(extra, seen.plays)
             if worth(rules, at, seen) > 0:
-                best, burden, win = (
-                    max(best, seen.shed),
-                    max(burden, seen.burden),
-                    max(win, seen.win),
-                )
-                total, useful = total + count * max(0.0, seen.shed), useful + count
+                best = max(best, seen.shed)
+                burden = max(burden, seen.burden)
+                win = max(win, seen.win)
+                total += count * max(0.0, seen.shed)
+                useful += count
     for seat in range(rules.players):
         behind = game.debts[seat] - at.least
         leaders += seat != sight.seat and behind == 0

@@ -26,7 +26,11 @@ _MOST_WORTH = 2.0  # that one kind can add to the worth of a usual card
 
 
 def heuristic(view: View, actions: Sequence[Action], rng: random.Random) -> Action:
-    """Play the card that gains most on the rivals, and take risks only when time is short."""
+    """Play the card that gains most on the rivals, and take risks only when time is short.
+
+    It is an `Agent`. It judges a card by its effects, so it plays any card list, and it never uses
+    `rng`.
+    """
     if len(actions) == 1:
         return actions[0]
     rules, places = options_of(view.rules), view.rules._places

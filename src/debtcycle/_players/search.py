@@ -7,7 +7,7 @@ import attrs
 import cardrules
 from cardrules import Agent, Game
 from cardrules._core.checks import shown
-from cardrules._search.network import BaseNetwork, PlainJudge, layers_of
+from cardrules._search.network import BaseNetwork, PlainJudge
 from debtcycle._engine.actions import Action
 from debtcycle._engine.events import Event
 from debtcycle._engine.rules import Rules
@@ -30,7 +30,11 @@ shipped = cache(Network._shipped)
 def win_chance(view: View) -> float:
     """The learned estimate of the payoff of `view`'s seat, from 0 to 1, if every seat plays well.
 
-    A spectator looks from seat 0. Once the game is over, it is the payoff itself.
+    It works on and off turn, and a shared win counts as part of a win. A spectator's view is judged
+    for seat 0, with no hand known. Once the game is over, the answer is the payoff itself.
+
+    Raises:
+        TypeError: It is not this game's `View`.
     """
     if not isinstance(view, View):
         raise TypeError(f"view must be debtcycle's View, not {shown(view)}")
@@ -40,12 +44,28 @@ def win_chance(view: View) -> float:
     hand, discard = pile_of(view.hand, view.rules), pile_of(view.discard, view.rules)
     waiting = sum([1 << other for other in view.waiting])
     sight = Sight(seat, int(view.seat is not None), waiting, hand, discard)
-    return survey(view, rules, sight, PlainJudge(layers_of(shipped())))
+    return survey(view, rules, sight, PlainJudge(shipped()))
 
 
 @attrs.frozen(repr=False)
 class Search(cardrules.Search[Rules, State, View, Action, Event]):
-    """`cardrules.Search` with `heuristic` playouts to the end of the game."""
+    """An agent that guesses the hidden cards, and plays each action out with `heuristic`.
+
+    It is `cardrules.Search`, set up for this game, and needs no extra.
+
+    Attributes:
+        game: `GAME`.
+        iterations: The most playouts for one move. With this limit alone, a seed repeats its moves.
+            With neither limit, it is 200.
+        seconds: The most time for one move. With both limits, the first to run out stops it.
+        rollout: The agent that plays every seat in a playout.
+        evaluate: A function of a sampled state and a seat, which estimates that seat's payoff.
+        depth: The number of turns after which `evaluate` takes the place of playing on.
+        method: `"worlds"` or `"tree"`, as in `cardrules.Search`.
+
+    Raises:
+        ValueError: A limit is not above 0, the method is unknown, or `depth` has no `evaluate`.
+    """
 
     _guide = heuristic
 

@@ -129,10 +129,13 @@ class Outlook(NamedTuple):
 
 def position_of(game: Table, rules: Options, seat: int) -> Position:
     players, debt = rules.players, game.debts[seat]
-    least, debts, cards = 1 << 30, 0, 0
+    least = 1 << 30
+    debts = 0
+    cards = 0
     for other in range(players):
         least = least if other == seat else min(least, game.debts[other])
-        debts, cards = debts + game.debts[other], cards + game.hand_sizes[other]
+        debts += game.debts[other]
+        cards += game.hand_sizes[other]
     rounds_left = min(_PLENTY, game.deck_size // players)
     if rules.max_rounds:
         rounds_left = min(rounds_left, rules.max_rounds - game.round)
@@ -174,21 +177,27 @@ def _drawn(rules: Options, at: Position, count: int) -> tuple[float, float]:
 
 def outlook(rules: Options, at: Position, kind: int) -> Outlook:
     """DC14 on the average: each effect meets the debts that those before it are likely to leave."""
-    row, debt, turned = rules.kinds[kind], 1.0 * at.debt, False
+    row = rules.kinds[kind]
+    debt = 1.0 * at.debt
+    turned = False
     burden = cards = win = loss = plays = luck = 0.0
     for place in range(row.effect_count):
         effect = row.effects[place]
-        aim, odds, amount = _aim(rules, at, effect.to, turned), effect.odds / SURE, effect.amount
+        aim = _aim(rules, at, effect.to, turned)
+        odds = effect.odds / SURE
+        amount = effect.amount
         own, rival = odds * aim.own, odds * aim.rival
         pressure = (rival * aim.rivals / (rules.players - 1) + odds * aim.leader) / 2
         if effect.verb == VERB.give_debt:
             given = min(1.0 * amount * aim.rivals, debt)
             win += (1 - win) * rival * (given == debt)
-            debt, burden = debt - rival * given, burden + pressure * given / aim.rivals
+            debt -= rival * given
+            burden += pressure * given / aim.rivals
         elif effect.verb == VERB.swap_debts:
             gap = debt - aim.debt
             win, loss = win * (1 - rival), max(loss, win * rival)
-            debt, burden = debt - rival * gap, burden + pressure * gap / aim.rivals
+            debt -= rival * gap
+            burden += pressure * gap / aim.rivals
         elif effect.verb == VERB.take_card:
             taken = min(1.0 * amount, at.rival_cards) / 2  # The good ones have mostly been played.
             cards += rival * min(taken * aim.rivals, at.spare)
@@ -213,7 +222,8 @@ def outlook(rules: Options, at: Position, kind: int) -> Outlook:
             raise NotImplementedError("the players cannot judge this verb")
         if rules.lost_gamble_draws:
             debts, useful = _drawn(rules, at, rules.lost_gamble_draws)
-            debt, cards = debt + (1 - odds) * debts, cards + (1 - odds) * useful
+            debt += (1 - odds) * debts
+            cards += (1 - odds) * useful
     return Outlook(at.debt - debt, burden, cards, win, loss, plays, luck)
 
 
@@ -245,7 +255,8 @@ def best_card(
     while playable or extending:
         # Extra plays are worth the cards that would fill them, so those are judged first.
         kind = lowest_bit(playable or extending)
-        playable, extending = playable & ~(1 << kind), extending & ~(1 << kind)
+        playable &= ~(1 << kind)
+        extending &= ~(1 << kind)
         seen = outlook(rules, at, kind)
         value = worth(rules, at, seen)
         if seen.win == 1 and seen.loss == 0:
@@ -253,7 +264,9 @@ def best_card(
         if seen.plays:
             value += best_few(seen.plays, best, total, useful)
         elif value > 0:
-            best, total, useful = max(best, value), total + value * hand[kind], useful + hand[kind]
+            best = max(best, value)
+            total += value * hand[kind]
+            useful += hand[kind]
         if value >= top:
             choice, top = kind, value
     return choice

@@ -6,17 +6,9 @@ from typing import Annotated, cast
 import numpy as np
 
 from cardrules._fast.compiling import kernel, kernels_in
-from cardrules._fast.primitives import (
-    Dice,
-    below,
-    bit_count,
-    lowest_bit,
-    next_word,
-    nth_bit,
-    quotient,
-)
+from cardrules._fast.primitives import Dice, append_bits, below, next_word, nth_bit
 from cardrules._fast.structs import Cells
-from cardrules._search.bits import Int8
+from cardrules._search.bits import Int8, bit_count, lowest_bit, quotient
 from duelcreatures._engine.cards import MAX_MANA
 from duelcreatures._engine.rules import MAX_LANES
 from duelcreatures._players import tables
@@ -109,25 +101,16 @@ def choices(board: Board, rules: Options) -> tuple[int, int, int]:
 
 
 @kernel
-def _append(moves: Cells[int], count: int, base: int, bits: int) -> int:
-    while bits:
-        moves[count] = base + lowest_bit(bits)
-        bits &= bits - 1
-        count += 1
-    return count
-
-
-@kernel
 def list_moves(board: Board, rules: Options, moves: Cells[int]) -> int:
     """Write the legal moves in the order of `legal_actions`, and return their number."""
     if board.choosing:
-        return _append(moves, 0, CHOOSE, open_classes(board, rules))
+        return append_bits(moves, 0, CHOOSE, open_classes(board, rules))
     creatures, empty, targets = choices(board, rules)
     count = 0
     while creatures:
-        count = _append(moves, count, SUMMON + lowest_bit(creatures) * CREATURE, empty)
+        count = append_bits(moves, count, SUMMON + lowest_bit(creatures) * CREATURE, empty)
         creatures &= creatures - 1
-    count = _append(moves, count, HERO_ATTACK, targets)
+    count = append_bits(moves, count, HERO_ATTACK, targets)
     moves[count] = END_TURN
     return count + 1
 

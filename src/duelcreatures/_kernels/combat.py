@@ -2,7 +2,7 @@
 
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.primitives import lowest_bit
+from cardrules._search.bits import lowest_bit
 from duelcreatures._kernels.board import Board, bonus_of, card_in, side_of
 from duelcreatures._kernels.effects import changed, enqueue, work_off, wound
 from duelcreatures._players.tables import Card, Options, Side, damage
@@ -50,7 +50,8 @@ def creatures_attack(board: Board, rules: Options, seat: int) -> None:
             wound(board, rules, 1 - seat, aim, dealt)
         if board.queued:
             work_off(board, rules)
-            lanes, blocked = lanes & own.ready, enemy.occupied
+            lanes &= own.ready
+            blocked = enemy.occupied
         lanes &= -2 << lane
 
 

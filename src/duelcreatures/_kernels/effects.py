@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.primitives import Dice, below, bit_count, lowest_bit, nth_bit
+from cardrules._fast.primitives import Dice, below, nth_bit
+from cardrules._search.bits import bit_count, lowest_bit
 from duelcreatures._engine.state import Ending
 from duelcreatures._engine.wounds import HIGHEST_STAT
 from duelcreatures._kernels.board import Board, bonus_of, card_in, kind_of, side_of
@@ -97,7 +98,9 @@ def _ward_stops(side: Side, card: Card, damage: int) -> bool:
 @kernel
 def enqueue(board: Board, seat: int, lane: int, when: int) -> None:
     trigger = board.queue[board.queued]
-    trigger.seat, trigger.lane, trigger.when = seat, lane, when
+    trigger.seat = seat
+    trigger.lane = lane
+    trigger.when = when
     board.queued += 1
 
 

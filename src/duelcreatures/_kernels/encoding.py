@@ -2,8 +2,9 @@
 
 from cardrules._fast.compiling import kernel
 from cardrules._fast.kernels import NO_MOVE
-from cardrules._fast.primitives import bit_count, lowest_bit, nth_bit, quotient
+from cardrules._fast.primitives import nth_bit
 from cardrules._fast.structs import Cells
+from cardrules._search.bits import bit_count, lowest_bit, quotient
 from duelcreatures._engine.card_list import EFFECT_FEATURES
 from duelcreatures._engine.cards import KEYWORDS
 from duelcreatures._kernels.board import (
@@ -22,7 +23,9 @@ from duelcreatures._kernels.board import (
 from duelcreatures._players.tables import NO_CLASS, Card, Options, Side
 from duelcreatures._players.traits import AT_HERO, TIERS
 
-_TABLE_WIDTH, _SIDE_WIDTH, _STATS_WIDTH = 5, 6 + TIERS, 5
+_TABLE_WIDTH = 5
+_SIDE_WIDTH = 6 + TIERS
+_STATS_WIDTH = 5
 _KEYWORDS, _EFFECTS = len(KEYWORDS), len(EFFECT_FEATURES)
 _NOT_NEGATIVE = 2**31 - 1  # Masked with it, an index needs no test for counting from the end.
 
@@ -82,7 +85,8 @@ def _show_card(
     numbers[at + 3] = card.defence
     numbers[at + 4] = card.health
     if rules.own_cards:
-        at, features = at + _STATS_WIDTH, kind_of(rules, side, card.number).features
+        at += _STATS_WIDTH
+        features = kind_of(rules, side, card.number).features
         for place in range(_KEYWORDS):
             numbers[at + place] = card.keywords >> place & 1
         for place in range(_EFFECTS):
@@ -128,10 +132,8 @@ def move_at(board: Board, rules: Options, index: int) -> int:
     if index >= first_attack:
         lane = AT_HERO if index == end_turn - 1 else index - first_attack
         return HERO_ATTACK + lane if targets >> lane & 1 else NO_MOVE
-    hand, slot = (
-        side_of(board, board.to_move).hand,
-        quotient(index - rules.class_count, rules.lanes),
-    )
+    hand = side_of(board, board.to_move).hand
+    slot = quotient(index - rules.class_count, rules.lanes)
     if slot >= bit_count(hand):
         return NO_MOVE
     number, lane = nth_bit(hand, slot), index - rules.class_count - slot * rules.lanes

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from cardrules._fast.compiling import inlined, kernel, kernels_in, routine
 from cardrules._fast.kernels import NOBODY
 from cardrules._fast.network import EVERY_CARD, Mind
-from cardrules._fast.primitives import lowest_bit, quotient, set_stream
+from cardrules._fast.primitives import set_stream
 from cardrules._fast.structs import Cells, copy_of
+from cardrules._search.bits import lowest_bit, quotient
 from duelcreatures._kernels.board import (
-    CHOOSE,
     CREATURE,
     END_TURN,
     HERO_ATTACK,
@@ -19,9 +19,8 @@ from duelcreatures._kernels.board import (
     open_classes,
     side_of,
 )
-from duelcreatures._kernels.effects import roll_hero
 from duelcreatures._kernels.policies import stand_in
-from duelcreatures._kernels.step import make_move, payoff
+from duelcreatures._kernels.step import choose_class, make_move, payoff, start_turn
 from duelcreatures._players import features, fights, survey
 from duelcreatures._players.chances import HERO_ROLLS, balanced_roll
 from duelcreatures._players.tables import HIGH, LOW, Card, Options, Side
@@ -47,7 +46,9 @@ def chance_of(board: Board, rules: Options, seat: int, mind: Mind) -> float:
     """`agents.win_chance` of the seat's view."""
     if not board.choosing:
         return judge(board, rules, seat, EVERY_CARD, mind)
-    classes, sign, best = open_classes(board, rules), 1 if board.to_move == seat else -1, -1.0
+    classes = open_classes(board, rules)
+    sign = 1 if board.to_move == seat else -1
+    best = -1.0
     while classes:
         best = max(best, sign * _after_choice(board, rules, lowest_bit(classes), seat, mind))
         classes &= classes - 1
@@ -57,15 +58,16 @@ def chance_of(board: Board, rules: Options, seat: int, mind: Mind) -> float:
 @routine
 def judge_move(board: Board, rules: Options, move: int, mind: Mind) -> float:
     """The mover's expected payoff after a `move` in battle, without the cards that it draws."""
-    seat, total, first = board.to_move, 0.0, 0.0
+    seat = board.to_move
+    total = 0.0
+    first = 0.0
     for aim in range(_AIMS):
         trial = copy_of(board)
         set_stream(trial.dice, board.round, aim)
         unrolled = trial.dice.word
         make_move(trial, rules, move)
-        if trial.sides[seat].hand & ~board.sides[seat].hand == 0 and turn_is_spent(
-            trial, rules, seat
-        ):
+        drawn = trial.sides[seat].hand & ~board.sides[seat].hand
+        if not drawn and turn_is_spent(trial, rules, seat):
             make_move(trial, rules, END_TURN)
         chance = judge(trial, rules, seat, board.sides[seat].hand, mind)
         # A refill rolls the dice too, but then a second try gives the same.
@@ -73,7 +75,8 @@ def judge_move(board: Board, rules: Options, move: int, mind: Mind) -> float:
             return chance
         if aim == 1 and chance == first and trial.round > board.round:
             return chance
-        total, first = total + chance, chance
+        total += chance
+        first = chance
     return total / _AIMS
 
 
@@ -86,8 +89,12 @@ def quick_move(
     Of each kind it tries the card with the best rolls. The last tries every lane, and if all cards
     are plain the others try only the lane that was best.
     """
-    own, best, chance = side_of(board, board.to_move), END_TURN, -1.0
-    scout, best_lane, best_summon = -1, 0, -1.0
+    own = side_of(board, board.to_move)
+    best = END_TURN
+    chance = -1.0
+    scout = -1
+    best_lane = 0
+    best_summon = -1.0
     for place in range(count - 1, -1, -1):
         move, lane = moves[place], -1
         if SUMMON <= move < HERO_ATTACK:
@@ -108,7 +115,9 @@ def quick_move(
 
 @kernel
 def _is_second_best(own: Side, rules: Options, number: int) -> bool:
-    kinds, others, rolls = bonus_of(rules, own).kind_of, own.hand, _rolls(own.army[number])
+    kinds = bonus_of(rules, own).kind_of
+    others = own.hand
+    rolls = _rolls(own.army[number])
     while others:
         other = lowest_bit(others)
         others &= others - 1
@@ -135,7 +144,9 @@ def turn_is_spent(board: Board, rules: Options, seat: int) -> bool:
 @inlined
 def _after_choice(board: Board, rules: Options, hero_class: int, seat: int, mind: Mind) -> float:
     """The mean over some rolls of the heroes, if a seat that chooses later chooses well."""
-    sign, best, replies = 1 if seat == 1 else -1, -1.0, 1
+    sign = 1 if seat == 1 else -1
+    best = -1.0
+    replies = 1
     while replies:
         total = 0.0
         for roll in range(HERO_ROLLS):
@@ -155,18 +166,13 @@ def _choose(board: Board, rules: Options, hero_class: int, roll: int) -> None:
     """Pick a class, and trade the hero's rolls for balanced ones."""
     seat, bonus = board.to_move, rules.class_bonuses[hero_class]
     set_stream(board.dice, seat, roll)
-    side = copy_of(board.sides[seat])
-    side.hero_class = hero_class
-    roll_hero(side, rules, copy_of(board.dice))
-    make_move(board, rules, CHOOSE + hero_class)
-    hero, rolled, ends = board.sides[seat].hero, side.hero, rules.hero
-    if board.to_move != NOBODY:  # What a class's first effects did to the hero stays done.
-        attack = _between(ends.attack, balanced_roll(roll, seat, 0)) + bonus.hero_attack
-        defence = _between(ends.defence, balanced_roll(roll, seat, 1)) + bonus.hero_defence
-        health = _between(ends.health, balanced_roll(roll, seat, 2)) + bonus.hero_health
-        hero.attack = max(0, hero.attack + attack - rolled.attack)
-        hero.defence = max(0, hero.defence + defence - rolled.defence)
-        hero.health = max(1, hero.health + health - rolled.health)
+    choose_class(board, rules, seat, hero_class)
+    hero, ends = board.sides[seat].hero, rules.hero
+    hero.attack = _between(ends.attack, balanced_roll(roll, seat, 0)) + bonus.hero_attack
+    hero.defence = _between(ends.defence, balanced_roll(roll, seat, 1)) + bonus.hero_defence
+    hero.health = _between(ends.health, balanced_roll(roll, seat, 2)) + bonus.hero_health
+    if not board.choosing:
+        start_turn(board, rules, 0)
 
 
 @kernel

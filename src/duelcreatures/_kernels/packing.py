@@ -1,5 +1,6 @@
 """Between the rules' objects and the kernels' records."""
 
+from itertools import chain
 from typing import Any, assert_never
 
 import numpy as np
@@ -52,15 +53,13 @@ def pack_state(state: State) -> Records:
 
 
 def _pack_side(side: np.void, state: State, seat: int) -> None:
-    rules, hero, first_id = state.rules, state._heroes[seat], seat * state.rules.army_size
+    rules = state.rules
+    hero = state._heroes[seat]
+    first_id = seat * state.rules.army_size
     fielded = {lane: card for lane, card in enumerate(state._lanes[seat]) if card is not None}
     army = [(0, 0, 0, 0, 0)] * rules.army_size
-    for card in (
-        *state._decks[seat],
-        *state._hands[seat],
-        *state._graveyards[seat],
-        *fielded.values(),
-    ):
+    piles = {"deck": state._decks, "hand": state._hands, "graveyard": state._graveyards}
+    for card in chain(fielded.values(), *[pile[seat] for pile in piles.values()]):
         number, keywords = card.id - first_id, keyword_bits(card.keywords) if card.keywords else 0
         army[number] = card.attack, card.defence, card.health, number, keywords
     side["army"][: len(army)] = army
@@ -69,9 +68,8 @@ def _pack_side(side: np.void, state: State, seat: int) -> None:
     side["hero"] = hero.attack, hero.defence, hero.health, 0, 0
     side["hero_class"] = class_number(rules, state._classes[seat])
     side["hero_mana"] = state._hero_mana[seat]
-    side["deck"] = numbers_of(rules, state._decks[seat])
-    side["hand"] = numbers_of(rules, state._hands[seat])
-    side["graveyard"] = numbers_of(rules, state._graveyards[seat])
+    for name, pile in piles.items():
+        side[name] = numbers_of(rules, pile[seat])
     side["occupied"] = bits_of(fielded)
     side["ready"] = bits_of(lane for lane, card in fielded.items() if card.ready)
 

@@ -2,8 +2,8 @@
 
 from cardrules._balance.figures import COLUMNS, DEALT, DRAWN, DUE, PLAYS, SCRATCH, WHOLE
 from cardrules._fast.compiling import kernel, kernels_in, routine
-from cardrules._fast.primitives import bit_count, highest_bit, lowest_bit, quotient
 from cardrules._fast.structs import Cells
+from cardrules._search.bits import bit_count, highest_bit, lowest_bit, quotient
 from duelcreatures._kernels.board import (
     CHOOSE,
     CREATURE,
@@ -59,11 +59,8 @@ def stand_in(board: Board, rules: Options, move: int) -> int:
         return move
     own = side_of(board, board.to_move)
     number, lane = quotient(move - SUMMON, CREATURE), move % CREATURE
-    kinds, card, earlier = (
-        bonus_of(rules, own).kind_of,
-        own.army[number],
-        own.hand & (1 << number) - 1,
-    )
+    kinds, card = bonus_of(rules, own).kind_of, own.army[number]
+    earlier = own.hand & (1 << number) - 1
     while earlier and kinds[highest_bit(earlier)] == kinds[number]:
         twin = own.army[highest_bit(earlier)]
         if (twin.attack, twin.defence, twin.health) == (card.attack, card.defence, card.health):

@@ -2,7 +2,8 @@
 
 from cardrules._fast.compiling import kernel, routine
 from cardrules._fast.kernels import NOBODY
-from cardrules._fast.primitives import below, bit_count, lowest_bit, quotient, set_stream
+from cardrules._fast.primitives import below, set_stream
+from cardrules._search.bits import bit_count, lowest_bit, quotient
 from duelcreatures._engine.state import Ending
 from duelcreatures._kernels.board import (
     CHOOSE,
@@ -58,13 +59,13 @@ def step(board: Board, rules: Options, move: int) -> None:
         if board.to_move == 1:
             _end_round(board, rules)
     else:
-        _choose_class(board, rules, seat, move - CHOOSE)
+        choose_class(board, rules, seat, move - CHOOSE)
     if board.to_move != NOBODY and not board.choosing:
-        _start_turn(board, rules, 1 - seat)
+        start_turn(board, rules, 1 - seat)
 
 
 @kernel
-def _choose_class(board: Board, rules: Options, seat: int, hero_class: int) -> None:
+def choose_class(board: Board, rules: Options, seat: int, hero_class: int) -> None:
     """DU3."""
     side = side_of(board, seat)
     side.hero_class = hero_class
@@ -91,7 +92,7 @@ def _end_round(board: Board, rules: Options) -> None:
 
 
 @kernel
-def _start_turn(board: Board, rules: Options, seat: int) -> None:
+def start_turn(board: Board, rules: Options, seat: int) -> None:
     """DU6, DU7, DU10, and then DU18: the class's `on_turn`, and each creature's from lane 0 up."""
     side = side_of(board, seat)
     bonus = bonus_of(rules, side)
@@ -143,7 +144,9 @@ def _draw_ahead(board: Board, rules: Options, move: int, luck: int) -> None:
     for seat in range(2):
         side = board.sides[seat]
         while side.deck and bit_count(side.hand) < rules.hand_size:
-            cards, top, highest = side.deck, 0, -1
+            cards = side.deck
+            top = 0
+            highest = -1
             while cards:
                 number = lowest_bit(cards)
                 cards &= cards - 1

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import cycle
 
 from cardrules._core.checks import shown
-from cardrules._search.network import BaseNetwork, PlainJudge, layers_of
+from cardrules._search.network import BaseNetwork, PlainJudge
 from duelcreatures._engine.actions import Action, legal_actions
 from duelcreatures._engine.cards import Creature
 from duelcreatures._engine.state import Phase, State
@@ -22,7 +22,7 @@ class Network(BaseNetwork):
     """The weights by which `win_chance`, `Search` and `Expert` judge a position.
 
     Get one from `train` or `Network.load`, and pass it as `network=`. It never changes, and it
-    can be compared, hashed and pickled.
+    can be compared, hashed and pickled. Using another network compiles nothing.
     """
 
     __slots__ = ()
@@ -33,12 +33,12 @@ class Network(BaseNetwork):
 shipped = cache(Network._shipped)
 
 
-def network_or_shipped(network: Network | None) -> Network:
+def checked_network(network: Network | None) -> Network | None:
     if not isinstance(network, Network | None):
         raise TypeError(
             f"network must be a Network, such as Network.load(path), not {shown(network)}"
         )
-    return network or shipped()
+    return network
 
 
 def balanced_roll(trial: int, seat: int, stat: int) -> float:
@@ -60,12 +60,22 @@ class _BalancedRolls:
 def win_chance(view: View, *, network: Network | None = None) -> float:
     """The learned estimate of the payoff of `view`'s seat, from 0 to 1, if both seats play well.
 
-    A spectator looks from seat 0. Once the game is over, it is the payoff itself.
-    `network` takes the place of the shipped one.
+    It works on and off turn, and a shared win counts as half a win. A spectator's view is judged
+    for seat 0, with no hand known. Once the game is over, the answer is the payoff itself.
+
+    A dead card or a spent effect changes nothing. A card's drawback counts only once the card is in
+    a lane, so in a hand or a deck it never helps.
+
+    Args:
+        view: Any seat's, or a spectator's.
+        network: A `Network` in place of the shipped one.
+
+    Raises:
+        TypeError: It is not this game's `View`.
     """
     if not isinstance(view, View):
         raise TypeError(f"view must be duelcreatures's View, not {shown(view)}")
-    network = network_or_shipped(network)
+    network = checked_network(network) or shipped()
     if view.result is not None:
         return view.result.payoffs[view.seat or 0]
     if view.phase is Phase.BATTLE:
@@ -87,9 +97,7 @@ def _after_choice(view: View, world: State, choice: Action, network: Network) ->
     rolls = [apply(world, choice, _BalancedRolls(n, view.to_move or 0)) for n in range(HERO_ROLLS)]
 
     def mean(states: list[State]) -> float:
-        return sum(judge(view_of(state, seat), network, view.hand) for state in states) / len(
-            states
-        )
+        return sum(judge(view_of(each, seat), network, view.hand) for each in states) / HERO_ROLLS
 
     if view.to_move == 1:
         return mean(rolls)
@@ -107,4 +115,4 @@ def judge(view: View, network: Network, seen: tuple[Creature, ...] | None = None
         return view.result.payoffs[seat]
     seen = view.hand if seen is None else seen
     table, known = table_of(view, seen), numbers_of(rules, seen)
-    return survey(table, options_of(rules), seat, known, PlainJudge(layers_of(network)))
+    return survey(table, options_of(rules), seat, known, PlainJudge(network))

@@ -32,10 +32,15 @@ class _Profile(NamedTuple):
     rating: float  # of its deck and effects, on the scale of `_edge`
 
 
+def open_to(rules: Options, fixed: int) -> list[int]:
+    """The classes that a seat may have, if it is `fixed` to one or to NO_CLASS."""
+    return members_of(rules.offered) if fixed == NO_CLASS else [fixed]
+
+
 def best_class(rules: Options, choices: Iterable[int], rival: int) -> int:
     """Against `rival`, or with NO_CLASS against the worst that is on offer."""
     table = edges(rules)
-    rivals = [rival] if rival != NO_CLASS else members_of(rules.offered) or range(len(table))
+    rivals = open_to(rules, rival) or range(len(table))
     return max(choices, key=lambda own: min(table[own][each] for each in rivals))
 
 
@@ -130,7 +135,8 @@ class Matchup:
         for (each, most), payoffs, samples in zip(_WORTH, self.totals, self.counts, strict=True):
             if samples:
                 weight = 1 / (1 / most + 1 / (each * samples))
-                evidence, weighted = evidence + weight, weighted + weight * payoffs / samples
+                evidence += weight
+                weighted += weight * payoffs / samples
         if evidence:
             self.figure, self.reach = weighted / evidence, _DOUBT / math.sqrt(evidence)
 
@@ -146,11 +152,12 @@ def class_figures(
     rules: Options,
     seat: int,
     choices: Sequence[int],
-    rivals: Sequence[int],
+    first_class: int,
     sample: Sampler,
     budget: Budget,
 ) -> dict[int, float]:
-    """What each of the `seat`'s choices is worth, if it meets the worst of `rivals`."""
+    """What each of the `seat`'s choices is worth against the best reply, or `first_class`."""
+    rivals = open_to(rules, first_class if seat else rules.classes[1])
     rows = {
         own: [
             Matchup((rival, own) if seat else (own, rival), edges(rules)[own][rival])

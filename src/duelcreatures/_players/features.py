@@ -58,7 +58,7 @@ def lane_features(
 ) -> Features:
     who = int(mine.card.health > 0) + 2 * int(foe.card.health > 0)
     both = (
-        float(4 * who + 2 * own.moving + mine.card.waiting + foe.card.waiting),
+        4 * who + 2 * own.moving + mine.card.waiting + foe.card.waiting,
         signed(mine.falls - foe.falls, 5),
         soft(min(mine.falls, foe.falls), 7),
         soft(damage(rules, own.strong.attack, enemy.hero.defence), own.whole / 10),
@@ -66,7 +66,7 @@ def lane_features(
     )
     creatures = _creature_features(rules, mine, enemy) + _creature_features(rules, foe, own)
     first = _timing_features(rules, mine, enemy, ours, theirs)
-    cards = float(scarcity(own)), float(scarcity(enemy))
+    cards = scarcity(own), scarcity(enemy)
     return both + creatures + first + _timing_features(rules, foe, own, theirs, ours) + cards
 
 
@@ -87,12 +87,12 @@ def _creature_features(rules: Options, outlook: Outlook, enemy: Force) -> Featur
         soft(hit(rules, card, enemy.typical.defence), enemy.typical.health / 4),
         soft(card.health / from_typical, 4),
         soft(card.health / from_strong, 3),
-        float(math.ceil(card.health / taken) if outlook.taken else 0),
-        float(math.ceil(card.health / (blow + LITTLE))),
-        float(math.ceil(max(0, card.health - blow) / taken)),
+        math.ceil(card.health / taken) if outlook.taken else 0,
+        math.ceil(card.health / (blow + LITTLE)),
+        math.ceil(max(0, card.health - blow) / taken),
         soft(outlook.health_left, enemy.whole / 4),
-        float(math.ceil(outlook.health_left / from_typical)),
-        float(math.ceil(outlook.health_left / from_strong)),
+        math.ceil(outlook.health_left / from_typical),
+        math.ceil(outlook.health_left / from_strong),
         soft(damage_within(outlook, 6), enemy.whole / 3),
     )
 
@@ -105,7 +105,7 @@ def _timing_features(
     left = card.health - outlook.taken * theirs.next_blow
     left -= damage(rules, enemy.hero.attack, card.defence)
     return (
-        float(ours.next_blow),
+        ours.next_blow,
         soft(ours.win, 8),
         soft(damage_within(outlook, end), enemy.whole / 3) if card.health else ABSENT,
         signed(left - 0.5, enemy.whole / 8) if card.health else ABSENT,
@@ -119,7 +119,7 @@ def card_features(
     from_typical = damage(rules, enemy.typical.attack, card.defence) + LITTLE
     from_strong = damage(rules, enemy.strong.attack, card.defence) + LITTLE
     return (
-        float(2 * own.moving + int(cost <= mana)),
+        2 * own.moving + int(cost <= mana),
         cost,
         soft(hit(rules, card, enemy.hero.defence), own.whole / 10),
         soft(card.health, own.whole / 3),
@@ -131,7 +131,7 @@ def card_features(
         soft(damage(rules, own.strong.attack, enemy.hero.defence), own.whole / 10),
         signed(mana - cost + 0.5, 4),
         soft(end, 8),
-        float(scarcity(own)),
+        scarcity(own),
     )
 
 
@@ -143,13 +143,13 @@ def power_features(
     It may live for `turns` of either side, and `foe` is the health opposite.
     """
     return (
-        float(4 * own.moving + 2 * card.waiting + int(card.health > 0)),
+        4 * own.moving + 2 * card.waiting + int(card.health > 0),
         soft(threat, own.whole / 10),
         soft(card.health, own.whole / 3),
         soft(turns, 7),
         soft(foe, own.whole / 4),
-        float(allies),
-        float(enemies),
+        allies,
+        enemies,
         _flag(card, KEYWORD.charge),
         _flag(card, KEYWORD.defender),
         _flag(card, KEYWORD.guard),
@@ -172,7 +172,7 @@ def rough_health(own: Force) -> int:
 def contents_features(own: Force, enemy: Force, unseen: int) -> Features:
     """Where an army's unseen cards find themselves. Its `contents` follow these."""
     return (
-        float(own.moving),
+        own.moving,
         soft(unseen, 10),
         soft(rough_health(own), 4),
         soft(rough_health(enemy), 4),
@@ -190,11 +190,11 @@ def setting_features(
 ) -> Features:
     """What changes seldom or never."""
     both = (
-        float(2 * seat + own.moving),
+        2 * seat + own.moving,
         soft(round - 1, 10),
         soft(rules.max_rounds - round, 10),
-        float(rules.lanes),
-        float(rules.hand_size),
+        rules.lanes,
+        rules.hand_size,
         soft(rules.fatigue_damage, own.whole / 30),
     )
     armies = _army_features(rules, own, enemy, ours) + _army_features(rules, enemy, own, theirs)
@@ -206,9 +206,9 @@ def _army_features(rules: Options, own: Force, enemy: Force, prospects: Prospect
         prospects.mana,
         prospects.mana_after,
         soft(prospects.mana_later, 10),
-        float(prospects.unseen[0]),
-        float(prospects.unseen[1]),
-        float(prospects.unseen[2]),
+        prospects.unseen[0],
+        prospects.unseen[1],
+        prospects.unseen[2],
         soft(own.hero_gain, rules.hero_attack_cost / 4),
         soft(damage(rules, own.hero.attack, enemy.hero.defence), own.whole / 5),
         soft(damage(rules, own.hero.attack, enemy.typical.defence), enemy.typical.health),
@@ -246,7 +246,7 @@ def table_features(
     both = (
         (mana + 1) * own.moving,
         (mana + 1) * enemy.moving,
-        float(hand.known),
+        hand.known,
         signed(_exposed(rules, enemy, own) - _exposed(rules, own, enemy), own.whole / 3),
         signed(own.spare_cards - enemy.spare_cards, 4),
         signed(they_need[0] - we_need[0] + tempo, 4),
@@ -259,7 +259,7 @@ def table_features(
         signed(hand.after_one + 0.5, 4) if hand.known else ABSENT,
         signed(hand.after_two + 0.5, 4) if hand.known else ABSENT,
         soft(hand.toughest, own.whole / 3) if hand.known else ABSENT,
-        float(hand.unknown) if hand.unknown and own.moving else ABSENT,
+        hand.unknown if hand.unknown and own.moving else ABSENT,
     )
     first = _finish_features(rules, own, enemy, ours, theirs)
     second = _finish_features(rules, enemy, own, theirs, ours)
@@ -301,15 +301,17 @@ def _attack_features(
     blow = max(1, damage(rules, own.hero.attack, enemy.hero.defence))
     exposed = _exposed(rules, own, enemy)
     health = max(1, exposed)
-    near, far, slow = rival[1] + own.moving, rival[2] + own.moving, rival[0] + own.moving
+    near = rival[1] + own.moving
+    far = rival[2] + own.moving
+    slow = rival[0] + own.moving
     short = _shortfall(rules, own, enemy, near)
     return (
         soft(health, whole / 2),
-        float((health - 1) // blow),
+        (health - 1) // blow,
         soft((health - 1) % blow, whole / 8),
         soft(max(0, health - 1 - pressure.now) % blow, whole / 8),
         soft(max(0, health - 1 - pressure.soon) % blow, whole / 8),
-        float(own.hero_mana // cost),
+        own.hero_mana // cost,
         (cost - own.hero_mana % cost) / (own.hero_gain + LITTLE),
         signed(exposed - pressure.now - 0.5, whole / 10),
         signed(short, whole / 6),
@@ -323,8 +325,8 @@ def _attack_features(
         soft(pressure.soon, whole / 3),
         soft(pressure.later, whole),
         soft(pressure.leak, whole / 10),
-        float(pressure.gaps),
-        float(rules.lanes - pressure.creatures),
+        pressure.gaps,
+        rules.lanes - pressure.creatures,
         6.0 + own.spare_cards,
         soft(max(0, own.spare_cards), 8),
     )

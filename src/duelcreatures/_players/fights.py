@@ -120,7 +120,8 @@ def fight(
     threat, danger = hit(rules, card, enemy.hero.defence), hit(rules, foe, own.hero.defence)
     dealt, turns = _wear(rules, card, foe)
     taken, foe_turns = _wear(rules, foe, card)
-    turns, foe_turns = turns + card.waiting, foe_turns + foe.waiting
+    turns += card.waiting
+    foe_turns += foe.waiting
     falls, foe_falls = 2 * foe_turns - 1 - enemy.moving, 2 * turns - 1 - own.moving
     if foe_falls < falls:
         wounds = taken * max(0, turns - own.moving - foe.waiting)

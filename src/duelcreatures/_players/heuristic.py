@@ -19,7 +19,11 @@ from duelcreatures._players.traits import AT_HERO
 
 
 def heuristic(view: views.View, actions: Sequence[Action], rng: random.Random) -> Action:
-    """Attack with the hero when it can, summon the best card where it does most, then end."""
+    """Attack with the hero when it can, summon the best card where it does most, then end.
+
+    It is an `Agent`. It judges a card by its stats, keywords and effects, so it plays any card
+    list, and it never uses `rng`.
+    """
     if len(actions) == 1:
         return actions[0]
     rules = options_of(view.rules)

@@ -136,7 +136,9 @@ def card_of(rules: Rules, card: Creature) -> Card:
 
 def side_of(rules: Rules, side: views.Side) -> Side:
     """Its hero and its lanes, without the piles."""
-    lanes, occupied, ready = [_NO_CARD] * len(side.lanes), 0, 0
+    lanes = [_NO_CARD] * len(side.lanes)
+    occupied = 0
+    ready = 0
     for lane, card in enumerate(side.lanes):
         if card is not None:
             lanes[lane] = card_of(rules, card)

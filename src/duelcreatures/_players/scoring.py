@@ -65,7 +65,9 @@ def best_with_powers(
     best_lane = _winning_lane(rules, own, enemy, card, kind, lanes) if kind.burst else -1
     if best_lane >= 0:
         return WINS, best_lane
-    best, best_lane, lists = HOLD, lowest_bit(lanes), 0
+    best = HOLD
+    best_lane = lowest_bit(lanes)
+    lists = 0
     if kind.risky and _may_kill_own_hero(rules, own, enemy, card, fatigue):
         return best, best_lane
     is_stale = True
@@ -73,10 +75,8 @@ def best_with_powers(
         lane = lowest_bit(lanes)
         lanes &= lanes - 1
         if is_stale:
-            lists, is_stale = (
-                _lists_worth(rules, own, enemy, card, kind, lane),
-                kind.aims_by_lane > 0,
-            )
+            lists = _lists_worth(rules, own, enemy, card, kind, lane)
+            is_stale = kind.aims_by_lane > 0
         extra = lists + (_keyword_worth(rules, own, enemy, card, lane) if card.keywords else 0)
         score = _score(rules, own, enemy, card, kind, lane, extra, fatigue)
         if score > best:
@@ -158,7 +158,10 @@ def _unblocked_damage(rules: Options, own: Side, enemy: Side, lanes: int, boost:
 def _wins_this_turn(rules: Options, own: Side, enemy: Side, card: Card, lane: int) -> bool:
     """By its `charge` and its `on_summon`, with the attacks that are ready anyway."""
     effects = effects_of(rules, own, card, ON_SUMMON)
-    left, boost, own_boost, cleared = enemy.hero.health, 0, 0, 0
+    left = enemy.hero.health
+    boost = 0
+    own_boost = 0
+    cleared = 0
     for place in range(effects.count):
         effect = effects.items[place]
         if effect.verb == VERB.attack:
@@ -294,14 +297,17 @@ def effects_worth(
             worth += _gift_worth(rules, own, effect)
             continue
         hostile, lanes = targets(effect.to, lane, own.occupied | 1 << lane, enemy.occupied)
-        side, total, count = enemy if hostile else own, 0, 0
+        side = enemy if hostile else own
+        total = 0
+        count = 0
         if effect.to == TO.own_hero or effect.to == TO.enemy_hero:
             total = _change_worth(effect, side.hero, HERO_HEALTH)
             lanes = 0
         while lanes:
             each = lowest_bit(lanes)
             total += _change_worth(effect, side.lanes[each] if hostile or each != lane else card, 1)
-            lanes, count = lanes & lanes - 1, count + 1
+            lanes &= lanes - 1
+            count += 1
         if effect.to == TO.random_enemy:
             total //= max(1, count)
         worth += -total if hostile else total

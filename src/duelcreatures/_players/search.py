@@ -23,16 +23,66 @@ from duelcreatures._engine.step import apply
 from duelcreatures._engine.views import View, sample_state
 from duelcreatures._engine.views import view as view_of
 from duelcreatures._game.game import GAME
-from duelcreatures._players.chances import Network, evaluate, judge, network_or_shipped
+from duelcreatures._players.chances import Network, checked_network, evaluate, judge, shipped
 from duelcreatures._players.classes import GLANCE, LONGEST, Matchup, class_figures
 from duelcreatures._players.heuristic import heuristic, would_hurt
 from duelcreatures._players.options import class_number, options_of
 
+_DEPTH = 12
 _MOST_TRIALS = 5  # of one move that is left to chance
 _HOPELESS = 0.05
 _GLANCES = 4
 _USUAL_PLAN = 200  # positions
 _MOVES_A_POSITION = 12  # They take about as long to make as it takes to judge.
+
+
+@attrs.frozen(repr=False)
+class Search(cardrules.Search[Rules, State, View, Action, Event]):
+    """An agent that plans its whole turn with the network behind `win_chance`.
+
+    It needs no extra. If you change `rollout`, `evaluate`, `depth` or `method`, it searches by
+    playouts instead, as `cardrules.Search` does.
+
+    Attributes:
+        game: `GAME`.
+        iterations: The most positions that it judges for one move, or the most playouts. With this
+            limit alone, a seed repeats its moves. With neither limit, it is 200.
+        seconds: The most time for one move. With both limits, the first to run out stops it.
+        network: A `Network` in place of the shipped one.
+        rollout: The agent that plays every seat in a playout.
+        evaluate: A function of a sampled state and a seat, which estimates that seat's payoff. By
+            default it asks the network.
+        depth: The number of turns after which `evaluate` takes the place of playing on. With
+            `None`, and in the choice of class, playouts go to the end of the game.
+        method: `"worlds"` or `"tree"`, as in `cardrules.Search`.
+
+    Raises:
+        ValueError: A limit is not above 0, the method is unknown, or `depth` has no `evaluate`.
+    """
+
+    _guide = heuristic
+
+    game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)
+    rollout: Agent[View, Action] = attrs.field(default=heuristic, kw_only=True)
+    evaluate: Callable[[State, int], float] | None = attrs.field(default=evaluate, kw_only=True)
+    depth: int | None = attrs.field(default=_DEPTH, kw_only=True)
+    network: Network | None = attrs.field(default=None, kw_only=True, converter=checked_network)
+
+    def _figures(
+        self, view: View, actions: Sequence[Action], budget: Budget, rng: random.Random
+    ) -> dict[Action, float]:
+        is_choosing = view.phase is Phase.CHOOSE
+        options = self.rollout, self.evaluate, self.depth, self.method
+        plans = options == (heuristic, evaluate, _DEPTH, "worlds")
+        if plans and view.to_move is not None and view.seat == view.to_move:
+            plan = _choose_class if is_choosing else _plan_turn
+            return plan(view, actions, budget, rng, self.network or shipped())
+        own = (
+            partial(evaluate, network=self.network) if self.evaluate is evaluate else self.evaluate
+        )
+        # What a class is worth shows only over a whole game.
+        by_playouts = attrs.evolve(self, evaluate=own, depth=None if is_choosing else self.depth)
+        return cardrules.Search._figures(by_playouts, view, actions, budget, rng)
 
 
 class _Outcome(NamedTuple):
@@ -45,7 +95,7 @@ class _Outcome(NamedTuple):
 _Step = list[_Outcome]  # where a move may lead, at equal odds
 
 
-def plan_turn(
+def _plan_turn(
     view: View, actions: Sequence[Action], budget: Budget, rng: random.Random, network: Network
 ) -> dict[Action, float]:
     """What each action is worth if the turn is then finished in the best way found."""
@@ -58,11 +108,13 @@ def plan_turn(
     return in_order({action: figures.get(action, lowest) for action in actions})
 
 
-def choose_class(
+def _choose_class(
     view: View, actions: Sequence[Action], budget: Budget, rng: random.Random, network: Network
 ) -> dict[Action, float]:
     """Python is too slow for games by the network, so the heuristic plays them all."""
-    rules, seat, key = view.rules, view.seat or 0, rng.getrandbits(53)
+    rules = view.rules
+    seat = view.seat or 0
+    key = rng.getrandbits(53)
     rows: list[Action] = [*map(ChooseClass, rules.class_bonuses)]
 
     def play(matchup: Matchup, way: int) -> int:
@@ -76,7 +128,8 @@ def choose_class(
             else:
                 budget.check_clock()
                 action = heuristic(seen, legal_actions(state), dice)
-            state, made = apply(state, action, dice), made + 1
+            state = apply(state, action, dice)
+            made += 1
         matchup.add(way, judge(view_of(state, seat), network, ()), 1)
         return 1 + made // _MOVES_A_POSITION
 
@@ -92,11 +145,11 @@ def choose_class(
 
     for action in actions:
         apply(sample_state(view, rng), action, rng)  # Raises IllegalAction, with the reason.
-    rivals = [view.enemy.hero_class] if seat else rules._open_classes(1)
-    numbers = [class_number(rules, rival) for rival in rivals]
-    figures = class_figures(
-        options_of(rules), seat, [*map(rows.index, actions)], numbers, sample, budget
+    choices, first_class = (
+        [*map(rows.index, actions)],
+        class_number(rules, view.sides[0].hero_class),
     )
+    figures = class_figures(options_of(rules), seat, choices, first_class, sample, budget)
     return in_order({rows[choice]: figure for choice, figure in figures.items()})
 
 
@@ -105,7 +158,10 @@ class _Trial(ByIndex):
 
     def __init__(self, action: Action, rng: random.Random, number: int, trials: int) -> None:
         """The first is given 1 for `trials`, and finds out how many there should be."""
-        self._rng, self._number, self.trials, self._is_spread = rng, number, trials, False
+        self._rng = rng
+        self._number = number
+        self.trials = trials
+        self._is_spread = False
         self._ignored = "card" if isinstance(action, EndTurn) else None  # The plan never sees it.
 
     def index(self, what: str, options: Sequence[object], weights: Sequence[int] | None) -> int:
@@ -120,7 +176,10 @@ class _Trial(ByIndex):
 
 class _Planner:
     def __init__(self, view: View, budget: Budget, rng: random.Random, network: Network) -> None:
-        self._seat, self._budget, self._rng, self._network = view.seat, budget, rng, network
+        self._seat = view.seat
+        self._budget = budget
+        self._rng = rng
+        self._network = network
         self._judged: dict[View, float] = {}
         self._steps: dict[State, list[_Step]] = {}
 
@@ -188,9 +247,7 @@ class _Planner:
         if goes_on and len(legal := legal_actions(state)) == 1:
             return _Outcome(_guess(self._step(state, legal[0])), None)
         view = view_of(state, self._seat)
-        if (
-            not goes_on
-        ):  # The refill has dealt from a sampled deck, which the plan must not count on.
+        if not goes_on:  # The plan must not count on a refill from a sampled deck.
             view = attrs.evolve(view, hand=view_of(before, self._seat).hand)
         if view not in self._judged:
             self._judged[view] = judge(view, self._network)
@@ -209,48 +266,3 @@ def _stand_in(state: State, action: Action) -> Action:
     first, second = view_of(state, None).sides
     unused = [lane for lane, card in enumerate(first.lanes) if card is second.lanes[lane]]
     return Summon(action.card_id, unused[0]) if action.lane in unused else action
-
-
-_DEPTH = 12
-
-
-@attrs.frozen(repr=False)
-class Search(cardrules.Search[Rules, State, View, Action, Event]):
-    """An agent that plans its whole turn with the network behind `win_chance`.
-
-    `iterations` counts the positions that it may judge. Given a `rollout`, `evaluate`, `depth` or
-    `method` of yours, it is `cardrules.Search` instead, by default with `heuristic` playouts that
-    the network judges after six rounds. `network` takes the place of the shipped one.
-    """
-
-    _guide = heuristic
-
-    game: Game[Rules, State, View, Action, Event] = attrs.field(default=GAME, init=False)
-    rollout: Agent[View, Action] = attrs.field(default=heuristic, kw_only=True)
-    evaluate: Callable[[State, int], float] | None = attrs.field(default=evaluate, kw_only=True)
-    depth: int | None = attrs.field(default=_DEPTH, kw_only=True)
-    network: Network | None = attrs.field(default=None, kw_only=True)
-
-    @network.validator
-    def _check_network(self, _: object, network: Network | None) -> None:
-        if network is not None:
-            network_or_shipped(network)
-
-    def _search(
-        self, view: View, actions: Sequence[Action], budget: Budget, rng: random.Random
-    ) -> dict[Action, float]:
-        options = self.rollout, self.evaluate, self.depth, self.method
-        plans = options == (heuristic, evaluate, _DEPTH, "worlds")
-        if plans and view.to_move is not None and view.seat == view.to_move:
-            plan = choose_class if view.phase is Phase.CHOOSE else plan_turn
-            return plan(view, actions, budget, rng, network_or_shipped(self.network))
-        return super()._search(view, actions, budget, rng)
-
-    def _evaluator(self) -> Callable[[State, int], float] | None:
-        return (
-            partial(evaluate, network=self.network) if self.evaluate is evaluate else self.evaluate
-        )
-
-    def _depth_for(self, view: View) -> int | None:
-        # What a class is worth shows only over a whole game.
-        return None if view.phase is Phase.CHOOSE else self.depth

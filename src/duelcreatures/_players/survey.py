@@ -1,7 +1,7 @@
 """A position, with what each side has still to play, shown to the value network piece by piece.
 
 Only the kinds that have a copy in the deck or the hand count, so a card that can no longer be
-played changes nothing. Numba compiles this too.
+played changes nothing.
 
 This runs as plain Python on a view's `Table`, and compiled on a board. A piece's key holds all
 that its features depend on, so that compiled code can recall it.
@@ -82,72 +82,6 @@ class Grades(NamedTuple):
 _NONE = Grade(0, 0, 0, 0, 0, 0)
 
 
-def grades_of(army: Army, unplayed: int) -> Grades:
-    every = weak = typical = strong = _NONE
-    for place in range(army.cohort_count):
-        if army.cohorts[place].members & unplayed:
-            every = _with(every, army.cohorts[place])
-    for place in range(army.cohort_count):
-        cohort = army.cohorts[place]
-        if cohort.members & unplayed:
-            # Where its middle copy stands, with all of them counted as 4 * every.copies.
-            middle = 4 * (weak.copies + typical.copies + strong.copies) + 2 * cohort.copies
-            if middle <= every.copies:
-                weak = _with(weak, cohort)
-            elif middle <= 3 * every.copies:
-                typical = _with(typical, cohort)
-            else:
-                strong = _with(strong, cohort)
-    return Grades(weak, typical, strong, every)
-
-
-def _with(grade: Grade, cohort: Cohort) -> Grade:
-    return Grade(
-        grade.members | cohort.members,
-        grade.copies + cohort.copies,
-        grade.cost + cohort.copies * cohort.cost,
-        grade.attack + cohort.copies * cohort.attack,
-        grade.defence + cohort.copies * cohort.defence,
-        grade.health + cohort.copies * cohort.health,
-    )
-
-
-def mean_stats(grade: Grade, every: Grade, hero_health: float) -> Stats:
-    """An empty grade stands for all. With no card left, a creature is measured by the heroes."""
-    if not every.copies:
-        return Stats(int(hero_health / 8), 0, int(hero_health / 3) + 1)
-    grade = grade if grade.copies else every
-    ends = 2 * grade.copies
-    attack = quotient(grade.attack + grade.copies, ends)
-    return Stats(attack, quotient(grade.defence, ends), quotient(grade.health, ends))
-
-
-def mean_cost(grade: Grade, every: Grade) -> float:
-    grade = grade if grade.copies else every
-    return grade.cost / max(1, grade.copies)
-
-
-def write_contents(traits: Traits, army: Army, unseen: int, row: MutableSequence[float]) -> bool:
-    """The mean keywords and merits of the `unseen` cards, as features. False if they have none."""
-    for column in range(CONTENT_FEATURES):
-        row[column] = 0
-    found = False
-    for place in range(army.cohort_count):
-        cohort = army.cohorts[place]
-        powers, copies = traits.kinds[cohort.kind], bit_count(cohort.members & unseen)
-        for entry in range(powers.column_count if copies else 0):
-            row[powers.columns[entry]] += copies * powers.amounts[entry]
-            found = True
-    for column in range(CONTENT_FEATURES):
-        if row[column] == 0:
-            row[column] = ABSENT
-        elif column < _KEYWORD_COLUMNS:
-            row[column] *= TOP / bit_count(unseen)
-        else:
-            row[column] = signed(row[column], 1.0 * bit_count(unseen))
-    return found
-
-
 # A stored network names its pieces. One that the enemy has too comes right after the viewer's own.
 PIECES = (
     "lane",
@@ -174,9 +108,11 @@ class _Scene(NamedTuple):
 
 def survey(table: Table, rules: Options, seat: int, seen: int, judge: Judge) -> float:
     """The seat's expected payoff in an open battle, if it has looked at the cards in `seen`."""
-    side, rival, armies = table.sides[seat], table.sides[1 - seat], rules.traits.armies
-    grades = grades_of(armies[side.hero_class], side.deck | side.hand)
-    their_grades = grades_of(armies[rival.hero_class], rival.deck | rival.hand)
+    side = table.sides[seat]
+    rival = table.sides[1 - seat]
+    armies = rules.traits.armies
+    grades = _grades_of(armies[side.hero_class], side.deck | side.hand)
+    their_grades = _grades_of(armies[rival.hero_class], rival.deck | rival.hand)
     own, enemy = _forces(table, rules, seat, grades, their_grades)
     key = judge.mixed(judge.mixed(1, _force_key(own)), _force_key(enemy))
     key = judge.mixed(judge.mixed(key, grades.every.members), their_grades.every.members)
@@ -205,8 +141,8 @@ def _forces(
     table: Table, rules: Options, seat: int, ours: Grades, theirs: Grades
 ) -> tuple[Force, Force]:
     hero_health = rules.traits.hero_health
-    typical = mean_stats(ours.typical, ours.every, hero_health)
-    their_typical = mean_stats(theirs.typical, theirs.every, hero_health)
+    typical = _mean_stats(ours.typical, ours.every, hero_health)
+    their_typical = _mean_stats(theirs.typical, theirs.every, hero_health)
     # Creatures must stay in scale, even beside heroes that are huge or tiny.
     creatures = typical.health + their_typical.health
     whole = min(max(hero_health, 0.5 * creatures), 4.0 * creatures)
@@ -225,7 +161,7 @@ def _force(
     return Force(
         Stats(side.hero.attack + 0, side.hero.defence + 0, side.hero.health + 0),  # as int64
         typical,
-        mean_stats(grades.strong, grades.every, rules.traits.hero_health),
+        _mean_stats(grades.strong, grades.every, rules.traits.hero_health),
         side.hero_class,
         moving,
         side.hero_mana + gain * (1 - moving),
@@ -271,6 +207,72 @@ def _crowds(scene: _Scene) -> tuple[int, int]:
     return bit_count(sides[scene.seat].occupied), bit_count(sides[1 - scene.seat].occupied)
 
 
+def _grades_of(army: Army, unplayed: int) -> Grades:
+    every = weak = typical = strong = _NONE
+    for place in range(army.cohort_count):
+        if army.cohorts[place].members & unplayed:
+            every = _with(every, army.cohorts[place])
+    for place in range(army.cohort_count):
+        cohort = army.cohorts[place]
+        if cohort.members & unplayed:
+            # Where its middle copy stands, with all of them counted as 4 * every.copies.
+            middle = 4 * (weak.copies + typical.copies + strong.copies) + 2 * cohort.copies
+            if middle <= every.copies:
+                weak = _with(weak, cohort)
+            elif middle <= 3 * every.copies:
+                typical = _with(typical, cohort)
+            else:
+                strong = _with(strong, cohort)
+    return Grades(weak, typical, strong, every)
+
+
+def _with(grade: Grade, cohort: Cohort) -> Grade:
+    return Grade(
+        grade.members | cohort.members,
+        grade.copies + cohort.copies,
+        grade.cost + cohort.copies * cohort.cost,
+        grade.attack + cohort.copies * cohort.attack,
+        grade.defence + cohort.copies * cohort.defence,
+        grade.health + cohort.copies * cohort.health,
+    )
+
+
+def _mean_stats(grade: Grade, every: Grade, hero_health: float) -> Stats:
+    """An empty grade stands for all. With no card left, a creature is measured by the heroes."""
+    if not every.copies:
+        return Stats(int(hero_health / 8), 0, int(hero_health / 3) + 1)
+    grade = grade if grade.copies else every
+    ends = 2 * grade.copies
+    attack = quotient(grade.attack + grade.copies, ends)
+    return Stats(attack, quotient(grade.defence, ends), quotient(grade.health, ends))
+
+
+def _mean_cost(grade: Grade, every: Grade) -> float:
+    grade = grade if grade.copies else every
+    return grade.cost / max(1, grade.copies)
+
+
+def _write_contents(traits: Traits, army: Army, unseen: int, row: MutableSequence[float]) -> bool:
+    """The mean keywords and merits of the `unseen` cards, as features. False if they have none."""
+    for column in range(CONTENT_FEATURES):
+        row[column] = 0
+    found = False
+    for place in range(army.cohort_count):
+        cohort = army.cohorts[place]
+        powers, copies = traits.kinds[cohort.kind], bit_count(cohort.members & unseen)
+        for entry in range(powers.column_count if copies else 0):
+            row[powers.columns[entry]] += copies * powers.amounts[entry]
+            found = True
+    for column in range(CONTENT_FEATURES):
+        if row[column] == 0:
+            row[column] = ABSENT
+        elif column < _KEYWORD_COLUMNS:
+            row[column] *= TOP / bit_count(unseen)
+        else:
+            row[column] = signed(row[column], 1.0 * bit_count(unseen))
+    return found
+
+
 def _by_grade(grades: Grades, cards: int) -> _Three:
     weak, typical, strong, _ = grades
     return (
@@ -282,7 +284,10 @@ def _by_grade(grades: Grades, cards: int) -> _Three:
 
 def _add_lanes(scene: _Scene, own: Force, enemy: Force) -> tuple[Advance, Advance]:
     """The lanes, and the powers of the classes and of the creatures there."""
-    rules, traits, seat, judge = scene.rules, scene.rules.traits, scene.seat, scene.judge
+    rules = scene.rules
+    traits = scene.rules.traits
+    seat = scene.seat
+    judge = scene.judge
     boon, bane = traits.armies[own.hero_class].powers, traits.armies[enemy.hero_class].powers
     ours = timing(rules, own, enemy, boon.burn - bane.mend)
     theirs = timing(rules, enemy, own, bane.burn - boon.mend)
@@ -362,7 +367,9 @@ def _add_powers(
 
 def _add_hand(scene: _Scene, own: Force, enemy: Force, seen: int, end: int) -> Hand:
     table, rules, seat, judge, _ = scene
-    side, traits, known = table.sides[seat], rules.traits, bit_count(seen)
+    side = table.sides[seat]
+    traits = rules.traits
+    known = bit_count(seen)
     whole_mana = table.mana if own.moving else _mana_in(scene, seat, 0)
     mana = whole_mana / traits.mana_unit
     shared = judge.mixed(judge.mixed(scene.key, _CARD), _packed((end, scarcity(own), whole_mana)))
@@ -398,7 +405,7 @@ def _add_contents(scene: _Scene, kind: int, own: Force, enemy: Force, unseen: in
         ours, theirs = rough_health(own), rough_health(enemy)
         key = judge.mixed(judge.mixed(scene.key, kind + (ours << 8) + (theirs << 32)), unseen)
         row = judge.spare_row(CONTENT_FEATURES)
-        if not judge.recalls(key) and write_contents(traits, army, unseen, row):
+        if not judge.recalls(key) and _write_contents(traits, army, unseen, row):
             judge.add_long_piece(kind, key, contents_features(own, enemy, bit_count(unseen)), row)
 
 
@@ -410,9 +417,9 @@ def _prospects(scene: _Scene, seat: int, grades: Grades, unseen: _Three) -> Pros
         _mana_in(scene, seat, 5) / unit,
         unseen,
         (
-            mean_cost(weak, every) / unit,
-            mean_cost(typical, every) / unit,
-            mean_cost(strong, every) / unit,
+            _mean_cost(weak, every) / unit,
+            _mean_cost(typical, every) / unit,
+            _mean_cost(strong, every) / unit,
         ),
     )
 

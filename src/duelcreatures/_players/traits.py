@@ -1,8 +1,7 @@
 """What each card and class of a rule set does, as numbers that Python and the kernels share.
 
-They are made from the engine's own lists, so a new word needs no line here.
-
-They are worked out once for a rule set. The hints also lay out the kernels' copy.
+They are made from the engine's own lists, so a new word needs no line here. They are worked out
+once for a rule set, and their hints also lay out the kernels' copy.
 
 The network is told of a drawback only once its card is in a lane. Nobody has to play a card, and
 what the network is not told it cannot take for a merit.
@@ -36,7 +35,9 @@ NO_TARGET = -1
 AT_HERO = MAX_LANES  # the lane that stands for a hero
 ON_SUMMON, ON_DEATH, ON_TURN = range(len(TRIGGERS))
 # The most of each that a rule set can have.
-TIERS, KINDS, CLASSES = len(Tier), len(Tier) + MAX_OWN_CARDS, len(HeroClass) + MAX_OWN_CLASSES
+TIERS = len(Tier)
+KINDS = len(Tier) + MAX_OWN_CARDS
+CLASSES = len(HeroClass) + MAX_OWN_CLASSES
 
 
 def keyword_bits(keywords: Iterable[str]) -> int:
@@ -76,7 +77,9 @@ _LIKE_VERBS = {"damage": ("health", -1)}
 _LIKE_TARGETS = {"neighbours": ("allies", 0.5), "random_enemy": ("enemies", 0.4)}
 # The words that the weights were trained on. A later one is ignored until it is counted in here,
 # and the network is trained again. `Expert` still sees what it does, since it plays the moves out.
-_KNOWN_VERBS, _KNOWN_TARGETS, KNOWN_KEYWORDS = VERBS[:7], TARGETS[:8], KEYWORDS[:7]
+_KNOWN_VERBS = VERBS[:7]
+_KNOWN_TARGETS = TARGETS[:8]
+KNOWN_KEYWORDS = KEYWORDS[:7]
 _IMPACTS = [
     (verb, target)
     for verb in _KNOWN_VERBS
@@ -234,7 +237,10 @@ def _powers(
 
 
 def _army(rules: Rules, hero_class: HeroClass) -> Army:
-    bonus, names, first, cohorts = rules.class_bonuses[hero_class], [*rules.card_list], 0, []
+    bonus = rules.class_bonuses[hero_class]
+    names = [*rules.card_list]
+    first = 0
+    cohorts = []
     for name, copies in rules.army(hero_class).items():
         design, members = rules.card_list[name], (1 << copies) - 1 << first
         stats = [sum(getattr(design, s)) + 2 * getattr(bonus, f"creature_{s}") for s in STATS]

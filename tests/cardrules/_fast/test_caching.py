@@ -7,7 +7,7 @@ from types import ModuleType
 import numba
 import pytest
 
-from cardrules._fast.compiling import Entry, template
+from cardrules._fast.compiling import compile_or_load, template
 
 game = None  # Each copy of the template below gets `TOY` here.
 TOY = ModuleType("cardrules.toy")
@@ -27,7 +27,7 @@ def compiles(tmp_path, monkeypatch, caplog):
 
     def run():
         caplog.clear()
-        assert Entry(doubled, TOY, brief=False)() == 42
+        assert compile_or_load(doubled, TOY, ())() == 42
         return "compiling doubled" in caplog.text
 
     return run

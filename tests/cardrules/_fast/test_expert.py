@@ -1,6 +1,5 @@
 import pickle
 import random
-import threading
 
 import attrs
 import pytest
@@ -10,7 +9,8 @@ from hypothesis import strategies as st
 import debtcycle
 import duelcreatures
 from cardrules import IllegalAction, InvalidState, play
-from cardrules._fast import expert as expert_module
+from cardrules._fast.bulk import Seats
+from cardrules._fast.thinking import BaseThinker
 from cardrules._search import searcher
 from debtcycle import Card, Pass, Play
 from duelcreatures import (
@@ -23,6 +23,7 @@ from duelcreatures import (
     Summon,
     Tier,
 )
+from duelcreatures import _kernels as kernels
 from tests.endless import endless_duel
 from tests.helpers import states_of
 
@@ -69,14 +70,14 @@ def test_it_looks_at_the_clock_between_the_playouts_of_one_world(monkeypatch):
     view, actions = turn(duelcreatures, endless_duel())
     expert, done = duelcreatures.agents.Expert(seconds=3), []
     monkeypatch.setattr(searcher, "perf_counter", iter(range(100)).__next__)
-    figures = expert_module._Thinker.figures
+    figures = BaseThinker.figures
 
     def counted(thinker, *question):
         found = figures(thinker, *question)
         done.append(thinker._arms[: thinker._search["arm_count"]]["playouts"].sum())
         return found
 
-    monkeypatch.setattr(expert_module._Thinker, "figures", counted)
+    monkeypatch.setattr(BaseThinker, "figures", counted)
     assert expert(view, actions, random.Random(0)) in actions
     assert done == [1]
 
@@ -88,9 +89,9 @@ def test_on_a_huge_table_one_playout_does_not_outlast_the_budget_by_far():
         hand_size=30,
     )
     state = duelcreatures.position(rules, hands=[["wall"] * 30, []])
-    thinker = expert_module._Thinker(duelcreatures._kernels, rules)
-    spent = searcher.Budget(500, float("inf"))
-    thinker.figures(duelcreatures._kernels.pack_state(state)[0], None, 0, spent)
+    thinker = kernels.Thinker(kernels, rules, None)
+    spent = searcher.Budget(500)
+    thinker.figures(kernels.pack_state(state)[0], None, 0, spent)
     assert spent.playouts < 5_000  # Its eight turns would take over 100,000.
 
 
@@ -106,14 +107,11 @@ def test_it_ends_its_search_when_every_move_loses_at_once():
 
 
 def test_in_a_simulation_it_does_not_see_the_hidden_cards():
-    kernels, rules = duelcreatures._kernels, duelcreatures.Rules()
-    play_move = expert_module.expert_player(
-        duelcreatures.agents.Expert(iterations=300), kernels, rules
-    )
+    seats = Seats(kernels, duelcreatures.Rules(), [duelcreatures.agents.Expert(iterations=300)] * 2)
     for state in states_of(duelcreatures, 3)[1:30]:
         view = duelcreatures.view(state, state.to_move)
         worlds = [duelcreatures.sample_state(view, random.Random(seed)) for seed in range(3)]
-        assert len({play_move(kernels.pack_state(w)[0], 5, threading.Event()) for w in worlds}) == 1
+        assert len({seats.expert_move(kernels.pack_state(w)[0], {"word": 5}) for w in worlds}) == 1
 
 
 def test_it_pickles_and_plays_whole_games(game):

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -77,7 +78,8 @@ def test_it_works_with_nowhere_to_write_and_on_a_plain_processor(tmp_path):
     here = {}
     exec(FIRST_TURN, here)
     assert done.stdout == f"{tmp_path / 'duelcreatures' / '__init__.py'} {here['seen']}\n"
-    assert "set NUMBA_CACHE_DIR to keep it" in done.stderr
+    # On Windows no variable moves the user's own cache folder, so there is always that.
+    assert sys.platform == "win32" or "set NUMBA_CACHE_DIR to keep it" in done.stderr
 
 
 @pytest.mark.parametrize("place", ["__pycache__", "the user's cache"])
@@ -101,6 +103,61 @@ def test_damage_is_found_in_each_place_that_numba_picks(tmp_path, place):
     [code] = tmp_path.rglob("*.nbc")
     code.write_bytes(code.read_bytes()[:-50])
     assert [compiles(), compiles()] == [True, False]
+
+
+PLAYERS = """
+import random, sys
+sys.path.insert(0, sys.argv[1])
+import debtcycle, duelcreatures
+print(debtcycle.__file__.startswith(sys.argv[1]))
+for game in (debtcycle, duelcreatures):
+    rng, state = random.Random(0), game.new_game(game.expansion())
+    for _ in range(5):
+        state = game.apply(state, game.legal_actions(state)[0], rng)
+    view, actions = game.view(state, state.to_move), game.legal_actions(state)
+    print(game.agents.win_chance(view))
+    print(game.agents.Search(iterations=5).estimate(view, actions, rng))
+    if game is debtcycle:
+        print(game.agents.Expert(iterations=50).estimate(view, actions, rng))
+"""
+
+
+def test_the_players_play_alike_from_a_zip_file(tmp_path):
+    source, bundle = Path(cardrules.__file__).parent.parent, tmp_path / "library.pyz"
+    with zipfile.ZipFile(bundle, "w") as archive:
+        for package in ("cardrules", "debtcycle", "duelcreatures"):
+            for file in (source / package).rglob("*"):
+                if "__pycache__" not in file.parts:
+                    archive.write(file, file.relative_to(source))
+    zipped = run_python("-c", PLAYERS, bundle).stdout
+    assert zipped.startswith("True")
+    assert zipped == run_python("-c", PLAYERS, source).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no variable moves the user's cache there")
+@pytest.mark.parametrize("is_frozen", [False, True])
+def test_a_bundles_cache_lasts_until_the_bundle_changes(tmp_path, is_frozen):
+    bundle = tmp_path / ("program" if is_frozen else "toy.zip")
+    code = f"import sys; sys.path.insert(0, {str(bundle)!r}); "
+    if is_frozen:  # As with PyInstaller, the executable holds the code, and no source is on disk.
+        code += f"sys.frozen, sys.executable = True, {str(bundle)!r}; "
+    places = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "UPGRADE": ""}
+
+    def build(worth):
+        with zipfile.ZipFile(bundle, "w") as archive:
+            archive.writestr("toy/__init__.py", "")
+            archive.writestr("toy/_kernels.py", "NAME = 'toy'\n" + TOY_RULES.format(score=1))
+            archive.writestr("toy/elsewhere.py", f"WORTH = {worth}")
+            archive.writestr("run.py", TOY_RUN)
+
+    def run():
+        done = run_python("-c", code + "import run", cwd=tmp_path, **places)
+        return int(done.stdout), "compiling doubled" in done.stderr
+
+    build(1)
+    assert [run(), run()] == [(2, True), (2, False)]
+    build(3)
+    assert run() == (6, True)
 
 
 @pytest.mark.parametrize("fault", ["NUMBA_DISABLE_JIT", "NumPy"])
@@ -134,6 +191,6 @@ for use in (
         print(error)
 """
     features = (f"{game.__name__}.fast", f"{game.__name__}.agents.Expert", 'engine="fast"')
-    assert run_python("-c", code).stdout.splitlines() == [
-        f'{feature} needs the "fast" extra: pip install "cardrules[fast]"' for feature in features
-    ]
+    for line, feature in zip(run_python("-c", code).stdout.splitlines(), features, strict=True):
+        assert line.startswith(f'{feature} needs the "fast" extra: ')
+        assert '"numba>=' in line

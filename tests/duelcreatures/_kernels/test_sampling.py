@@ -4,14 +4,15 @@ from collections import Counter
 
 import duelcreatures as du
 from cardrules._fast.compiling import entry, template
-from cardrules._fast.kernels import game, options_for
+from cardrules._fast.kernels import options_for
 from duelcreatures import EndTurn, Tier
 from duelcreatures import _kernels as kernels
+from duelcreatures._kernels.step import make_move_with
 
 
 @template
 def step_in_order(board, rules, move, luck):
-    game.make_move_with(board, rules, move, luck)
+    make_move_with(board, rules, move, luck)
 
 
 def ended(state, luck):

@@ -21,7 +21,7 @@ import duelcreatures as du
 from cardrules import FormatError
 from duelcreatures import CardDesign, Effect, Hero, fast
 from duelcreatures._players.chances import shipped
-from duelcreatures._training.self_play import SelfPlay
+from duelcreatures._training import SelfPlay
 from duelcreatures.agents import Expert, Network, Search, train, win_chance
 from tests.cli_support import console, run  # noqa: F401
 from tests.helpers import FIXTURES, ROOT, run_python, states_of

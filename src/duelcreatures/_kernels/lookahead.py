@@ -1,4 +1,4 @@
-"""Search with a network, for two seats: the moves that it likes are played on for some turns.
+"""`Expert`'s search: the moves that the network likes are played on for some turns.
 
 The hidden cards are dealt afresh and the decks put in an order, which gives one possible world.
 Each move is played on in it, with both seats doing what the network likes best from their own
@@ -7,49 +7,36 @@ up. The worst moves are dropped as the budget goes, and the rest are played furt
 """
 
 import math
-from typing import Protocol, cast
+from collections.abc import Sequence
 
-from cardrules._fast.compiling import inlined_template, kernel, template
-from cardrules._fast.kernels import NOBODY, AnyBoard, AnyOptions, B_in, O_in, Steps
-from cardrules._fast.network import Mind, Weights, Workspace
-from cardrules._fast.playouts import (
+import numpy as np
+
+from cardrules._fast.compiling import inlined, kernel, template
+from cardrules._fast.kernels import NOBODY, Kernels
+from cardrules._fast.network import Mind, Weights, Workspace, weights_of
+from cardrules._fast.structs import Cells, copy_of, overwrite, zeros
+from cardrules._fast.thinking import (
     ROOT,
     WORLD,
     Arm,
+    BaseThinker,
     Inquiry,
     deal_world,
     rank,
     set_arms,
     swap,
 )
-from cardrules._fast.structs import Cells, copy_of
-
-
-class _Request(Protocol):
-    count: int
-
-
-class LooksAhead(Steps[B_in, O_in], Protocol):
-    """The kernels of a game whose expert searches in this way."""
-
-    def judge_move(self, board: B_in, rules: O_in, move: int, mind: Mind, /) -> float:
-        """The mover's expected payoff after `move`, and after any one move that it then forces."""
-
-    def quick_move(
-        self, board: B_in, rules: O_in, moves: Cells[int], count: int, mind: Mind, /
-    ) -> tuple[int, float]:
-        """One of the first `count` moves that the network likes, and `judge_move` of it."""
-
-    def sample_opening(
-        self, board: B_in, rules: O_in, moves: Cells[int], mind: Mind, request: _Request, /
-    ) -> None:
-        """What the game's own search of the moves before play has asked for."""
-
-    def make_move_with(self, board: B_in, rules: O_in, move: int, luck: int, /) -> None:
-        """`step`, with the draws and rolls that `luck` gives, whatever was played before."""
-
-
-game = cast(LooksAhead[AnyBoard, AnyOptions], None)
+from cardrules._search.network import BaseNetwork
+from cardrules._search.searcher import Budget, in_order
+from duelcreatures._engine.rules import Rules
+from duelcreatures._kernels.board import CHOOSE, MOST_MOVES, Board, list_moves
+from duelcreatures._kernels.judging import judge_move, quick_move
+from duelcreatures._kernels.opening import Samples, sample_matchups
+from duelcreatures._kernels.step import make_move_with, payoff
+from duelcreatures._players.chances import shipped
+from duelcreatures._players.classes import Matchup, class_figures, open_to
+from duelcreatures._players.options import options_of
+from duelcreatures._players.tables import Options
 
 # The guess counts as this many playouts. It knows who is ahead better than it ranks moves.
 _GUESS_IN_SCORE, _GUESS_IN_FIGURE = 2, 4
@@ -63,24 +50,61 @@ _DECIDED = 0.005
 _LAST_HOPE = 16  # playouts in which to look for a way out of a lost game
 
 
+class Thinker(BaseThinker):
+    def __init__(self, kernels: Kernels, rules: Rules, network: BaseNetwork | None) -> None:
+        self._rules = options_of(rules)
+        self._samples = zeros(Samples, 1)[0]
+        weights, work = weights_of(network or shipped())[0], zeros(Workspace, 1)[0]
+        replies = np.empty(MOST_MOVES, np.int64)
+        super().__init__(kernels, rules, look_ahead, weights, work, replies, self._samples)
+
+    def figures(
+        self, board: np.void, moves: list[int] | None, seed: int, budget: Budget
+    ) -> dict[int, float]:
+        if not board["choosing"]:
+            return super().figures(board, moves, seed, budget)
+        overwrite(self._boards, board)
+        self._samples["key"] = seed
+        rules, seat = self._rules, int(board["to_move"])
+        choices = [move - CHOOSE for move in moves or ()] or open_to(rules, rules.classes[seat])
+        first_class = int(board["sides"][0]["hero_class"])
+        figures = class_figures(rules, seat, choices, first_class, self._sample, budget)
+        return in_order({CHOOSE + choice: figure for choice, figure in figures.items()})
+
+    def _sample(self, matchups: Sequence[Matchup], way: int, allowance: int) -> int:
+        samples = self._samples
+        samples["count"] = len(matchups)
+        samples["way"] = way
+        rows = samples["matchups"][: len(matchups)]
+        rows[:] = [(each.classes, each.counts[way], 0) for each in matchups]
+        self._run(allowance, 0.0)
+        for each, (_, count, total) in zip(matchups, rows.tolist(), strict=True):
+            each.add(way, total, count - each.counts[way])
+        return int(self._search["spent"])
+
+
 @template
 def look_ahead(
     search: Inquiry,
     moves: Cells[int],
     arms: Cells[Arm],
-    boards: Cells[AnyBoard],
-    rules: AnyOptions,
-    pause_at: int,
-    time_used: float,
+    boards: Cells[Board],
+    rules: Options,
     weights: Weights,
     work: Workspace,
     replies: Cells[int],
-    request: _Request,
+    samples: Samples,
+    pause_at: int,
+    time_used: float,
 ) -> None:
-    """Like `search_on`, but it counts the positions that are judged, and stops once it is sure."""
+    """Search until `pause_at` positions are judged, or it is sure. The best arm is left first.
+
+    `time_used` is the share of a time budget that has gone. Before the battle it takes `samples`.
+    Both phases have one entry, since the network is compiled anew into each.
+    """
     mind = Mind(weights, work)
-    if request.count:  # An entry of its own would compile the network a second time.
-        game.sample_opening(boards[ROOT], rules, replies, mind, request)
+    if boards[ROOT].choosing:
+        search.spent = sample_matchups(boards[ROOT], rules, replies, mind, samples, pause_at)
         return
     if search.spent == 0:
         work.judged = 0
@@ -88,7 +112,7 @@ def look_ahead(
         deal_world(search, boards, rules)
         for place in range(search.arm_count):
             arm = arms[place]
-            arm.guess = game.judge_move(boards[WORLD], rules, arm.move, mind)
+            arm.guess = judge_move(boards[WORLD], rules, arm.move, mind)
         _narrow(search, arms, 0.0)
     while work.judged < min(pause_at, search.budget):
         place = search.place
@@ -113,22 +137,25 @@ def look_ahead(
     _set_figures(search, arms)
 
 
-@inlined_template
+@inlined
 def play_on(
-    arm: Arm, world: AnyBoard, rules: AnyOptions, luck: int, mind: Mind, replies: Cells[int]
+    arm: Arm, world: Board, rules: Options, luck: int, mind: Mind, replies: Cells[int]
 ) -> None:
     """Each seat makes the moves that the network likes best from its own view."""
     board, work = copy_of(world), mind.work
     move, chance = arm.move, arm.guess
-    seat, turns, unspent = board.to_move, 0, 1.0
-    (depth, share), limit = _horizon(arm.playouts), work.judged + _LONGEST_PLAYOUT
+    seat = board.to_move
+    turns = 0
+    unspent = 1.0
+    depth, share = _horizon(arm.playouts)
+    limit = work.judged + _LONGEST_PLAYOUT
     while True:
         mover = board.to_move
-        game.make_move_with(board, rules, move, luck)
+        make_move_with(board, rules, move, luck)
         if board.to_move != mover or work.judged > limit:
             value = chance if mover == seat else 1 - chance
             if board.to_move == NOBODY:
-                value = game.payoff(board, rules, seat)
+                value = payoff(board, rules, seat)
                 arm.wins += value == 1
                 arm.losses += value == 0
             arm.turn_end = arm.turn_end if turns else value
@@ -138,11 +165,11 @@ def play_on(
             unspent *= 1 - share
             if last:
                 break
-        count = game.list_moves(board, rules, replies)
+        count = list_moves(board, rules, replies)
         move = replies[0]
         # The move that left only one has already been judged with it.
         if count > 1 or board.to_move != mover:
-            move, chance = game.quick_move(board, rules, replies, count, mind)
+            move, chance = quick_move(board, rules, replies, count, mind)
     work.judged += 1  # Even a playout that judges nothing must use up some of the budget.
     arm.playouts += 1
 

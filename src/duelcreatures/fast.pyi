@@ -1,0 +1,17 @@
+from cardrules._fast.board import copy as copy
+from cardrules._fast.board import determinize as determinize
+from cardrules._fast.board import heuristic_move as heuristic_move
+from cardrules._fast.board import is_over as is_over
+from cardrules._fast.board import legal_moves as legal_moves
+from cardrules._fast.board import observe as observe
+from cardrules._fast.board import payoff as payoff
+from cardrules._fast.board import random_move as random_move
+from cardrules._fast.board import step as step
+from cardrules._fast.board import to_move as to_move
+from cardrules._fast.board import win_chance as win_chance
+from cardrules._fast.bulk import Simulation as Simulation
+from cardrules._fast.bulk import Trajectories as Trajectories
+from cardrules._fast.vector import Batch as Batch
+from duelcreatures._expert import Board as Board
+from duelcreatures._expert import VectorEnv as VectorEnv
+from duelcreatures._expert import simulate as simulate
