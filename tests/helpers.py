@@ -1,5 +1,6 @@
 """What many tests need: steps with their events, whole games, and a fresh interpreter."""
 
+import ctypes
 import os
 import random
 import subprocess
@@ -65,6 +66,12 @@ class Listener:
 def not_on_windows(reason):
     """Skips a test of something that Windows does not have."""
     return pytest.mark.skipif(sys.platform == "win32", reason=reason)
+
+
+needs_dask = pytest.mark.skipif(
+    sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version"),
+    reason="Dask waits for ever for Windows' coarse clock, which Wine does not have",
+)
 
 
 def run_python(*args, cwd=ROOT, check=True, **env):

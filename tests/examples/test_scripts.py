@@ -9,26 +9,30 @@ import pytest
 from cardrules import play
 from cardrules.testing import check_game
 from examples import chat_player, third_game
-from tests.helpers import ROOT, run_python
+from tests.helpers import ROOT, needs_dask, run_python
 
 EXAMPLES = ROOT / "examples"
 LAST_WORDS = {
     "narrate.py": " won",
     "custom_bot.py": "Row ahead of column",
     "third_game.py": "SHOWDOWN",
-    "dask_cluster.py": "1,000 games",
 }
 
 
 def test_every_example_has_a_test():
     others = {"tiny_frontend.py", "deck_search.py", "train_ppo.py", "compiled_bot.py"}
-    others |= {"chat_player.py"}
+    others |= {"chat_player.py", "dask_cluster.py"}
     assert {path.name for path in EXAMPLES.glob("*.py")} == set(LAST_WORDS) | others
 
 
 @pytest.mark.parametrize(("script", "words"), LAST_WORDS.items())
 def test_an_example_runs_to_its_end(script, words, tmp_path):
     assert words in run_python(EXAMPLES / script, cwd=tmp_path).stdout
+
+
+@needs_dask
+def test_the_dask_example_runs_to_its_end(tmp_path):
+    assert "1,000 games" in run_python(EXAMPLES / "dask_cluster.py", cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize("package", ["duelcreatures", "debtcycle"])

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -10,12 +9,13 @@ from pathlib import Path
 import psutil
 
 from cardrules import ProcessAgent, load_rules
+from cardrules._lab.processes.process import BARE_PYTHON
 
 SCRIPT = Path(__file__).with_name("scripted_bot.py")
 
 
 def command(habit, *folder):
-    return [sys.executable, "-I", "-S", str(SCRIPT), habit, *map(str, folder)]
+    return [BARE_PYTHON, "-I", "-S", str(SCRIPT), habit, *map(str, folder)]
 
 
 def bot(habit, *folder, **limits):

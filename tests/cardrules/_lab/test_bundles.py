@@ -9,7 +9,7 @@ import zipapp
 import pytest
 
 from tests.cardrules._lab.support import command
-from tests.helpers import ROOT, not_on_windows, run_python
+from tests.helpers import ROOT, run_python
 
 TOURNAMENT = f"""
 import cardrules, duelcreatures as du
@@ -32,11 +32,20 @@ def test_they_play_from_a_zip_file(tmp_path):
     assert (tmp_path / "starts").read_text() == "x"
 
 
-@not_on_windows("the stand-in for a frozen program is a shell script")
+def executable_for(script):
+    """A command that runs the script whatever its arguments are, as a frozen program does."""
+    if sys.platform == "win32":
+        path = script.with_suffix(".bat")
+        path.write_text(f'@"{sys.executable}" "{script}" %*', "oem")
+    else:
+        path = script.with_suffix("")
+        path.write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, str(script)])} "$@"')
+        path.chmod(0o755)
+    return path
+
+
 def test_they_play_from_a_frozen_program_which_never_starts_again(tmp_path):
-    app = tmp_path / "app"
-    app.write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, f"{app}.py"])} "$@"')
-    app.chmod(0o755)
+    app = executable_for(tmp_path / "app.py")
     frozen = f"import sys, cardrules; sys.frozen = True; sys.executable = {str(app)!r}"
     app.with_suffix(".py").write_text(f"{frozen}; cardrules.freeze_support(){TOURNAMENT}", "utf-8")
     done = subprocess.run([app], cwd=tmp_path, capture_output=True, text=True, timeout=600)

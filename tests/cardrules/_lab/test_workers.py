@@ -16,7 +16,7 @@ from cardrules import tournament
 from cardrules._lab.running import results_of
 from debtcycle.agents import heuristic, random_move
 from tests.cardrules._lab.support import bot, descendants, eventually, survivors
-from tests.helpers import not_on_windows
+from tests.helpers import needs_dask, not_on_windows
 
 
 def run(agents, **options):
@@ -91,6 +91,7 @@ def test_workers_wait_for_a_slow_reader(backend, tmp_path):
         results.close()
 
 
+@needs_dask
 @pytest.mark.parametrize("retries", [0, 3])
 def test_on_dask_processes_play_and_no_failure_waits_for_ever(retries, tmp_path):
     import dask

@@ -45,15 +45,19 @@ IS_FROZEN = getattr(sys, "frozen", False)
 _has_freeze_support = False
 _SUPERVISE = "--cardrules-supervise"
 SERVE = "--cardrules-serve"
-_PYTHON_OPTIONS = {
+# On Windows, a virtual environment's Python is a launcher, which would hold the bot's pipes open.
+BARE_PYTHON = vars(sys)["_base_executable" if sys.platform == "win32" else "executable"]
+_COMMANDS = {
     # It is imported, since in a zip file it has no path to be run by.
     _SUPERVISE: [
+        BARE_PYTHON,
         "-ISc",
         "import sys; sys.path.append(sys.argv.pop(1)); import supervisor; supervisor.main()",
         os.path.dirname(__file__),
     ],
     # It finds its modules where we do, and never runs our main script.
     SERVE: [
+        sys.executable,
         "-c",
         "import sys; sys.path[:] = sys.argv[1:]; "
         "from cardrules._lab.processes.serving import serve; serve()",
@@ -63,8 +67,8 @@ _PYTHON_OPTIONS = {
 
 def own_program(name: str, *arguments: object) -> list[str]:
     """The command that starts one of our two small programs."""
-    options = [name] if IS_FROZEN else _PYTHON_OPTIONS[name]
-    return [sys.executable, *options, *map(str, arguments)]
+    command = [sys.executable, name] if IS_FROZEN else _COMMANDS[name]
+    return [*command, *map(str, arguments)]
 
 
 def freeze_support() -> None:
@@ -347,7 +351,7 @@ def memory_check() -> Callable[[int, int], bool]:
             family = psutil.Process(pid).children(recursive=True)
             for process in family:
                 private = whole = process.memory_info().rss
-                with contextlib.suppress(psutil.AccessDenied):
+                with contextlib.suppress(psutil.AccessDenied, OSError):  # Not every system tells.
                     private = process.memory_full_info().uss if len(family) > 1 else whole
                 own += private
                 shared = max(shared, whole - private)
