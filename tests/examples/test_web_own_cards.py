@@ -250,7 +250,7 @@ def short_games(game):
 
     def shortened(rules):
         seats = {"players": min(rules.players, 3)} if game is debtcycle else {}
-        return attrs.evolve(rules, max_rounds=4, **seats)
+        return attrs.evolve(rules, max_rounds=3, **seats)
 
     def has_own_cards(rules):
         return sum(card.count > 0 for card in rules.cards.values()) >= 2

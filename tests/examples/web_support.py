@@ -62,6 +62,9 @@ MINUS = "\N{MINUS SIGN}"
 
 
 class _Handler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # A connection and a thread for each move would be slow.
+    disable_nagle_algorithm = True
+
     def do_GET(self):
         if self.path == "/js/worker.js":
             self._answer(RELAY, "text/javascript")
