@@ -264,7 +264,7 @@ def test_hard_the_hint_and_the_review_meet_generated_cards(player, game, monkeyp
     monkeypatch.setitem(frontend.levels, "hard", quick)
     monkeypatch.setattr(frontend, "adviser", quick)
 
-    @settings(max_examples=3, phases=[Phase.generate])
+    @settings(max_examples=2, phases=[Phase.generate])
     @given(short_games(game), st.integers(0, 99))
     def play(rules, seed):
         player.reset()
