@@ -9,6 +9,7 @@ import multiprocessing.resource_tracker
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -143,7 +144,7 @@ class _SentJob(Generic[T]):
 
 def _be_deaf() -> None:
     """Ctrl-C is ours to handle, so a worker that this thread starts is deaf from the first."""
-    if hasattr(signal, "pthread_sigmask"):
+    if sys.platform != "win32":
         multiprocessing.resource_tracker.ensure_running()  # Its start would unblock Ctrl-C.
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 

@@ -365,7 +365,7 @@ _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 if sys.platform == "win32":
 
-    def _selectable(pipe: IO[bytes]) -> IO[bytes]:
+    def _selectable(pipe: IO[bytes]) -> socket.SocketIO:
         """Windows can wait only on a socket, so a thread joins one to the pipe."""
         near, far = socket.socketpair()
         for end in (near, far):  # Or a short line would wait for the last to be acknowledged.
