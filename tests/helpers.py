@@ -68,10 +68,13 @@ def not_on_windows(reason):
     return pytest.mark.skipif(sys.platform == "win32", reason=reason)
 
 
-needs_dask = pytest.mark.skipif(
-    sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version"),
-    reason="Dask waits for ever for Windows' coarse clock, which Wine does not have",
-)
+def not_under_wine(reason):
+    """Skips a test of something that Windows has, and Wine gets wrong."""
+    is_wine = sys.platform == "win32" and hasattr(ctypes.CDLL("ntdll"), "wine_get_version")
+    return pytest.mark.skipif(is_wine, reason=reason)
+
+
+needs_dask = not_under_wine("Dask waits for ever for Windows' coarse clock, which Wine lacks")
 
 
 def run_python(*args, cwd=ROOT, check=True, **env):

@@ -181,8 +181,6 @@ def test_time_in_the_queue_for_a_processor_is_not_the_bots(ran, queued, late, mo
         ("prints", {}, r"answered '\x1b[2J let me think', which is not a JSON object"),
         ("twice", {}, "answered when it was not asked"),
         ("gives_up", {}, "no model"),
-        ("greedy", {"memory_mb": 60}, "used more than 60 MB of memory"),
-        ("greedy_child", {"memory_mb": 60}, "used more than 60 MB of memory"),
     ],
 )
 def test_a_broken_bot_loses_each_game_with_the_cause_and_starts_afresh(
@@ -193,6 +191,21 @@ def test_a_broken_bot_loses_each_game_with_the_cause_and_starts_afresh(
     assert (report.standings["rival"].score, report.standings["rival"].forfeits) == (1, 0)
     assert sum(map(bool, heard(tmp_path).values())) == 2
     assert survivors(tmp_path) == []
+
+
+WEIGHED = """
+import sys, cardrules, duelcreatures as du
+bot = cardrules.ProcessAgent(sys.argv[1:], memory_mb=100)
+report = cardrules.tournament(du.GAME, {"it": bot, "rival": du.agents.random_move}, games=2, seed=1)
+print(report.standings["it"].forfeit_causes)
+"""
+
+
+@pytest.mark.parametrize("habit", ["greedy", "greedy_child"])
+def test_a_bot_that_uses_too_much_memory_loses_each_game(habit, tmp_path):
+    """From a small program, since Wine gives a starting process the size of whoever asks."""
+    printed = run_python("-c", WEIGHED, *command(habit, tmp_path)).stdout
+    assert (printed, survivors(tmp_path)) == ("{'used more than 100 MB of memory': 2}\n", [])
 
 
 def test_an_index_past_the_actions_is_not_played():
@@ -387,7 +400,7 @@ def test_a_bad_argument_is_named(arguments, error, message):
 
 def test_paths_and_numpys_numbers_are_taken():
     words = [Path(sys.executable), *command("sound")[1:]]
-    agent = ProcessAgent(words, move_seconds=np.float32(60), memory_mb=np.int64(500))
+    agent = ProcessAgent(words, move_seconds=np.float32(60), memory_mb=np.int64(50_000))
     assert play(du.GAME, [agent, random_move], seed=1).forfeit is None
 
 

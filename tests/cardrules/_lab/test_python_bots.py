@@ -77,7 +77,8 @@ def test_one_that_only_raises_keeps_its_process(tmp_path):
 SCRIPT = """
 import os, cardrules, duelcreatures as du
 
-os.fork = None
+if hasattr(os, "fork"):
+    os.fork = None
 print("ran")
 LAST = -1
 
