@@ -39,6 +39,8 @@ _Settings = dict[str, Any]
 _SETTINGS_ROW = -1
 _LARGEST_ROW = 2**24
 _SCHEMA = "CREATE TABLE bouts (number INTEGER PRIMARY KEY, json TEXT NOT NULL, crc INTEGER)"
+_SELECT = "SELECT * FROM bouts WHERE number >= ? ORDER BY number LIMIT ?"
+_ROWS_AT_ONCE = 64
 # Until that connection is closed, no other can have the file, even in this process.
 _LOCK = "PRAGMA busy_timeout = 1000; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE"
 # With a log, readers hold up no commit, and a commit survives a kill without waiting for the disk.
@@ -92,16 +94,21 @@ class _Database(sqlite3.Connection):
             return None
         if schema != [(_SCHEMA.encode(),)]:
             raise FormatError(f"{self.name}: this is not a tournament's results")
-        settings = self.row(_SETTINGS_ROW)
+        [settings] = self.rows(_SETTINGS_ROW, 0)
         if not isinstance(settings, dict) or settings.get("format") not in (1, _FORMAT):
             raise FormatError(f"{self.name}: this library does not read its format; upgrade")
         return settings
 
-    def row(self, number: int) -> Any:
-        found = self.query("SELECT json, crc FROM bouts WHERE number = ?", number)
-        with contextlib.suppress(TypeError, ValueError, RecursionError):
-            [(text, crc)] = found
-            if crc == zlib.crc32(text, number):
+    def rows(self, first: int, end: int) -> Iterator[Any]:
+        found: list[Any] = []
+        for number in range(first, end):
+            found = found or self.query(_SELECT, number, min(_ROWS_AT_ONCE, end - number))
+            yield self._checked(number, found)
+
+    def _checked(self, number: int, found: list[Any]) -> object:
+        with contextlib.suppress(IndexError, TypeError, ValueError, RecursionError):
+            stored_as, text, crc = found.pop(0)
+            if (stored_as, crc) == (number, zlib.crc32(text, number)):
                 return json.loads(text)
         raise self.damaged(f"row {number} is missing or has changed")
 
@@ -156,9 +163,16 @@ def stored_seed(folder: FilePath) -> int | None:
 class StoredRun:
     """What a folder held when it was opened. Reading it raises `FormatError` if it is damaged."""
 
-    def __init__(self, game: AnyGame, database: _Database) -> None:
+    count = 0
+    """Of its rotations."""
+
+    def __init__(self, database: _Database) -> None:
         self._database = database
         self._records = database.name.absolute().with_name(RECORDS)  # A bot may call `os.chdir`.
+        self.unchecked: list[str] = []
+
+    def read_settings(self, game: AnyGame) -> None:
+        database = self._database
         if (settings := database.settings()) is None:
             raise FormatError(f"{database.name}: no tournament has begun there")
         if (name := settings.get("game")) != game.name:
@@ -175,8 +189,7 @@ class StoredRun:
 
     def rotations(self, most: int, with_records: bool) -> Iterator[Rotation]:
         """A record whose file has been taken away is left out."""
-        for number in range(min(most, self.count)):
-            row = self._database.row(number)
+        for number, row in enumerate(self._database.rows(0, min(most, self.count))):
             try:
                 pairs = zip(self.schedule.seatings(number), row, strict=True)
                 games = [_outcome(*pair) for pair in pairs]
@@ -206,23 +219,21 @@ class Folder(StoredRun):
     def __init__(self, folder: FilePath, schedule: Schedule, bots: list[list[object]]) -> None:
         path = Path(folder, DATABASE)
         self.schedule = schedule
-        self.count = 0
-        self.unchecked = []
         self._bots = bots
-        self._records = path.absolute().with_name(RECORDS)
         self._unwritten: dict[int, object] = {}
         self._written_at = 0.0
         self._first_processor = _processor()
         path.parent.mkdir(parents=True, exist_ok=True)
         with contextlib.ExitStack() as opened:
-            lock, self._database = (
+            lock, database = (
                 opened.enter_context(contextlib.closing(_Database(file.absolute(), file)))
                 for file in (path.with_name("lock"), path)
             )
             lock.run(_LOCK)
-            if (settings := self._database.settings()) is None and any(self._records.glob("*")):
+            super().__init__(database)
+            if (settings := database.settings()) is None and any(self._records.glob("*")):
                 raise OtherTournament(f"{path.with_name(RECORDS)} has files from something else")
-            if settings and _rotations_in(self._database):
+            if settings and _rotations_in(database):
                 self._go_on_from(settings, schedule)
             opened.callback(self._write)
             self.close = opened.pop_all().close
@@ -230,7 +241,7 @@ class Folder(StoredRun):
     def _go_on_from(self, settings: _Settings, asked: Schedule) -> None:
         if (game := settings.get("game")) != asked.game.name:
             raise self._refusal(f"another game, {shown(game)}")
-        super().__init__(asked.game, self._database)
+        self.read_settings(asked.game)
         for key, words in _MUST_AGREE.items():
             if (was := getattr(self.schedule, key)) != getattr(asked, key):
                 raise self._refusal(words.format(shown(was)))

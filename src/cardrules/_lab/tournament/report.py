@@ -76,7 +76,8 @@ class Report(Generic[R, S, V, A, E]):
 
         rules_or_default(game, None)
         with for_reading(folder) as database:
-            stored = StoredRun(game, database)
+            stored = StoredRun(database)
+            stored.read_settings(game)
             totals = Standings(stored.schedule, stored.stop_early)
             stopped: Stopped = "complete" if stored.is_complete else "interrupted"
             if any(map(totals.add, stored.rotations(stored.count, with_records=True))):
