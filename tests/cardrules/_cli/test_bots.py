@@ -19,7 +19,7 @@ from duelcreatures.__main__ import FRONTEND
 from duelcreatures.agents import random_move
 from tests.cardrules._lab.support import command, eventually
 from tests.cli_support import console, run, standings  # noqa: F401
-from tests.helpers import not_on_windows, run_python
+from tests.helpers import not_on_windows, not_under_wine, run_python
 
 pytestmark = pytest.mark.usefixtures("console")
 
@@ -149,7 +149,12 @@ def test_what_a_bot_prints_goes_to_standard_error(argv):
     [
         ("dies", "--on-error forfeit", "exited with status 9"),
         ("loops", "--move-seconds 0.1", "took longer than 0.1 s"),
-        ("eats", "--memory-mb 90", "used more than 90 MB of memory"),
+        pytest.param(
+            "eats",
+            "--memory-mb 90",
+            "used more than 90 MB of memory",
+            marks=not_under_wine("Wine gives a starting process the size of whoever asks"),
+        ),
     ],
 )
 def test_asking_for_forfeits_or_a_limit_implies_a_process(name, option, cause):
@@ -245,7 +250,9 @@ def test_a_folder_is_refused_once_a_file_that_a_bot_reads_has_changed(flags):
 def test_an_isolated_bot_ends_as_a_program_does_and_a_limit_alone_hides_no_print():
     code = "import atexit, tempfile\nfrom bots import Moody\n"
     Path("saver.py").write_text(code + "atexit.register(tempfile.mkdtemp, '.saved', dir='.')")
-    ran = run(duelcreatures, "tournament", "saver:Moody", "random", "--games=2", "--memory-mb=500")
+    ran = run(
+        duelcreatures, "tournament", "saver:Moody", "random", "--games=2", "--memory-mb=50000"
+    )
     assert len(list(Path().glob("*.saved"))) == 2
     assert "thinking still thinking" in " ".join(ran.err.split())
 

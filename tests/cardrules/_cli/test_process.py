@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -42,9 +43,8 @@ def test_a_bare_install_watches_replays_and_measures_and_says_what_the_rest_need
     statuses = [line[-1] for line in done.stdout.splitlines() if line.startswith("status")]
     assert statuses == ["0"] * len(working) + ["1"] * len(needing)
     assert done.stdout.count("Round 2") >= 2
-    assert [line.rpartition(" ")[2] for line in done.stderr.splitlines()] == [
-        f'"cardrules[{extra}]"' for extra in ("cli", "fast", "lab", "lab")
-    ]
+    extras = [re.findall(r'needs the "(\w+)" extra: ', line) for line in done.stderr.splitlines()]
+    assert extras == [["cli"], ["fast"], ["lab"], ["lab"]]
 
 
 def test_a_console_that_is_not_utf_8_gets_ascii_and_survives_any_input(game):
