@@ -9,29 +9,15 @@ one at the default budget, on fresh seeds. With `--keep`, those that stay under 
 
 import argparse
 import random
-from statistics import fmean, stdev
-
-import attrs
+from statistics import fmean
 
 import cardrules
 import duelcreatures as du
+from duelcreatures._terminal.train import match
 from duelcreatures.agents import Expert, Network
 from tools.duel_rules import HARD_LISTS, card_list
 
 _HARD = 0.5
-
-
-def match(rules, expert, games, seed, threads):
-    """Both seats have the same class, and each deal is played from both. A score and its reach."""
-    scores, classes = [], rules.offered_classes
-    for number, one in enumerate(classes):
-        same, deals = attrs.evolve(rules, classes=(one, one)), -(-games // 2 // len(classes))
-        first, second = (
-            du.fast.simulate(deals, seed=seed + number, rules=same, policies=seats, threads=threads)
-            for seats in ([expert, "heuristic"], ["heuristic", expert])
-        )
-        scores += list((first.payoffs[:, 0] + second.payoffs[:, 1]) / 2)
-    return fmean(scores), 1.96 * stdev(scores) / len(scores) ** 0.5, 2 * len(scores)
 
 
 def main():
@@ -47,13 +33,14 @@ def main():
     args = parser.parse_args()
     seeds = range(1000 * args.seed, 1000 * args.seed + args.lists)
     lists = {seed: card_list(random.Random(seed), extreme=seed % 2) for seed in seeds}
-    quick, usual = Expert(iterations=100, network=args.network), Expert(network=args.network)
-    scores = {seed: match(lists[seed], quick, 48, seed, args.threads)[0] for seed in seeds}
+    quick = [Expert(iterations=100, network=args.network), "heuristic"]
+    usual = [Expert(network=args.network), "heuristic"]
+    scores = {seed: match(lists[seed], quick, 48, seed, args.threads).mean for seed in seeds}
     print(f"The mean of the short matches is {fmean(scores.values()):.3f}.", flush=True)
     for seed in sorted(scores, key=scores.get)[: args.worst]:
-        score, reach, games = match(lists[seed], usual, args.games, seed + 10**9, args.threads)
-        print(f"List {seed}: {scores[seed]:.2f}, then {score:.3f} ± {reach:.3f} in {games} games")
-        if args.keep and score < _HARD:
+        score = match(lists[seed], usual, args.games, seed + 10**9, args.threads)
+        print(f"List {seed}: {scores[seed]:.2f}, then {score.mean:.3f} in {score.count} games")
+        if args.keep and score.mean < _HARD:
             text = cardrules.rules_to_toml(du.GAME, lists[seed])
             (HARD_LISTS / f"{seed}.toml").write_text(text, "utf-8")
 

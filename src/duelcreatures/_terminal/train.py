@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 import attrs
 
 import duelcreatures
+from cardrules import Agent, Estimate
 from cardrules._cli.frontend import CommandError, SomeFrontend, Subcommand
 from cardrules._cli.options import (
     add_rules_options,
@@ -21,7 +22,7 @@ from cardrules._cli.options import (
 from cardrules._cli.streams import Interrupts, command_line, file_argument, say, warn
 from cardrules._core.checks import printable
 from cardrules._lab.statistics import Tally
-from duelcreatures import Rules, agents
+from duelcreatures import Action, Rules, View, agents
 
 _USUAL_MINUTES = 5
 _MATCH_ITERATIONS = 200
@@ -75,7 +76,12 @@ def _run_train(frontend: SomeFrontend, args: Namespace) -> int:
     )
     if args.match:
         warn("Playing it against the network that it began from...")
-        say(_match(rules, network, start, args.match, seed, args.jobs or os.cpu_count() or 1))
+        new, old = (
+            agents.Expert(iterations=_MATCH_ITERATIONS, network=n) for n in (network, start)
+        )
+        score = match(rules, [new, old], args.match, seed // 2, args.jobs or os.cpu_count() or 1)
+        figures = f"{score.mean:.3f} [{score.interval[0]:.3f}, {score.interval[1]:.3f}]"
+        say(f"It scores {figures} in {score.count:,} games, with a 95% interval.")
     return 0
 
 
@@ -90,16 +96,10 @@ def _check_out(out: str, start: str | None) -> None:
         raise CommandError(f"{out} already exists; choose another name, or go on with --start")
 
 
-def _match(
-    rules: Rules,
-    network: agents.Network,
-    start: agents.Network | None,
-    games: int,
-    seed: int,
-    threads: int,
-) -> str:
-    """Each deal is played from both seats. Where the classes are free, both seats have the same."""
-    new, old = (agents.Expert(iterations=_MATCH_ITERATIONS, network=n) for n in (network, start))
+def match(
+    rules: Rules, players: list[Agent[View, Action]], games: int, seed: int, threads: int
+) -> Estimate:
+    """The first player's score. Each deal is played from both seats, and free classes are alike."""
     rule_sets = [rules]
     if rules.classes == (None, None):
         rule_sets = [attrs.evolve(rules, classes=(one, one)) for one in rules.offered_classes]
@@ -107,15 +107,13 @@ def _match(
     for number, each in enumerate(rule_sets):
         first, second = (
             duelcreatures.fast.simulate(
-                deals, seed=seed // 2 + number, rules=each, policies=seats, threads=threads
+                deals, seed=seed + number, rules=each, policies=seats, threads=threads
             ).payoffs
-            for seats in ([new, old], [old, new])
+            for seats in (players, players[::-1])
         )
         for total in (first[:, 0] + second[:, 1]).tolist():
             tally.add(total, 2)
-    score = tally.share()
-    figures = f"{score.mean:.3f} [{score.interval[0]:.3f}, {score.interval[1]:.3f}]"
-    return f"It scores {figures} in {score.count:,} games, with a 95% interval."
+    return tally.share()
 
 
 TRAIN = Subcommand(
