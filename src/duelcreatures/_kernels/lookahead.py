@@ -4,16 +4,20 @@ The hidden cards are dealt afresh and the decks put in an order, which gives one
 Each move is played on in it, with both seats doing what the network likes best from their own
 views. A move's score starts as the network's guess, and gives way to its playouts as worlds add
 up. The worst moves are dropped as the budget goes, and the rest are played further ahead.
+
+Before the battle, it takes the samples that `_players/classes.py` asks for to choose a class.
 """
 
 import math
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 
 from cardrules._fast.compiling import inlined, kernel, template
 from cardrules._fast.kernels import NOBODY, Kernels
 from cardrules._fast.network import Mind, Weights, Workspace, weights_of
+from cardrules._fast.primitives import set_stream
 from cardrules._fast.structs import Cells, copy_of, overwrite, zeros
 from cardrules._fast.thinking import (
     ROOT,
@@ -31,12 +35,20 @@ from cardrules._search.searcher import Budget, in_order
 from duelcreatures._engine.rules import Rules
 from duelcreatures._kernels.board import CHOOSE, MOST_MOVES, Board, list_moves
 from duelcreatures._kernels.judging import judge_move, quick_move
-from duelcreatures._kernels.opening import Samples, sample_matchups
-from duelcreatures._kernels.step import make_move_with, payoff
+from duelcreatures._kernels.policies import heuristic_move
+from duelcreatures._kernels.step import make_move, make_move_with, payoff, redeal
 from duelcreatures._players.chances import shipped
-from duelcreatures._players.classes import Matchup, class_figures, open_to
+from duelcreatures._players.classes import (
+    BY_HEURISTIC,
+    GLANCE,
+    LONGEST,
+    Matchup,
+    class_figures,
+    open_to,
+)
 from duelcreatures._players.options import options_of
 from duelcreatures._players.tables import Options
+from duelcreatures._players.traits import CLASSES
 
 # The guess counts as this many playouts. It knows who is ahead better than it ranks moves.
 _GUESS_IN_SCORE, _GUESS_IN_FIGURE = 2, 4
@@ -48,12 +60,30 @@ _LONGEST_PLAYOUT = 1_500  # positions; on a huge table it is broken off, to keep
 _NEARLY_CERTAIN = 0.15
 _DECIDED = 0.005
 _LAST_HOPE = 16  # playouts in which to look for a way out of a lost game
+_GLANCES = 2
+# The heuristic makes so many moves while a position is judged; a new deal costs so many positions.
+_MOVES_A_POSITION, _DEAL = 16, 2
+
+
+class _Tally:
+    classes: Annotated[Cells[int], 2]
+    count: int  # of all its samples
+    total: float  # the mover's payoffs in the latest ones
+
+
+class _Samples:
+    """Which matchups to sample, in which way, and what came of it."""
+
+    key: int
+    way: int
+    count: int
+    matchups: Annotated[Cells[_Tally], CLASSES**2]
 
 
 class Thinker(BaseThinker):
     def __init__(self, kernels: Kernels, rules: Rules, network: BaseNetwork | None) -> None:
         self._rules = options_of(rules)
-        self._samples = zeros(Samples, 1)[0]
+        self._samples = zeros(_Samples, 1)[0]
         weights, work = weights_of(network or shipped())[0], zeros(Workspace, 1)[0]
         replies = np.empty(MOST_MOVES, np.int64)
         super().__init__(kernels, rules, look_ahead, weights, work, replies, self._samples)
@@ -93,7 +123,7 @@ def look_ahead(
     weights: Weights,
     work: Workspace,
     replies: Cells[int],
-    samples: Samples,
+    samples: _Samples,
     pause_at: int,
     time_used: float,
 ) -> None:
@@ -104,7 +134,7 @@ def look_ahead(
     """
     mind = Mind(weights, work)
     if boards[ROOT].choosing:
-        search.spent = sample_matchups(boards[ROOT], rules, replies, mind, samples, pause_at)
+        search.spent = _sample_matchups(boards[ROOT], rules, replies, mind, samples, pause_at)
         return
     if search.spent == 0:
         work.judged = 0
@@ -254,3 +284,47 @@ def _set_figures(search: Inquiry, arms: Cells[Arm]) -> None:
         arm.figure = min(1.0, best * arm.score / arm.leader) if arm.leader else best
         if _is_certain(arm):
             arm.figure = arm.wins / arm.playouts
+
+
+@inlined
+def _sample_matchups(
+    root: Board, rules: Options, moves: Cells[int], mind: Mind, samples: _Samples, allowance: int
+) -> int:
+    """A `Sampler`."""
+    seat = root.to_move
+    way = samples.way
+    spent = 0
+    for sample in range(_GLANCES * samples.count if way == GLANCE else allowance):
+        tally = samples.matchups[sample % samples.count]
+        board, judged = copy_of(root), mind.work.judged
+        set_stream(board.dice, samples.key + way, tally.count)  # All meet the same luck.
+        redeal(board, rules, seat)
+        while board.choosing:
+            make_move(board, rules, CHOOSE + tally.classes[board.to_move])
+        made = 0 if way == GLANCE else _play_out(board, rules, way, moves, mind)
+        if board.to_move == NOBODY:
+            tally.total += payoff(board, rules, seat)
+        else:  # `judge` itself would have to be compiled only for this.
+            chance = judge_move(board, rules, heuristic_move(board, rules), mind)
+            tally.total += chance if board.to_move == seat else 1 - chance
+        tally.count += 1
+        spent += _DEAL + made // _MOVES_A_POSITION + mind.work.judged - judged
+        if way != GLANCE and spent >= allowance:
+            break
+    return spent
+
+
+@inlined
+def _play_out(board: Board, rules: Options, way: int, moves: Cells[int], mind: Mind) -> int:
+    """Returns the number of moves."""
+    for made in range(LONGEST):
+        if board.to_move == NOBODY:
+            return made
+        if way == BY_HEURISTIC:
+            move = heuristic_move(board, rules)
+        else:
+            count, move = list_moves(board, rules, moves), moves[0]
+            if count > 1:
+                move, _ = quick_move(board, rules, moves, count, mind)
+        make_move(board, rules, move)
+    return LONGEST
