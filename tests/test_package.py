@@ -2,15 +2,21 @@
 
 import importlib
 import shutil
+import subprocess
 import sys
+import sysconfig
+import zipapp
 import zipfile
-from importlib.metadata import distribution
+from importlib.metadata import distribution, distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests import public_api
 from tests.helpers import ROOT, run_python
+
+BUNDLED = ROOT / "tests" / "bundled_program.py"
 
 
 def test_the_public_names_and_signatures_are_those_promised():
@@ -51,7 +57,8 @@ def site(tmp_path_factory):
     for name in ("attrs", "cattrs", "cloudpickle", "typing_extensions", "tomlkit"):
         installed = distribution(name)
         for top in {file.parts[0] for file in installed.files} - {"..", "__pycache__"}:
-            (folder / top).symlink_to(installed.locate_file(top))
+            source = Path(installed.locate_file(top))
+            (shutil.copytree if source.is_dir() else shutil.copy)(source, folder / top)
     return folder
 
 
@@ -114,7 +121,53 @@ def test_a_feature_without_its_extra_says_what_to_install(site, tmp_path, game):
     )
     lines = run_bare(site, tmp_path, "-c", code).stdout.splitlines()
     for line, extra in zip(lines, features.values(), strict=True):
-        assert f'pip install "cardrules[{extra}]"' in line
+        assert f'needs the "{extra}" extra: ' in line
+        assert "cardrules[" not in line  # That name is not ours on PyPI.
+
+
+def test_a_zipapp_runs(site, tmp_path):
+    folder = shutil.copytree(
+        site, tmp_path / "app", ignore=shutil.ignore_patterns("*.whl", "*.pyc")
+    )
+    shutil.copy(BUNDLED, folder / "__main__.py")
+    zipapp.create_archive(folder, tmp_path / "game.pyz")
+    shutil.rmtree(folder)
+    assert run_python("-S", "game.pyz", cwd=tmp_path, PYTHONPATH="").stdout == "forfeits: 0\n"
+
+
+@pytest.mark.frozen
+def test_a_plain_pyinstaller_build_runs(site, tmp_path):
+    """In an environment of its own, since PyInstaller takes every extra that it finds."""
+    run_python("-m", "venv", tmp_path / "venv")
+    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": tmp_path / "venv"}))
+    subprocess.run([scripts / "pip", "install", *site.glob("*.whl"), "pyinstaller"], check=True)
+    subprocess.run([scripts / "pyinstaller", "--name", "app", BUNDLED], cwd=tmp_path, check=True)
+    shutil.rmtree(tmp_path / "venv")
+    printed = subprocess.check_output(tmp_path / "dist" / "app" / "app", cwd=tmp_path, text=True)
+    assert printed == "forfeits: 0\n"
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "numba", "has_openspiel"),
+    [
+        ("darwin", "x86_64", "==0.62.*", False),
+        ("darwin", "arm64", ">=0.62", True),
+        ("win32", "AMD64", ">=0.62", True),
+        ("linux", "x86_64", ">=0.62", True),
+    ],
+)
+def test_all_asks_each_system_only_for_what_has_wheels_there(
+    site, system, machine, numba, has_openspiel
+):
+    (ours,) = distributions(name="cardrules", path=[str(site)])
+    where = {"sys_platform": system, "platform_machine": machine, "python_version": "3.13"}
+    wanted = {
+        each.name: each.specifier
+        for each in map(Requirement, ours.requires)
+        if each.marker and each.marker.evaluate(where | {"extra": "all"})
+    }
+    assert wanted["numba"] == numba
+    assert ("open-spiel" in wanted) == has_openspiel
 
 
 def test_a_users_program_sees_real_types(site, tmp_path):
