@@ -29,6 +29,11 @@ def test_every_command_in_the_manual_has_the_options_that_it_is_given():
     assert given - known == set()
 
 
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/*.md")), ids=name)
+def test_the_readme_leads_to_every_page(page):
+    assert page.name == "index.md" or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
+
+
 def flags_in(arguments):
     return [word for word in shlex.split(arguments) if word.startswith("--")]
 

@@ -41,13 +41,16 @@ def is_code(member):
     return inspect.isroutine(member) or isinstance(member, property)
 
 
+def is_listed(name, docstring):
+    return re.search(rf"^ +{name}( \(.*\))?:\s+\S", docstring, re.MULTILINE)
+
+
 def unexplained(value):
     text = own_docstring(value) or ""
     if not text:
         yield "itself"
     for name, member in members(value).items() if inspect.isclass(value) else ():
-        is_listed = re.search(rf"^ +{name}: \S", text, re.MULTILINE)
-        if not (is_listed or (is_code(member) and inspect.getdoc(member))):
+        if not (is_listed(name, text) or (is_code(member) and inspect.getdoc(member))):
             yield name
 
 
@@ -77,8 +80,11 @@ def private_types(value):
 
 
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)
-def test_a_public_module_has_a_docstring(module):
+def test_a_module_explains_its_constants_and_type_aliases(module):
+    """They can have no docstring of their own."""
+    others = [name for name in module.__all__ if f"{module.__name__}.{name}" not in DEFINED]
     assert module.__doc__
+    assert [name for name in others if not is_listed(name, module.__doc__)] == []
 
 
 @pytest.mark.parametrize("name", DEFINED)

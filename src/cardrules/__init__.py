@@ -22,6 +22,13 @@ What to use for each job:
 The errors are `IllegalAction`, `InvalidRules`, `InvalidState`, `FormatError`, `ChanceError` and
 `TooManyOutcomes`, which are kinds of `ValueError`, and `AgentError`. All of them can be pickled. An
 argument of the wrong type is a `TypeError`, but NumPy's integers and booleans are taken.
+
+Attributes:
+    Agent: The type of a computer player, written `Agent[View, Action]`: any callable
+        `(view, actions, rng)` that returns one of the actions. `view` is all that its seat may
+        know. `actions` are the legal moves, and it is asked only when there are two or more. `rng`
+        is a `random.Random` of its own, which neither changes nor foretells a roll. If it has an
+        `observe` method, that is called with each event, as its seat may know it.
 """
 
 from cardrules._core.lazy import names_in_stub as _names_in_stub

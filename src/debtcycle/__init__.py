@@ -15,16 +15,18 @@ This plays a whole game with random moves::
 A `State` is the whole game, secrets included. Show a player only their `view` of it, and only the
 events that have been through `redact`. `Rules` has the options, and `position` sets up a puzzle.
 
-`GAME` is this game as one picklable `cardrules.Game`, which the shared tools such as
-`cardrules.play` and `cardrules.Table` take. It has this package's functions too, apart from
-`position`, `balance` and `expansion`. `Action` and `Event` are closed unions of the classes here,
-so a type checker can tell when a `match` misses a case. Enum members sort in their listed order,
-and `str()` gives their English name.
+Enum members sort in their listed order, and `str()` gives their English name. The submodules are
+`agents` (computer players), `envs` (reinforcement learning), `fast` (the compiled simulator) and
+`strategies` (for Hypothesis).
 
-`Target` is the `Literal` type of an `Effect`'s `to`.
-
-The submodules are `agents` (computer players), `envs` (reinforcement learning), `fast` (the
-compiled simulator) and `strategies` (for Hypothesis).
+Attributes:
+    GAME: This game as one picklable `cardrules.Game`, which the shared tools such as
+        `cardrules.play` and `cardrules.Table` take. It has this package's functions too, apart
+        from `position`, `balance` and `expansion`.
+    Action: The union of `Draw`, `Play` and `Pass`. It is closed, so a type checker can
+        tell when a `match` misses a case.
+    Event: The closed union of the classes here that tell what happened in a move.
+    Target: The `Literal` type of an `Effect`'s `to`.
 """
 
 from cardrules._core.lazy import names_in_stub as _names_in_stub

@@ -15,17 +15,22 @@ This plays a whole game with random moves::
 A `State` is the whole game, secrets included. Show a player only their `view` of it, and only the
 events that have been through `redact`. `Rules` has the options, and `position` sets up a puzzle.
 
-`GAME` is this game as one picklable `cardrules.Game`, which the shared tools such as
-`cardrules.play` and `cardrules.Table` take. It has this package's functions too, apart from
-`position`, `balance` and `expansion`. `Action` and `Event` are closed unions of the classes here,
-so a type checker can tell when a `match` misses a case. Enum members sort in their listed order,
-and `str()` gives their English name.
+Enum members sort in their listed order, and `str()` gives their English name. The submodules are
+`agents` (computer players), `envs` (reinforcement learning), `fast` (the compiled simulator) and
+`strategies` (for Hypothesis).
 
-`Keyword`, `Target`, `Trigger` and `Stat` are the `Literal` types of the words of a card, and
-`GLOSSARY` maps each keyword to a sentence that explains it.
-
-The submodules are `agents` (computer players), `envs` (reinforcement learning), `fast` (the
-compiled simulator) and `strategies` (for Hypothesis).
+Attributes:
+    GAME: This game as one picklable `cardrules.Game`, which the shared tools such as
+        `cardrules.play` and `cardrules.Table` take. It has this package's functions too, apart
+        from `position`, `balance` and `expansion`.
+    Action: The union of `ChooseClass`, `Summon`, `HeroAttack` and `EndTurn`. It is closed, so a
+        type checker can tell when a `match` misses a case.
+    Event: The closed union of the classes here that tell what happened in a move.
+    Target: The `Literal` type of an `Effect`'s `to`.
+    Keyword: The `Literal` type of a creature's keywords, such as `"guard"`.
+    Trigger: The `Literal` type of `"on_summon"`, `"on_death"` and `"on_turn"`.
+    Stat: The `Literal` type of `"attack"`, `"defence"` and `"health"`.
+    GLOSSARY: Maps each keyword to a sentence that explains it.
 """
 
 from cardrules._core.lazy import names_in_stub as _names_in_stub

@@ -88,7 +88,6 @@ class BaseEffect(WithDerived):
     to: str | None
     verb: str
     amount: int
-    """The verb's number, or 1 for a verb that takes `true`."""
 
     def _settle(self, verbs: Mapping[str, Verb], targets: tuple[str, ...]) -> None:
         fields = attrs.fields_dict(cast(type, type(self)))

@@ -91,19 +91,23 @@ class Game(Generic[R, S, V, A, E]):
         view_type: The class of what one seat may know.
         action_types: The classes of the moves.
         event_types: The classes of the things that happen during a move.
-        new_game: `new_game(rules)` gives the first state.
+        new_game (Callable):
+            `new_game(rules)` gives the first state.
         legal_actions: `legal_actions(state)` gives a tuple that has each legal move once, in a
             stable order. It is empty exactly when the game is over.
-        apply: `apply(state, action, rng, on_event=None)` gives the next state, and calls
+        apply (Callable):
+            `apply(state, action, rng, on_event=None)` gives the next state, and calls
             `on_event` with each event. It raises `IllegalAction` before it touches `rng`.
         view: `view(state, seat)` gives what that seat may know. `None` is a spectator.
         redact: `redact(event, seat)` gives the event without what that seat may not know.
         sample_state: `sample_state(view, rng)` invents a state that gives this view.
-        describe: `describe(value, rules, names=None)` gives English for a view, an action, an
+        describe (Callable):
+            `describe(value, rules, names=None)` gives English for a view, an action, an
             event or a result. Your own need not take `rules`. The default is `repr`.
         check: `check(state_or_view)` raises `InvalidState` if the rules do not allow it. It is
             called on whatever is read from JSON, and on a `start`.
-        stored_state: An attrs class that is a state's JSON form, so that the state's own layout
+        stored_state (type | None):
+            An attrs class that is a state's JSON form, so that the state's own layout
             can change. It has a class method `of(state)` and a method `restore()`.
         follow: `follow(view, event)` gives the view after one event. Without it, each `Frame` has
             the view after its whole move.

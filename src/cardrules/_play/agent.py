@@ -15,13 +15,6 @@ from cardrules._play.record import AnyRecord
 T = TypeVar("T")
 
 Agent: TypeAlias = Callable[[V, tuple[A, ...], random.Random], A]
-"""A computer player: any callable `(view, actions, rng)` that returns one of the actions.
-
-`view` is all that its seat may know. `actions` are the legal moves, and it is asked only when there
-are two or more. `rng` is a `random.Random` of its own, which neither changes nor foretells a roll.
-If it has an `observe` method, that is called with each event, as its seat may know it. Its type
-arguments are `Agent[View, Action]`.
-"""
 AnyAgent: TypeAlias = Agent[Any, Any]
 
 

@@ -83,7 +83,7 @@ class Encoding(ABC, Generic[R, V, A]):
 
     Attributes:
         rules: The rule set.
-        blocks: The blocks of an observation by name, in order.
+        blocks (Mapping): The blocks of an observation by name, in order.
         size: The length of an observation.
         factors: 1 / the scale of each entry.
         high: The most that each entry can be. The least is 0.
