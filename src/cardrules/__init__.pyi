@@ -1,5 +1,6 @@
 from cardrules import testing as testing
 from cardrules._balance.report import BalanceReport as BalanceReport
+from cardrules._core.card_lists import RuleTable as RuleTable
 from cardrules._core.chance import Chance as Chance
 from cardrules._core.chance import Rng as Rng
 from cardrules._core.chance import Scripted as Scripted
@@ -12,7 +13,6 @@ from cardrules._core.errors import InvalidState as InvalidState
 from cardrules._core.errors import TooManyOutcomes as TooManyOutcomes
 from cardrules._core.foresight import Preview as Preview
 from cardrules._core.game import Result as Result
-from cardrules._core.rule_table import RuleTable as RuleTable
 from cardrules._core.timeline import Forfeit as Forfeit
 from cardrules._core.timeline import Frame as Frame
 from cardrules._core.timeline import Move as Move

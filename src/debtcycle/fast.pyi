@@ -12,6 +12,6 @@ from cardrules._fast.board import win_chance as win_chance
 from cardrules._fast.bulk import Simulation as Simulation
 from cardrules._fast.bulk import Trajectories as Trajectories
 from cardrules._fast.vector import Batch as Batch
-from debtcycle._expert import Board as Board
-from debtcycle._expert import VectorEnv as VectorEnv
-from debtcycle._expert import simulate as simulate
+from debtcycle._compiled import Board as Board
+from debtcycle._compiled import VectorEnv as VectorEnv
+from debtcycle._compiled import simulate as simulate

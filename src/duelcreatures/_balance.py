@@ -20,7 +20,7 @@ from cardrules._balance.study import (
     Trial,
     unique_labels,
 )
-from cardrules._core.rule_table import table_of
+from cardrules._core.card_lists import table_of
 from cardrules._play.match import Match
 from duelcreatures import (
     GAME,

@@ -12,6 +12,6 @@ from cardrules._fast.board import win_chance as win_chance
 from cardrules._fast.bulk import Simulation as Simulation
 from cardrules._fast.bulk import Trajectories as Trajectories
 from cardrules._fast.vector import Batch as Batch
-from duelcreatures._expert import Board as Board
-from duelcreatures._expert import VectorEnv as VectorEnv
-from duelcreatures._expert import simulate as simulate
+from duelcreatures._compiled import Board as Board
+from duelcreatures._compiled import VectorEnv as VectorEnv
+from duelcreatures._compiled import simulate as simulate

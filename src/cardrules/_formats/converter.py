@@ -15,12 +15,18 @@ import cattrs
 from cattrs.disambiguators import create_default_dis_func
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
-from cardrules._core.card_lists import NOUNS, RulesWithCards, known_word
+from cardrules._core.card_lists import (
+    NOUNS,
+    SPARSE_FIELDS,
+    RulesWithCards,
+    RuleTable,
+    known_word,
+    table_of,
+)
 from cardrules._core.checks import shown
 from cardrules._core.errors import FieldError, FormatError
 from cardrules._core.game import Result
 from cardrules._core.names import Extensible
-from cardrules._core.rule_table import SPARSE_FIELDS, RuleTable, table_of
 from cardrules._core.timeline import Stoppage
 
 T = TypeVar("T")

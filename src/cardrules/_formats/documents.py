@@ -8,10 +8,10 @@ from typing import TypeVar
 
 import attrs
 
+from cardrules._core.card_lists import sparse
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError
 from cardrules._core.game import A, E, R, S, V
-from cardrules._core.rule_table import sparse
 from cardrules._core.seeds import checked_seed
 from cardrules._core.timeline import Forfeit, Resignation
 from cardrules._formats.codec import codec_for, header, without_header

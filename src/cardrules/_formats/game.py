@@ -279,9 +279,6 @@ class Game(Generic[R, S, V, A, E]):
     def _picture(self, view: V) -> str | None:
         return None if self.to_svg in (cannot_draw, None) else self.to_svg(view)
 
-    def _describer(self, rules: R) -> Callable[[object], str]:
-        return partial(self.describe, rules=rules)
-
     def _known(self, rules: R | None) -> R | None:
         return None if rules is None else rules_or_default(self, rules)
 

@@ -10,6 +10,7 @@ from typing import Literal, get_args, get_origin
 import attrs
 import tomlkit
 
+from cardrules._core.card_lists import SPARSE_FIELDS, RuleTable
 from cardrules._core.checks import shown
 from cardrules._core.errors import FormatError, InvalidRulesFile
 from cardrules._core.game import A, E, R, S, V
@@ -23,7 +24,6 @@ from cardrules._core.names import (
     spellings,
     suggestion,
 )
-from cardrules._core.rule_table import SPARSE_FIELDS, RuleTable
 from cardrules._formats.codec import header, without_header
 from cardrules._formats.converter import ProblemAt, field_types, structure, unstructure
 from cardrules._formats.files import FilePath, read_file

@@ -8,10 +8,9 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 import attrs
 
-from cardrules._core.card_lists import BaseEffect
+from cardrules._core.card_lists import SPARSE_FIELDS, BaseEffect, RuleTable
 from cardrules._core.game import Result
 from cardrules._core.names import LONGEST_NAME, Extensible
-from cardrules._core.rule_table import SPARSE_FIELDS, RuleTable
 from cardrules._core.timeline import Frame, Snapshot, Stoppage
 from cardrules._formats.codec import CONTAINERS, Codec
 from cardrules._formats.converter import field_types, unstructure

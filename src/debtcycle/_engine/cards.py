@@ -5,11 +5,18 @@ from typing import Literal, TypeAlias, final
 
 import attrs
 
-from cardrules._core.card_lists import BaseEffect, Verb, checked_title, effect_list, vocabulary
+from cardrules._core.card_lists import (
+    BaseEffect,
+    Verb,
+    changed_fields_repr,
+    checked_title,
+    effect_list,
+    sparse,
+    vocabulary,
+)
 from cardrules._core.checks import settle
 from cardrules._core.errors import InvalidRules
 from cardrules._core.names import Extensible, title_from
-from cardrules._core.rule_table import changed_fields_repr, sparse
 
 MAX_COUNT = 1_000
 

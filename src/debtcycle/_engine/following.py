@@ -4,8 +4,7 @@ from bisect import bisect
 
 from attrs import evolve
 
-from cardrules._core.following import fits, followed
-from cardrules._core.timeline import can_become
+from cardrules._core.timeline import can_become, fits, followed
 from debtcycle._engine import events
 from debtcycle._engine.cards import DEBT, Card, extension
 from debtcycle._engine.effects import D10, target_die, target_of

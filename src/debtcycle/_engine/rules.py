@@ -6,11 +6,18 @@ from typing import final
 
 import attrs
 
-from cardrules._core.card_lists import RulesWithCards, own_cards
+from cardrules._core.card_lists import (
+    RulesWithCards,
+    RuleTable,
+    own_cards,
+    short_repr,
+    sparse,
+    table_of,
+    whole_table,
+)
 from cardrules._core.checks import printable, settle, switch, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.names import is_own, member_spellings
-from cardrules._core.rule_table import RuleTable, short_repr, sparse, table_of, whole_table
 from debtcycle._engine.cards import DEBT, MAX_COUNT, PUBLISHED, Card, CardDesign, Effect, extension
 
 MAX_PLAYERS = 8

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
-from cardrules._core.following import tell
+from cardrules._core.timeline import tell
 from debtcycle._engine.actions import Action, Draw, Play, check_action
 from debtcycle._engine.effects import draw_card, play_card
 from debtcycle._engine.events import Event, Log, Passed

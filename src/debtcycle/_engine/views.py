@@ -4,12 +4,12 @@ from typing import Self, final
 
 import attrs
 
+from cardrules._core.card_lists import changed_fields_repr
 from cardrules._core.chance import Source, draw
 from cardrules._core.checks import seat_or_spectator
 from cardrules._core.errors import InvalidState
 from cardrules._core.lazy import picture_of
 from cardrules._core.quick import quick_constructor
-from cardrules._core.rule_table import changed_fields_repr
 from debtcycle._engine.cards import Card
 from debtcycle._engine.rules import Rules
 from debtcycle._engine.state import (

@@ -6,8 +6,8 @@ from typing import get_args
 
 import attrs
 
+from cardrules._core.card_lists import RuleTable
 from cardrules._core.checks import require, shown
-from cardrules._core.rule_table import RuleTable
 from cardrules._formats.game import Game
 from cardrules._formats.notation import WhyNot, legal_move, member_meant
 from debtcycle._engine.actions import Action, Draw, Pass, Play, legal_actions

@@ -6,11 +6,10 @@ from typing import Any, final
 
 import attrs
 
-from cardrules._core.card_lists import RulesWithCards
+from cardrules._core.card_lists import RulesWithCards, RuleTable, table_of
 from cardrules._core.checks import printable, shown
 from cardrules._core.errors import InvalidRules
 from cardrules._core.names import folded, no_such, spellings, title_from
-from cardrules._core.rule_table import RuleTable, table_of
 from duelcreatures._engine.cards import (
     TARGETS,
     TRIGGERS,

@@ -11,19 +11,22 @@ from cardrules._core.card_lists import (
     MAX_AMOUNT,
     MAX_OWN_CARDS,
     BaseEffect,
+    RuleTable,
     Verb,
+    changed_fields_repr,
     checked_title,
     effect_list,
     known_word,
     listed,
     named_rows,
+    sparse,
+    table_of,
     vocabulary,
 )
 from cardrules._core.checks import settle, sized, switch, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.names import Extensible, Named, member
 from cardrules._core.quick import quick_constructor, quick_copier
-from cardrules._core.rule_table import RuleTable, changed_fields_repr, sparse, table_of
 
 MAX_COUNT = 100
 MAX_MANA = 1_000

@@ -4,8 +4,7 @@ from typing import Any
 
 from attrs import evolve
 
-from cardrules._core.following import Mismatch, fits, followed
-from cardrules._core.timeline import can_become
+from cardrules._core.timeline import Mismatch, can_become, fits, followed
 from duelcreatures._engine import events
 from duelcreatures._engine.cards import (
     Creature,

@@ -6,11 +6,18 @@ from typing import final
 
 import attrs
 
-from cardrules._core.card_lists import check_names, own_cards
+from cardrules._core.card_lists import (
+    RuleTable,
+    check_names,
+    own_cards,
+    short_repr,
+    sparse,
+    table_of,
+    whole_table,
+)
 from cardrules._core.checks import instance, settle, sized, within
 from cardrules._core.errors import InvalidRules
 from cardrules._core.names import NOTHING, is_own, member, member_spellings, no_such
-from cardrules._core.rule_table import RuleTable, short_repr, sparse, table_of, whole_table
 from duelcreatures._engine.card_list import (
     BALANCED_BONUSES,
     BONUSES,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cardrules._core.chance import Source, Undecided
 from cardrules._core.checks import game_over, shown
-from cardrules._core.following import tell
+from cardrules._core.timeline import tell
 from duelcreatures._engine.actions import (
     Action,
     ChooseClass,

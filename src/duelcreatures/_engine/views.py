@@ -4,12 +4,12 @@ from typing import Self, final
 
 import attrs
 
+from cardrules._core.card_lists import changed_fields_repr
 from cardrules._core.chance import Source, take
 from cardrules._core.checks import seat_or_spectator
 from cardrules._core.errors import InvalidState
 from cardrules._core.lazy import picture_of
 from cardrules._core.quick import quick_constructor
-from cardrules._core.rule_table import changed_fields_repr
 from cardrules._core.timeline import ending_meant
 from duelcreatures._engine.armies import army_designs, roll_creatures
 from duelcreatures._engine.cards import BY_ID, Cards, Creature, Hero, HeroClass, in_id_order

@@ -3,7 +3,7 @@ import pytest
 import cardrules
 import debtcycle as dc
 import duelcreatures as du
-from cardrules._core.rule_table import changed_fields_repr
+from cardrules._core.card_lists import changed_fields_repr
 from tests.playthroughs import ENGLISH, GAMES, narrate
 
 

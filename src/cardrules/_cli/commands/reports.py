@@ -9,7 +9,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from cardrules import AgentError, BalanceReport
-from cardrules._cli.bots import BOT_HELP, add_bot_options, make_agent, process_options, split_label
+from cardrules._cli.bots import (
+    BOT_HELP,
+    add_bot_options,
+    make_agent,
+    process_options,
+    reloading_explained,
+    split_label,
+)
 from cardrules._cli.frontend import CommandError, SomeFrontend, SomeRules, Subcommand
 from cardrules._cli.options import (
     PLOT_KINDS,
@@ -26,7 +33,6 @@ from cardrules._cli.options import (
 )
 from cardrules._cli.saves import SaveSlot
 from cardrules._cli.streams import bots_print_to_stderr, command_line, say, warn
-from cardrules._cli.user_bots import reloading_explained
 from cardrules._core.checks import shown
 from cardrules._lab.tournament import folder
 from cardrules._lab.tournament.director import direct

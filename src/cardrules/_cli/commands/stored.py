@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
 from cardrules import InvalidRules, Review, review
-from cardrules._cli.bots import make_agent
+from cardrules._cli.bots import blame, make_agent
 from cardrules._cli.frontend import (
     CommandError,
     Scene,
@@ -45,7 +45,6 @@ from cardrules._cli.streams import (
     say,
     warn,
 )
-from cardrules._cli.user_bots import blame
 from cardrules._core.checks import printable, shown
 from cardrules._core.errors import MissingExtra
 from cardrules._core.wording import counted
