@@ -7,7 +7,6 @@ import random
 import signal
 import sqlite3
 import time
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from operator import itemgetter
 
@@ -361,8 +360,8 @@ def test_a_damaged_folder_is_let_go_of_while_its_error_is_still_held(read, tmp_p
     """Windows would not let it be deleted."""
     run(out=tmp_path)
     with contextlib.closing(sqlite3.connect(tmp_path / "results.sqlite")) as db, db:
-        db.execute("UPDATE bouts SET json = '[]', crc = ? WHERE number = 1", [zlib.crc32(b"[]", 1)])
-    with pytest.raises(FormatError, match="row 1 is not of this tournament") as _held:
+        db.execute("UPDATE bouts SET json = '[]' WHERE number = 1")
+    with pytest.raises(FormatError, match="row 1 is missing or has changed") as _held:
         read(tmp_path)
     # SQLite removes its log when the last connection has closed.
     assert sorted(os.listdir(tmp_path)) == ["lock", "results.sqlite"]
