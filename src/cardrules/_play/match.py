@@ -189,7 +189,8 @@ class Match(Generic[R, S, V, A, E]):
     def _fail(self, seat: int, fault: Forfeited) -> None:
         self.resignations += (Resignation(seat, fault.cause, len(self.actions)),)
         self._left.add(seat)
-        self._faults.append(fault)
+        # A traceback leads back here, and that cycle would keep dropped agents' processes running.
+        self._faults.append(fault if fault.is_error else Forfeited(fault.cause))
         is_fatal = fault.is_error and self._on_error == "raise"
         self._stopped = is_fatal or len(self._left) >= len(self.seats) - 1
         if not self._stopped:

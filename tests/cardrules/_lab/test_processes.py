@@ -1,6 +1,7 @@
 """Bots that are programs of their own."""
 
 import copy
+import gc
 import json
 import os
 import pickle
@@ -299,6 +300,15 @@ def test_it_is_an_ordinary_agent_that_pickles_and_never_holds_two_seats(game, tm
     assert sorted(seats, key=min) == [{seat} for seat in range(game.Rules().players)]
     del agent
     assert survivors(tmp_path) == []
+
+
+def test_an_agent_that_is_dropped_stops_at_once_even_if_its_rival_forfeited(tmp_path):
+    gc.disable()
+    try:
+        play(du.GAME, [bot("sound", tmp_path), bot("exit")], seed=1)
+        assert (len(heard(tmp_path)), survivors(tmp_path)) == (1, [])
+    finally:
+        gc.enable()
 
 
 def test_at_a_table_a_broken_bot_resigns_and_the_rest_play_on(tmp_path):
