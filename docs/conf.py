@@ -25,7 +25,7 @@ default_role = "py:obj"
 nitpicky = True
 nitpick_ignore_regex = [
     ("py:(obj|data)", ".*"),
-    ("py:class", r".*\.[A-Z]2?"),  # Type variables.
+    ("py:class", r".*\.([A-Z](2|_contra)?|board_type\.Board)"),  # Type variables.
     ("py:(class|exc)", r"(?!(cardrules|debtcycle|duelcreatures)\.).*"),
 ]
 
@@ -50,5 +50,11 @@ def hide_constructor(app, what, name, *_):
     return None
 
 
+def skip_tuple_field(app, what, name, member, *_):
+    """The class's own docstring explains it."""
+    return str(member.__doc__).startswith("Alias for field") or None
+
+
 def setup(app):
+    app.connect("autodoc-skip-member", skip_tuple_field)
     app.connect("autodoc-process-signature", hide_constructor)

@@ -176,6 +176,7 @@ def test_a_users_program_sees_real_types(site, tmp_path):
         "-m",
         "mypy",
         "--strict",
+        "--no-native-parser",  # That one needs a DLL which Wine lacks.
         "typed_program.py",
         cwd=tmp_path,
         check=False,
