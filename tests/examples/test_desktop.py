@@ -14,8 +14,9 @@ from examples.desktop import app as desktop
 @pytest.fixture(autouse=True)
 def no_screen(monkeypatch):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    pygame.init()
+    # Not pygame.init(): Wine's joystick thread outlives pygame.quit(), and crashes the process.
+    pygame.display.init()
+    pygame.font.init()
     yield
     pygame.quit()
 
