@@ -46,7 +46,9 @@ def bots(console):  # noqa: F811
 
 
 def report_of(game, *argv):
-    return json.loads(run(game, *argv, "--json", "-").out)
+    done = run(game, *argv, "--json", "-")
+    assert done.out, done.err
+    return json.loads(done.out)
 
 
 def scores(report):
