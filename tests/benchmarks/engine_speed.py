@@ -124,10 +124,13 @@ def memory(game):
 
 def import_times():
     env = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-    times = {name: [] for name in ("attrs", "debtcycle", "duelcreatures")}
+    # A game's names load on first use, so a bare import would time next to nothing.
+    wanted = {"attrs": "define", "debtcycle": "apply", "duelcreatures": "apply"}
+    times = {name: [] for name in wanted}
     for _ in range(21):
         for name, found in times.items():
-            code = f"from time import process_time as t; s = t(); import {name}; print(t() - s)"
+            statement = f"from {name} import {wanted[name]}"
+            code = f"from time import process_time as t; s = t(); {statement}; print(t() - s)"
             found.append(float(subprocess.check_output([sys.executable, "-c", code], env=env)))
     medians = {name: statistics.median(found) for name, found in times.items()}
     for name, seconds in medians.items():
