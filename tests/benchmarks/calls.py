@@ -34,8 +34,12 @@ ROWS = 1_024
 def large(game):
     """8 players or 10 lanes, with 50 own cards that are copies of the expansion's."""
     designs = [*game.expansion().cards.values()] * 50
-    cards = {f"own_{n}": attrs.evolve(designs[n], title=None, count=2) for n in range(50)}
-    return dc.Rules(players=8, cards=cards) if game is dc else du.Rules(lanes=10, cards=cards)
+    cards = {f"own_{n}": attrs.evolve(designs[n], title=None, count=1) for n in range(50)}
+    if game is dc:
+        return dc.Rules(players=8, cards=cards)
+    # Fewer of the tiers' cards, since the compiled simulator holds an army of up to 63.
+    tiers = {tier: attrs.evolve(row, count=4) for tier, row in du.Rules().tiers.items()}
+    return du.Rules(lanes=10, tiers=tiers, cards=cards)
 
 
 def long(game):
@@ -59,7 +63,10 @@ def middle_of_a_game(game, rules):
     )
     steps = [*record.replay()]
     number = next(
-        n for n in range(len(steps) // 2, len(steps)) if len(game.legal_actions(steps[n].state)) > 1
+        n
+        for n in range(len(steps) // 2, len(steps))
+        if len(game.legal_actions(steps[n].state)) > 1
+        and steps[n + 1].action != du.EndTurn()  # Its draws can have too many outcomes to list.
     )
     state, step = steps[number].state, steps[number + 1]
     return SimpleNamespace(
