@@ -72,10 +72,10 @@ def _targets(game: Draft, seat: int, to: Target | None, rng: Source, log: Log) -
         return (seat,)
     if to == "rolled":
         return (_roll_target(game, seat, rng, log),)
+    if to == "next":  # Whether or not it has had its turn.
+        return (target_of(seat, 1, game._direction, game.rules),)
     others = [target_of(seat, n, game._direction, game.rules) for n in range(1, game.rules.players)]
     match to:
-        case "next":  # Whether or not it has had its turn.
-            return others[:1]
         case "others":
             return others
         case "everyone":
